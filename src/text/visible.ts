@@ -1,0 +1,29 @@
+const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+// The categories hold controls, direction marks, zero-width characters, separators and lone surrogates.
+const hidden = (): RegExp => /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
+
+function spell(character: string): string {
+  return NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`;
+}
+
+/** Spells out characters that could move a cursor or reorder text. Line breaks and tabs stay. */
+export function visible(text: string): string {
+  return text.replace(hidden(), (character) =>
+    character === '\n' || character === '\t' ? character : spell(character),
+  );
+}
+
+/** As `visible`, on one line of at most `width` characters. */
+export function visibleLine(text: string, width: number = Number.POSITIVE_INFINITY): string {
+  return shorten(text.slice(0, width + 2).replace(hidden(), spell), width);
+}
+
+/** Cuts with an ellipsis, never inside a surrogate pair. */
+export function shorten(text: string, width: number): string {
+  return text.length <= width ? text : `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/client/**/*.test.ts'],
+    globalSetup: 'test/client/install-client.ts',
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
