@@ -1,3 +1,4 @@
+import type { Mode } from '../state/modes.ts';
 import type { Answer, Notice, Origin, Outcome, Person, Request } from './request.ts';
 
 /** What a channel needs to find a card again after a restart. Plain JSON, stored with the request. */
@@ -39,7 +40,7 @@ export type AnswerResult =
   | { status: 'refused'; why: string }
   | { status: 'unknown' };
 
-export type Mode = 'on' | 'off' | 'readonly';
+export type { Mode };
 
 export interface SessionSummary {
   origin: Origin;

@@ -1,0 +1,124 @@
+import { existsSync } from 'node:fs';
+import { connect, type Socket } from 'node:net';
+import { build } from '../installation.ts';
+import { statePath } from '../state/locations.ts';
+import { pause, tryLock } from '../state/lock.ts';
+import { UserError } from '../user-error.ts';
+import { launchDaemon } from './launch.ts';
+import { readLine, writeLine } from './lines.ts';
+import {
+  type Envelope,
+  type Greeting,
+  installedAt,
+  type Message,
+  type Op,
+  PROTOCOL_VERSION,
+  type Response,
+  type Result,
+} from './protocol.ts';
+import { socketPath } from './socket-path.ts';
+
+export const TELEGRAM_VARIABLES = ['TELEGRAM_BOT_TOKEN', 'CLAUDE_AFK_TELEGRAM_TOKEN', 'TELEGRAM_CHAT_ID'];
+
+const GREETING_WITHIN = 10_000;
+const STARTED_WITHIN = 30_000;
+
+interface Connection {
+  socket: Socket;
+  greeting: Greeting;
+}
+
+/** The daemon went away before it responded. Sending the message again is safe. */
+export class ConnectionLost extends UserError {}
+
+/** Undefined when no daemon listens. */
+async function reach(home: string): Promise<Connection | undefined> {
+  if (!existsSync(statePath(home, 'run'))) return undefined;
+  // A failure also closes the socket, which `readLine` reports.
+  const socket = connect(await socketPath(home)).on('error', () => {});
+  let silent = false;
+  socket.setTimeout(GREETING_WITHIN, () => {
+    silent = true;
+    socket.destroy();
+  });
+  const greeting = (await readLine(socket).catch(() => void socket.destroy())) as Greeting | undefined;
+  socket.setTimeout(0);
+  if (silent) throw new UserError('the daemon does not respond', "end the process that runs afk's `daemon.cjs`", 1);
+  return greeting && { socket, greeting };
+}
+
+async function exchange({ socket, greeting }: Connection, message: Message, signal?: AbortSignal): Promise<unknown> {
+  const hangUp = (): void => void socket.destroy();
+  signal?.addEventListener('abort', hangUp);
+  try {
+    signal?.throwIfAborted();
+    if (greeting.protocol !== PROTOCOL_VERSION && message.op !== 'stop') {
+      throw new UserError('the daemon belongs to another version of afk', 'run `afk daemon stop`', 1);
+    }
+    const env = Object.fromEntries(TELEGRAM_VARIABLES.map((name) => [name, process.env[name]]));
+    writeLine(socket, { message, env } satisfies Envelope);
+    const response = (await readLine(socket)) as Response | undefined;
+    signal?.throwIfAborted();
+    if (!response) throw new ConnectionLost('the daemon stopped before it responded', 'try again', 1);
+    if ('error' in response) throw new UserError(response.error, response.help, response.exitCode ?? 1);
+    return response.result;
+  } finally {
+    signal?.removeEventListener('abort', hangUp);
+    hangUp();
+  }
+}
+
+function isOutdated({ greeting }: Connection): boolean {
+  return greeting.build !== build.id && greeting.installedAt < installedAt();
+}
+
+/** Of all the processes that need a daemon, the one with the lock starts it, and the others wait for it. */
+async function reachOrStart(home: string, signal?: AbortSignal): Promise<Connection> {
+  let release: (() => void) | undefined;
+  let launched: Awaited<ReturnType<typeof launchDaemon>> | undefined;
+  try {
+    for (const end = performance.now() + STARTED_WITHIN; performance.now() < end && !launched?.failure(); ) {
+      signal?.throwIfAborted();
+      const connection = await reach(home);
+      if (connection && !isOutdated(connection)) return connection;
+      if (!release) {
+        connection?.socket.destroy();
+        release = tryLock(statePath(home, 'run', 'start.lock'));
+        if (!release) await pause(25 + Math.random() * 50);
+      } else if (connection) {
+        await exchange(connection, { op: 'stop', handOver: true }).catch(() => pause(10));
+        launched = undefined;
+      } else {
+        launched ??= await launchDaemon(home);
+        await pause(10);
+      }
+    }
+  } finally {
+    release?.();
+  }
+  const cause = launched?.failure() ?? 'it took too long';
+  throw new UserError(`the daemon did not start: ${cause}`, 'see `~/.afk/debug.log`', 1);
+}
+
+/**
+ * Sends one message and returns its result. With `start`, a missing daemon is started and an outdated one replaced;
+ * without, the result is undefined when none runs. Throws a `UserError` if the daemon fails or refuses.
+ */
+export function callDaemon<Name extends Op>(
+  home: string,
+  message: Message<Name> & { op: Name },
+  options: { start: true; signal?: AbortSignal },
+): Promise<Result<Name>>;
+export function callDaemon<Name extends Op>(
+  home: string,
+  message: Message<Name> & { op: Name },
+  options: { start: boolean; signal?: AbortSignal },
+): Promise<Result<Name> | undefined>;
+export async function callDaemon(
+  home: string,
+  message: Message,
+  { start, signal }: { start: boolean; signal?: AbortSignal },
+): Promise<unknown> {
+  const connection = await (start ? reachOrStart(home, signal) : reach(home));
+  return connection && exchange(connection, message, signal);
+}

@@ -1,0 +1,72 @@
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { UserError } from '../user-error.ts';
+import { errorCode, makePrivateFolder } from './files.ts';
+
+/** Longer than any holder needs. It frees a lock whose holder's process id has been reused. */
+const STALE_AFTER = 30_000;
+const HELD = new Set<string | undefined>(['ENOTEMPTY', 'EEXIST', 'EPERM']);
+
+export function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+export function pause(milliseconds: number): Promise<void> {
+  return new Promise((resume) => setTimeout(resume, milliseconds));
+}
+
+/** Removes the holders that `leaves` picks, and then the lock if that left it empty. */
+function vacate(path: string, leaves: (holder: string) => boolean): void {
+  try {
+    for (const holder of readdirSync(path).filter(leaves)) rmSync(join(path, holder), { recursive: true });
+    rmdirSync(path);
+  } catch (error) {
+    if (errorCode(error) === 'ENOTDIR') rmSync(path, { force: true });
+    // Otherwise it is held, or another process cleared it first.
+  }
+}
+
+/**
+ * Takes the lock and returns its release, or undefined if it is held.
+ *
+ * A lock is a folder that holds one entry, named for its holder. A rename cannot replace a folder that has an entry,
+ * and a stale holder is removed by name, so two processes that break the same stale lock cannot both take it.
+ */
+export function tryLock(path: string): (() => void) | undefined {
+  const self = `${process.pid}-${Math.random().toString(36).slice(2)}`;
+  const draft = `${path}.${self}`;
+  makePrivateFolder(dirname(path));
+  vacate(
+    path,
+    (holder) =>
+      !isAlive(Number.parseInt(holder, 10)) ||
+      Math.abs(Date.now() - statSync(join(path, holder)).mtimeMs) > STALE_AFTER,
+  );
+  try {
+    mkdirSync(join(draft, self), { recursive: true });
+    renameSync(draft, path);
+    return () => vacate(path, (holder) => holder === self);
+  } catch (error) {
+    rmSync(draft, { recursive: true, force: true });
+    if (HELD.has(errorCode(error))) return undefined;
+    throw error;
+  }
+}
+
+/** Runs `work` while no other caller, in any process, holds the lock at `path`. */
+export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  for (const end = performance.now() + 2 * STALE_AFTER; performance.now() < end; await pause(5 + Math.random() * 20)) {
+    const release = tryLock(path);
+    if (!release) continue;
+    try {
+      return await work();
+    } finally {
+      release();
+    }
+  }
+  throw new UserError(`another afk process keeps \`${path}\` locked`, 'try again, or remove that folder', 1);
+}
