@@ -5,6 +5,8 @@ const HIDDEN = '[redacted]';
 
 /** A character that cannot end a shell word or start a command. */
 const PLAIN = String.raw`[^\s'"\x60$;&|<>(){}\\]`;
+/** Also after the `\n` of a JSON string, and the `-` that starts a line of a diff. */
+const WORD_START = String.raw`(?<!(?<!\\)\w|[\w-]-)`;
 const SECRET_NAME =
   '(?:passw(?:or)?d|passphrase|(?<![a-z])pass|_pwd|secret|token|credentials?|(?:api|access|secret|private|auth|account|signing|encryption|master)[_-]?key)';
 
@@ -16,11 +18,11 @@ const SHORT_LINE = 2000;
 const SHAPES: [source: string, flags: string][] = [
   [String.raw`()(?<!\d)\d{5,16}:[\w-]{30,}`, ''],
   [
-    String.raw`()(?<![\w-])(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|AIza|pypi-)[\w-]{16,}`,
+    String.raw`()${WORD_START}(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|AIza|pypi-)[\w-]{16,}`,
     '',
   ],
-  [String.raw`()\b(?:(?:npm|hf)_[A-Za-z\d]{30,}|A[KS]IA[A-Z\d]{16}\b)`, ''],
-  [String.raw`()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, ''],
+  [String.raw`()${WORD_START}(?:(?:npm|hf)_[A-Za-z\d]{30,}|A[KS]IA[A-Z\d]{16}\b)`, ''],
+  [String.raw`()${WORD_START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, ''],
   [String.raw`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{16,}`, ''],
   [String.raw`(://[\w.%+~-]{0,100}:)(?:(?![/?#])${PLAIN}){1,200}(?=@)`, ''],
   [

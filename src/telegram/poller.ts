@@ -1,0 +1,146 @@
+import type { Update } from 'grammy/types';
+import { messageOf } from '../user-error.ts';
+import type { Client } from './client.ts';
+import type { Failure } from './failure.ts';
+import { atMost, backoff, pause } from './pause.ts';
+
+/** Telegram drops a tap that is not fetched within 150 seconds. */
+const TAP_LIFE = 120_000;
+/** A poll that has outlasted its timeout by this much is dead. */
+const GRACE = 10_000;
+/** Two pollers take turns, so one good poll does not show that the other has gone. */
+const CONFLICT_MEMORY = 90_000;
+const REMEMBERED_UPDATES = 1000;
+
+interface PollerOptions {
+  client: Client;
+  /** Must not wait for the network: an update is confirmed to Telegram only after this settles. */
+  handle(update: Update): Promise<void>;
+  /** Called after each poll that succeeds. */
+  onConnect(): Promise<void>;
+  /** Whether a dead connection has to be noticed within seconds. */
+  isUrgent(): boolean;
+  log(line: string): void;
+}
+
+/** The one `getUpdates` loop of a bot, and what it knows about answers it may have missed. */
+export class Poller {
+  /** Why the latest poll failed. */
+  failure?: Failure;
+  private conflict?: { failure: Failure; at: number };
+  private offset?: number;
+  private readonly seen = new Set<number>();
+  private heardAt = 0;
+  /** Taps made before this may have expired unfetched, or gone to another program. */
+  private unbrokenSince = 0;
+  private diverted = false;
+  private dueAt = 0;
+  private step = new AbortController();
+  private resting = false;
+  private stopped = false;
+  private waiters: (() => void)[] = [];
+
+  constructor(private readonly options: PollerOptions) {}
+
+  async run(): Promise<void> {
+    // Timers stand still while a laptop sleeps, so a poll's age is read from the wall clock.
+    const watchdog = setInterval(() => {
+      if (this.resting || Date.now() < this.dueAt + GRACE) return;
+      this.step.abort();
+      this.options.client.hangUp();
+    }, 1000);
+    for (let failures = 0; !this.stopped; ) {
+      await this.poll();
+      for (const waiter of this.waiters.splice(0)) waiter();
+      failures = this.failure ? failures + 1 : 0;
+      if (this.failure) await this.rest(delayAfter(this.failure, failures));
+    }
+    clearInterval(watchdog);
+  }
+
+  stop(): void {
+    this.stopped = true;
+    this.step.abort();
+  }
+
+  /** Unless polling is known to work, tries it again now and waits briefly for the result. */
+  async check(): Promise<void> {
+    if ((this.heardAt && !this.failure) || this.failure?.kind === 'conflict' || this.failure?.kind === 'flood') return;
+    if (this.resting) this.step.abort();
+    await atMost(3000, new Promise<void>((resolve) => this.waiters.push(resolve)));
+  }
+
+  condition(): Failure | undefined {
+    const { conflict } = this;
+    return this.failure ?? (conflict && Date.now() - conflict.at < CONFLICT_MEMORY ? conflict.failure : undefined);
+  }
+
+  heardAllSince(time: number): boolean {
+    const isListening = this.heardAt > 0 && !this.condition() && Date.now() < this.dueAt + 3000;
+    return isListening && time >= this.unbrokenSince;
+  }
+
+  private async poll(): Promise<void> {
+    const { client, isUrgent, log } = this.options;
+    // The first poll, and the first after a fault, returns at once to show that the line works.
+    const timeout = this.failure || !this.heardAt ? 0 : isUrgent() ? 2 : 30;
+    const payload = {
+      offset: this.offset,
+      timeout,
+      allowed_updates: ['message', 'callback_query', 'my_chat_member'] as const,
+    };
+    this.step = new AbortController();
+    const startedAt = Date.now();
+    this.dueAt = startedAt + timeout * 1000;
+    let updates: Update[];
+    try {
+      updates = await client.call('getUpdates', payload, this.step.signal);
+    } catch (error) {
+      const failure = error as Failure;
+      if (!this.stopped && failure.message !== this.failure?.message) log(`polling: ${failure.message}`);
+      this.failure = failure;
+      if (failure.kind === 'conflict') this.conflict = { failure, at: Date.now() };
+      this.diverted ||= failure.kind === 'conflict' || failure.kind === 'webhook';
+      return;
+    }
+    this.heard();
+    this.options.onConnect().catch(() => {});
+    // Once confirmed, old ids are forgotten: after a quiet week Telegram starts again from a random one.
+    this.offset = undefined;
+    for (const { update_id } of updates) this.offset = update_id + 1;
+    await atMost(2000, Promise.all(updates.map((update) => this.dispatch(update))));
+    // A server that does not hold polls open must not be hammered.
+    if (timeout > 0 && updates.length === 0 && Date.now() - startedAt < 50) await this.rest(50);
+  }
+
+  private heard(): void {
+    const now = Date.now();
+    if (this.diverted) this.unbrokenSince = now;
+    else if (now - this.heardAt > TAP_LIFE) this.unbrokenSince = now - TAP_LIFE;
+    this.heardAt = now;
+    this.diverted = false;
+    this.failure = undefined;
+  }
+
+  private async dispatch(update: Update): Promise<void> {
+    if (this.seen.has(update.update_id)) return;
+    this.seen.add(update.update_id);
+    if (this.seen.size > REMEMBERED_UPDATES) this.seen.delete(this.seen.values().next().value ?? 0);
+    await this.options.handle(update).catch((error) => this.options.log(`update failed: ${messageOf(error)}`));
+  }
+
+  private async rest(milliseconds: number): Promise<void> {
+    if (this.stopped) return;
+    this.step = new AbortController();
+    this.resting = true;
+    await pause(milliseconds, this.step.signal);
+    this.resting = false;
+  }
+}
+
+function delayAfter({ kind, parameters }: Failure, failures: number): number {
+  if (kind === 'flood') return (parameters.retry_after ?? 1) * 1000;
+  // A token does not mend itself; `check` tries it again when there is something to send.
+  if (kind === 'token') return 3_600_000;
+  return kind === 'conflict' ? backoff(failures + 4) : backoff(failures);
+}
