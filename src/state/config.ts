@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import {
   applyEdits,
   getNodeValue,
@@ -11,7 +11,9 @@ import {
 import { didYouMean } from '../text/did-you-mean.ts';
 import { UserError } from '../user-error.ts';
 import { type Config, DEFAULTS, FOREIGN_KEYS, KEYS } from './config-keys.ts';
+import { errorCode } from './files.ts';
 import { statePath } from './locations.ts';
+import { withLock } from './lock.ts';
 
 export type { Config };
 
@@ -29,6 +31,10 @@ export function readConfig(home: string): Config {
 export async function updateConfig(home: string, changes: { [Key in keyof Config]?: unknown }): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
   const path = configPath(home);
+  await withLock(`${path}.lock`, () => writeFileAtomic.sync(path, edited(path, changes), { mode: 0o600 }));
+}
+
+function edited(path: string, changes: object): string {
   const { mark, text: before } = splitMark(readText(path));
   let text = before.trim() ? before : '{\n  "version": 1\n}\n';
   // An edit to text that does not parse could land anywhere.
@@ -39,15 +45,14 @@ export async function updateConfig(home: string, changes: { [Key in keyof Config
     text = applyEdits(text, modify(text, [key], value, { formattingOptions }));
   }
   parseConfig(text, path);
-  mkdirSync(statePath(home), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, mark + text, { mode: 0o600 });
+  return mark + text;
 }
 
 function readText(path: string): string {
   try {
     return readFileSync(path, 'utf8');
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
+    const code = errorCode(error);
     if (code === 'ENOENT') return '';
     throw new UserError(`cannot read ${path}: ${code}`);
   }

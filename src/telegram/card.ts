@@ -100,7 +100,7 @@ function scopeChoice(request: CallRequest, rules: [LearningScope, string][]): Co
   );
   const call = `<code>${escapeHtml(summaryOf(request.call, 200))}</code>`;
   return {
-    html: paragraphs(lines(originLine(request.origin), call), '<b>Approve it, and save which rule?</b>', ...explained),
+    html: paragraphs(lines(originLine(request.origin), call), '<b>Which rule should allow it?</b>', ...explained),
     buttons: [
       rules.map(([scope]) => button(SCOPE_LABELS[scope], scope, request.id)),
       [button('Back', 'back', request.id)],

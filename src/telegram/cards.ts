@@ -9,9 +9,15 @@ import type { Topics } from './topics.ts';
 
 interface Card {
   view: View;
+  /** The request that the view was made from. Held weakly: it can be megabytes. */
+  source: WeakRef<Request>;
   /** More than one when a send was repeated because its response was lost. */
   copies: { place: Place; drawn?: string }[];
   drawing: Promise<void>;
+}
+
+function shown({ title, html, attachment }: Body): Pick<View, 'title' | 'html' | 'attached'> {
+  return { title, html, attached: attachment?.name };
 }
 
 /** The cards in the chat, each kept in step with its request. */
@@ -39,9 +45,6 @@ export class Cards {
     const silent = request.kind === 'follow-up' && request.after === 'start';
     const place = await this.outbox.send(content, { ...delivery, silent });
     this.addCopy(request, place, JSON.stringify(content));
-    // It may have ended while the card was on its way.
-    if (signal.aborted)
-      void this.redraw(request, this.switchboard.requests().find((one) => one.request.id === request.id)?.outcome);
     return place;
   }
 
@@ -60,6 +63,11 @@ export class Cards {
   redraw(request: Request, outcome?: Outcome): Promise<void> {
     const card = this.cardOf(request);
     if (outcome) card.view.outcome = outcome;
+    else if (card.source.deref() !== request && !card.view.outcome) {
+      // After a restart a request is abridged until its hook comes back with the whole of it.
+      Object.assign(card.view, shown(bodyOf(request)));
+      card.source = new WeakRef(request);
+    }
     card.drawing = card.drawing.then(async () => {
       for (const copy of card.copies) {
         const content = this.render(request, card);
@@ -81,10 +89,9 @@ export class Cards {
     if (known) return known;
     const tracked = new Set(this.switchboard.requests().map((one) => one.request.id));
     for (const id of this.cards.keys()) if (!tracked.has(id)) this.cards.delete(id);
-    const { title, html, attachment } = body ?? bodyOf(request);
     const progress = { answers: [], picked: new Set<number>() };
-    const view = { title, html, attached: attachment?.name, progress, choosingScope: false };
-    const card = { view, copies: [], drawing: Promise.resolve() };
+    const view = { ...shown(body ?? bodyOf(request)), progress, choosingScope: false };
+    const card = { view, source: new WeakRef(request), copies: [], drawing: Promise.resolve() };
     this.cards.set(request.id, card);
     return card;
   }

@@ -5,12 +5,7 @@ import { agentFor } from './proxy.ts';
 import type { Environment } from './token.ts';
 
 type Method = keyof RawApi;
-type Payload<Name extends Method> =
-  Parameters<RawApi[Name]> extends [unknown, ...unknown[]]
-    ? Parameters<RawApi[Name]>[0]
-    : Name extends 'getMe' | 'getWebhookInfo'
-      ? object
-      : Parameters<RawApi[Name]>[0];
+type Payload<Name extends Method> = Name extends 'getMe' | 'getWebhookInfo' ? object : Parameters<RawApi[Name]>[0];
 
 export interface Client {
   /** Rejects only with a `Failure`. */

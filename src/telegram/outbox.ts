@@ -1,5 +1,5 @@
 import { InputFile } from 'grammy';
-import type { InlineKeyboardButton, Message } from 'grammy/types';
+import type { InlineKeyboardButton, Message, Opts } from 'grammy/types';
 import type { Client } from './client.ts';
 import { Failure } from './failure.ts';
 import { Lane, type Priority } from './lane.ts';
@@ -52,7 +52,10 @@ export function placeOf(message: Pick<Message, 'chat' | 'message_id' | 'message_
   };
 }
 
-function textOf({ html, buttons = [] }: Content, plain: boolean) {
+function textOf(
+  { html, buttons = [] }: Content,
+  plain: boolean,
+): Pick<Opts<'editMessageText'>, 'link_preview_options' | 'reply_markup'> & { text: string } {
   return {
     ...(plain ? { text: withoutMarkup(html) } : { text: html, parse_mode: 'HTML' as const }),
     // Otherwise Telegram would fetch a URL from a command that nobody has approved.
@@ -61,7 +64,7 @@ function textOf({ html, buttons = [] }: Content, plain: boolean) {
   };
 }
 
-function addressOf({ chat, thread }: Attempt, { replyTo, silent }: Delivery) {
+function addressOf({ chat, thread }: Attempt, { replyTo, silent }: Delivery): Omit<Opts<'sendMessage'>, 'text'> {
   return {
     chat_id: chat,
     message_thread_id: thread || undefined,

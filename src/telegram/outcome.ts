@@ -5,6 +5,7 @@ const TIMED_OUT = { deny: 'denied', allow: 'allowed', ask: 'left to the terminal
 const WITHDRAWN = {
   'switched-off': 'Withdrawn: afk was switched off, so this is left to the terminal',
   'session-ended': 'Closed: the session ended',
+  interrupted: 'Closed: the call was interrupted at the keyboard, and did not run',
   superseded: 'Closed: the session has moved on',
 };
 

@@ -32,7 +32,7 @@ export class Poller {
   private readonly seen = new Set<number>();
   private heardAt = 0;
   /** Taps made before this may have expired unfetched, or gone to another program. */
-  private unbrokenSince = 0;
+  private unbrokenSince = Date.now();
   private diverted = false;
   private dueAt = 0;
   private step = new AbortController();
@@ -116,7 +116,7 @@ export class Poller {
   private heard(): void {
     const now = Date.now();
     if (this.diverted) this.unbrokenSince = now;
-    else if (now - this.heardAt > TAP_LIFE) this.unbrokenSince = now - TAP_LIFE;
+    else if (now - this.heardAt > TAP_LIFE) this.unbrokenSince = Math.max(this.unbrokenSince, now - TAP_LIFE);
     this.heardAt = now;
     this.diverted = false;
     this.failure = undefined;

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readState, writeState } from '../state/files.ts';
 import { statePath } from '../state/locations.ts';
 import { visibleLine } from '../text/visible.ts';
 import { messageOf } from '../user-error.ts';
@@ -22,7 +21,7 @@ export class Topics {
     private readonly log: (line: string) => void,
   ) {
     this.path = statePath(settings.home, 'topics.json');
-    this.opened = readTopics(this.path);
+    this.opened = new Map(readState<{ topics: [string, number][] }>(this.path)?.topics);
   }
 
   async of(root: string): Promise<Pick<Delivery, 'thread' | 'onThreadGone'>> {
@@ -47,18 +46,9 @@ export class Topics {
   private async open(key: string, root: string): Promise<void> {
     try {
       this.opened.set(key, await this.outbox.openTopic(visibleLine(basename(root) || root, 128)));
-      await writeFileAtomic(this.path, JSON.stringify({ version: 1, topics: [...this.opened] }), { mode: 0o600 });
+      writeState(this.path, { topics: [...this.opened] });
     } catch (error) {
       this.log(`cannot open a topic for ${root}: ${messageOf(error)}`);
     }
-  }
-}
-
-function readTopics(path: string): Map<string, number> {
-  try {
-    const { version, topics } = JSON.parse(readFileSync(path, 'utf8'));
-    return new Map(version === 1 ? topics : []);
-  } catch {
-    return new Map();
   }
 }

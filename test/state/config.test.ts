@@ -1,6 +1,7 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readConfig, updateConfig } from '../../src/state/config.ts';
+import { FOREIGN_KEYS, KEYS } from '../../src/state/config-keys.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const FILE = '~/.afk/config.json';
@@ -68,4 +69,9 @@ test('a file that does not parse is left alone', async () => {
   const box = sandbox({ [FILE]: '{"debug": ' });
   await expect(updateConfig(box.home, { debug: true })).rejects.toThrow('not valid JSON');
   expect(box.read(FILE)).toBe('{"debug": ');
+});
+
+test('the manual lists every key', () => {
+  const manual = readFileSync('docs/config.md', 'utf8');
+  expect(Object.keys({ ...KEYS, ...FOREIGN_KEYS }).filter((key) => !manual.includes(`\n| \`${key}\` |`))).toEqual([]);
 });
