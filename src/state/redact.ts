@@ -1,7 +1,7 @@
 const HIDDEN = '[redacted]';
 
-// Patterns are kept as text and compiled on first use: most lines hold no secret, and the hook starts cold.
-// Each starts at a literal and repeats only single characters, so the time is linear.
+// Patterns are kept as text and compiled only after a cheap search for a cue: the hook starts cold, and most lines
+// hold no secret. Whatever a pattern may skip over is bounded, so the time is linear.
 
 /** A character that cannot end a shell word or start a command. */
 const PLAIN = String.raw`[^\s'"\x60$;&|<>(){}\\]`;
@@ -10,64 +10,48 @@ const WORD_START = String.raw`(?<!(?<!\\)\w|[\w-]-)`;
 const SECRET_NAME =
   '(?:passw(?:or)?d|passphrase|(?<![a-z])pass|_pwd|secret|token|credentials?|(?:api|access|secret|private|auth|account|signing|encryption|master)[_-]?key)';
 
-const CUES =
-  /pass|pwd|secret|token|credential|key|auth|bearer|cookie|curl|mysql|login|hooks|:\S*@|\d:|gh[a-z]_|_pat_|glpat|[sr]k[-_]|xox|A[KS]IA|AIza|npm_|pypi-|hf_|eyJ/i;
-const SHORT_LINE = 2000;
+// Spaces matter: `TOKEN= rm x` runs rm, and `git push origin fix-token:main` names a branch.
+const ASSIGNED = String.raw`${SECRET_NAME}(?:\\?["'])?(?: {1,4}= {1,4}|=(?!=)|: {1,4}|:(?=\\?["'])|(?<=["']):)`;
+/** To these programs `--password` means "prompt me", and the next word is the database. */
+const PROMPTS = String.raw`\b(?:psql|pg_\w{1,12}|dropdb|createdb|mysql\w{0,10}) [^\n;&|]{0,200}`;
+const OPTION = `(?:--(?!no-|ask-|show-|with-)[a-z-]{0,30}|aws_[a-z_]{0,20})${SECRET_NAME} (?![-=])(?<!${PROMPTS})`;
+const LABEL = String.raw`(?:${ASSIGNED}|${OPTION})(?:\\?["'])?`;
+const LABEL_CUES = 'pass _pwd secret token credential key';
 
-/** Secrets that show by their shape or place. The first group is kept. */
-const SHAPES: [source: string, flags: string][] = [
-  [String.raw`()(?<!\d)\d{5,16}:[\w-]{30,}`, ''],
+/** Secrets that show by their shape or place. A row is tried if the text holds one of its cues; group 1 is kept. */
+const SHAPES: [cues: string, source: string, flags?: string][] = [
+  ['0: 1: 2: 3: 4: 5: 6: 7: 8: 9:', String.raw`()(?<!\d)\d{5,16}:[\w-]{30,}`],
+  ['ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat-', String.raw`()${WORD_START}(?:gh[pousr]_|github_pat_|glpat-)[\w-]{16,}`],
+  ['sk- k_live_ k_test_', String.raw`()${WORD_START}(?:sk-|[sr]k_(?:live|test)_)[\w-]{16,}`],
+  ['xox aiza pypi-', String.raw`()${WORD_START}(?:xox[a-z]-|AIza|pypi-)[\w-]{16,}`],
+  ['npm_ hf_ akia asia', String.raw`()${WORD_START}(?:(?:npm|hf)_[A-Za-z\d]{30,}|A[KS]IA[A-Z\d]{16}\b)`],
+  ['eyj', String.raw`()${WORD_START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`],
+  ['hooks', String.raw`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{16,}`],
+  ['@', String.raw`(://[\w.%+~-]{0,100}:)(?:(?![/?#])${PLAIN}){1,200}(?=@)`],
+  ['authorization', String.raw`(authorization\\?["']?: {0,4}\\?["']?(?:bearer|basic|token) {1,4})${PLAIN}+`, 'i'],
+  ['bearer', String.raw`(\bbearer )(?=[a-z_-]{0,60}\d)[\w.~+/=-]{16,}`, 'i'],
+  ['key: token:', String.raw`((?:-H|--header) ["']?[\w-]{0,40}(?:key|token):)${PLAIN}+`, 'i'],
+  ['cookie:', String.raw`(\bcookie: {0,4}[\w.-]{1,100}=)${PLAIN}+`, 'i'],
   [
-    String.raw`()${WORD_START}(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|AIza|pypi-)[\w-]{16,}`,
-    '',
-  ],
-  [String.raw`()${WORD_START}(?:(?:npm|hf)_[A-Za-z\d]{30,}|A[KS]IA[A-Z\d]{16}\b)`, ''],
-  [String.raw`()${WORD_START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, ''],
-  [String.raw`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{16,}`, ''],
-  [String.raw`(://[\w.%+~-]{0,100}:)(?:(?![/?#])${PLAIN}){1,200}(?=@)`, ''],
-  [
-    String.raw`(authorization\\?["']?: {0,4}\\?["']?(?:bearer|basic|token) {1,4}|\bbearer (?=[\w.~+/=-]{16}))${PLAIN}+`,
-    'i',
-  ],
-  [String.raw`(\bcookie: {0,4}[\w.-]{1,100}=)${PLAIN}+`, 'i'],
-  [
+    'curl',
     String.raw`(\bcurl\b[^\n;&|]{0,500}? (?:-[a-zA-Z]{0,5}u ?|--(?:proxy-)?user[ =])["']?[\w.@%+-]{0,100}:)${PLAIN}+`,
-    '',
   ],
-  [
-    String.raw`(\bmysql\w{0,10} (?:[^\n;&|]{0,200}? )?-p["']?|\b(?:sshpass|login(?: [^\n;&|]{0,200}?)?) -p ?["']?)${PLAIN}+`,
-    '',
-  ],
+  ['mysql', String.raw`(\bmysql\w{0,10} (?:[^\n;&|]{0,200}? )?-p(?!(?:rint[0f]?|rune|ath|erm)\b)["']?)${PLAIN}+`],
+  ['sshpass login', String.raw`(\b(?:sshpass|login(?: [^\n;&|]{0,200}?)?) -p ?["']?)${PLAIN}+`],
 ];
-
-interface Patterns {
-  shapes: RegExp[];
-  label: RegExp;
-  word: RegExp;
-}
-
-let compiled: Patterns | undefined;
-
-function compile(): Patterns {
-  // `TOKEN= rm x` runs rm, so a space may follow `=` only where one stands before it.
-  const assigned = String.raw`${SECRET_NAME}(?:\\?["'])?(?: {1,4}= {1,4}|=(?!=)|:(?![:/]) {0,4})`;
-  const option = `(?:--[a-z-]{0,30}|aws_[a-z_]{0,20})${SECRET_NAME} (?![-=])`;
-  return {
-    shapes: SHAPES.map(([source, flags]) => new RegExp(source, `g${flags}`)),
-    label: new RegExp(String.raw`(?:${assigned}|${option})(?:\\?["'])?`, 'gi'),
-    word: new RegExp(`${PLAIN}+`, 'y'),
-  };
-}
 
 /**
  * Replaces secrets with a marker. What could be a command stays: no operator, substitution or further word
  * of a command line is hidden, nor a value that the same text goes on to run.
  */
 export function redact(text: string): string {
-  if (text.length < SHORT_LINE && !CUES.test(text)) return text;
-  compiled ??= compile();
-  const shaped = compiled.shapes.reduce((rest, shape) => rest.replace(shape, `$1${HIDDEN}`), hideKeyBlocks(text));
-  return hideLabelled(shaped, compiled);
+  const lowered = text.toLowerCase();
+  const holds = (cues: string): boolean => cues.split(' ').some((cue) => lowered.includes(cue));
+  let result = hideKeyBlocks(text);
+  for (const [cues, source, flags = ''] of SHAPES) {
+    if (holds(cues)) result = result.replace(new RegExp(source, `g${flags}`), `$1${HIDDEN}`);
+  }
+  return holds(LABEL_CUES) ? hideLabelled(result) : result;
 }
 
 function hideKeyBlocks(text: string): string {
@@ -80,12 +64,13 @@ function hideKeyBlocks(text: string): string {
 }
 
 /** `PASSWORD=x`, `"api_key": "x"`, `--token x`. */
-function hideLabelled(text: string, { label, word }: Patterns): string {
+function hideLabelled(text: string): string {
+  const label = new RegExp(LABEL, 'gi');
+  const word = new RegExp(`${PLAIN}+`, 'y');
   let result = '';
   let copied = 0;
   let quotes: Map<number, number> | undefined;
   let run: string[] | undefined;
-  label.lastIndex = 0;
   for (let found = label.exec(text); found; found = label.exec(text)) {
     const start = label.lastIndex;
     quotes ??= quotedStretches(text);
