@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { findRepository, type Repository } from '../effects/repository.ts';
+
+interface Place {
+  repository: Repository;
+  name: string;
+}
+
+function realPath(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
+}
+
+/** Links are followed, since user settings often lead into a repository of dotfiles. */
+function placeOf(path: string): Place | undefined {
+  const file = realPath(path);
+  const repository = findRepository(dirname(file));
+  return repository && { repository, name: relative(repository.root, file).replaceAll('\\', '/') };
+}
+
+function gitAgrees({ repository, name }: Place, ...args: string[]): boolean {
+  return spawnSync('git', [...args, '--', name], { cwd: repository.root }).status === 0;
+}
+
+export function isTracked(path: string): boolean {
+  const place = placeOf(path);
+  return place !== undefined && gitAgrees(place, '--literal-pathspecs', 'ls-files', '--error-unmatch');
+}
+
+/** Makes git ignore a file, which need not exist yet, and says whether it now does. It cannot if the file is tracked. */
+export function keepOutOfGit(path: string): boolean {
+  const place = placeOf(path);
+  if (!place || gitAgrees(place, 'check-ignore')) return true;
+  if (isTracked(path)) return false;
+  const info = join(place.repository.commonDir, 'info');
+  mkdirSync(info, { recursive: true });
+  appendFileSync(join(info, 'exclude'), `\n/${place.name.replace(/[*?[\\]/g, '\\$&')}\n`);
+  return gitAgrees(place, 'check-ignore');
+}
