@@ -1,10 +1,9 @@
+export { UNKNOWN } from '../shell/host.ts';
+
 export interface ToolCall {
   tool: string;
   input: Record<string, unknown>;
 }
-
-/** Stands in a word, path or URL for a stretch that is only known when the command runs. No argument can hold it. */
-export const UNKNOWN = '\0';
 
 interface BaseEffect {
   /** The source text of the simple command that this comes from; for other tools, the tool's name. */

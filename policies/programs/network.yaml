@@ -1,0 +1,61 @@
+# Programs that talk to other machines.
+
+curl:
+  options:
+    flag: [-G --get, -I --head, -L --location, -f --fail, -s --silent, -k --insecure, -n --netrc, -O --remote-name --remote-name-all]
+    text:
+      - -X --request
+      - -u --user
+      - -A --user-agent
+      - -e --referer
+      - -m --max-time
+      - -r --range
+      - -C --continue-at
+      - -z --time-cond
+      - -E --cert
+      - -Q --quote
+      - --data-raw
+      - --form-string
+      - --connect-timeout
+      - --retry
+      - --retry-delay
+      - --retry-max-time
+      - --max-redirs
+      - --max-filesize
+      - --limit-rate
+      - --noproxy
+      - --cacert
+      - --key
+      - --oauth2-bearer
+      - --proto
+    data: [-d --data --data-ascii, --data-binary, --data-urlencode, --json, -F --form, -H --header, -w --write-out, --url-query]
+    read: [-T --upload-file, -b --cookie, --netrc-file]
+    write: [-o --output, -D --dump-header, -c --cookie-jar, --trace, --trace-ascii, --stderr, --libcurl, --etag-save, --hsts, --alt-svc]
+    folder: [--output-dir]
+    url: [--url]
+    alter: [-K --config, -x --proxy, --preproxy, --socks5, --socks5-hostname, --resolve, --connect-to, --unix-socket, --abstract-unix-socket]
+  operands: url
+  forms: [{ when: [-O], downloads: true }]
+
+wget:
+  style: gnu
+  options:
+    flag: [--spider, -q --quiet, -r --recursive]
+    text: [--header, --method, --post-data, --body-data, -t --tries, -T --timeout, -U --user-agent, --user, --password]
+    read: [--post-file, --body-file]
+    write: [-O --output-document, -o --output-file, -a --append-output, --save-cookies]
+    folder: [-P --directory-prefix]
+    alter: [-e --execute, -i --input-file, --config, --use-askpass]
+  operands: url
+  downloads: true
+  forms: [{ when: [-O, --spider], downloads: false }]
+
+nc ncat netcat:
+  options: { text: [-w, -p, -s, -i, -G], shell: [-e --exec, -c --sh-exec] }
+  operands: [url, text]
+
+openssl:
+  style: words
+  options: { read: [-in, -key, -inkey], write: [-out, -keyout], url: [-connect] }
+  commands:
+    dgst sha256 sha1 md5: { operands: read }

@@ -1,0 +1,106 @@
+import type { Host, Input, SimpleCommand } from '../shell/host.ts';
+import { nested } from '../shell/limits.ts';
+import { newScope } from '../shell/scope.ts';
+import { walkShell } from '../shell/walk.ts';
+import { type Arguments, readArguments } from './arguments.ts';
+import { readFind } from './dialects/find.ts';
+import { impliedGitCommand } from './dialects/git.ts';
+import { type RunEffect, UNKNOWN } from './effect.ts';
+import { alteringAssignments, isHarmlessSetting } from './environment.ts';
+import { diskOf, recordFile, resolvePath } from './file-effects.ts';
+import { type Invocation, type Launcher, recordInnerCommands } from './inner-commands.ts';
+import { PLAIN_CODE, recordInlineCode } from './inline-code.ts';
+import { knownOutput } from './known-output.ts';
+import { recordPathArguments } from './path-arguments.ts';
+import { describedProgram, nameProgram } from './program-name.ts';
+import { type Origin, record, recordImplied, recordOpaque } from './trace.ts';
+
+const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
+
+const launcher: Launcher = { command: recordCommand, shell: recordShell };
+
+export function recordShell(
+  source: string,
+  { environment, input, args }: { environment: ReadonlyMap<string, string>; input?: Input; args?: string[] },
+  origin: Origin,
+): void {
+  const { trace } = origin;
+  const host: Host = {
+    ...diskOf(trace),
+    home: trace.world.home,
+    run: (command) => recordSimpleCommand(command, { ...origin, part: command.source, cwd: command.cwd }),
+    opaque: (part, reason) => recordOpaque(reason, { ...origin, part }),
+    redirect({ source: part, kind, path, cwd, text = UNKNOWN }) {
+      recordFile(kind, path, false, { trace, part, cwd, altered: origin.altered });
+      if (kind !== 'write') return;
+      const file = resolvePath(path, cwd, trace);
+      trace.written.set(file, text);
+    },
+  };
+  walkShell(source, newScope(origin.cwd, environment, args), host, input);
+}
+
+function recordSimpleCommand(command: SimpleCommand, origin: Origin): string {
+  const output = recordCommand(command, origin);
+  if (PRINTS_ITS_WORDS.has(command.words[0] ?? '') || command.input?.from === 'heredoc') {
+    for (const name of command.inherited) recordImplied(['printenv', name], origin);
+  }
+  return output;
+}
+
+/** Returns what the command prints, as far as that is known. */
+function recordCommand(invocation: Invocation, origin: Origin): string {
+  const [word = ''] = invocation.words;
+  if (word.slice(word.lastIndexOf('/') + 1).includes(UNKNOWN) || word.includes('/**/')) {
+    recordImplied(['eval', 'shell'], origin);
+    recordOpaque('the name of the program is only known at run time', origin);
+    return UNKNOWN;
+  }
+  return nested(origin.trace.budget, () => recordRun(invocation, withEnvironment(invocation, origin)));
+}
+
+function withEnvironment({ environment, words }: Invocation, origin: Origin): Origin {
+  if (environment.size === 0 || origin.altered) return origin;
+  const assignments = alteringAssignments(environment, origin.trace.world.root);
+  if (assignments.length === 0) return origin;
+  const cause = recordImplied(['env', ...assignments, ...words], origin, true);
+  return { ...origin, cause, altered: `\`${assignments[0]?.split('=', 1)[0]}=\` changes what runs` };
+}
+
+function recordRun(invocation: Invocation, outer: Origin): string {
+  const { trace } = outer;
+  const [word = '', ...args] = invocation.words;
+  const { program, name, path } = nameProgram(word, outer);
+  const description = describedProgram(program, trace) ?? {};
+  const parsed =
+    description.style === 'find'
+      ? readFind(args)
+      : readArguments(description, args, (tool) => describedProgram(tool, trace) !== undefined);
+  const { words, operands, unknownFlags } = parsed;
+  const flags = parsed.flags.filter((flag) => !flag.startsWith(PLAIN_CODE));
+  const altered = outer.altered ?? alteration(parsed, name);
+  const effect = record<RunEffect>(
+    { kind: 'run', program, name, args, words, operands, flags, unknownFlags, wrapper: false },
+    JSON.stringify([name, args, outer.cwd, invocation.input?.text]),
+    { ...outer, altered },
+  );
+  const origin = { ...outer, cause: effect, altered, cwd: workingFolder(parsed, outer) };
+  if (altered !== outer.altered) recordImplied(['eval', program], origin);
+  recordPathArguments(parsed, { ...invocation, cwd: outer.cwd }, effect, origin);
+  const ranCode = recordInlineCode(parsed, invocation, effect, origin);
+  const inner = recordInnerCommands(parsed, { ...invocation, path, ranCode }, origin, launcher);
+  effect.wrapper = inner !== undefined && parsed.usage.wrapper === true && name === program && !ranCode;
+  const implied = program === 'git' ? impliedGitCommand(parsed, origin) : undefined;
+  if (implied) recordImplied(implied, origin, true);
+  if (effect.wrapper) return inner ?? UNKNOWN;
+  return name === program && !altered ? knownOutput(effect, parsed, invocation.input, origin) : UNKNOWN;
+}
+
+function alteration({ values }: Arguments, name: string): string | undefined {
+  const found = values.find(({ role, text }) => role === 'alter' || (role === 'setting' && !isHarmlessSetting(text)));
+  return found && `\`${found.text.replaceAll(UNKNOWN, '…')}\` changes what \`${name}\` runs`;
+}
+
+function workingFolder({ values }: Arguments, { cwd, trace }: Origin): string {
+  return values.reduce((folder, { role, text }) => (role === 'folder' ? resolvePath(text, folder, trace) : folder), cwd);
+}

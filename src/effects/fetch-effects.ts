@@ -1,0 +1,24 @@
+import { UNKNOWN } from './effect.ts';
+import { type Origin, record } from './trace.ts';
+
+const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
+
+export function recordFetch(given: string, origin: Origin): void {
+  const url = SCHEME.test(given) || given[0] === UNKNOWN ? given : `http://${given.replace(/^:/, 'localhost:')}`;
+  record({ kind: 'fetch', url, host: hostOf(url) }, url, origin);
+}
+
+function hostOf(url: string): string {
+  const authority = url.replace(SCHEME, '').split(/[/?#]/, 1)[0] ?? '';
+  // Clients disagree on what a backslash or a second `@` means, and curl expands braces.
+  if (/[\\{\s]|@.*@/.test(authority)) return UNKNOWN;
+  const name = authority.slice(authority.indexOf('@') + 1).replace(/:[\d\0]*$/, '');
+  if (name.includes(UNKNOWN)) return name.toLowerCase();
+  return URL.canParse(`http://${name}`) ? new URL(`http://${name}`).hostname.replace(/\.$/, '') : UNKNOWN;
+}
+
+/** The path of a `file:` URL. */
+export function localFileOf(url: string): string | undefined {
+  const path = /^file:(?:\/\/[^/]*)?(\/[^?#]*)/is.exec(url)?.[1];
+  return path?.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+}

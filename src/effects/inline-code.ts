@@ -1,0 +1,60 @@
+import type { Arguments } from './arguments.ts';
+import { readAwk } from './dialects/awk.ts';
+import { readJavaScript } from './dialects/javascript.ts';
+import { readGraphql, readJq, readPerl } from './dialects/one-liners.ts';
+import { readPython } from './dialects/python.ts';
+import type { CodeReading } from './dialects/reading.ts';
+import { readSed } from './dialects/sed.ts';
+import { readSql } from './dialects/sql.ts';
+import { type RunEffect, UNKNOWN } from './effect.ts';
+import { recordFile } from './file-effects.ts';
+import type { Invocation } from './inner-commands.ts';
+import type { Role } from './program.ts';
+import { type Origin, recordImplied, recordOpaque } from './trace.ts';
+
+/** Added to a command's flags when afk has read all of its code, and that only computes, prints and opens named files. */
+export const PLAIN_CODE = '--afk-plain';
+
+const READERS: Partial<Record<Role, (code: string) => CodeReading | undefined>> = {
+  sed: readSed,
+  awk: readAwk,
+  jq: readJq,
+  sql: readSql,
+  graphql: readGraphql,
+  python: readPython,
+  javascript: readJavaScript,
+  perl: readPerl,
+  code: () => ({ nature: 'unclear' }),
+  'code-file': () => ({ nature: 'unclear' }),
+};
+
+/** An allow of these programs means "as a filter", so a script that does more may not pass under it. */
+const FILTERS = new Set<Role>(['sed', 'awk']);
+
+/** Returns whether the command was given code. */
+export function recordInlineCode({ usage, values }: Arguments, { input }: Invocation, run: RunEffect, origin: Origin): boolean {
+  const pieces = values.filter(({ role }) => READERS[role]).map(({ role, text }) => ({ role, text }));
+  const runsFile = values.some(({ role, text }) => (role === 'script' && text !== '-') || role === 'module');
+  if (pieces.length === 0 && !runsFile && input && usage.stdin && READERS[usage.stdin]) {
+    pieces.push({ role: usage.stdin, text: input.from === 'file' ? UNKNOWN : input.text });
+  }
+  // sed joins its scripts into one, and a block or a text may span several.
+  const sed = pieces.filter(({ role }) => role === 'sed').map(({ text }) => text);
+  const joined = sed.length > 1 ? [{ role: 'sed' as const, text: sed.join('\n') }, ...pieces.filter(({ role }) => role !== 'sed')] : pieces;
+  const natures = joined.flatMap(({ role, text }) => recordCode(role, text, origin) ?? []);
+  if (natures.length > 0 && natures.every((nature) => nature === 'plain')) run.flags.push(PLAIN_CODE);
+  return natures.length > 0;
+}
+
+export function recordCode(language: Role, code: string, origin: Origin): CodeReading['nature'] | undefined {
+  const reading = code.trim() === UNKNOWN && language !== 'jq' && language !== 'sql' ? ({ nature: 'acts' } as CodeReading) : READERS[language]?.(code);
+  if (!reading) return undefined;
+  for (const path of reading.reads ?? []) recordFile('read', path, false, origin);
+  for (const path of reading.writes ?? []) recordFile('write', path, false, origin);
+  for (const name of reading.variables ?? []) recordImplied(name ? ['printenv', name] : ['printenv'], origin);
+  if (reading.nature === 'acts') recordImplied(['eval', language], origin);
+  if (reading.nature !== 'plain' && FILTERS.has(language)) {
+    recordOpaque(`the ${language} script may run commands or write files that afk cannot see`, origin);
+  }
+  return reading.nature;
+}

@@ -1,0 +1,79 @@
+import type { Budget } from '../shell/host.ts';
+import { checkLimit } from '../shell/limits.ts';
+import { type Effect, type RunEffect, UNKNOWN } from './effect.ts';
+import type { ProgramTable } from './program.ts';
+import type { World } from './world.ts';
+
+/** The effects of one call so far, and what they will have done to the disk. */
+export interface Trace {
+  world: World;
+  teamPrograms?: ProgramTable;
+  effects: Effect[];
+  seen: Map<string, Effect>;
+  budget: Budget;
+  /** The text of each file that the call writes, by path. */
+  written: Map<string, string>;
+  /** Folders that the call creates. */
+  created: Set<string>;
+  /** The target of each link that the call creates. */
+  links: Map<string, string>;
+  deleted: string[];
+}
+
+/** Where an effect comes from. */
+export interface Origin {
+  trace: Trace;
+  part: string;
+  cwd: string;
+  cause?: RunEffect;
+  altered?: string;
+}
+
+export type Details<Kind extends Effect> = Kind extends Effect ? Omit<Kind, 'part' | 'cause' | 'altered'> : never;
+
+export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
+  return {
+    world,
+    teamPrograms,
+    effects: [],
+    seen: new Map(),
+    budget: { steps: 0, depth: 0, folders: 0 },
+    written: new Map(),
+    created: new Set(),
+    links: new Map(),
+    deleted: [],
+  };
+}
+
+/** Loops and branches reach the same effect many times. It is listed once, and that one is returned. */
+export function record<Kind extends Effect>(details: Details<Kind>, identity: string, origin: Origin): Kind {
+  const { trace, part, cause, altered } = origin;
+  checkLimit('steps', ++trace.budget.steps);
+  const key = `${details.kind} ${identity}\n${part.length} ${part.slice(0, 200)}\n${altered}\n${cause?.name}`;
+  const known = trace.seen.get(key);
+  if (known) return known as Kind;
+  const effect = { ...details, part } as unknown as Kind;
+  if (cause) effect.cause = cause;
+  if (altered) effect.altered = altered;
+  trace.seen.set(key, effect);
+  trace.effects.push(effect);
+  return effect;
+}
+
+export function recordOpaque(reason: string, origin: Origin): void {
+  record({ kind: 'opaque', reason }, reason, { ...origin, part: origin.part.replaceAll(UNKNOWN, '…') });
+}
+
+/**
+ * A command that nobody typed, but that says what the typed one amounts to, so that a rule can name it:
+ * `printenv TOKEN` for `echo $TOKEN`. Unless it is `binding`, it counts only when a rule matches.
+ */
+export function recordImplied([program = '', ...args]: string[], origin: Origin, binding = false): RunEffect {
+  const flags = args.filter((arg) => arg[0] === '-');
+  const operands = args.filter((arg) => arg[0] !== '-');
+  return record<RunEffect>(
+    { kind: 'run', program, name: program, args, words: args, operands, flags, unknownFlags: false, wrapper: !binding },
+    JSON.stringify([program, args, 'implied']),
+    origin,
+  );
+}

@@ -1,0 +1,61 @@
+import type { Host } from './host.ts';
+import { checkLimit } from './limits.ts';
+
+type Disk = Pick<Host, 'list' | 'exists' | 'resolve' | 'budget'>;
+
+const WILDCARD = /^(?:\\.|[^\\*?[])*[*?[]/s;
+const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gs;
+
+export function escapeGlob(text: string): string {
+  return text.replace(/[\\*?[]/g, '\\$&');
+}
+
+/** Whether a shell pattern matches all of `text`. It never backtracks past the last star. */
+export function matchesGlob(pattern: string, text: string): boolean {
+  const tokens = pattern.match(TOKEN) ?? [];
+  let [token, at, star, starAt] = [0, 0, -1, 0];
+  while (at < text.length) {
+    if (tokens[token] === '*') [star, starAt] = [token++, at];
+    else if (matchesCharacter(tokens[token], text.charAt(at))) [token, at] = [token + 1, at + 1];
+    else if (star >= 0) [token, at] = [star + 1, ++starAt];
+    else return false;
+  }
+  return tokens.slice(token).every((rest) => rest === '*');
+}
+
+function matchesCharacter(token: string | undefined, character: string): boolean {
+  if (token === undefined) return false;
+  if (token.length === 1) return token === '?' || token === character;
+  if (token[0] === '\\') return token[1] === character;
+  // Named classes depend on the locale; matching too much only adds effects.
+  if (token.includes('[:')) return true;
+  const negated = token[1] === '!' || token[1] === '^';
+  const ranges = [...token.slice(negated ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/gs)];
+  return negated !== ranges.some(([, low = '', high = low]) => low <= character && character <= high);
+}
+
+/** The paths that a pattern matches, spelled as the shell would. `**` descends, as in zsh, but not into node_modules. */
+export function expandGlob(pattern: string, cwd: string, disk: Disk, hidden = false): string[] {
+  const segments = pattern.split('/');
+  const namesIn = (prefix: string, segment: string): string[] => {
+    const names = disk.list(disk.resolve(prefix || '.', cwd));
+    if (names.length > 0) checkLimit('folders', ++disk.budget.folders);
+    return names.filter((name) => (hidden || name[0] !== '.' || segment[0] === '.') && matchesGlob(segment, name));
+  };
+  let prefixes = [''];
+  for (const [index, segment] of segments.entries()) {
+    const slash = index < segments.length - 1 ? '/' : '';
+    if (segment === '**' && slash) {
+      // The list grows while it is read, so every level below is visited.
+      for (const prefix of prefixes) {
+        for (const name of namesIn(prefix, '*')) if (name !== 'node_modules') prefixes.push(`${prefix}${name}/`);
+      }
+    } else if (WILDCARD.test(segment)) {
+      prefixes = prefixes.flatMap((prefix) => namesIn(prefix, segment).map((name) => prefix + name + slash));
+    } else {
+      prefixes = prefixes.map((prefix) => prefix + segment.replace(/\\(.)/gs, '$1') + slash);
+    }
+  }
+  const listed = WILDCARD.test(segments.at(-1) ?? '');
+  return prefixes.filter((path) => listed || disk.exists(disk.resolve(path, cwd))).sort();
+}

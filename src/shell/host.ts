@@ -1,0 +1,54 @@
+/** Stands in a word, path or URL for a stretch that is only known when the command runs. No argument can hold it. */
+export const UNKNOWN = '\0';
+
+/** What a command finds on its standard input. */
+export interface Input {
+  from: 'heredoc' | 'pipe' | 'file';
+  /** The text, or the path of the file. */
+  text: string;
+}
+
+export interface SimpleCommand {
+  source: string;
+  /** The program and its arguments, after expansion. */
+  words: string[];
+  cwd: string;
+  /** The variables that this line has put into the command's environment. */
+  environment: ReadonlyMap<string, string>;
+  input?: Input;
+  /** The words that a glob produced. */
+  globbed: ReadonlySet<string>;
+  /** The variables from outside this line whose values are in the words or the input. */
+  inherited: readonly string[];
+}
+
+export interface Redirection {
+  source: string;
+  kind: 'read' | 'write';
+  path: string;
+  cwd: string;
+  /** What the file holds afterwards, when that is known. */
+  text?: string;
+}
+
+/** Receives what a command line does, and answers what the shell would ask the system. */
+export interface Host {
+  home: string;
+  /** Returns what the command prints, as far as that is known. */
+  run(command: SimpleCommand): string;
+  redirect(redirection: Redirection): void;
+  opaque(source: string, reason: string): void;
+  resolve(path: string, cwd: string): string;
+  /** Whether a `cd` there is sure to succeed. */
+  canEnter(folder: string): boolean;
+  list(folder: string): string[];
+  exists(path: string): boolean;
+  budget: Budget;
+}
+
+/** The work done so far for one call, across nested shells. */
+export interface Budget {
+  steps: number;
+  depth: number;
+  folders: number;
+}
