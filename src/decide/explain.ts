@@ -1,0 +1,49 @@
+import { type Effect, UNKNOWN } from '../effects/effect.ts';
+import { canonicalPath, nativePath, pathBelow } from '../effects/paths.ts';
+import { shorten } from '../text/visible.ts';
+import type { Finding, RuleLabel } from './decision.ts';
+import { isFileEffect } from './match-effect.ts';
+import type { Places } from './policy.ts';
+
+type Anchors = Pick<Places, 'platform' | 'home' | 'root'>;
+
+const MOST_REASONS = 5;
+
+/** Relative inside the project, with `~` inside HOME. */
+export function shortPath(path: string, { platform, home, root }: Anchors): string {
+  if (path[0] === UNKNOWN) return path;
+  const canonical = canonicalPath(path, root, platform);
+  const inProject = pathBelow(root, canonical);
+  if (inProject !== undefined) return inProject || '.';
+  const inHome = pathBelow(home, canonical);
+  return inHome === undefined ? nativePath(canonical, platform) : `~/${inHome}`;
+}
+
+/** `afk.policy.yaml:12`, `afk:git:40` */
+export function sourceOf({ file, line }: RuleLabel, anchors: Anchors): string {
+  const name = file.startsWith('afk') ? file : shortPath(file, anchors);
+  return line > 0 ? `${name}:${line}` : name;
+}
+
+/** What an effect acts on: a command, a path, a URL or a tool. */
+export function subjectOf(effect: Effect, anchors: Anchors): string {
+  const known = (text: string): string => text.replaceAll(UNKNOWN, '…');
+  if (isFileEffect(effect)) return known(shortPath(effect.path, anchors));
+  if (effect.kind === 'fetch') return known(effect.url);
+  if (effect.kind !== 'run') return effect.kind === 'tool' ? effect.tool : effect.part;
+  const quoted = (word: string): string => (/^[^\s'"]+$/.test(word) ? word : JSON.stringify(word));
+  return [effect.name, ...effect.args].map((word) => quoted(known(word))).join(' ');
+}
+
+/** One line for each deciding finding: the effect, why, and the rule's place. */
+export function reasonOf(findings: Finding[], anchors: Anchors): string {
+  const lines = new Set<string>();
+  for (const { effect, reason, rules } of findings) {
+    if (lines.size === MOST_REASONS) return [...lines, 'and more'].join('\n');
+    const verb = isFileEffect(effect) || effect.kind === 'fetch' ? `${effect.kind} ` : '';
+    const places = rules.map((rule) => (rule.line > 0 ? `${rule.id} at ${sourceOf(rule, anchors)}` : rule.id));
+    const source = places.length > 0 ? ` (rule ${places.join(', ')})` : '';
+    lines.add(`${verb}\`${shorten(subjectOf(effect, anchors), 200)}\`${reason && `: ${reason}`}${source}`);
+  }
+  return [...lines].join('\n');
+}

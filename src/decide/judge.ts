@@ -1,0 +1,65 @@
+import type { Effect } from '../effects/effect.ts';
+import type { Decision, Verdict } from './decision.ts';
+import { reasonOf } from './explain.ts';
+import { isAllow, judgeEffect, type Ruling, vouchersFrom } from './judge-effect.ts';
+import { type Circumstances, type Hit, matchingRules } from './matching-rules.ts';
+import type { Policy } from './policy.ts';
+import { questionOf } from './question.ts';
+
+export const STRICTEST_FIRST: readonly Verdict[] = ['deny', 'ask-remote', 'pass', 'allow'];
+
+/** Tools that do the work of an older one, which is all that an `intercept_matcher` may name. */
+const OLDER_TOOL: Record<string, string> = { Monitor: 'Bash', PowerShell: 'Bash', NotebookEdit: 'Edit' };
+
+/** The verdict on a call's effects, of which the `tool` effect is the first. Pure. */
+export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Decision {
+  const hits = new Map(effects.map((effect) => [effect, matchingRules(policy, effect, circumstances)]));
+  const [call] = effects;
+  const tool = call?.kind === 'tool' ? call.tool : '';
+  const toolAllows = (call && hits.get(call)?.filter(isAllow)) ?? [];
+  const intercepted = isIntercepted(policy, tool);
+
+  const commandAllows = (effect: Effect): Hit[] => {
+    const { cause } = effect;
+    return cause ? vouchersFrom(cause, [...(hits.get(cause) ?? []), ...commandAllows(cause)], effect) : [];
+  };
+  const rulings: Ruling[] = [];
+  for (const [effect, own] of hits) {
+    const isFrame = effect.kind === 'tool' ? effects.length > 1 : effect.kind === 'run' && effect.wrapper;
+    if (isFrame && own.every(isAllow)) continue;
+    const changesThings = effect.kind === 'tool' ? tool.startsWith('mcp__') : effect.kind !== 'read';
+    const ruling = judgeEffect(policy, {
+      effect,
+      hits: own,
+      vouchers: effect === call ? [] : [...toolAllows, ...commandAllows(effect)],
+      risky: !isFrame && (changesThings || (intercepted === true && isWholeCall(effect, tool))),
+      intercepted: intercepted ?? true,
+    });
+    if (!isFrame || ruling.finding.basis !== 'unmatched') rulings.push(ruling);
+  }
+
+  const verdict = STRICTEST_FIRST.find((each) => rulings.some(({ finding }) => finding.verdict === each)) ?? 'pass';
+  const deciding = rulings.filter(({ finding }) => finding.verdict === verdict);
+  const findings = deciding.map(({ finding }) => finding);
+  const rules = [...new Set(findings.flatMap((finding) => finding.rules.map((rule) => rule.id)))];
+  return {
+    verdict,
+    rules,
+    reason: verdict === 'allow' ? `allowed by ${rules.join(', ')}` : reasonOf(findings, policy),
+    findings: rulings.map(({ finding }) => finding),
+    ...(verdict === 'ask-remote' && { question: questionOf(policy, deciding) }),
+    notify: [...hits.values()].some((own) => own.some(({ rule, certain }) => certain && rule.notify)),
+  };
+}
+
+/** Undefined when the user has no `intercept_matcher`. */
+function isIntercepted({ intercept }: Policy, tool: string): boolean | undefined {
+  if (intercept === undefined) return undefined;
+  const matcher = new RegExp(`^(?:${intercept})$`);
+  return matcher.test(tool) || (Object.hasOwn(OLDER_TOOL, tool) && matcher.test(OLDER_TOOL[tool] ?? ''));
+}
+
+/** Intercepting Read makes its read risky. Intercepting Bash does not do that to every file that a command reads. */
+function isWholeCall(effect: Effect, tool: string): boolean {
+  return effect.part === tool && tool !== 'Bash';
+}

@@ -1,0 +1,34 @@
+import type { ProgramTable } from '../effects/program.ts';
+import type { Platform } from '../effects/world.ts';
+import type { Timeout } from './decision.ts';
+import type { RuleIndex } from './rule-index.ts';
+
+/** What relative patterns start from. Paths are canonical. */
+export interface Places {
+  platform: Platform;
+  home: string;
+  root: string;
+  /** Each anchor as it is spelled and, if that differs, with its links followed. */
+  anchors: Record<'root' | 'home' | 'temp', string[]>;
+}
+
+/** The part of a policy that is plain JSON. */
+export interface PolicySettings extends Places {
+  unmatched: 'ask-remote' | 'deny' | 'pass';
+  /** One bit for each file that sets `unmatched: deny`. An effect must be let through by every one of them. */
+  fences: number;
+  /** For questions whose rule sets no timeout. */
+  timeout: Timeout;
+  /** A regular expression for the tools whose unmatched effects ask, in place of the usual ones. */
+  intercept?: string;
+  programs: ProgramTable;
+  /** How many rules and settings wait for `afk trust`. */
+  waiting: number;
+  /** Why a file did not load, a line each. While there is one, nothing is allowed. */
+  problems: string[];
+}
+
+/** All layers, merged and indexed. */
+export interface Policy extends PolicySettings {
+  index: RuleIndex;
+}

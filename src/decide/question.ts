@@ -1,0 +1,43 @@
+import type { Question, Timeout, TimeoutAction } from './decision.ts';
+import type { Ruling } from './judge-effect.ts';
+import type { Policy } from './policy.ts';
+import type { RuleTerms } from './rule.ts';
+
+export const FALLBACK_TIMEOUT: Timeout = { milliseconds: 3_600_000, action: 'deny' };
+
+export const SAFEST_FIRST: readonly TimeoutAction[] = ['deny', 'wait', 'ask', 'allow'];
+
+/** Several asks in one call make one question. */
+export function questionOf(policy: Policy, asks: Ruling[]): Question {
+  const rules = asks.flatMap((ask) => ask.rules);
+  const timeouts = rules.map((rule) => timeoutOf(rule, policy.timeout));
+  if (asks.some(({ finding }) => finding.basis === 'unmatched')) timeouts.push(policy.timeout);
+  const timeout = timeouts.reduce(safer);
+  const mayAllow = policy.problems.length === 0 && !asks.some(({ finding }) => finding.basis === 'unknowable');
+
+  const question: Question = {
+    atDesk: asks.some(({ finding }) => finding.basis !== 'unmatched'),
+    timeout: timeout.action === 'allow' && !mayAllow ? { ...timeout, action: 'deny' } : timeout,
+  };
+  for (const { approvers } of rules) {
+    if (approvers) question.approvers = approvers.filter((id) => question.approvers?.includes(id) ?? true);
+  }
+  return question;
+}
+
+function timeoutOf({ label, timeout }: RuleTerms, shared: Timeout): Timeout {
+  // Only its own file can make a written rule allow on timeout, or shorten the wait before it does.
+  if (timeout?.action === 'allow' && label.action === 'ask-remote') return { ...FALLBACK_TIMEOUT, ...timeout };
+  const action = timeout?.action ?? shared.action;
+  const isPresetAsk = label.preset && label.action === 'ask-remote';
+  return {
+    milliseconds: timeout?.milliseconds ?? shared.milliseconds,
+    action: action === 'allow' && !isPresetAsk ? 'deny' : action,
+  };
+}
+
+/** Between equal actions: the longer wait before an allow, and the shorter before anything else. */
+export function safer(a: Timeout, b: Timeout): Timeout {
+  if (a.action !== b.action) return SAFEST_FIRST.indexOf(a.action) < SAFEST_FIRST.indexOf(b.action) ? a : b;
+  return a.milliseconds > b.milliseconds === (a.action === 'allow') ? a : b;
+}

@@ -1,0 +1,86 @@
+import type { FileEffect } from '../effects/effect.ts';
+import type { RuleLabel, Timeout } from './decision.ts';
+
+/** Literal text, or the literal pieces between stars: `a*b` is `['a', 'b']`. */
+export type Wildcard = string | string[];
+
+/** `null` is a star on its own: zero or more words. */
+export type WordPattern = Wildcard | null;
+
+export interface CommandMatcher {
+  kind: 'command';
+  program: Wildcard;
+  words: WordPattern[];
+  /** One of these must be present. */
+  flags?: Wildcard[];
+}
+
+export interface PathMatcher {
+  kind: 'path';
+  access: FileEffect['kind'];
+  anchor: 'root' | 'home' | 'temp' | 'absolute' | 'anywhere';
+  /** The literal segments that the pattern starts with. */
+  prefix: string;
+  /** The rest, for minimatch. */
+  glob?: string;
+  /** Text that every match of `glob` holds. It saves compiling globs that cannot match. */
+  needle?: string;
+  /** It also covers everything below a match. */
+  below?: boolean;
+  recursive?: boolean;
+}
+
+export interface ToolMatcher {
+  kind: 'tool';
+  /** In lower case. */
+  name: string;
+  /** By dotted field. Every field must match one of its values. */
+  input?: Record<string, Wildcard[]>;
+}
+
+export type Matcher =
+  CommandMatcher | PathMatcher | ToolMatcher | { kind: 'regex'; source: string } | { kind: 'domain'; host: string };
+
+/** All of a rule but what it matches. */
+export interface RuleTerms {
+  label: RuleLabel;
+  except?: Matcher[];
+  when?: { branch?: string[]; permissionMode?: string[] };
+  timeout?: Partial<Timeout>;
+  approvers?: number[];
+  overrides?: string[];
+  notify?: boolean;
+  /** A preset's ask that `overrides` cannot name, because the managed layer extends the preset. */
+  binding?: boolean;
+  /** An allow that is not in force: it waits for trust, or a policy file is broken. */
+  dormant?: boolean;
+  /** An allow that only turns an unmatched ask into a pass. */
+  yields?: boolean;
+  /** The files with `unmatched: deny` that accept this rule, as bits of `Policy.fences`. */
+  fences?: number;
+}
+
+/** Plain JSON. Its matchers are alternatives. */
+export interface Rule extends RuleTerms {
+  matchers: Matcher[];
+}
+
+/** `maybe`: it depends on something that is only known when the command runs. */
+export type Match = 'yes' | 'maybe' | 'no';
+
+/** Denies and asks match `broad`ly, in every spelling. Allows match `narrow`ly. An `except` is the opposite of its rule. */
+export type Reach = 'broad' | 'narrow';
+
+export function bestMatch<T>(candidates: readonly T[], match: (candidate: T) => Match): Match {
+  let best: Match = 'no';
+  for (const candidate of candidates) {
+    const found = match(candidate);
+    if (found === 'yes') return found;
+    if (found === 'maybe') best = found;
+  }
+  return best;
+}
+
+export function both(a: Match, b: Match): Match {
+  return a === 'yes' || b === 'no' ? b : a;
+}

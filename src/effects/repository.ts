@@ -1,0 +1,53 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+
+/** Native paths. */
+export interface Repository {
+  root: string;
+  /** The root of the main worktree: what all worktrees share is kept there. */
+  mainRoot: string;
+  gitDir: string;
+  commonDir: string;
+}
+
+function firstLine(file: string): string | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false })?.isFile()
+      ? readFileSync(file, 'utf8').split('\n', 1)[0]?.trim()
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function repositoryAt(root: string): Repository | undefined {
+  const dotGit = join(root, '.git');
+  try {
+    const entry = statSync(dotGit, { throwIfNoEntry: false });
+    if (!entry) return undefined;
+    if (entry.isDirectory()) return { root, mainRoot: root, gitDir: dotGit, commonDir: dotGit };
+  } catch {
+    return undefined;
+  }
+  const link = firstLine(dotGit);
+  if (!link?.startsWith('gitdir: ')) return undefined;
+  const gitDir = resolve(root, link.slice('gitdir: '.length));
+  const common = firstLine(join(gitDir, 'commondir'));
+  // A submodule has no `commondir`: it is a repository of its own.
+  if (!common) return { root, mainRoot: root, gitDir, commonDir: gitDir };
+  const commonDir = resolve(gitDir, common);
+  return { root, mainRoot: basename(commonDir) === '.git' ? dirname(commonDir) : commonDir, gitDir, commonDir };
+}
+
+/** Reads git's own files, since starting `git` would cost more than the rest of the hook. */
+export function findRepository(dir: string): Repository | undefined {
+  for (let folder = resolve(dir); ; folder = dirname(folder)) {
+    const repository = repositoryAt(folder);
+    if (repository || folder === dirname(folder)) return repository;
+  }
+}
+
+/** Undefined on a detached HEAD. */
+export function currentBranch(gitDir: string): string | undefined {
+  return firstLine(join(gitDir, 'HEAD'))?.match(/^ref: refs\/heads\/(.+)/)?.[1];
+}
