@@ -1,0 +1,62 @@
+# The guard is built in. It cannot be extended or overridden, and never allows on timeout.
+# When a policy loads, `guard.policy` also gets every file that the policy came from.
+version: 1
+
+rules:
+  - id: guard.policy
+    action: ask-remote
+    write:
+      - afk.policy.{yaml,yml}
+      - afk.policy.local.{yaml,yml}
+      - ~/.afk
+      - "**/.claude/settings.json"
+      - "**/.claude/settings.local.json"
+      - ~/.claude/plugins
+      - ~/.claude.json
+    reason: This changes the rules that govern you, so a person must see it first.
+
+  - id: guard.token
+    action: deny
+    read: [~/.afk/config.json, ~/.afk/resident.json]
+    command: ["printenv * {TELEGRAM_BOT_TOKEN,CLAUDE_AFK_TELEGRAM_TOKEN} *"]
+    reason: This holds afk's own secret. `afk status` shows the connection without it.
+
+  - id: guard.commands
+    action: deny
+    command: afk *
+    except:
+      command:
+        - afk {status,log,pending,doctor,completion,help,run} *
+        - afk {--help,-h,--version,-V}
+        - afk {on,off,readonly,approve,deny,trust,setup,install,uninstall,policy,daemon} {--help,-h}
+        - afk daemon status *
+        - afk policy
+        - afk policy {test,show,lint,replay,diff,suggest,import,learned,help} *
+    reason: Only the user may change afk's state. Ask them to run this.
+
+  - id: guard.policy-commands
+    action: deny
+    command: afk policy {import,suggest,learned} *
+    flags: [--write, --remove]
+    reason: Only the user may change afk's policy. Ask them to run this.
+
+  - id: guard.runner
+    action: ask-remote
+    command: [afk run *, claude-afk *]
+    reason: This starts another agent.
+
+tests:
+  - { tool: Edit, input: { file_path: afk.policy.yaml }, expect: ask-remote, rule: guard.policy }
+  - { command: "echo x >> api/afk.policy.local.yml", expect: ask-remote, rule: guard.policy }
+  - { command: "echo {} > .claude/settings.local.json", expect: ask-remote, rule: guard.policy }
+  - { command: rm -rf .claude, expect: ask-remote, rule: guard.policy }
+  - { command: rm ~/.afk/trust.json, expect: ask-remote, rule: guard.policy }
+  - { command: cat ~/.afk/config.json, expect: deny, rule: guard.token }
+  - { command: grep -r token ~/.afk, expect: deny, rule: guard.token }
+  - { command: afk, expect: deny, rule: guard.commands }
+  - { command: afk off, expect: deny, rule: guard.commands }
+  - { command: afk approve 7f3a, expect: deny, rule: guard.commands }
+  - { command: /usr/local/bin/afk trust --yes, expect: deny, rule: guard.commands }
+  - { command: afk policy promote, expect: deny, rule: guard.commands }
+  - { command: afk policy import --write, expect: deny, rule: guard.policy-commands }
+  - { command: claude-afk hello, expect: ask-remote, rule: guard.runner }

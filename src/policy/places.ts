@@ -1,0 +1,23 @@
+import type { Places } from '../decide/policy.ts';
+import { canonicalPath } from '../effects/paths.ts';
+import { realFiles } from '../effects/real-files.ts';
+import type { Platform } from '../effects/world.ts';
+import type { Project } from './project.ts';
+
+/** Fixed, since a repository can set `TMPDIR` for the hook. */
+function tempFolders(home: string, platform: Platform): string[] {
+  if (platform === 'win32') return ['/tmp', `${home}/AppData/Local/Temp`];
+  const shared = ['/tmp', '/var/tmp'];
+  if (platform === 'linux') return shared;
+  return [...shared, '/var/folders'].flatMap((folder) => [folder, `/private${folder}`]);
+}
+
+export function placesOf(project: Pick<Project, 'home' | 'root'>, platform: Platform): Places {
+  const [home, root] = [canonicalPath(project.home, '/', platform), canonicalPath(project.root, '/', platform)];
+  const files = realFiles(platform);
+  const withReal = (...paths: string[]): string[] => [
+    ...new Set([...paths, ...paths.map((path) => files.realPath(path))]),
+  ];
+  const anchors = { root: withReal(root), home: withReal(home), temp: withReal(...tempFolders(home, platform)) };
+  return { platform, home, root, anchors };
+}

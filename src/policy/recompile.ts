@@ -1,0 +1,67 @@
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { RuleTerms } from '../decide/rule.ts';
+import type { LoadedPolicy } from './assemble.ts';
+import { type CacheHeader, type CompiledPolicy, cachePath, identityOf, type StoredClause, stampOf } from './cache.ts';
+import { loadLayers } from './load.ts';
+import type { Project } from './project.ts';
+import { trustPath } from './trust.ts';
+
+const MOST_CACHES = 64;
+
+/** Loads all layers from their YAML, and caches the result for the calls to come. */
+export function recompile(project: Project): CompiledPolicy {
+  const stamps: CacheHeader['stamps'] = [];
+  const beforeInput = (file: string): void => {
+    const stamp = stampOf(file);
+    // A second edit in the same tick of the clock would leave the stamp as it is, so such a stamp must never match.
+    stamps.push([file, isWithinTick(stamp) ? 'fresh' : stamp]);
+  };
+  beforeInput(trustPath(project.home));
+  const policy = loadLayers(project, { beforeInput });
+  const compiled = { identity: identityOf(project), stamps, policy };
+  try {
+    writeCache(cachePath(project), compiled);
+  } catch {
+    // On a full or read-only disk, calls are slower and no less right.
+  }
+  return compiled;
+}
+
+function isWithinTick(stamp: string): boolean {
+  const changed = Number(stamp.split(' ').at(-1));
+  const tick = changed % 1000 === 0 ? 2000 : 20;
+  return Math.abs(Date.now() - changed) < tick;
+}
+
+function writeCache(path: string, { identity, stamps, policy }: CompiledPolicy & { policy: LoadedPolicy }): void {
+  const { index, rules: _rules, files: _files, untrusted: _untrusted, diagnostics: _diagnostics, ...settings } = policy;
+  const header: CacheHeader = { identity, stamps, settings, keys: {}, starts: [0] };
+  const values: string[] = [];
+  const store = (value: unknown): number => {
+    const json = JSON.stringify(value);
+    header.starts.push((header.starts.at(-1) ?? 0) + Buffer.byteLength(json));
+    return values.push(json) - 1;
+  };
+  const ruleNumbers = new Map<RuleTerms, number>();
+  for (const [key, clauses] of index) {
+    header.keys[key] = store(
+      clauses.map(({ rule, matchers }): StoredClause => {
+        const number = ruleNumbers.get(rule) ?? store(rule);
+        ruleNumbers.set(rule, number);
+        return [number, matchers];
+      }),
+    );
+  }
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(path, `${JSON.stringify(header)}\n${values.join('')}`, { mode: 0o600, fsync: false });
+  removeOldest(dirname(path));
+}
+
+function removeOldest(folder: string): void {
+  const names = readdirSync(folder);
+  if (names.length <= MOST_CACHES) return;
+  const caches = names.map((name) => ({ path: join(folder, name), time: statSync(join(folder, name)).mtimeMs }));
+  for (const { path } of caches.sort((a, b) => b.time - a.time).slice(MOST_CACHES)) rmSync(path, { force: true });
+}

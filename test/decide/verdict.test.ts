@@ -1,0 +1,139 @@
+import { describe, expect, test } from 'vitest';
+import { judged, rules } from '../support/judging.ts';
+
+const BASELINE = 'extends: afk:baseline\n';
+
+test('deny beats ask, which beats allow, and the deciding rule is named', () => {
+  const policy = rules(
+    'id: a, action: allow, command: helm *',
+    'id: b, action: ask-remote, command: ["helm install *", "helm uninstall *"]',
+    'id: c, action: deny, command: helm uninstall *, reason: Not here.',
+  );
+  expect(judged(policy, 'helm list')).toMatchObject({ verdict: 'allow', rules: ['a'] });
+  expect(judged(policy, 'helm list && helm install x')).toMatchObject({ verdict: 'ask-remote', rules: ['b'] });
+  expect(judged(policy, 'helm uninstall x')).toMatchObject({
+    verdict: 'deny',
+    rules: ['c'],
+    reason: '`helm uninstall x`: Not here. (rule c at afk.policy.yaml:4)',
+  });
+});
+
+test.each([
+  ['', 'frobnicate', 'ask-remote'],
+  ['', ['Write', { file_path: 'a' }], 'ask-remote'],
+  ['', ['WebFetch', { url: 'https://example.com' }], 'ask-remote'],
+  ['', ['mcp__db__run'], 'ask-remote'],
+  ['', ['Read', { file_path: 'a' }], 'pass'],
+  ['', ['Agent'], 'pass'],
+  ['', ['ToolOfTomorrow'], 'pass'],
+  ['deny', 'frobnicate', 'deny'],
+  ['deny', ['Read', { file_path: 'a' }], 'pass'],
+  ['pass', 'frobnicate', 'pass'],
+])('unmatched: %j gives %j %s', (unmatched, call, verdict) => {
+  expect(judged(unmatched && `defaults: { unmatched: ${unmatched} }`, call)).toMatchObject({ verdict, rules: [] });
+});
+
+test('what cannot be known asks at the desk too, is never allowed on timeout, and is denied where unmatched is', () => {
+  const lax = `defaults: { unmatched: pass, on_timeout: allow }\n${rules('action: allow, tool: Bash')}`;
+  for (const command of ['$CMD x', 'rm "$FILE"', 'echo (']) {
+    expect(judged(lax, command).question).toMatchObject({ atDesk: true, timeout: { action: 'deny' } });
+  }
+  expect(judged('defaults: { unmatched: deny }', '$CMD x').verdict).toBe('deny');
+  expect(judged(rules('action: deny, command: rm *'), '$CMD; rm x').verdict).toBe('deny');
+});
+
+test('a tool allow covers unmatched effects, and no more', () => {
+  const policy = rules('action: allow, tool: Write', 'action: deny, write: .env');
+  expect(judged(policy, ['Write', { file_path: 'a' }]).verdict).toBe('allow');
+  expect(judged(policy, ['Write', { file_path: '.env' }]).verdict).toBe('deny');
+});
+
+test.each([
+  ['deny', 'input: { env: prod* }', { env: 'production' }, true],
+  ['deny', 'input: { env: prod* }', { env: 'dev' }, false],
+  ['deny', 'input: { env: prod* }', {}, false],
+  ['deny', 'input: { target.port: 5432 }', { target: { port: 5432 } }, true],
+  ['deny', 'input: { sql: "*DROP*" }', { sql: 'a/b\nDROP x' }, true],
+  ['deny', 'input: { hosts.env: prod }', { hosts: [{ env: 'dev' }, { env: 'prod' }] }, true],
+  ['allow', 'input: { hosts.env: dev }', { hosts: [{ env: 'dev' }, { env: 'prod' }] }, false],
+  ['allow', 'input: { env: dev, write: false }', { env: 'dev', write: true }, false],
+])('%s with %s on %j matches: %s', (action, input, given, matches) => {
+  const policy = rules(`id: r, action: ${action}, tool: mcp__db, ${input}`);
+  expect(judged(policy, ['mcp__db__run', given]).rules).toEqual(matches ? ['r'] : []);
+});
+
+test.each([
+  ['https://api.github.com/x', 'allow'],
+  ['https://A.B.GitHub.com:8443/', 'allow'],
+  ['https://github.com/', 'ask-remote'],
+  ['https://api.github.com.evil.example/', 'ask-remote'],
+  ['https://api.github.com@evil.example/', 'ask-remote'],
+])('an allow of *.github.com gives %s %s', (url, verdict) => {
+  expect(judged(rules('action: allow, domain: "*.github.com"'), ['WebFetch', { url }]).verdict).toBe(verdict);
+});
+
+test('`when` needs all of its conditions', () => {
+  const policy = rules('action: deny, command: make *, when: { branch: release/*, permission_mode: auto }');
+  const verdict = (branch, permissionMode) => judged(policy, 'make', { branch, permissionMode }).verdict;
+  expect([verdict('release/1/fix', 'auto'), verdict('main', 'auto'), verdict('release/1', 'plan')]).toEqual([
+    'deny',
+    'ask-remote',
+    'ask-remote',
+  ]);
+});
+
+describe('overrides', () => {
+  const allow = 'id: mine, action: allow, command: git push origin feature/*';
+
+  test("replaces a preset's ask where both match", () => {
+    expect(judged(BASELINE + rules(allow), 'git push origin feature/a').rules).toEqual(['git.push']);
+    const policy = BASELINE + rules(`${allow}, overrides: git.push`);
+    expect(judged(policy, 'git push origin feature/a')).toMatchObject({ verdict: 'allow', rules: ['mine'] });
+    expect(judged(policy, 'git push origin main').verdict).toBe('ask-remote');
+  });
+
+  test('cannot name a written rule or the guard', () => {
+    const policy = rules(
+      'id: theirs, action: ask-remote, command: make *',
+      'action: allow, command: make *, write: ./**, overrides: [theirs, guard.policy]',
+    );
+    expect(judged(policy, 'make').rules).toEqual(['theirs']);
+    expect(judged(policy, ['Edit', { file_path: 'afk.policy.yaml' }]).rules).toEqual(['guard.policy']);
+  });
+});
+
+describe('the question', () => {
+  const policy = `defaults: { timeout: 5m, on_timeout: allow }\n${rules(
+    'action: ask-remote, command: inherits',
+    'action: ask-remote, command: waits, on_timeout: wait',
+    'action: ask-remote, command: denies, on_timeout: deny, timeout: 1h30m',
+    'action: ask-remote, command: asks, on_timeout: ask, timeout: 90',
+    'action: ask-remote, command: ours, approvers: [1, 2], on_timeout: deny',
+    'action: ask-remote, command: theirs, approvers: [2, 3], on_timeout: deny',
+  )}`;
+
+  test.each([
+    ['inherits', 'allow', 300],
+    ['unmatched', 'allow', 300],
+    ['inherits; asks', 'ask', 90],
+    ['asks; waits', 'wait', 300],
+    ['waits; denies; inherits', 'deny', 5400],
+    ['echo > afk.policy.yaml', 'deny', 300],
+  ])('for `%s` ends in %s after %i seconds', (command, action, seconds) => {
+    expect(judged(policy, command).question.timeout).toEqual({ action, milliseconds: seconds * 1000 });
+  });
+
+  test('falls back to an hour and deny', () => {
+    expect(judged('', 'x').question).toEqual({ atDesk: false, timeout: { action: 'deny', milliseconds: 3_600_000 } });
+  });
+
+  test('goes to those whom every rule accepts', () => {
+    expect(judged(policy, 'ours; theirs; waits').question.approvers).toEqual([2]);
+  });
+});
+
+test('`notify` leaves the verdict alone', () => {
+  const policy = rules('action: allow, command: make *, notify: true');
+  expect(judged(policy, 'make')).toMatchObject({ verdict: 'allow', notify: true });
+  expect(judged(policy, 'ls').notify).toBe(false);
+});
