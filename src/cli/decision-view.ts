@@ -1,0 +1,68 @@
+import type { Decision, Finding, Question, TimeoutAction } from '../decide/decision.ts';
+import { sourceOf, subjectOf } from '../decide/explain.ts';
+import type { Places } from '../decide/policy.ts';
+import { formatDuration } from '../text/duration.ts';
+import { visibleLine } from '../text/visible.ts';
+import { paint, paintVerdict, table } from './output.ts';
+
+const UNANSWERED: Record<TimeoutAction, (wait: string) => string> = {
+  deny: (wait) => `denied after ${wait} without an answer`,
+  allow: (wait) => `allowed after ${wait} without an answer`,
+  ask: (wait) => `left to the terminal after ${wait} without an answer`,
+  wait: () => 'waits as long as Claude Code lets it',
+};
+
+export function decisionJson({ verdict, rules, reason, question, findings }: Decision, places: Places): object {
+  return {
+    verdict,
+    rules,
+    reason,
+    ...(question && {
+      at_desk: question.atDesk ? 'ask' : 'pass',
+      timeout_seconds: question.timeout.milliseconds / 1000,
+      on_timeout: question.timeout.action,
+      approvers: question.approvers,
+    }),
+    effects: findings.map((finding) => ({
+      kind: finding.effect.kind,
+      subject: subjectOf(finding.effect, places),
+      part: finding.effect.part,
+      verdict: finding.verdict,
+      basis: finding.basis,
+      rules: finding.rules.map(({ id, file, line, layer }) => ({ id, file, line, layer })),
+    })),
+  };
+}
+
+/** A row for each effect with the rule that decided it, then the verdict and its reasons. */
+export function decisionLines({ verdict, question, findings }: Decision, places: Places): string[] {
+  const rows = findings.flatMap((finding) => rowsOf(finding, places));
+  const reasons = new Set(findings.flatMap((finding) => (finding.verdict === verdict && finding.reason) || []));
+  return [
+    ...table(rows),
+    ...(rows.length > 0 ? [''] : []),
+    `verdict: ${paintVerdict(verdict)}${question ? ` (${termsOf(question)})` : ''}`,
+    ...(verdict === 'allow' ? [] : [...reasons].map((reason) => `reason: ${visibleLine(reason.trim())}`)),
+  ];
+}
+
+function rowsOf({ effect, verdict, rules }: Finding, places: Places): string[][] {
+  const head = [paintVerdict(verdict), effect.kind, visibleLine(subjectOf(effect, places), 60)];
+  if (rules.length === 0) return [[...head, paint('dim', 'no rule')]];
+  return rules.map((rule, index) => [
+    ...(index === 0 ? head : ['', '', '']),
+    visibleLine(rule.id),
+    paint(
+      'dim',
+      rule.line > 0 ? visibleLine(sourceOf(rule, places)) : rule.layer === 'guard' ? 'built in' : 'config.json',
+    ),
+  ]);
+}
+
+function termsOf({ atDesk, timeout, approvers }: Question): string {
+  const terms = [UNANSWERED[timeout.action](formatDuration(timeout.milliseconds))];
+  if (approvers)
+    terms.push(approvers.length > 0 ? `only ${approvers.join(', ')} may allow it` : 'the rules share no approver');
+  if (!atDesk) terms.push('at the desk it is left to Claude Code');
+  return terms.join('; ');
+}
