@@ -1,6 +1,10 @@
 #!/usr/bin/env node
 import { loadBundle } from './load-bundle.ts';
 
-const [command, ...rest] = process.argv.slice(2);
-const isHook = command === 'hook' && !rest.includes('--help');
-loadBundle(isHook ? './hook.cjs' : './cli.cjs').main(isHook ? rest : process.argv.slice(2));
+const args = process.argv.slice(2);
+if (args[0] === 'hook' && !args.includes('--help')) {
+  loadBundle('hook').main(args.slice(1));
+} else {
+  const command = /^(policy )?[a-z]{1,12}/.exec(args.join(' '))?.[0] ?? '';
+  loadBundle('cli', `-${command.replace(' ', '-')}`).main(args);
+}

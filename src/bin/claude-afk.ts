@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 import { loadBundle } from './load-bundle.ts';
 
-loadBundle('./cli.cjs').main(['run', ...process.argv.slice(2)]);
+loadBundle('cli', '-run').main(['run', ...process.argv.slice(2)]);

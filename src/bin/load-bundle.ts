@@ -1,9 +1,32 @@
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { readCodeCache, saveCodeCacheAtExit } from './code-cache.ts';
 
 interface Bundle {
   main(args: string[]): Promise<void>;
 }
 
-export function loadBundle(name: string): Bundle {
-  return require(join(import.meta.dirname, name));
+const loaded = new Map<string, object>();
+
+/**
+ * `require` for afk's bundles, with V8's compiled code kept between runs. Compiling is most of what a short process
+ * does. A cache holds the functions that ran, so `use` keeps one for each way that a bundle is used.
+ */
+export function loadBundle(name: string, use = ''): Bundle {
+  const filename = `${import.meta.dirname}/${name}.cjs`;
+  const cachedData = readCodeCache(name + use);
+  const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  if (!cachedData || script.cachedDataRejected) saveCodeCacheAtExit(name + use, script);
+
+  const module = { exports: {} };
+  script.runInThisContext()(module, module.exports, requireFromBundle, filename, import.meta.dirname);
+  loaded.set(name, module.exports);
+  return module.exports as Bundle;
+}
+
+function requireFromBundle(id: string): unknown {
+  if (!id.startsWith('./')) return process.getBuiltinModule(id) ?? require(id);
+  const name = id.slice('./'.length, -'.cjs'.length);
+  return loaded.get(name) ?? loadBundle(name);
 }
