@@ -45,7 +45,7 @@ function partsOf({ tool, input }: ToolCall): Omit<Preview, 'fields'> & { rest: I
   }
   const { url, ...besideUrl } = input;
   if (tool === 'WebFetch' && typeof url === 'string') return { action: 'fetch a page', target: url, rest: besideUrl };
-  const { file_path: target, ...besidePath } = input;
+  const { [tool === 'NotebookEdit' ? 'notebook_path' : 'file_path']: target, ...besidePath } = input;
   const other = { action: `use ${plainLine(tool, 80)}`, rest: input };
   if (typeof target !== 'string') return other;
   const change = (action: string, text: string, rest: Input): ReturnType<typeof partsOf> => ({
@@ -56,6 +56,10 @@ function partsOf({ tool, input }: ToolCall): Omit<Preview, 'fields'> & { rest: I
   });
   const { content, ...besideContent } = besidePath;
   const { edits, ...besideEdits } = besidePath;
+  const { new_source, ...besideSource } = besidePath;
+  if (tool === 'NotebookEdit' && typeof new_source === 'string') {
+    return change('edit a notebook', marked('+', new_source).join('\n'), besideSource);
+  }
   if (tool === 'Read') return { action: 'read a file', target, rest: besidePath };
   if (tool === 'Write' && typeof content === 'string') {
     return change('write a whole file', marked('+', content).join('\n') || '(empty)', besideContent);
@@ -92,6 +96,8 @@ export function previewOf(call: ToolCall): Preview {
 /** The call in a few words, not yet escaped. */
 export function summaryOf({ tool, input }: ToolCall, width: number): string {
   if (tool === 'Bash' && typeof input.command === 'string') return plainLine(input.command, width);
-  const subject = [input.command, input.file_path, input.url].find((value) => typeof value === 'string');
+  const subject = [input.command, input.file_path, input.notebook_path, input.url].find(
+    (value) => typeof value === 'string',
+  );
   return plainLine(`${tool} ${subject ?? JSON.stringify(input)}`, width);
 }

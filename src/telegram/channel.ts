@@ -58,7 +58,7 @@ export function openTelegram({ home, env, switchboard, log }: TelegramOptions): 
   const desk: Desk = { switchboard, settings, outbox, cards };
   const bot: BotIdentity = { id: Number.parseInt(token, 10) };
   const pairing = new Pairing(desk);
-  const control = new Control(desk, pairing);
+  const control = new Control(desk, pairing, health);
   const handleMessage = messageHandler(desk, bot);
 
   async function handle({ callback_query: tap, message, my_chat_member: membership }: Update): Promise<void> {
@@ -90,7 +90,7 @@ export function openTelegram({ home, env, switchboard, log }: TelegramOptions): 
 
   function health(): ChannelHealth {
     const unpaired = settings.chat() ? settings.users().length === 0 && NOBODY : UNPAIRED;
-    const failure = poller.condition() ?? (unpaired || outbox.failure);
+    const failure = poller.condition() ?? (unpaired || outbox.condition());
     if (failure) return { ok: false, detail: failure.detail };
     return { ok: true, detail: bot.username ? `connected as @${bot.username}` : 'connecting' };
   }
@@ -101,7 +101,9 @@ export function openTelegram({ home, env, switchboard, log }: TelegramOptions): 
         const hasApprovers = request.kind === 'call' && request.approvers;
         if (settings.chat() && settings.users().length === 0 && !hasApprovers) throw NOBODY;
         await checkListening();
-        return await cards.show(request, signal);
+        const place = await cards.show(request, signal);
+        if (isAboutToAllow(request)) poller.hurry();
+        return place;
       } catch (error) {
         throw error instanceof Failure ? new Error(error.detail) : error;
       }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { CallbackQuery } from 'grammy/types';
+import type { ChannelHealth } from '../approval/channel.ts';
 import { formatDuration } from '../text/duration.ts';
 import { UserError } from '../user-error.ts';
 import { button } from './buttons.ts';
@@ -16,7 +17,7 @@ export interface Controls {
   /** Waits for the latest invitation to be taken up. */
   pair: { message: object; result: Paired };
   /** Sends a card, and waits for its button unless `milliseconds` is 0. */
-  test: { message: { milliseconds: number }; result: { chat: number; tappedBy?: string } };
+  test: { message: { milliseconds: number }; result: { chat: number; health: ChannelHealth; tappedBy?: string } };
 }
 
 type Message = { [Action in keyof Controls]: { action: Action } & Controls[Action]['message'] }[keyof Controls];
@@ -38,6 +39,7 @@ export class Control {
   constructor(
     private readonly desk: Desk,
     private readonly pairing: Pairing,
+    private readonly health: () => ChannelHealth,
   ) {}
 
   async handle(message: unknown, signal: AbortSignal): Promise<Controls[keyof Controls]['result']> {
@@ -84,11 +86,11 @@ export class Control {
       const html = `<b>A test from afk</b> on ${line(hostname(), 60)}\nTap the button to check the way back.`;
       const card = { html, buttons: [[button('It works', 'test', id)]] };
       const { chat } = await this.desk.outbox.send(card, { priority: 'approval', signal, patience: 3000 });
-      if (milliseconds === 0) return { chat };
+      if (milliseconds === 0) return { chat, health: this.health() };
       const tappedBy = await before(milliseconds, signal, tapped);
       if (!tappedBy)
         throw new UserError(`the card was sent, but no tap came within ${formatDuration(milliseconds)}`, undefined, 1);
-      return { chat, tappedBy };
+      return { chat, health: this.health(), tappedBy };
     } finally {
       this.tests.delete(id);
     }

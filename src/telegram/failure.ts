@@ -29,6 +29,12 @@ export class Failure extends UserError {
     super(message, help, 1);
   }
 
+  /** Whether it is worth reporting, after this many failures in a row. */
+  lasts(failures: number): boolean {
+    if (this.kind === 'flood') return (this.parameters.retry_after ?? 0) > 60;
+    return this.kind === 'passing' ? failures >= 3 : ['token', 'webhook', 'conflict', 'chat'].includes(this.kind);
+  }
+
   /** The condition and its fix, on one line. */
   get detail(): string {
     return this.help ? `${this.message}; ${this.help}` : this.message;
@@ -48,6 +54,12 @@ const REFUSALS: [pattern: RegExp, kind: Kind, message: string, help?: string][] 
   [/^409/, 'conflict', 'another program is polling this bot', 'give each machine a bot of its own'],
   [/^403/, 'chat', 'the bot is blocked or was removed from the chat', 'let it back in, or run `afk setup`'],
   [/^400.*upgraded to a supergroup/, 'moved', 'the group has a new id'],
+  [
+    /^400.*(rights to send|CHAT_WRITE_FORBIDDEN)/,
+    'chat',
+    'the bot may not write in the chat',
+    'change its permissions',
+  ],
   [/^400.*chat not found/, 'chat', 'Telegram does not know the paired chat', 'run `afk setup`'],
   [/^400.*(thread not found|TOPIC_(CLOSED|DELETED))/, 'thread', 'the topic is closed or gone'],
   [/^400.*(parse entities|ENTITIES_TOO_LONG)/, 'markup', 'Telegram refused the formatting'],

@@ -75,8 +75,9 @@ function addressOf({ chat, thread }: Attempt, { replyTo, silent }: Delivery): Om
 
 /** Everything that the bot says, queued by chat, with a remedy for each way that it can fail. */
 export class Outbox {
-  /** Why the paired chat cannot be written to, until a message gets through. */
+  /** The latest lasting fault in writing to the paired chat, until a message gets through. */
   failure?: Failure;
+  private failures = 0;
   private readonly lanes = new Map<number, Record<'send' | 'edit', Lane>>();
   private readonly underway = new Set<Promise<unknown>>();
   private readonly naps = new Set<AbortController>();
@@ -131,6 +132,12 @@ export class Outbox {
   toast(callback: string, text: string, isAlert = false): void {
     const payload = { callback_query_id: callback, text, show_alert: isAlert };
     this.track(this.client.call('answerCallbackQuery', payload)).catch(() => {});
+  }
+
+  /** A fault of the network is news only while something is still being tried. */
+  condition(): Failure | undefined {
+    const isIdle = this.underway.size === 0 && this.naps.size === 0;
+    return isIdle && (this.failure?.kind === 'passing' || this.failure?.kind === 'flood') ? undefined : this.failure;
   }
 
   /** Gives what is under way a moment to finish, and fails the rest. */
@@ -197,11 +204,12 @@ export class Outbox {
     try {
       const result = await call;
       this.failure = undefined;
+      this.failures = 0;
       return result;
     } catch (error) {
       const failure = error as Failure;
       if (failure.kind !== 'unchanged') this.log(`sending: ${failure.message}`);
-      if (['chat', 'token', 'passing'].includes(failure.kind) && chat === this.settings.chat()) this.failure = failure;
+      if (failure.lasts(++this.failures) && chat === this.settings.chat()) this.failure = failure;
       if (failure.kind === 'flood') {
         for (const lane of Object.values(this.lanesOf(chat))) lane.hold((failure.parameters.retry_after || 1) * 1000);
       }

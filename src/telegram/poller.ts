@@ -10,6 +10,8 @@ const TAP_LIFE = 120_000;
 const GRACE = 10_000;
 /** Two pollers take turns, so one good poll does not show that the other has gone. */
 const CONFLICT_MEMORY = 90_000;
+/** An open poll may be a dead one, so only a poll that has just returned shows that no tap is waiting. */
+const FRESH = 5000;
 const REMEMBERED_UPDATES = 1000;
 
 interface PollerOptions {
@@ -18,7 +20,7 @@ interface PollerOptions {
   handle(update: Update): Promise<void>;
   /** Called after each poll that succeeds. */
   onConnect(): Promise<void>;
-  /** Whether a dead connection has to be noticed within seconds. */
+  /** Whether `heardAllSince` will soon be asked, which takes short polls. */
   isUrgent(): boolean;
   log(line: string): void;
 }
@@ -28,6 +30,8 @@ export class Poller {
   /** Why the latest poll failed. */
   failure?: Failure;
   private conflict?: { failure: Failure; at: number };
+  private failures = 0;
+  private isHurried = false;
   private offset?: number;
   private readonly seen = new Set<number>();
   private heardAt = 0;
@@ -49,11 +53,10 @@ export class Poller {
       this.step.abort();
       this.options.client.hangUp();
     }, 1000);
-    for (let failures = 0; !this.stopped; ) {
+    while (!this.stopped) {
       await this.poll();
       for (const waiter of this.waiters.splice(0)) waiter();
-      failures = this.failure ? failures + 1 : 0;
-      if (this.failure) await this.rest(delayAfter(this.failure, failures));
+      if (this.failure) await this.rest(delayAfter(this.failure, this.failures));
     }
     clearInterval(watchdog);
   }
@@ -70,20 +73,30 @@ export class Poller {
     await atMost(3000, new Promise<void>((resolve) => this.waiters.push(resolve)));
   }
 
+  /** Cuts a long poll short, for a request that will time out before it returns. */
+  hurry(): void {
+    if (this.resting || this.failure) return;
+    this.isHurried = true;
+    if (this.dueAt > Date.now()) this.step.abort();
+  }
+
+  /** What keeps answers from arriving. A fault that may pass at the next try is not one yet. */
   condition(): Failure | undefined {
-    const { conflict } = this;
-    return this.failure ?? (conflict && Date.now() - conflict.at < CONFLICT_MEMORY ? conflict.failure : undefined);
+    const { conflict, failure } = this;
+    if (failure && (!this.heardAt || failure.lasts(this.failures))) return failure;
+    return conflict && Date.now() - conflict.at < CONFLICT_MEMORY ? conflict.failure : undefined;
   }
 
   heardAllSince(time: number): boolean {
-    const isListening = this.heardAt > 0 && !this.condition() && Date.now() < this.dueAt + 3000;
-    return isListening && time >= this.unbrokenSince;
+    const isFresh = this.heardAt >= time && Date.now() - this.heardAt < FRESH;
+    return isFresh && time >= this.unbrokenSince && !this.failure && !this.condition();
   }
 
   private async poll(): Promise<void> {
     const { client, isUrgent, log } = this.options;
     // The first poll, and the first after a fault, returns at once to show that the line works.
-    const timeout = this.failure || !this.heardAt ? 0 : isUrgent() ? 2 : 30;
+    const timeout = this.failure || !this.heardAt || this.isHurried ? 0 : isUrgent() ? 1 : 30;
+    this.isHurried = false;
     const payload = {
       offset: this.offset,
       timeout,
@@ -96,7 +109,10 @@ export class Poller {
     try {
       updates = await client.call('getUpdates', payload, this.step.signal);
     } catch (error) {
+      // The pause lets Telegram see the old poll end, so that the next is no conflict.
+      if (this.isHurried) return this.rest(50);
       const failure = error as Failure;
+      this.failures++;
       if (!this.stopped && failure.message !== this.failure?.message) log(`polling: ${failure.message}`);
       this.failure = failure;
       if (failure.kind === 'conflict') this.conflict = { failure, at: Date.now() };
@@ -120,6 +136,7 @@ export class Poller {
     this.heardAt = now;
     this.diverted = false;
     this.failure = undefined;
+    this.failures = 0;
   }
 
   private async dispatch(update: Update): Promise<void> {
@@ -141,6 +158,6 @@ export class Poller {
 function delayAfter({ kind, parameters }: Failure, failures: number): number {
   if (kind === 'flood') return (parameters.retry_after ?? 1) * 1000;
   // A token does not mend itself; `check` tries it again when there is something to send.
-  if (kind === 'token') return 3_600_000;
+  if (kind === 'token') return 600_000;
   return kind === 'conflict' ? backoff(failures + 4) : backoff(failures);
 }

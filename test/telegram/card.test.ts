@@ -61,6 +61,7 @@ test.each([
     call('MultiEdit', { file_path: '/a', edits: [{ old_string: 'a', new_string: 'b' }] }),
     '@@\n-a\n+b',
   ],
+  ['a notebook cell', call('NotebookEdit', { notebook_path: '/a.ipynb', new_source: 'x = 1' }), '/a.ipynb\n+x = 1'],
   ['a written file', call('Write', { file_path: '/a', content: 'one\ntwo\n' }), '+one\n+two'],
   ['the full URL', call('WebFetch', { url: 'https://example.com/a?b=1&c=2' }), 'https://example.com/a?b=1&c=2'],
   ['MCP arguments', call('mcp__db__run', { env: 'prod', sql: 'x\nenv: dev' }), 'env: "prod"\nsql: "x\\nenv: dev"'],

@@ -108,11 +108,12 @@ test('the health follows the bot being blocked and let back in', async () => {
 
 describe('polling', () => {
   test.each<[Fault]>([[{ code: 502 }], ['reset'], [FLOOD]])('loses no tap to %j', async (fault) => {
-    const { telegram, show, answer, channel } = await phone();
+    const { telegram, show, answer, channel, logged } = await phone();
     const card = await show(bash('ls'));
     const shownAt = Date.now();
     const mend = telegram.fail('getUpdates', fault, 99);
-    await until(() => !channel.heardAllSince(shownAt));
+    await until(() => logged.length > 0);
+    expect(channel.heardAllSince(shownAt)).toBe(false);
     telegram.tap(card, 'Approve');
     mend();
     await answer();
@@ -129,7 +130,7 @@ describe('polling', () => {
     expect(channel.heardAllSince(shownAt)).toBe(false);
     telegram.tap(card, 'Approve');
     await answer();
-    expect([channel.heardAllSince(shownAt), channel.heardAllSince(Date.now())]).toEqual([false, true]);
+    expect([shownAt, shownAt + 1_799_000].map(channel.heardAllSince)).toEqual([false, true]);
   });
 
   test('names a second poller, and no longer vouches for what it heard', async () => {
@@ -141,11 +142,38 @@ describe('polling', () => {
     expect(channel.heardAllSince(since)).toBe(false);
   });
 
-  test('vouches for nothing from before it started', async () => {
-    const before = Date.now() - 1;
-    const { telegram, channel } = await phone();
+  test('vouches for a request that is about to be allowed, but not from before a restart', async () => {
+    const { telegram, show, channel, restart, current } = await phone();
     await until(() => telegram.polling);
-    expect([channel.heardAllSince(before), channel.heardAllSince(Date.now())]).toEqual([false, true]);
+    await show(bash('ls', { onTimeout: 'allow', deadline: Date.now() + 2000 }));
+    const shownAt = Date.now();
+    await until(() => channel.heardAllSince(shownAt), 10_000);
+    await restart();
+    const restartedAt = Date.now();
+    await until(() => current().heardAllSince(restartedAt));
+    expect([current().heardAllSince(shownAt), telegram.conflicts]).toEqual([false, 0]);
+  });
+
+  test('does not vouch for a poll that hangs', async () => {
+    const { telegram, show, channel } = await phone();
+    await until(() => telegram.polling);
+    telegram.fail('getUpdates', 'hang', 99);
+    const card = await show(bash('ls', { onTimeout: 'allow', deadline: Date.now() + 2000 }));
+    const shownAt = Date.now();
+    telegram.tap(card, 'Deny');
+    await until(() => telegram.calls.at(-1)?.params.timeout === 0);
+    expect(channel.heardAllSince(shownAt)).toBe(false);
+  });
+
+  test('stays healthy through one fault, and names a lasting one', async () => {
+    const { telegram, channel, logged } = await phone();
+    await until(() => telegram.polling);
+    const mend = telegram.fail('getUpdates', { code: 502 }, 99);
+    await until(() => logged.length > 0);
+    expect(channel.health().ok).toBe(true);
+    await until(() => channel.health().detail.includes('502'));
+    mend();
+    await until(() => channel.health().ok);
   });
 
   test('acts once on a replayed update', async () => {

@@ -107,9 +107,8 @@ export async function phone({
     logged,
     switchboard,
     end,
-    get channel() {
-      return channel;
-    },
+    channel,
+    current: () => channel,
     async restart() {
       await channel.stop();
       channel = open() as typeof channel;
