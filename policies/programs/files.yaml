@@ -162,13 +162,7 @@ unzip:
     - { when: [-p, -c], unpacks: false, operands: [archive, read] }
 
 zip:
-  options:
-    {
-      flag: [-r --recurse-paths, -m --move],
-      text: [-x --exclude, -i --include, -P],
-      write: [-O --out],
-      program: [-TT --unzip-command],
-    }
+  options: { flag: [-r --recurse-paths, -m --move], text: [-x --exclude, -i --include, -P], write: [-O --out], program: [-TT --unzip-command] }
   operands: [write, read]
   forms:
     - { when: [-r], recursive: true }

@@ -103,27 +103,11 @@ git:
       recursive: true
     branch:
       options:
-        flag:
-          [
-            -d --delete,
-            -D,
-            -f --force,
-            -m --move,
-            -M,
-            -c --copy,
-            -l --list,
-            -a --all,
-            -r --remotes,
-            -v --verbose,
-            --show-current,
-          ]
+        flag: [-d --delete, -D, -f --force, -m --move, -M, -c --copy, -l --list, -a --all, -r --remotes, -v --verbose, --show-current]
         text: [--contains, --no-contains, --merged, --no-merged, --points-at, --sort, --format, -u --set-upstream-to]
       builds: true
       forms: &listing
-        - {
-            when: [--list, --all, --remotes, --verbose, --show-current, --contains, --merged, --no-merged, --sort],
-            builds: false,
-          }
+        - { when: [--list, --all, --remotes, --verbose, --show-current, --contains, --merged, --no-merged, --sort], builds: false }
     tag:
       options:
         flag: [-d --delete, -f --force, -l --list]

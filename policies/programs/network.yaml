@@ -2,17 +2,7 @@
 
 curl:
   options:
-    flag:
-      [
-        -G --get,
-        -I --head,
-        -L --location,
-        -f --fail,
-        -s --silent,
-        -k --insecure,
-        -n --netrc,
-        -O --remote-name --remote-name-all,
-      ]
+    flag: [-G --get, -I --head, -L --location, -f --fail, -s --silent, -k --insecure, -n --netrc, -O --remote-name --remote-name-all]
     text:
       - -X --request
       - -u --user
@@ -38,45 +28,12 @@ curl:
       - --key
       - --oauth2-bearer
       - --proto
-    data:
-      [
-        -d --data --data-ascii,
-        --data-binary,
-        --data-urlencode,
-        --json,
-        -F --form,
-        -H --header,
-        -w --write-out,
-        --url-query,
-      ]
+    data: [-d --data --data-ascii, --data-binary, --data-urlencode, --json, -F --form, -H --header, -w --write-out, --url-query]
     read: [-T --upload-file, -b --cookie, --netrc-file]
-    write:
-      [
-        -o --output,
-        -D --dump-header,
-        -c --cookie-jar,
-        --trace,
-        --trace-ascii,
-        --stderr,
-        --libcurl,
-        --etag-save,
-        --hsts,
-        --alt-svc,
-      ]
+    write: [-o --output, -D --dump-header, -c --cookie-jar, --trace, --trace-ascii, --stderr, --libcurl, --etag-save, --hsts, --alt-svc]
     folder: [--output-dir]
     url: [--url]
-    alter:
-      [
-        -K --config,
-        -x --proxy,
-        --preproxy,
-        --socks5,
-        --socks5-hostname,
-        --resolve,
-        --connect-to,
-        --unix-socket,
-        --abstract-unix-socket,
-      ]
+    alter: [-K --config, -x --proxy, --preproxy, --socks5, --socks5-hostname, --resolve, --connect-to, --unix-socket, --abstract-unix-socket]
   operands: url
   forms: [{ when: [-O], downloads: true }]
 

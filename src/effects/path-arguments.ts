@@ -11,29 +11,17 @@ import type { Origin } from './trace.ts';
 const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):/;
 
 /** The reads, writes, deletes and fetches that a command's arguments name. */
-export function recordPathArguments(
-  parsed: Arguments,
-  { globbed, input, cwd: start }: Invocation & { cwd: string },
-  run: RunEffect,
-  origin: Origin,
-): void {
+export function recordPathArguments(parsed: Arguments, { globbed, input, cwd: start }: Invocation & { cwd: string }, run: RunEffect, origin: Origin): void {
   const { usage, values } = parsed;
   const { trace, cwd } = origin;
   for (const value of values) {
     if (value.text === '-') continue;
     // An archive is named from where the command starts, whichever folder it then works in.
-    if (value.role === 'archive')
-      recordFile(usage.packs ? 'write' : 'read', value.text, false, { ...origin, cwd: start });
+    if (value.role === 'archive') recordFile(usage.packs ? 'write' : 'read', value.text, false, { ...origin, cwd: start });
     else recordValue(value, parsed, globbed.has(value.text), origin);
   }
   if (usage.unpacks) recordFile('write', '.', true, origin);
-  for (const path of usage.writes ?? [])
-    recordFile(
-      'write',
-      path.replace(/^~/, () => trace.world.home),
-      false,
-      origin,
-    );
+  for (const path of usage.writes ?? []) recordFile('write', path.replace(/^~/, () => trace.world.home), false, origin);
   if (usage.builds && pathBelow(trace.world.root, cwd) === undefined) recordFile('write', '.', false, origin);
   const targets = run.program === 'mkdir' || run.program === 'tee' ? run.operands : [];
   for (const path of targets.map((target) => resolvePath(target, cwd, trace))) {
@@ -78,16 +66,10 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, fromGlob
     case 'revision':
       return recordFile('read', text.replace(/^:[!^(].*|^[^:]*:(?:\d:)?/s, ''), false, origin);
     case 'data':
-      return recordFile(
-        'read',
-        /^(?:[^=@]*=?@|[^=]*=<)([^;]+)/s.exec(text)?.[1]?.replace(/^-$/, '') ?? '',
-        false,
-        origin,
-      );
+      return recordFile('read', /^(?:[^=@]*=?@|[^=]*=<)([^;]+)/s.exec(text)?.[1]?.replace(/^-$/, '') ?? '', false, origin);
     case 'url': {
       const file = localFileOf(text);
-      if (parsed.usage.downloads)
-        recordFile('write', /[^/]\/([^/?#]+)(?:[?#]|$)/.exec(text)?.[1] ?? 'index.html', false, origin);
+      if (parsed.usage.downloads) recordFile('write', /[^/]\/([^/?#]+)(?:[?#]|$)/.exec(text)?.[1] ?? 'index.html', false, origin);
       return file === undefined ? recordFetch(text, origin) : recordFile('read', file, false, origin);
     }
     case 'host':

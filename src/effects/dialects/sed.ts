@@ -16,7 +16,7 @@ export function readSed(script: string): CodeReading {
   const skipTo = (delimiter: string, isPattern: boolean): boolean => {
     for (; at < script.length && script[at] !== delimiter; at++) {
       if (script[at] === '\\') at++;
-      else if (isPattern && script[at] === '[') at += take(/\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,200}\]/y) ? -1 : 0;
+      else if (isPattern && script[at] === '[') at += (take(/\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,200}\]/y) ? -1 : 0);
     }
     return at++ < script.length;
   };
