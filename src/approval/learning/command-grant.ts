@@ -1,0 +1,34 @@
+import { isFileEffect } from '../../decide/match-effect.ts';
+import { lastSegment } from '../../decide/wildcard.ts';
+import { type Effect, type RunEffect, UNKNOWN } from '../../effects/effect.ts';
+import type { ProgramTable } from '../../effects/program.ts';
+import { literalWord } from '../../policy/patterns/command-pattern.ts';
+import { runsAnything, runsItsInput, takesMoreWords } from './command-reach.ts';
+import type { Refusal } from './generalise.ts';
+
+const MOST_SUBCOMMANDS = 3;
+
+export function exactCommand({ program, name, args }: RunEffect, programs: ProgramTable): string | Refusal {
+  if (program === 'eval' || runsItsInput(program, args, programs)) {
+    return { refused: 'a rule for this would allow any code' };
+  }
+  if (args.some((arg) => arg.includes(UNKNOWN))) return { refused: 'a part of it is only known at run time' };
+  return [name, ...args].map(literalWord).join(' ');
+}
+
+/** The program and its subcommands, with any arguments: `npm run build *`. Undefined where that would be too much. */
+export function openCommand(run: RunEffect, effects: Effect[], programs: ProgramTable): string | undefined {
+  const files = effects.flatMap((effect) => (effect.cause === run && isFileEffect(effect) ? effect.path : []));
+  const names = new Set(files.map(lastSegment));
+  let end = 0;
+  for (const operand of run.operands.slice(0, MOST_SUBCOMMANDS)) {
+    if (!/^[a-z][\w:-]*$/i.test(operand) || names.has(operand)) break;
+    end = run.words.indexOf(operand, end) + 1;
+  }
+  const head = run.words.slice(0, end);
+  // `npm run "$X"` and `npm run 2fa` must not become `npm run *`.
+  const lacksScript = /^run(?:-script)?$/.test(head.at(-1) ?? '') && /^(?:npm|pnpm|yarn|bun)$/.test(run.program);
+  if (lacksScript || head.some((word) => word.includes(UNKNOWN))) return undefined;
+  if (!takesMoreWords(run.program, head, programs) || runsAnything(run.program, run.words, programs)) return undefined;
+  return `${[run.name, ...head].map(literalWord).join(' ')} *`;
+}

@@ -1,0 +1,60 @@
+import { readArguments } from '../../effects/arguments.ts';
+import type { Program, ProgramTable, Role } from '../../effects/program.ts';
+import { describedProgram } from '../../effects/program-name.ts';
+import type { Trace } from '../../effects/trace.ts';
+
+const STARTS_CODE: Role[] = ['command', 'package', 'module', 'script', 'program', 'shell', 'shell-words'];
+const IS_CODE: Role[] = ['python', 'javascript', 'perl', 'code', 'code-file'];
+const IS_QUERY: Role[] = ['sed', 'awk', 'sql', 'graphql'];
+const IS_TARGET: Role[] = ['write', 'edit', 'delete', 'move', 'destination', 'link', 'url', 'host'];
+
+/** Each further word is one more thing done, though it is neither a path nor code. */
+const TAKES_TARGETS = /^(?:kill|pkill|killall|g?make|just|rake|task|gradlew?|mvnw?)$/;
+
+/** Stands in for the description of an interpreter that has none. */
+const INTERPRETER: Program = { operands: ['code', 'text'], stdin: 'code' };
+const INTERPRETER_NAME =
+  /^(?:python|pypy|node|deno|ruby|irb|perl|php|lua|luajit|julia|R|Rscript|java|groovy|scala|elixir|tclsh|expect|osascript|pwsh|powershell|cmd|t?csh|nu)[\d.]*$/;
+
+/** Stands for any further word. */
+const FURTHER = '\u{1}';
+
+function read(program: string, args: string[], teamPrograms: ProgramTable): { usage: Program; roles: Role[] } {
+  const { usage, values } = readArguments(
+    describedProgram(program, { teamPrograms } as Trace) ?? {},
+    args,
+    () => false,
+  );
+  const isAsked = (text: string): boolean => text !== '-' && (text === FURTHER || !args.includes(FURTHER));
+  return { usage, roles: values.flatMap(({ role, text }) => (isAsked(text) ? role : [])) };
+}
+
+/** Whether a word after `args` could be any code at all: `bash *`, `python -c *`, `npx *`, `ssh host *`. */
+export function runsAnything(program: string, args: string[], teamPrograms: ProgramTable): boolean {
+  const { roles } = read(program, [...args, FURTHER, FURTHER], teamPrograms);
+  return roles.some((role) => STARTS_CODE.includes(role) || IS_CODE.includes(role));
+}
+
+/** Whether the command takes its code from standard input, which no pattern sees. */
+export function runsItsInput(program: string, args: string[], teamPrograms: ProgramTable): boolean {
+  const { usage, roles } = read(program, args, teamPrograms);
+  const isCode = (role?: Role): boolean => [...STARTS_CODE, ...IS_CODE, ...IS_QUERY].some((each) => each === role);
+  return isCode(usage.stdin) && !roles.some(isCode) && !args.some((arg) => /^--(?:version|help)$/.test(arg));
+}
+
+/** Whether more words after `args` only vary the same job. An allowed command vouches for the files that it names. */
+export function takesMoreWords(program: string, args: string[], teamPrograms: ProgramTable): boolean {
+  const { usage, roles } = read(program, [...args, FURTHER, FURTHER], teamPrograms);
+  const lacksSubcommand = usage.commands !== undefined && args.length === 0;
+  const formRoles = usage.forms?.flatMap((form) => form.operands ?? []) ?? [];
+  return (
+    !lacksSubcommand &&
+    !INTERPRETER_NAME.test(program) &&
+    !TAKES_TARGETS.test(program) &&
+    usage.style !== 'find' &&
+    usage.style !== 'tar' &&
+    !runsAnything(program, args, teamPrograms) &&
+    !runsItsInput(program, args, teamPrograms) &&
+    ![...roles, ...formRoles].some((role) => IS_TARGET.includes(role) || IS_QUERY.includes(role))
+  );
+}

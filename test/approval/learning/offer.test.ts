@@ -1,0 +1,106 @@
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { offerLearning } from '../../../src/approval/learning/offer.ts';
+import { judged, policyOf, ROOT, rules } from '../../support/judging.ts';
+
+const BASE = rules('action: allow, command: [cd *, echo *, tail *]', 'action: allow, read: "**"');
+
+function offered(call, policy = BASE) {
+  const [tool, input] = typeof call === 'string' ? ['Bash', { command: call }] : call;
+  return offerLearning(policyOf(policy), { tool, input }, { cwd: ROOT });
+}
+
+function matchers(call, scope, policy = BASE) {
+  const yaml = offered(call, policy).rules?.[scope];
+  return yaml && parse(yaml).map(({ action: _, ...rule }) => rule);
+}
+
+describe('commands', () => {
+  test.each([
+    ['pytest t/a.py', 'pytest t/a.py', 'pytest *'],
+    ['python -m pytest t/a.py', 'pytest t/a.py', 'pytest *'],
+    ['cd web && npm run build -- --watch | tail', 'npm run build -- --watch', 'npm run build *'],
+    ['npm run -s build', 'npm run -s build', 'npm run -s build *'],
+    ['git commit -m fix', 'git commit -m fix', 'git commit *'],
+    ['python tools/gen.py --fast', './tools/gen.py --fast', './tools/gen.py *'],
+    ['timeout 5 mytool sync now', 'mytool sync now', 'mytool sync now *'],
+    ['mytool "a * b"', 'mytool "a \\* b"', 'mytool *'],
+    ['mytool --token s3cr3tvalue99', undefined, undefined],
+    ['mytool sync --token=s3cr3tvalue99', undefined, 'mytool sync *'],
+    ['mytool sync "$(echo $X)"', undefined, 'mytool sync *'],
+  ])('%s', (command, exact, pattern) => {
+    expect(matchers(command, 'exact')?.[0].command).toBe(exact);
+    expect(matchers(command, 'pattern')?.[0].command).toBe(pattern);
+  });
+
+  test.each([
+    'rm dist/old.js',
+    'cp a.txt b.txt',
+    'sed -n 1p a.txt',
+    'find . -name x',
+    'kill 4242',
+    'make lint',
+    'git --version',
+    'node --version',
+    'npm run 2fa',
+    'curl https://example.com/a',
+    'python -c "print(1)"',
+  ])('%s is not widened', (command) => {
+    expect(matchers(command, 'pattern')).toEqual([{ command }]);
+  });
+
+  test.each([
+    ['npm test $(./deploy.sh)', 'ask-remote'],
+    ['npm testing', 'ask-remote'],
+    ['npm test\n./deploy.sh', 'ask-remote'],
+    ['npm test > ~/x', 'ask-remote'],
+    ['npm test -- --watch', 'allow'],
+  ])('after learning `npm test`, %j gets %s', (command, verdict) => {
+    expect(judged(`rules:\n${offered('npm test').rules.pattern}`, command).verdict).toBe(verdict);
+  });
+});
+
+describe('other effects', () => {
+  const write = (file_path) => ['Write', { file_path, content: 'x' }];
+  test.each([
+    [write('src/auth/login.ts'), { write: 'src/auth/login.ts' }, { write: 'src/auth/**' }],
+    [write('README.md'), { write: 'README.md' }, { write: 'README.md' }],
+    [write('app/[id]/a.ts'), { write: 'app/\\[id\\]/a.ts' }, { write: 'app/\\[id\\]/**' }],
+    [write('.git/config'), { write: '.git/config' }, { write: '.git/config' }],
+    [write('~/notes/a.md'), { write: '~/notes/a.md' }, { write: '~/notes/*' }],
+    [write('~/a.md'), { write: '~/a.md' }, { write: '~/a.md' }],
+    [write('/etc/nginx/a.conf'), { write: '/etc/nginx/a.conf' }, { write: '/etc/nginx/a.conf' }],
+    ['echo x > out/log.txt', { write: 'out/log.txt' }, { write: 'out/**' }],
+    [['WebFetch', { url: 'https://docs.rs/a' }], { domain: 'docs.rs' }, { domain: 'docs.rs' }],
+    [['mcp__db__run', { env: 'd*v' }], { tool: 'mcp__db__run', input: { env: 'd\\*v' } }, { tool: 'mcp__db__run' }],
+    [
+      ['Skill', { skill: 'pdf', args: 'x' }],
+      { tool: 'Skill', input: { skill: 'pdf', args: 'x' } },
+      { tool: 'Skill', input: { skill: 'pdf' } },
+    ],
+  ])('%j', (call, exact, pattern) => {
+    expect(matchers(call, 'exact')).toEqual([exact]);
+    expect(matchers(call, 'pattern')).toEqual([pattern]);
+  });
+
+  test('a secret in a field leaves only the pattern', () => {
+    expect(Object.keys(offered(['mcp__db__run', { password: 'hunter22' }]).rules)).toEqual(['pattern', 'session']);
+  });
+});
+
+describe('refusals', () => {
+  test.each([
+    ['helm list', rules('id: helm, action: ask, command: helm *'), /`helm` asks every time/],
+    ['echo x > afk.policy.yaml', BASE, /guard/],
+    ['$CMD x', BASE, /only known at run time/],
+    ['rm -rf "$DIR"', BASE, /only known at run time/],
+    ['git push $FLAGS', rules('action: deny, command: git push *, flags: -f'), /only known at run time/],
+    ['python <<E\nprint(1)\nE', BASE, /any code/],
+    ['mytool', 'rules: [', /does not load/],
+    ['mytool', 'defaults: { unmatched: deny }', /denies/],
+    ['echo x', BASE, /already allows/],
+    ['mytool --token s3cr3tvalue99', BASE, /secret/],
+  ])('%j', (command, policy, reason) => {
+    expect(offered(command, policy).refused).toMatch(reason);
+  });
+});
