@@ -9,8 +9,7 @@ rules:
       - afk.policy.{yaml,yml}
       - afk.policy.local.{yaml,yml}
       - ~/.afk
-      - "**/.claude/settings.json"
-      - "**/.claude/settings.local.json"
+      - "{**,.,~}/.claude/{settings,settings.local}.json"
       - ~/.claude/plugins
       - ~/.claude.json
     reason: This changes the rules that govern you, so a person must see it first.

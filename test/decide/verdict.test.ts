@@ -35,7 +35,7 @@ test.each([
 
 test('what cannot be known asks at the desk too, is never allowed on timeout, and is denied where unmatched is', () => {
   const lax = `defaults: { unmatched: pass, on_timeout: allow }\n${rules('action: allow, tool: Bash')}`;
-  for (const command of ['$CMD x', 'rm "$FILE"', 'echo (']) {
+  for (const command of ['$CMD x', 'rm "$FILE"', 'echo )']) {
     expect(judged(lax, command).question).toMatchObject({ atDesk: true, timeout: { action: 'deny' } });
   }
   expect(judged('defaults: { unmatched: deny }', '$CMD x').verdict).toBe('deny');

@@ -5,6 +5,7 @@ import { loadLayers } from '../../policy/load.ts';
 import { changeTrust } from '../../policy/trust.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
+import { confirm } from '../confirm.ts';
 import { examples, print, printJson, table } from '../output.ts';
 import { fileName, projectHere, sound } from '../policy-loading.ts';
 
@@ -41,7 +42,9 @@ export function command(): Command {
         print(...(untrusted.length > 0 ? listing(policy) : ['Nothing waits for trust.']));
       }
       if (untrusted.length === 0 || (json && !yes)) return;
-      if (!yes && !(await confirmed())) throw new UserError('nothing was trusted', undefined, 1);
+      const agreed = yes || (await confirm('Trust these?'));
+      if (agreed === undefined) throw new UserError('there is no terminal to ask in', 'run `afk trust --yes`');
+      if (!agreed) throw new UserError('nothing was trusted', undefined, 1);
       // Only what was shown is trusted, even if a file has changed since.
       await changeTrust(project, (fingerprints) => {
         for (const { fingerprint } of untrusted) fingerprints.add(fingerprint);
@@ -57,10 +60,4 @@ function listing(policy: LoadedPolicy): string[] {
     ),
   );
   return ['This repository asks to:', ...table(rows, '  ')];
-}
-
-async function confirmed(): Promise<boolean> {
-  if (!process.stdin.isTTY) throw new UserError('there is no terminal to ask in', 'run `afk trust --yes`');
-  const { confirm } = await import('@clack/prompts');
-  return (await confirm({ message: 'Trust these?', initialValue: false })) === true;
 }
