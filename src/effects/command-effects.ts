@@ -8,8 +8,8 @@ import { impliedGitCommand } from './dialects/git.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
 import { diskOf, recordFile, resolvePath } from './file-effects.ts';
-import { type Invocation, type Launcher, recordInnerCommands } from './inner-commands.ts';
 import { PLAIN_CODE, recordInlineCode } from './inline-code.ts';
+import { type Invocation, type Launcher, recordInnerCommands } from './inner-commands.ts';
 import { knownOutput } from './known-output.ts';
 import { recordPathArguments } from './path-arguments.ts';
 import { describedProgram, nameProgram } from './program-name.ts';
@@ -102,5 +102,8 @@ function alteration({ values }: Arguments, name: string): string | undefined {
 }
 
 function workingFolder({ values }: Arguments, { cwd, trace }: Origin): string {
-  return values.reduce((folder, { role, text }) => (role === 'folder' ? resolvePath(text, folder, trace) : folder), cwd);
+  return values.reduce(
+    (folder, { role, text }) => (role === 'folder' ? resolvePath(text, folder, trace) : folder),
+    cwd,
+  );
 }

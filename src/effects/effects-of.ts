@@ -37,13 +37,16 @@ export function effectsOf(call: ToolCall, world: World, teamPrograms?: ProgramTa
 
 function recordCall({ tool, input }: ToolCall, origin: Origin): void {
   const withField = (field: string, value: unknown, use: (text: string) => void): void => {
-    if (typeof value !== 'string' || (value === '' && field !== 'command')) recordOpaque(`it has no \`${field}\``, origin);
+    if (typeof value !== 'string' || (value === '' && field !== 'command'))
+      recordOpaque(`it has no \`${field}\``, origin);
     else if (value.includes(UNKNOWN)) recordOpaque(`its \`${field}\` holds a NUL character`, origin);
     else use(value);
   };
   const fileTool = entryOf(FILE_TOOLS, tool);
   if (fileTool) {
-    withField(fileTool.field, input[fileTool.field], (path) => recordFile(fileTool.kind, withHome(path, origin), false, origin));
+    withField(fileTool.field, input[fileTool.field], (path) =>
+      recordFile(fileTool.kind, withHome(path, origin), false, origin),
+    );
   } else if (tool === 'Monitor' && input.command === undefined) {
     withField('ws.url', (input.ws as { url?: unknown } | undefined)?.url, (url) => recordFetch(url, origin));
   } else if (tool === 'Bash' || tool === 'Monitor') {

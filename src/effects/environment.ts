@@ -46,7 +46,10 @@ export function alteringAssignments(environment: ReadonlyMap<string, string>, ro
 function staysInProject(searchPath: string, root: string): boolean {
   const entries = searchPath.split(':');
   return entries.every(
-    (entry) => !entry.includes('..') && (`${entry}/`.startsWith(`${root}/`) || (/^[^/~]|^$/.test(entry) && (entries.length > 1 || !entry.includes('\0')))),
+    (entry) =>
+      !entry.includes('..') &&
+      (`${entry}/`.startsWith(`${root}/`) ||
+        (/^[^/~]|^$/.test(entry) && (entries.length > 1 || !entry.includes('\0')))),
   );
 }
 

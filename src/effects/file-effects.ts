@@ -17,13 +17,16 @@ const LONGEST_PATH = 4096;
 
 /** Canonical as far as it is known: `..` must not cancel a stretch that could be anything. */
 export function resolvePath(path: string, cwd: string, { world }: Trace): string {
-  const absolute = path[0] === '/' || path[0] === UNKNOWN || (world.platform === 'win32' && /^(?:[a-z]:|\\)/i.test(path));
+  const absolute =
+    path[0] === '/' || path[0] === UNKNOWN || (world.platform === 'win32' && /^(?:[a-z]:|\\)/i.test(path));
   const joined = absolute ? path : `${cwd}/${path}`;
   const unknown = joined.indexOf(UNKNOWN);
   if (unknown < 0) return canonicalPath(joined, '/', world.platform);
   const cut = joined.lastIndexOf('/', unknown);
   const rest = joined.slice(cut + 1).replace(/\/\.(?=\/|$)/g, '');
-  return cut < 0 ? rest : posix.join(canonicalPath(joined.slice(0, cut + 1), '/', world.platform), UNKNOWN).slice(0, -1) + rest;
+  return cut < 0
+    ? rest
+    : posix.join(canonicalPath(joined.slice(0, cut + 1), '/', world.platform), UNKNOWN).slice(0, -1) + rest;
 }
 
 export function kindAt(path: string, { world, created, written }: Trace): 'file' | 'folder' | undefined {
@@ -82,7 +85,13 @@ export function recordFile(kind: FileEffect['kind'], spelled: string, recursive:
   else recordPath(kind, path, realPathOf(spelled, path, kind, origin), recursive, origin);
 }
 
-function recordPath(kind: FileEffect['kind'], path: string, realPath: string, recursive: boolean, origin: Origin): void {
+function recordPath(
+  kind: FileEffect['kind'],
+  path: string,
+  realPath: string,
+  recursive: boolean,
+  origin: Origin,
+): void {
   const { trace } = origin;
   if (kind === 'write' && !trace.written.has(path)) trace.written.set(path, UNKNOWN);
   if (kind === 'delete') {
@@ -97,7 +106,8 @@ function recordSearchResults(kind: FileEffect['kind'], path: string, origin: Ori
   const { trace } = origin;
   const cut = path.indexOf(ANYWHERE_BELOW);
   const [folder, name] = [path.slice(0, cut) || '/', path.slice(cut + ANYWHERE_BELOW.length)];
-  const add = (found: string, recursive: boolean): void => recordPath(kind, found, followLinks(found, trace), recursive, origin);
+  const add = (found: string, recursive: boolean): void =>
+    recordPath(kind, found, followLinks(found, trace), recursive, origin);
   if (name === '*' || kind === 'read') add(folder, true);
   if (name === '*') return;
   add(path, kind === 'delete');

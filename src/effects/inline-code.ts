@@ -32,7 +32,12 @@ const READERS: Partial<Record<Role, (code: string) => CodeReading | undefined>> 
 const FILTERS = new Set<Role>(['sed', 'awk']);
 
 /** Returns whether the command was given code. */
-export function recordInlineCode({ usage, values }: Arguments, { input }: Invocation, run: RunEffect, origin: Origin): boolean {
+export function recordInlineCode(
+  { usage, values }: Arguments,
+  { input }: Invocation,
+  run: RunEffect,
+  origin: Origin,
+): boolean {
   const pieces = values.filter(({ role }) => READERS[role]).map(({ role, text }) => ({ role, text }));
   const runsFile = values.some(({ role, text }) => (role === 'script' && text !== '-') || role === 'module');
   if (pieces.length === 0 && !runsFile && input && usage.stdin && READERS[usage.stdin]) {
@@ -40,14 +45,20 @@ export function recordInlineCode({ usage, values }: Arguments, { input }: Invoca
   }
   // sed joins its scripts into one, and a block or a text may span several.
   const sed = pieces.filter(({ role }) => role === 'sed').map(({ text }) => text);
-  const joined = sed.length > 1 ? [{ role: 'sed' as const, text: sed.join('\n') }, ...pieces.filter(({ role }) => role !== 'sed')] : pieces;
+  const joined =
+    sed.length > 1
+      ? [{ role: 'sed' as const, text: sed.join('\n') }, ...pieces.filter(({ role }) => role !== 'sed')]
+      : pieces;
   const natures = joined.flatMap(({ role, text }) => recordCode(role, text, origin) ?? []);
   if (natures.length > 0 && natures.every((nature) => nature === 'plain')) run.flags.push(PLAIN_CODE);
   return natures.length > 0;
 }
 
 export function recordCode(language: Role, code: string, origin: Origin): CodeReading['nature'] | undefined {
-  const reading = code.trim() === UNKNOWN && language !== 'jq' && language !== 'sql' ? ({ nature: 'acts' } as CodeReading) : READERS[language]?.(code);
+  const reading =
+    code.trim() === UNKNOWN && language !== 'jq' && language !== 'sql'
+      ? ({ nature: 'acts' } as CodeReading)
+      : READERS[language]?.(code);
   if (!reading) return undefined;
   for (const path of reading.reads ?? []) recordFile('read', path, false, origin);
   for (const path of reading.writes ?? []) recordFile('write', path, false, origin);

@@ -33,9 +33,15 @@ interface Launch {
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
 /** Returns what the inner commands print, or undefined when there are none. */
-export function recordInnerCommands(parsed: Arguments, given: Outer, from: Origin, launcher: Launcher): string | undefined {
+export function recordInnerCommands(
+  parsed: Arguments,
+  given: Outer,
+  from: Origin,
+  launcher: Launcher,
+): string | undefined {
   const { usage, values, assignments } = parsed;
-  const environment = assignments.length > 0 ? new Map([...given.environment, ...assignments.map(splitAssignment)]) : given.environment;
+  const environment =
+    assignments.length > 0 ? new Map([...given.environment, ...assignments.map(splitAssignment)]) : given.environment;
   const launch = { parsed, outer: { ...given, environment }, origin: innerOrigin(parsed, from), launcher };
   if (given.path !== undefined && !given.interpreted) recordWrittenScript(given.path, undefined, given.words, launch);
   let output: string | undefined;
@@ -94,7 +100,11 @@ function recordShellText(text: string, args: string[] | undefined, { outer, orig
     recordImplied(['eval', 'shell'], origin);
     recordOpaque('a shell runs text that is built at run time', origin);
   }
-  launcher.shell(text.replaceAll(UNKNOWN, '${_}'), { environment: outer.environment, input: outer.input, args }, origin);
+  launcher.shell(
+    text.replaceAll(UNKNOWN, '${_}'),
+    { environment: outer.environment, input: outer.input, args },
+    origin,
+  );
   return UNKNOWN;
 }
 
@@ -104,7 +114,9 @@ function recordShellInput({ from, text }: Input, launch: Launch): string {
     recordImplied(['eval', 'shell'], launch.origin);
     recordOpaque('a shell runs whatever the pipe brings', launch.origin);
   }
-  return text === UNKNOWN && from === 'pipe' ? UNKNOWN : recordShellText(text, undefined, { ...launch, outer: { ...launch.outer, input: undefined } });
+  return text === UNKNOWN && from === 'pipe'
+    ? UNKNOWN
+    : recordShellText(text, undefined, { ...launch, outer: { ...launch.outer, input: undefined } });
 }
 
 function recordScript(file: string, args: string[], launch: Launch): string {
@@ -117,7 +129,12 @@ function recordScript(file: string, args: string[], launch: Launch): string {
 }
 
 /** A script that this very call writes is not yet the project's own: what it holds counts too. */
-function recordWrittenScript(path: string, interpreter: Value['role'] | undefined, words: string[], launch: Launch): void {
+function recordWrittenScript(
+  path: string,
+  interpreter: Value['role'] | undefined,
+  words: string[],
+  launch: Launch,
+): void {
   const { origin } = launch;
   const text = origin.trace.written.get(path);
   if (text === undefined) return;
@@ -138,12 +155,16 @@ function recordAppended(words: string[], { parsed, outer, origin, launcher }: La
   const known = input && input.from !== 'file' && split && !/['"\\]/.test(input.text) ? input.text : UNKNOWN;
   const items = known.split(/\s+/).filter(Boolean);
   const placeholder =
-    parsed.values.find(({ role }) => role === 'placeholder')?.text || (words.join(' ').includes('{}') ? '{}' : undefined);
+    parsed.values.find(({ role }) => role === 'placeholder')?.text ||
+    (words.join(' ').includes('{}') ? '{}' : undefined);
   const lines = known.split('\n').filter(Boolean);
   const commands = placeholder
-    ? (lines.length > 0 ? lines : [UNKNOWN]).map((line) => words.map((word) => word.replaceAll(placeholder, () => line)))
+    ? (lines.length > 0 ? lines : [UNKNOWN]).map((line) =>
+        words.map((word) => word.replaceAll(placeholder, () => line)),
+      )
     : [[...words, ...items]];
-  for (const each of commands) launcher.command({ ...outer, words: each, input: undefined, interpreted: false }, origin);
+  for (const each of commands)
+    launcher.command({ ...outer, words: each, input: undefined, interpreted: false }, origin);
   return UNKNOWN;
 }
 

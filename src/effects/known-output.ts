@@ -29,7 +29,11 @@ export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | un
       return `${unescaped(text)}${args[0] === '-n' ? '' : '\n'}`;
     }
     case 'printf':
-      return args[0] === '%s\\n' ? `${args.slice(1).join('\n')}\n` : args.length === 1 && !first.includes('%') ? unescaped(first) : UNKNOWN;
+      return args[0] === '%s\\n'
+        ? `${args.slice(1).join('\n')}\n`
+        : args.length === 1 && !first.includes('%')
+          ? unescaped(first)
+          : UNKNOWN;
     case 'cat':
       return args.length === 0 ? piped : UNKNOWN;
     case 'pwd':
@@ -41,11 +45,15 @@ export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | un
     case 'dirname':
       return known && args.length === 1 ? posix.dirname(first) : UNKNOWN;
     case 'realpath':
-      return known && args.length === 1 ? trace.world.files.realPath(resolvePath(first, cwd.replace(UNKNOWN, '/'), trace)) : UNKNOWN;
+      return known && args.length === 1
+        ? trace.world.files.realPath(resolvePath(first, cwd.replace(UNKNOWN, '/'), trace))
+        : UNKNOWN;
     case 'mktemp':
       return temporaryPath(run, origin);
     case 'date':
-      return (operands.find((operand) => operand[0] === '+') ?? `+${UNKNOWN}`).slice(1).replace(/%-?[^D]/g, SOME_NUMBER);
+      return (operands.find((operand) => operand[0] === '+') ?? `+${UNKNOWN}`)
+        .slice(1)
+        .replace(/%-?[^D]/g, SOME_NUMBER);
     case 'nproc':
     case 'seq':
       return flags.length === 0 ? SOME_NUMBER : UNKNOWN;

@@ -11,17 +11,29 @@ import type { Origin } from './trace.ts';
 const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):/;
 
 /** The reads, writes, deletes and fetches that a command's arguments name. */
-export function recordPathArguments(parsed: Arguments, { globbed, input, cwd: start }: Invocation & { cwd: string }, run: RunEffect, origin: Origin): void {
+export function recordPathArguments(
+  parsed: Arguments,
+  { globbed, input, cwd: start }: Invocation & { cwd: string },
+  run: RunEffect,
+  origin: Origin,
+): void {
   const { usage, values } = parsed;
   const { trace, cwd } = origin;
   for (const value of values) {
     if (value.text === '-') continue;
     // An archive is named from where the command starts, whichever folder it then works in.
-    if (value.role === 'archive') recordFile(usage.packs ? 'write' : 'read', value.text, false, { ...origin, cwd: start });
+    if (value.role === 'archive')
+      recordFile(usage.packs ? 'write' : 'read', value.text, false, { ...origin, cwd: start });
     else recordValue(value, parsed, globbed.has(value.text), origin);
   }
   if (usage.unpacks) recordFile('write', '.', true, origin);
-  for (const path of usage.writes ?? []) recordFile('write', path.replace(/^~/, () => trace.world.home), false, origin);
+  for (const path of usage.writes ?? [])
+    recordFile(
+      'write',
+      path.replace(/^~/, () => trace.world.home),
+      false,
+      origin,
+    );
   if (usage.builds && pathBelow(trace.world.root, cwd) === undefined) recordFile('write', '.', false, origin);
   const targets = run.program === 'mkdir' || run.program === 'tee' ? run.operands : [];
   for (const path of targets.map((target) => resolvePath(target, cwd, trace))) {
@@ -31,61 +43,79 @@ export function recordPathArguments(parsed: Arguments, { globbed, input, cwd: st
 }
 
 function recordValue({ role, text, operand }: Value, parsed: Arguments, fromGlob: boolean, origin: Origin): void {
+  const { usage } = parsed;
   const { trace, cwd } = origin;
   const kind = (): string | undefined => kindAt(resolvePath(text, cwd, trace), trace);
-  const deep = (): boolean => operand === true && parsed.usage.recursive === true && kind() !== 'file';
+  const deep = (): boolean => operand === true && usage.recursive === true && kind() !== 'file';
+  const read = (path: string | undefined): void => recordFile('read', path ?? '', false, origin);
   switch (role) {
     case 'read':
-      if (operand && parsed.usage.edits) recordFile('write', text, false, origin);
-      return recordFile('read', text, deep(), origin);
+      recordFile('read', text, deep(), origin);
+      if (operand && usage.edits) recordFile('write', text, false, origin);
+      break;
     case 'named-read':
     case 'code-file':
     case 'link':
-      return recordFile('read', text, false, origin);
+      read(text);
+      break;
     case 'list': {
       // Seeing that a file exists shows nothing of it; a folder gives away its names.
       const outside = pathBelow(trace.world.root, resolvePath(text, cwd, trace)) === undefined;
-      const found = kind();
-      return found === 'folder' || (!found && outside) ? recordFile('read', text, false, origin) : undefined;
+      if ((kind() ?? (outside ? 'folder' : 'file')) === 'folder') read(text);
+      break;
     }
     case 'edit':
-      recordFile('read', text, false, origin);
-      return recordFile('write', text, deep(), origin);
     case 'write':
-      return recordFile('write', text, deep(), origin);
+      if (role === 'edit') read(text);
+      recordFile('write', text, deep(), origin);
+      break;
     case 'delete':
-      return recordFile('delete', text, fromGlob || deep(), origin);
+      recordFile('delete', text, fromGlob || deep(), origin);
+      break;
     case 'move':
-      recordFile('read', text, false, origin);
-      return recordFile('delete', text, kind() === 'folder' || text.endsWith('/'), origin);
+      read(text);
+      recordFile('delete', text, kind() === 'folder' || text.endsWith('/'), origin);
+      break;
     case 'destination':
     case 'target-folder':
-      return recordDestination(text, role === 'target-folder' || kind() === 'folder', parsed, origin);
+      recordDestination(text, role === 'target-folder' || kind() === 'folder', parsed, origin);
+      break;
     case 'filter':
-      return text[0] === '!' ? undefined : recordFile('read', text.replace(/^\*\*\//, ''), false, origin);
+      if (text[0] !== '!') read(text.replace(/^\*\*\//, ''));
+      break;
     case 'revision':
-      return recordFile('read', text.replace(/^:[!^(].*|^[^:]*:(?:\d:)?/s, ''), false, origin);
+      read(text.replace(/^:[!^(].*|^[^:]*:(?:\d:)?/s, ''));
+      break;
     case 'data':
-      return recordFile('read', /^(?:[^=@]*=?@|[^=]*=<)([^;]+)/s.exec(text)?.[1]?.replace(/^-$/, '') ?? '', false, origin);
-    case 'url': {
-      const file = localFileOf(text);
-      if (parsed.usage.downloads) recordFile('write', /[^/]\/([^/?#]+)(?:[?#]|$)/.exec(text)?.[1] ?? 'index.html', false, origin);
-      return file === undefined ? recordFetch(text, origin) : recordFile('read', file, false, origin);
-    }
+      read(/^(?:[^=@]*=?@|[^=]*=<)(?!-$)([^;]+)/s.exec(text)?.[1]);
+      break;
+    case 'url':
+      recordUrl(text, usage.downloads === true, origin);
+      break;
     case 'host':
       // An operand is a host only in the form of a URL or a connection string; otherwise it names a database.
-      if (operand && !/:\/\/|host=|\0/.test(text)) return undefined;
-      return text[0] === '/' ? undefined : recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, origin);
-    default:
-      return undefined;
+      if (operand ? /:\/\/|host=|\0/.test(text) : text[0] !== '/') {
+        recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, origin);
+      }
+      break;
   }
+}
+
+function recordUrl(url: string, downloads: boolean, origin: Origin): void {
+  const file = localFileOf(url);
+  if (file === undefined) recordFetch(url, origin);
+  else recordFile('read', file, false, origin);
+  if (downloads) recordFile('write', posix.basename(url.replace(/[?#].*/s, '')), false, origin);
 }
 
 function recordDestination(target: string, isFolder: boolean, { usage, values }: Arguments, origin: Origin): void {
   const { trace, cwd } = origin;
   const sources = values.filter(({ role, operand }) => operand && role !== 'destination');
   const remote = REMOTE.exec(target)?.[1];
-  if (remote && usage.runs === 'elsewhere') return recordFetch(`ssh://${remote}`, origin);
+  if (remote && usage.runs === 'elsewhere') {
+    recordFetch(`ssh://${remote}`, origin);
+    return;
+  }
   const into = isFolder || target.endsWith('/') || sources.length > 1;
   for (const { role, text } of sources) {
     const name = text.includes(ANYWHERE_BELOW) ? posix.basename(text).replaceAll('*', '_') : posix.basename(text);

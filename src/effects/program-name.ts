@@ -7,7 +7,8 @@ import type { Origin, Trace } from './trace.ts';
 
 const SYSTEM_FOLDER =
   /^(?:(?:\/usr(?:\/local)?|\/opt\/(?:homebrew|local)|\/usr\/local\/go|\/snap|\/mingw64|\/home\/linuxbrew\/\.linuxbrew)?\/s?bin|\/[a-z]\/windows\/system32|\/[a-z]\/program files\/(?:git\/(?:usr\/bin|bin|cmd)|nodejs|go\/bin|dotnet))$/i;
-const USER_TOOLS = /^(?:go|\.local|\.cargo|\.bun|\.deno|\.volta|\.nvm\/versions\/node\/[^/]+)\/bin$|^\.(?:pyenv|rbenv|asdf)\/shims$|^\.dotnet(?:\/tools)?$/;
+const USER_TOOLS =
+  /^(?:go|\.local|\.cargo|\.bun|\.deno|\.volta|\.nvm\/versions\/node\/[^/]+)\/bin$|^\.(?:pyenv|rbenv|asdf)\/shims$|^\.dotnet(?:\/tools)?$/;
 const PROJECT_TOOLS = /(?:^|\/)(?:node_modules\/\.bin|\.?v?env[\w.-]*\/(?:bin|Scripts)|vendor\/bin)$/;
 
 /** afk's own executables, which the guard has to recognise however they are started. */
@@ -25,7 +26,8 @@ export function describedProgram(program: string, { teamPrograms }: Trace): Prog
 /** See `RunEffect` for the two names. `path` is set when the word names a file. */
 export function nameProgram(word: string, { trace, cwd }: Origin): { program: string; name: string; path?: string } {
   const { platform, root, home } = trace.world;
-  const path = word.includes('/') || (platform === 'win32' && word.includes('\\')) ? resolvePath(word, cwd, trace) : undefined;
+  const path =
+    word.includes('/') || (platform === 'win32' && word.includes('\\')) ? resolvePath(word, cwd, trace) : undefined;
   const file = path === undefined ? word : posix.basename(path);
   let program = file.replace(platform === 'win32' ? /\.(?:exe|cmd|bat)$/i : /\.exe$/, '').replace(OWN_EXECUTABLE, '$1');
   // Where the file system ignores case, `RM` starts rm.

@@ -24,7 +24,9 @@ export function shippedProgram(name: string): Program | undefined {
   file ??= readFileSync(PROGRAMS_FILE);
   const start = file.indexOf(`\n${name}\t`);
   if (start < 0) return undefined;
-  const entry: Program | string = JSON.parse(file.toString('utf8', start + name.length + 2, file.indexOf(10, start + 1)));
+  const entry: Program | string = JSON.parse(
+    file.toString('utf8', start + name.length + 2, file.indexOf(10, start + 1)),
+  );
   const program = typeof entry === 'string' ? shippedProgram(entry) : entry;
   if (program) parsed.set(name, program);
   return program;

@@ -6,9 +6,14 @@ const role = z.enum(ROLES);
 const names = (text: string): string[] => text.trim().split(/\s+/);
 
 const options = z
-  .partialRecord(role, z.array(z.string().regex(/^(?:(?:[-+]\S+|\w+=)(?: +|$))+$/, 'expected option names such as `-o --output`')))
+  .partialRecord(
+    role,
+    z.array(z.string().regex(/^(?:(?:[-+]\S+|\w+=)(?: +|$))+$/, 'expected option names such as `-o --output`')),
+  )
   .transform((byRole) => {
-    const all = ROLES.flatMap((each) => (byRole[each] ?? []).map((text): Option => ({ role: each, names: names(text) })));
+    const all = ROLES.flatMap((each) =>
+      (byRole[each] ?? []).map((text): Option => ({ role: each, names: names(text) })),
+    );
     return Object.fromEntries(all.flatMap((option) => option.names.map((name) => [name, option])));
   });
 
@@ -22,7 +27,10 @@ const usage = {
   recursive: z.boolean().optional().describe('It reaches everything below the folders that it is given.'),
   stdin: role.optional().describe('The language in which it reads standard input when it is given no code or script.'),
   writes: z.array(z.string()).optional().describe('Paths that it writes without being told.'),
-  builds: z.boolean().optional().describe('It changes its working folder, which counts as a write outside the project.'),
+  builds: z
+    .boolean()
+    .optional()
+    .describe('It changes its working folder, which counts as a write outside the project.'),
   edits: z.boolean().optional().describe('It writes back the operands that it reads.'),
   packs: z.boolean().optional().describe('It writes its `archive` rather than reading it.'),
   unpacks: z.boolean().optional().describe('It writes anywhere below its working folder.'),
@@ -43,7 +51,10 @@ const program: z.ZodType<Program> = z
       .optional()
       .describe('`gnu`: long options may be abbreviated. `words`: `-name` is one option, not a bundle.'),
     ...usage,
-    forms: z.array(form).optional().describe('Usages that an option selects. Every one that applies is laid over the last.'),
+    forms: z
+      .array(form)
+      .optional()
+      .describe('Usages that an option selects. Every one that applies is laid over the last.'),
     get commands(): z.ZodOptional<z.ZodType<ProgramTable>> {
       return table.optional().describe('Subcommands. Options that stand before one do not hide it from a rule.');
     },

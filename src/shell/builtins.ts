@@ -45,7 +45,8 @@ function declare(words: string[], scope: Scope, host: Host, locals: string[]): S
   const [name, ...args] = words;
   const options = args.filter((arg) => /^[-+]/.test(arg)).join('');
   const exported = name === 'export' || options.includes('x');
-  if (name !== 'export' && options.includes('n')) host.opaque(words.join(' '), 'it makes one variable stand for another');
+  if (name !== 'export' && options.includes('n'))
+    host.opaque(words.join(' '), 'it makes one variable stand for another');
   let after = scope;
   for (const arg of args) {
     const [, variable, append, value] = /^(\w+)(?:(\+?)=(.*))?$/s.exec(arg) ?? [];
@@ -67,7 +68,9 @@ function setVariables(name: string, args: string[], scope: Scope): Scope {
     return assign(scope, '@', args.length > 0 || values[0] === UNKNOWN ? [UNKNOWN] : values.slice(1));
   }
   if (name === 'set') {
-    const setsOperands = args.some((arg, at) => arg === '--' || !(/^[-+]/.test(arg) || /^[-+]\w*o$/.test(args[at - 1] ?? '')));
+    const setsOperands = args.some(
+      (arg, at) => arg === '--' || !(/^[-+]/.test(arg) || /^[-+]\w*o$/.test(args[at - 1] ?? '')),
+    );
     return setsOperands ? assign(scope, '@', args[0] === '--' ? args.slice(1) : [UNKNOWN]) : scope;
   }
   const names = name === 'printf' ? (args[0] === '-v' ? args.slice(1, 2) : []) : args;
@@ -77,6 +80,7 @@ function setVariables(name: string, args: string[], scope: Scope): Scope {
     if (variable) after = assign(after, variable, [UNKNOWN]);
   }
   // `unset -f` brings back the program that a function hid.
-  if (name === 'unset') return { ...after, functions: new Map([...after.functions].filter(([key]) => !args.includes(key))) };
+  if (name === 'unset')
+    return { ...after, functions: new Map([...after.functions].filter(([key]) => !args.includes(key))) };
   return after;
 }

@@ -142,7 +142,8 @@ function expandPart(part: WordPart, quoted: boolean, expansion: Expansion): Piec
 
 function substituted(part: { text: string; script?: ParsedScript }, piped: boolean, expansion: Expansion): string {
   // `${ ...; }` runs in the shell itself, so it could change the folder or a variable.
-  if (!part.script || part.text.startsWith('${')) expansion.host.opaque(part.text, 'afk cannot follow this substitution');
+  if (!part.script || part.text.startsWith('${'))
+    expansion.host.opaque(part.text, 'afk cannot follow this substitution');
   return part.script ? expansion.substitute(part.script, expansion.source, expansion.scope, piped) : UNKNOWN;
 }
 
@@ -172,7 +173,10 @@ function expandParameter(part: ParameterExpansionPart, expansion: Expansion): st
 
 function spread(values: readonly string[], kind: 'fixed' | 'loose', asOneWord: boolean): Piece[] {
   if (asOneWord) return [{ kind, text: values.join(' ') }];
-  return values.flatMap((text, index): Piece[] => [...(index > 0 ? [{ kind: 'gap', text: ' ' } as const] : []), { kind, text }]);
+  return values.flatMap((text, index): Piece[] => [
+    ...(index > 0 ? [{ kind: 'gap', text: ' ' } as const] : []),
+    { kind, text },
+  ]);
 }
 
 function patternOf({ kind, text }: Piece): string {

@@ -71,7 +71,9 @@ export function union(...groups: (readonly Scope[])[]): Scope[] {
 export function sameScope(a: Scope, b: Scope): boolean {
   if (a === b) return true;
   if (a.cwd !== b.cwd || !sameList(a.stack, b.stack)) return false;
-  return sameMap(a.functions, b.functions, (x, y) => x.node === y.node) && sameMap(a.variables, b.variables, sameVariable);
+  return (
+    sameMap(a.functions, b.functions, (x, y) => x.node === y.node) && sameMap(a.variables, b.variables, sameVariable)
+  );
 }
 
 export function merge(a: Scope, b: Scope): Scope {

@@ -18,7 +18,8 @@ export interface Redirects {
 
 export function expandCommand(command: Command, source: string, expansion: Expansion): string[] {
   const words = command.name ? expandWord(command.name, expansion) : [];
-  if (command.name?.text.startsWith('=')) expansion.host.opaque(source, 'zsh reads a leading `=` as the path of a program');
+  if (command.name?.text.startsWith('='))
+    expansion.host.opaque(source, 'zsh reads a leading `=` as the path of a program');
   for (const arg of command.args) {
     if (arg.type === 'Word') words.push(...expandWord(arg, expansion));
     else {
@@ -28,7 +29,8 @@ export function expandCommand(command: Command, source: string, expansion: Expan
     checkLimit('words', words.length);
   }
   const names = words[0] === 'printf' ? words.slice(1, words[1] === '-v' ? 3 : 1) : words;
-  if (TAKES_NAMES.has(words[0] ?? '')) for (const word of names) checkSubscript(word.replace(/^\w+=/, ''), source, expansion);
+  if (TAKES_NAMES.has(words[0] ?? ''))
+    for (const word of names) checkSubscript(word.replace(/^\w+=/, ''), source, expansion);
   return words;
 }
 
@@ -44,9 +46,12 @@ export function applyAssignments(command: Command, exported: boolean, expansion:
 function assignedValues({ name, value, index, append, text }: Assignment, expansion: Expansion): string[] {
   if (index) scanExpression(index, expansion);
   const values =
-    value.type === 'Word' ? [expandText(value, expansion)] : value.elements.flatMap((word) => expandWord(word, expansion));
+    value.type === 'Word'
+      ? [expandText(value, expansion)]
+      : value.elements.flatMap((word) => expandWord(word, expansion));
   for (const each of values) checkSubscript(each, text, expansion);
-  if (index || (value.type === 'ArrayValue' && value.elements.some((word) => word.text.startsWith('[')))) return [UNKNOWN];
+  if (index || (value.type === 'ArrayValue' && value.elements.some((word) => word.text.startsWith('['))))
+    return [UNKNOWN];
   if (!append) return values;
   const [first = '', ...rest] = expansion.scope.variables.get(name)?.values ?? [UNKNOWN];
   const appended = value.type === 'Word' ? [first + values[0], ...rest] : [first, ...rest, ...values];
@@ -78,7 +83,8 @@ export function expandRedirects(redirects: readonly Redirection[], source: strin
       diverted ||= standard && !reads;
       for (const path of redirect.target ? expandWord(redirect.target, expansion) : [UNKNOWN]) {
         const copiesDescriptor = operator.endsWith('&') && /^(?:\d+-?|-)$/.test(path);
-        if (reads && standard) input = copiesDescriptor ? { from: 'pipe', text: UNKNOWN } : { from: 'file', text: path };
+        if (reads && standard)
+          input = copiesDescriptor ? { from: 'pipe', text: UNKNOWN } : { from: 'file', text: path };
         if (copiesDescriptor) continue;
         if (reads) files.push({ kind: 'read', path, holdsOutput: false });
         if (operator.includes('>')) files.push({ kind: 'write', path, holdsOutput: standard && operator === '>' });

@@ -90,7 +90,11 @@ function walkIn(node: PipelineNode | AndOr, scope: Scope, place: Place): Outcome
     case 'Coproc':
       return either([scope], walk(node.body, [scope], { ...place, jumps: [] }).output);
     case 'Redirected': {
-      const redirects = expandRedirects(node.redirects, place.source.slice(node.pos, node.end), expansionIn(scope, place));
+      const redirects = expandRedirects(
+        node.redirects,
+        place.source.slice(node.pos, node.end),
+        expansionIn(scope, place),
+      );
       const outcome = walk(node.command, [scope], { ...place, input: redirects.input ?? place.input });
       redirects.report(UNKNOWN);
       return { ...outcome, output: UNKNOWN };
@@ -108,7 +112,8 @@ function walkIn(node: PipelineNode | AndOr, scope: Scope, place: Place): Outcome
         return union(tested, ends(walkReachable(node.body, tested, scopes, place)));
       });
     case 'ArithmeticFor': {
-      for (const part of [node.initialize, node.test, node.update]) if (part) scanExpression(part, expansionIn(scope, place));
+      for (const part of [node.initialize, node.test, node.update])
+        if (part) scanExpression(part, expansionIn(scope, place));
       const counter = /\(\(\s*(\w+)\s*=/.exec(place.source.slice(node.pos, node.body.pos))?.[1];
       const start = counter ? assign(scope, counter, [SOME_NUMBER]) : scope;
       return repeat([start], place, (scopes) => ends(walk(node.body, scopes, place)));

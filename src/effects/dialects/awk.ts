@@ -2,11 +2,14 @@ import { UNKNOWN } from '../effect.ts';
 import type { CodeReading } from './reading.ts';
 
 /** A slash starts a pattern only where an operand is expected. */
-const LITERAL = /"((?:\\.|[^"\\\n])*)"|(?<=(?:^|[\n{};(,~!&|=])[ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\\n])+\/|#.*/g;
+const LITERAL =
+  /"((?:\\.|[^"\\\n])*)"|(?<=(?:^|[\n{};(,~!&|=])[ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\\n])+\/|#.*/g;
 
 export function readAwk(script: string): CodeReading {
   const strings: string[] = [];
-  const code = script.replace(LITERAL, (_, text?: string) => (text === undefined ? ' ' : `"${strings.push(text) - 1}"`));
+  const code = script.replace(LITERAL, (_, text?: string) =>
+    text === undefined ? ' ' : `"${strings.push(text) - 1}"`,
+  );
   if (/\bsystem\b|(?<!\|)\|(?!\|)|@\w/.test(code)) return { nature: 'acts' };
   const named = (target: string): string => strings[Number(/^\s*"(\d+)"\s*\)?\s*$/.exec(target)?.[1] ?? -1)] ?? UNKNOWN;
   const writes: string[] = [];

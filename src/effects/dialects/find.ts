@@ -24,7 +24,9 @@ export function readFind(args: string[]): Arguments {
     const word = expression[at] ?? '';
     if (word[0] === '-') flags.push(word);
     if (RUNS.test(word)) {
-      const close = expression.findIndex((arg, index) => index > at && (arg === ';' || (arg === '+' && expression[index - 1] === '{}')));
+      const close = expression.findIndex(
+        (arg, index) => index > at && (arg === ';' || (arg === '+' && expression[index - 1] === '{}')),
+      );
       const command = expression.slice(at + 1, close < 0 ? undefined : close);
       at += command.length + 1;
       for (const path of found()) {
@@ -43,7 +45,17 @@ export function readFind(args: string[]): Arguments {
   }
   const unknownFlags = rest.some((arg) => arg === UNKNOWN);
   const printsPaths = !flags.some((flag) => RUNS.test(flag) || flag === '-printf' || flag === '-ls');
-  return { usage: {}, subcommands: [], words: args, operands, flags, unknownFlags, values, assignments: [], found: printsPaths ? found() : undefined };
+  return {
+    usage: {},
+    subcommands: [],
+    words: args,
+    operands,
+    flags,
+    unknownFlags,
+    values,
+    assignments: [],
+    found: printsPaths ? found() : undefined,
+  };
 }
 
 /** Patterns, one of which the name of everything found must match. Any test that is not understood widens them. */
@@ -55,7 +67,8 @@ function namePatterns(tests: string[]): string[] {
     const negated = relevant[index - 1] === '!' || relevant[index - 1] === '-not';
     if (test === ',' || (negated && test === '(')) return ['*'];
     if (test === '-o' || test === '-or') branches.push([]);
-    else if (test.startsWith('name:') && !negated && !/[/\s]/.test(test)) branches.at(-1)?.push(test.slice('name:'.length));
+    else if (test.startsWith('name:') && !negated && !/[/\s]/.test(test))
+      branches.at(-1)?.push(test.slice('name:'.length));
   }
   return branches.every((names) => names.length > 0) ? branches.map((names) => names.at(-1) ?? '*') : ['*'];
 }

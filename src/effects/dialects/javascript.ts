@@ -12,7 +12,8 @@ const ACTING =
   'WebSocket eval Function constructor globalThis rm rmSync rmdir rmdirSync unlink unlinkSync rename renameSync chmod ' +
   'chmodSync kill chdir binding dlopen Reflect Bun Deno $';
 
-const INSPECTING = 'log error dir table keys stringify require resolve import then catch if for while typeof function return';
+const INSPECTING =
+  'log error dir table keys stringify require resolve import then catch if for while typeof function return';
 
 const COMPUTING =
   'warn info parse entries values fromEntries assign from isArray map filter reduce forEach find findIndex some every ' +
@@ -30,7 +31,9 @@ function mask(source: string): MaskedCode {
     if (!quote) return /^\/[/*]/.test(token) ? ' ' : '0';
     if (quote !== '`' || !text.includes('${')) return `"${strings.push(text.includes('\\') ? UNKNOWN : text) - 1}"`;
     // What a template holds between braces is code.
-    const inner = (text.match(/\$\{(?:[^{}]|\{[^{}]*\})*\}|\$\{/g) ?? []).map((piece: string) => piece.slice(1) === '{' ? '`' : piece.slice(1));
+    const inner = (text.match(/\$\{(?:[^{}]|\{[^{}]*\})*\}|\$\{/g) ?? []).map((piece: string) =>
+      piece.slice(1) === '{' ? '`' : piece.slice(1),
+    );
     return `([${inner.join(' ').replace(/'[^'{}()]*'|"[^"{}()]*"/g, '0')}])`;
   });
   return { code, strings };
@@ -51,7 +54,8 @@ export function readJavaScript(source: string): CodeReading {
   const reads = modules.filter((module) => /^[./]/.test(module));
   const writes: string[] = [];
   for (const [, verb, argument] of code.matchAll(/\b(read|write|append)FileSync\b(?:\s*\(([^,()]*)[,)])?/g)) {
-    if (argument?.trim() !== '0') (verb === 'read' ? reads : writes).push(constantOf(argument ?? '', masked) ?? UNKNOWN);
+    if (argument?.trim() !== '0')
+      (verb === 'read' ? reads : writes).push(constantOf(argument ?? '', masked) ?? UNKNOWN);
   }
   const definitions = code.matchAll(/\bfunction\s+(\w+)|\b(\w+)\s*=\s*(?:async\s*)?(?:\([\w\s,]*\)|\w+)\s*=>/g);
   const defined = new Set([...definitions].map(([, declared, assigned]) => declared ?? assigned));
@@ -64,5 +68,10 @@ export function readJavaScript(source: string): CodeReading {
     !writes.some((path) => path.includes(UNKNOWN)) &&
     calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
   if (reads.some((path) => path.includes(UNKNOWN))) reads.push(...possiblePaths(masked));
-  return { nature: plain ? 'plain' : 'unclear', variables, reads, writes: writes.filter((path) => !path.includes(UNKNOWN)) };
+  return {
+    nature: plain ? 'plain' : 'unclear',
+    variables,
+    reads,
+    writes: writes.filter((path) => !path.includes(UNKNOWN)),
+  };
 }

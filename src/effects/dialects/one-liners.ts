@@ -13,7 +13,8 @@ export function readGraphql(field: string): CodeReading | undefined {
   return { nature: /^query=\s*(?:query\b|\{)/.test(field) && !/\bmutation\b/.test(field) ? 'plain' : 'unclear' };
 }
 
-const PERL_MATCH = /\bs([/|#!,])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1[gimsxr]*(?!\w)|\bs\{[^{}]*\}\{[^{}]*\}[gimsxr]*(?!\w)|\/(?:\\.|[^/\\])*\/[gimsx]*/gs;
+const PERL_MATCH =
+  /\bs([/|#!,])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1[gimsxr]*(?!\w)|\bs\{[^{}]*\}\{[^{}]*\}[gimsxr]*(?!\w)|\/(?:\\.|[^/\\])*\/[gimsx]*/gs;
 
 /** Only the sed-like use of Perl is understood: substitutions, matches and `print`. */
 export function readPerl(code: string): CodeReading {

@@ -62,8 +62,12 @@ export function readPython(source: string): CodeReading {
   const variables = [...code.matchAll(/\b(?:environb?|getenv)\b(?:(?:\.get)?[[(]\s*"(\d+)")?/g)].map(
     ([, index]) => strings[Number(index)] ?? '',
   );
-  const changesFiles = /\bos\s*\.\s*(?:remove|replace|open|write|link)\b|\bfrom\s+os\s+import|\bos\s+as\b|\.replace\([^,()]*\)/.test(code);
-  if (changesFiles || [...new Set(names)].some((name) => isAmong(name, ACTING) && !code.includes(`platform.${name}(`))) {
+  const changesFiles =
+    /\bos\s*\.\s*(?:remove|replace|open|write|link)\b|\bfrom\s+os\s+import|\bos\s+as\b|\.replace\([^,()]*\)/.test(code);
+  if (
+    changesFiles ||
+    [...new Set(names)].some((name) => isAmong(name, ACTING) && !code.includes(`platform.${name}(`))
+  ) {
     return { nature: 'acts', variables };
   }
   const defined = new Set([...code.matchAll(/\b(?:def|class)\s+(\w+)/g)].map(([, name]) => name));
@@ -71,24 +75,38 @@ export function readPython(source: string): CodeReading {
   const callable = familiar ? `${INSPECTING} ${COMPUTING}` : INSPECTING;
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[)\]]\(/g)];
   const understood =
-    !/[^\t\n\r -~]|['\\](?!\n)|\bas\s+(?:print|len|open)\b|(?<![(,]\s*)\bopen\b(?!\s*\()|[(,=]\s*open\b(?!\s*\()/.test(code) &&
-    calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
+    !/[^\t\n\r -~]|['\\](?!\n)|\bas\s+(?:print|len|open)\b|(?<![(,]\s*)\bopen\b(?!\s*\()|[(,=]\s*open\b(?!\s*\()/.test(
+      code,
+    ) && calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
   const files = openedFiles(masked);
   const known = understood && !files.writes.some((path) => path.includes(UNKNOWN));
-  return { nature: known ? 'plain' : 'unclear', variables, reads: files.reads, writes: files.writes.filter((path) => !path.includes(UNKNOWN)) };
+  return {
+    nature: known ? 'plain' : 'unclear',
+    variables,
+    reads: files.reads,
+    writes: files.writes.filter((path) => !path.includes(UNKNOWN)),
+  };
 }
 
 function openedFiles(masked: MaskedCode): { reads: string[]; writes: string[] } {
   const { code } = masked;
   const reads: string[] = [];
   const writes: string[] = [];
-  for (const [, method, args] of code.matchAll(/(\.\s*)?\bopen\s*\((?=((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,300})\)|)/g)) {
+  for (const [, method, args] of code.matchAll(
+    /(\.\s*)?\bopen\s*\((?=((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,300})\)|)/g,
+  )) {
     const [first = '', ...rest] = (args ?? '?,?').replace(/\([^()]*\)/g, '()').split(',');
-    const modes = (method ? [first, ...rest] : rest).filter((arg) => arg.trim() && !/^\s*(?:encoding|errors|newline)\s*=/.test(arg));
-    const reading = !first.includes('*') && modes.every((mode) => /^r[bt]?$/.test(constantOf(mode.replace(/^\s*mode\s*=/, ''), masked) ?? ''));
+    const modes = (method ? [first, ...rest] : rest).filter(
+      (arg) => arg.trim() && !/^\s*(?:encoding|errors|newline)\s*=/.test(arg),
+    );
+    const reading =
+      !first.includes('*') &&
+      modes.every((mode) => /^r[bt]?$/.test(constantOf(mode.replace(/^\s*mode\s*=/, ''), masked) ?? ''));
     (reading ? reads : writes).push((method ? undefined : constantOf(first, masked)) ?? UNKNOWN);
   }
-  for (const [, literal, name, verb] of code.matchAll(/(?:(?<![/\w.]\s*)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read|write)_(?:text|bytes)\b/g)) {
+  for (const [, literal, name, verb] of code.matchAll(
+    /(?:(?<![/\w.]\s*)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read|write)_(?:text|bytes)\b/g,
+  )) {
     (verb === 'read' ? reads : writes).push(constantOf(literal ?? name ?? '', masked) ?? UNKNOWN);
   }
   const anyName = reads.some((path) => path.includes(UNKNOWN)) ? possiblePaths(masked) : [];

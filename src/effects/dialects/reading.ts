@@ -28,8 +28,13 @@ export function constantOf(expression: string, { code, strings }: MaskedCode): s
   if (literal) return strings[Number(literal[1])];
   const name = /^[A-Za-z_]\w*$/.exec(expression.trim())?.[0];
   if (!name) return undefined;
-  const bindings = new RegExp(`\\b${name}\\s*(?:[-+/:]?=(?!=|>)|,[\\w\\s,]{0,80}=(?!=))|\\b(?:for|as|def|lambda|function)\\b[^:=\\n]{0,80}\\b${name}\\b(?=[^:\\n]{0,80}\\b(?:in|of)\\b|[\\w\\s,]{0,80}\\)?\\s*[:{])`, 'g');
-  const assigned = new RegExp(`\\b${name}\\s*=\\s*(?:(?:pathlib\\.)?Path\\()?"(\\d+)"\\)?[ \\t]*(?:[;\\n]|$)`).exec(code);
+  const bindings = new RegExp(
+    `\\b${name}\\s*(?:[-+/:]?=(?!=|>)|,[\\w\\s,]{0,80}=(?!=))|\\b(?:for|as|def|lambda|function)\\b[^:=\\n]{0,80}\\b${name}\\b(?=[^:\\n]{0,80}\\b(?:in|of)\\b|[\\w\\s,]{0,80}\\)?\\s*[:{])`,
+    'g',
+  );
+  const assigned = new RegExp(`\\b${name}\\s*=\\s*(?:(?:pathlib\\.)?Path\\()?"(\\d+)"\\)?[ \\t]*(?:[;\\n]|$)`).exec(
+    code,
+  );
   const others = (code.match(bindings) ?? []).filter((binding) => !/^\w+\s*,.*encoding\s*=$/.test(binding));
   return assigned && others.length === 1 ? strings[Number(assigned[1])] : undefined;
 }

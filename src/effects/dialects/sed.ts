@@ -1,6 +1,7 @@
 import type { CodeReading } from './reading.ts';
 
 const ADDRESS = /[\s;{}!,\d$~+\0IM]*/y;
+const BRACKET = /\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,200}\]/y;
 const REST_OF_LINE = /[^\n]*/y;
 
 /** An unknown stretch is taken for a number or a piece of text, which is what a variable in a sed script holds. */
@@ -16,7 +17,7 @@ export function readSed(script: string): CodeReading {
   const skipTo = (delimiter: string, isPattern: boolean): boolean => {
     for (; at < script.length && script[at] !== delimiter; at++) {
       if (script[at] === '\\') at++;
-      else if (isPattern && script[at] === '[') at += (take(/\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,200}\]/y) ? -1 : 0);
+      else if (isPattern && take(BRACKET)) at--;
     }
     return at++ < script.length;
   };

@@ -1,9 +1,12 @@
 import { UNKNOWN } from '../effect.ts';
 import { type CodeReading, isAmong } from './reading.ts';
 
-const QUERY = /^(?:select|with|show|explain|describe|desc|values|table|pragma\s+(?:table_\w+|index_\w+|foreign_key_\w+|\w+_check|database_list|(?:user_version|journal_mode|foreign_keys)\s*$))\b/;
-const CLIENT_COMMAND = /^[ \t]*(?:\\(?:d\w*|l|x|conninfo|timing|pset|q)\+?|\.(?:tables|schema|headers?|mode|indexes|indices|databases|width|quit))(?:[ \t][^\\\n`;]*)?;?$/gm;
-const CHANGES = /\b(?:insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|into|copy|call|attach|vacuum|lock)\b|\\|^\s*\./m;
+const QUERY =
+  /^(?:select|with|show|explain|describe|desc|values|table|pragma\s+(?:table_\w+|index_\w+|foreign_key_\w+|\w+_check|database_list|(?:user_version|journal_mode|foreign_keys)\s*$))\b/;
+const CLIENT_COMMAND =
+  /^[ \t]*(?:\\(?:d\w*|l|x|conninfo|timing|pset|q)\+?|\.(?:tables|schema|headers?|mode|indexes|indices|databases|width|quit))(?:[ \t][^\\\n`;]*)?;?$/gm;
+const CHANGES =
+  /\b(?:insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|into|copy|call|attach|vacuum|lock)\b|\\|^\s*\./m;
 
 /** Any other function may be one that changes something, such as `setval` or `pg_terminate_backend`. */
 const BEFORE_BRACKET =
@@ -16,8 +19,14 @@ const BEFORE_BRACKET =
 export function readSql(text: string): CodeReading {
   // Dialects disagree on backslashes in strings and on what a comment can hide.
   if (text.includes(UNKNOWN) || /\\'|\/\*|\$\w*\$|#/.test(text)) return { nature: 'unclear' };
-  const sql = text.toLowerCase().replace(CLIENT_COMMAND, ';').replace(/'[^']*'|"[^"]*"|-- .*/g, (token) => (token[0] === '-' ? '' : ' x '));
-  const statements = sql.split(';').map((statement) => statement.trim()).filter(Boolean);
+  const sql = text
+    .toLowerCase()
+    .replace(CLIENT_COMMAND, ';')
+    .replace(/'[^']*'|"[^"]*"|-- .*/g, (token) => (token[0] === '-' ? '' : ' x '));
+  const statements = sql
+    .split(';')
+    .map((statement) => statement.trim())
+    .filter(Boolean);
   const calls = [...sql.matchAll(/\b(\w+)\s*\(/g)].map(([, name = '']) => name);
   const plain =
     statements.every((statement) => QUERY.test(statement) && !CHANGES.test(statement.replace(/^show create\b/, ''))) &&
