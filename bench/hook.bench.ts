@@ -1,0 +1,65 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
+import { Sandbox } from '../test/support/sandbox.ts';
+import { type Figure, race } from './measure.ts';
+
+const PEER = 'cc-safety-net@2.4.5';
+const ROUNDS = 300;
+
+const COMMANDS = [
+  'npm test 2>&1 | tail -20',
+  'git status --short && git diff --stat',
+  'grep -rn "useCart" src --include=*.tsx | head',
+  'cd api && go test ./... 2>&1 | grep -v "no test files"',
+  'git add -A && git commit -m "$(cat <<\'EOF\'\nFix the cart total\n\nRound once, at the end.\nEOF\n)"',
+  'ls -la',
+  'for f in src/*.ts; do wc -l "$f"; done',
+  "sed -n '10,80p' src/cart.ts",
+  'find . -name "*.py" -not -path "./.venv/*" | xargs grep -l TODO',
+  'uv run pytest -q tests/test_cart.py -k total',
+  'cargo clippy --all-targets -- -D warnings',
+  'rm -rf dist && pnpm --filter web build',
+  'gh pr view 12 --json title,state | jq .state',
+];
+
+export async function run(): Promise<Figure[]> {
+  const box = new Sandbox({ 'afk.policy.yaml': 'extends: [afk:recommended]\n', 'src/cart.ts': '', 'api/go.mod': '' });
+  try {
+    execFileSync('npm', ['install', '--prefix', box.path('~/peer'), '--ignore-scripts', '--silent', PEER]);
+    await box.afk(['trust', '--yes']);
+    await box.afk(['install', '--scope', 'user']);
+    const bash = (round: number, event?: string): object =>
+      callPayload(box, 'Bash', { command: COMMANDS[round % COMMANDS.length] }, event);
+    const start = ([program, args]: [string, string[]], payload: object, expected = ''): void => {
+      const options = { cwd: box.project, env: hookEnvironment(box), input: JSON.stringify(payload) };
+      const { status, stdout } = spawnSync(program, args, options);
+      if (status !== 0 || !stdout.includes(expected)) throw new Error(`${options.input} gave ${status}: ${stdout}`);
+    };
+    const gate = installedCommand(box, 'PreToolUse');
+    const afterCall = installedCommand(box, 'PostToolUse');
+    const peer = [box.path('~/peer/node_modules/cc-safety-net/dist/bin/cc-safety-net.js'), 'hook', '--coding-cli'];
+    const edit = { file_path: box.path('src/cart.ts'), old_string: 'a', new_string: 'b' };
+    const time = await race(ROUNDS, {
+      node: (round) => start([process.execPath, ['-e', '']], bash(round)),
+      bash: (round) => start(gate, bash(round), '"allow"'),
+      edit: () => start(gate, callPayload(box, 'Edit', edit), '"allow"'),
+      afterCall: (round) => start(afterCall, bash(round, 'PostToolUse')),
+      peer: (round) => start([process.execPath, peer], bash(round)),
+    });
+    const figure = (name: string, milliseconds: number, goal?: string): Figure => ({
+      name,
+      value: `${milliseconds.toFixed(1)} ms, ${(milliseconds / time.node).toFixed(2)} x node`,
+      goal,
+    });
+    return [
+      figure("node -e ''", time.node),
+      figure('afk, an allowed command', time.bash, 'at most 1.2 x node'),
+      figure('afk, an allowed edit', time.edit, 'at most 1.2 x node'),
+      figure('afk, each hook after a call', time.afterCall),
+      figure(PEER, time.peer),
+      { name: 'the peer takes', value: `${(time.peer / time.bash).toFixed(2)} x afk`, goal: 'at least 2' },
+    ];
+  } finally {
+    await box.remove();
+  }
+}
