@@ -26,7 +26,8 @@ function afterRoundTrip(original: string): string | undefined {
 /** Notes what a settings file held before the hooks were added. Undefined stands for no file. */
 export function keepOriginal(home: string, path: string, original: string | undefined): void {
   const copy = copyPath(home, path);
-  if (original === undefined || afterRoundTrip(original) === original) return rmSync(copy, { force: true });
+  rmSync(copy, { force: true });
+  if (original === undefined || afterRoundTrip(original) === original) return;
   makePrivateFolder(dirname(copy));
   writeFileAtomic.sync(copy, original, { mode: 0o600 });
 }
