@@ -1,0 +1,52 @@
+import { EventEmitter, once } from 'node:events';
+import { watch } from 'node:fs';
+import { isInTurn, type Progress } from './progress.ts';
+import type { TmuxSession } from './tmux.ts';
+import { findTrouble } from './trouble.ts';
+
+/** Milliseconds between looks at the pane. Events need no polling. */
+const LOOK_EVERY = 250;
+/** A turn is over about 20 ms after its Stop, unless another hook makes it go on. */
+const SETTLE_EVERY = 4;
+
+interface Watched {
+  home: string;
+  tmux: TmuxSession;
+  progress: Progress;
+  events: string;
+  signals: AbortSignal[];
+}
+
+/** Resolves when the client has given its last answer. Rejects with a `RunFailure`, or with a signal's reason. */
+export async function untilFinished({ home, tmux, progress, events, signals }: Watched): Promise<void> {
+  const alarm = new EventEmitter();
+  const wake = (): boolean => alarm.emit('wake');
+  const watcher = watch(events, wake);
+  for (const signal of signals) signal.addEventListener('abort', wake);
+  let lookedAt = Date.now();
+  let seen: { code: string; since: number } | undefined;
+  try {
+    for (;;) {
+      for (const signal of signals) signal.throwIfAborted();
+      progress.update();
+      const { stage } = progress;
+      if (stage === 'stopping' && !isInTurn(home, tmux.pid)) {
+        // A turn that went on may have stopped again between the two reads.
+        progress.update();
+        if (progress.stage === 'stopping') return;
+      }
+      if (Date.now() - lookedAt >= LOOK_EVERY) {
+        lookedAt = Date.now();
+        const screen = (): string[] => tmux.screen();
+        const trouble = findTrouble({ stage, pane: tmux.pane(), isInTurn: isInTurn(home, tmux.pid), screen });
+        if (trouble?.failure.code !== seen?.code) seen = trouble && { code: trouble.failure.code, since: lookedAt };
+        if (trouble && seen && lookedAt - seen.since >= trouble.patience) throw trouble.failure;
+      }
+      const timer = setTimeout(wake, stage === 'stopping' ? SETTLE_EVERY : LOOK_EVERY);
+      await once(alarm, 'wake');
+      clearTimeout(timer);
+    }
+  } finally {
+    watcher.close();
+  }
+}
