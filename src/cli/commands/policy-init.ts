@@ -13,6 +13,7 @@ import { UserError } from '../../user-error.ts';
 import { confirm } from '../confirm.ts';
 import { examples, print } from '../output.ts';
 import { projectHere } from '../policy-loading.ts';
+import { programFor } from '../program.ts';
 
 export function command(): Command {
   return new Command('init')
@@ -51,7 +52,8 @@ async function offerImport({ home, startDir }: Project, agreed: boolean | undefi
   if (count === 0) return;
   const offer = `Claude Code has ${plural(count, 'permission rule')} for this project.`;
   if (agreed || (await confirm(`${offer} Import them?`))) {
-    await (await import('./policy-import.ts')).command().parseAsync(['--write'], { from: 'user' });
+    const args = ['policy', 'import', '--write'];
+    await (await programFor(args)).parseAsync(args, { from: 'user' });
   } else {
     print(`${offer} To bring them in, run \`afk policy import --write\`.`);
   }
