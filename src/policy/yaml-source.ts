@@ -24,7 +24,15 @@ export interface YamlSource {
   locate(fault: Fault): Diagnostic;
 }
 
-export function parseYaml(text: string, file: string): YamlSource {
+/** The parser reads a lone CR as part of a comment, and a pasted no-break space as part of a key. Offsets stay the same. */
+function withPlainSpacing(text: string): string {
+  return text
+    .replace(/\r(?!\n)/g, '\n')
+    .replace(/^[ \u00a0]+|[:-]\u00a0/gm, (found) => found.replaceAll('\u00a0', ' '));
+}
+
+export function parseYaml(written: string, file: string): YamlSource {
+  const text = withPlainSpacing(written);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const spanAt = (start: number, end: number): Span => {

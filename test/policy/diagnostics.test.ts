@@ -93,6 +93,14 @@ test.each([
   expect(judged(rules(`id: r, ${body}`), 'kill -0 1')).toMatchObject({ verdict, rules: ['r'] });
 });
 
+test.each([
+  ['CR', '\n', '\r'],
+  ['CRLF', '\n', '\r\n'],
+  ['no-break spaces', ' ', '\u00a0'],
+])('a file with %s means the same', (_, plain, saved) => {
+  expect(judged(`# ours\n${deny('command: rm *')}`.replaceAll(plain, saved), 'rm a').verdict).toBe('deny');
+});
+
 test('anchors and merge keys work', () => {
   expect(judged('rules:\n  - &no { action: deny, command: a }\n  - { <<: *no, command: b }', 'b').verdict).toBe('deny');
 });

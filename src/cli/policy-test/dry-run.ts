@@ -26,7 +26,7 @@ export async function dryRun(options: DryRunOptions): Promise<void> {
   const policy = await policyAt(process.cwd(), options);
   if (calls !== undefined) return judgeLines(calls, policy, options);
 
-  const call = { tool, input: command === undefined ? parseObject(input, '`--input`') : { command } };
+  const call = { tool: toolName(tool), input: command === undefined ? parseObject(input, '`--input`') : { command } };
   const decision = decide(policy, call, { cwd: process.cwd(), branch, permissionMode });
   if (options.json) printJson(decisionJson(decision, policy));
   else print(...decisionLines(decision, policy));
@@ -51,9 +51,14 @@ function parseObject(json: string, what: string): Record<string, unknown> {
   return value;
 }
 
+function toolName(name: string): string {
+  if (/^[\w.:-]+$/.test(name.trim())) return name.trim();
+  throw new UserError(`\`${visibleLine(name, 60)}\` is not a tool's name`);
+}
+
 function callOf({ command, tool_name, tool_input, tool, input }: Record<string, unknown>): ToolCall {
   const [name, given = {}] = tool_name === undefined ? [tool, input] : [tool_name, tool_input];
-  if (typeof name === 'string' && isObject(given)) return { tool: name, input: given };
+  if (typeof name === 'string' && isObject(given)) return { tool: toolName(name), input: given };
   if (name === undefined && typeof command === 'string') return { tool: 'Bash', input: { command } };
   throw new UserError('the line needs `command`, or `tool_name` and `tool_input`');
 }
