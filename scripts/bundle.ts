@@ -8,6 +8,7 @@ const BUNDLES: Record<string, string> = {
   hook: 'src/hook/main.ts',
   'hook-relay': 'src/hook/relay.ts',
   compile: 'src/policy/recompile.ts',
+  learn: 'src/approval/learning/learn.ts',
   daemon: 'src/daemon/main.ts',
   telegram: 'src/telegram/channel.ts',
   cli: 'src/cli/main.ts',
@@ -44,13 +45,8 @@ export async function bundle(): Promise<void> {
     logLevel: 'warning',
     define: { AFK_BUILD: JSON.stringify({ version, id: buildId() }) },
   };
-  const executables = build({
+  const executable: BuildOptions = {
     ...shared,
-    entryPoints: Object.fromEntries(
-      Object.entries({ ...BUNDLES, afk: 'src/bin/afk.ts', 'claude-afk': 'src/bin/claude-afk.ts' }).filter(([, file]) =>
-        existsSync(file),
-      ),
-    ),
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     mainFields: ['module', 'main'],
@@ -59,9 +55,13 @@ export async function bundle(): Promise<void> {
     supported: { 'dynamic-import': false },
     define: { ...shared.define, 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
     plugins: [splitAtBundles],
-  });
+  };
+  const executables = Object.entries({ ...BUNDLES, afk: 'src/bin/afk.ts', 'claude-afk': 'src/bin/claude-afk.ts' }).map(
+    // grammY's fetch knows an AbortSignal by the name of its class, which bundling would change.
+    ([name, file]) => build({ ...executable, entryPoints: { [name]: file }, keepNames: name === 'telegram' }),
+  );
   const library =
     existsSync('src/index.ts') &&
     build({ ...shared, entryPoints: ['src/index.ts'], format: 'esm', packages: 'external' });
-  await Promise.all([executables, library]);
+  await Promise.all([...executables, library]);
 }
