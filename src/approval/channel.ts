@@ -34,7 +34,8 @@ export interface Tracked {
 }
 
 export type AnswerResult =
-  | { status: 'accepted' }
+  /** `learned` is the rule that Allow All saved, as YAML. */
+  | { status: 'accepted'; learned?: string }
   | { status: 'ended'; outcome: Outcome }
   /** The request still waits: not an approver, an answer of the wrong kind, or the rule could not be saved. */
   | { status: 'refused'; why: string }

@@ -99,7 +99,7 @@ export type Outcome =
   /** A rule learned from another request covers this one. */
   | { kind: 'released'; rule: string }
   | { kind: 'keyboard'; ran?: boolean }
-  | { kind: 'withdrawn'; why: 'switched-off' | 'session-ended' | 'superseded' }
+  | { kind: 'withdrawn'; why: 'switched-off' | 'session-ended' | 'superseded' | 'interrupted' }
   | { kind: 'undeliverable'; why: string };
 
 /** Told to the phone; needs no answer. */

@@ -16,11 +16,10 @@ export interface Subject {
   permissionMode?: string;
 }
 
-/** What a waiting hook hands in. */
-export interface Ticket {
+/** How a request is to be asked. */
+export interface Terms {
   /** The same for a hook that reconnects and for the twin of a hook that is installed twice. */
   key: string;
-  draft: Draft;
   /** Absent for a follow-up. */
   subject?: Subject;
   promptId?: string;
@@ -34,6 +33,11 @@ export interface Ticket {
   holdFor?: number;
   /** When the hook has to answer, whatever the request's own deadline. */
   cutoff: number;
+}
+
+/** What a waiting hook hands in. */
+export interface Ticket extends Terms {
+  draft: Draft;
 }
 
 /** A later event, which shows what became of a session's requests. */

@@ -123,3 +123,5 @@ export function parsePayload(text: string): HookEvent {
       return { name: 'other', actual: name };
   }
 }
+
+export type EventNamed<Name extends SessionEvent['name']> = Extract<SessionEvent, { name: Name }>;

@@ -18,7 +18,7 @@ import {
 } from './protocol.ts';
 import { socketPath } from './socket-path.ts';
 
-export const TELEGRAM_VARIABLES = ['TELEGRAM_BOT_TOKEN', 'CLAUDE_AFK_TELEGRAM_TOKEN', 'TELEGRAM_CHAT_ID'];
+export const TELEGRAM_VARIABLES = ['TELEGRAM_BOT_TOKEN', 'CLAUDE_AFK_TELEGRAM_TOKEN'];
 
 const GREETING_WITHIN = 10_000;
 const STARTED_WITHIN = 30_000;

@@ -20,11 +20,10 @@ export function readLine(socket: Socket): Promise<unknown> {
       length += chunk.length;
       if (end < 0 && length <= LONGEST_LINE) return;
       socket.off('data', onData).off('close', onClose);
-      if (end < 0) return reject(new Error('the message is too long'));
       try {
-        resolve(JSON.parse(Buffer.concat(chunks).toString()));
+        resolve(JSON.parse(end < 0 ? '' : Buffer.concat(chunks).toString()));
       } catch {
-        reject(new Error('the message is not JSON'));
+        reject(new Error(end < 0 ? 'the message is too long' : 'the message is not JSON'));
       }
     };
     if (socket.destroyed) onClose();

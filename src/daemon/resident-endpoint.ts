@@ -19,6 +19,7 @@ export interface ResidentEndpoint {
 }
 
 export const LOOPBACK = '127.0.0.1';
+export const RESIDENT_PATH = '/afk';
 
 /** The headers that stand in for a command hook's environment. */
 export const VARIABLE_HEADERS = {
@@ -70,7 +71,7 @@ export async function residentEndpoint(home: string): Promise<ResidentEndpoint> 
   }
   const variables = Object.entries(VARIABLE_HEADERS).map(([variable, header]) => [header, `$${variable}`]);
   return {
-    url: `http://${LOOPBACK}:${port}/hook`,
+    url: `http://${LOOPBACK}:${port}${RESIDENT_PATH}`,
     headers: { authorization: `Bearer ${secret}`, ...Object.fromEntries(variables) },
     allowedEnvVars: Object.keys(VARIABLE_HEADERS),
   };

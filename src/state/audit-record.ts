@@ -49,7 +49,7 @@ export interface AuditAnswer {
     | 'undeliverable';
   by?: { via: 'telegram' | 'cli'; id?: number; name: string };
   waitedMs: number;
-  /** The same, in words: `approved by Ann`, `no answer in 1h`. */
+  /** The same, in words: `approved by Ann`, `denied at the keyboard`. */
   summary: string;
   /** The rule that Allow All saved, as YAML. */
   learned?: string;

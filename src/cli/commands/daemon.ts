@@ -1,0 +1,39 @@
+import { Command } from 'commander';
+import { callDaemon } from '../../daemon/client.ts';
+import { describeDaemon } from '../../daemon/status.ts';
+import { homeFolder } from '../../state/locations.ts';
+import { visibleLine } from '../../text/visible.ts';
+import { examples, print, printJson } from '../output.ts';
+
+function reporting(name: 'start' | 'status', description: string): Command {
+  return new Command(name)
+    .description(description)
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples(`afk daemon ${name}`))
+    .action(async ({ json }: { json?: true }) => {
+      const status = await callDaemon(homeFolder(), { op: 'status' }, { start: name === 'start' });
+      const details = [status?.channel && `Telegram: ${status.channel.detail}`, ...(status?.problems ?? [])];
+      if (json) printJson({ running: status !== undefined, pid: null, ...status });
+      else
+        print(
+          `The daemon is ${describeDaemon(status)}.`,
+          ...details.flatMap((line) => (line ? visibleLine(line) : [])),
+        );
+    });
+}
+
+export function command(): Command {
+  const stop = new Command('stop')
+    .description('stop it; waiting requests go back to the terminal')
+    .addHelpText('after', examples('afk daemon stop'))
+    .action(async () => {
+      const result = await callDaemon(homeFolder(), { op: 'stop' }, { start: false });
+      print(result === undefined ? 'The daemon is not running.' : 'Stopped the daemon.');
+    });
+  return new Command('daemon')
+    .description('control the background process, which normally starts and exits by itself')
+    .addHelpText('after', examples('afk daemon status --json'))
+    .addCommand(reporting('start', 'start it, or replace an outdated one'))
+    .addCommand(stop)
+    .addCommand(reporting('status', 'show whether it runs'));
+}

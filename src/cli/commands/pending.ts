@@ -1,0 +1,17 @@
+import { Command } from 'commander';
+import { homeFolder } from '../../state/locations.ts';
+import { examples, print, printJson } from '../output.ts';
+import { describeRequest, waitingRequests } from '../waiting-requests.ts';
+
+export function command(): Command {
+  return new Command('pending')
+    .description('list the requests that wait for an answer')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('afk pending'))
+    .action(async ({ json }: { json?: true }) => {
+      const requests = await waitingRequests(homeFolder());
+      if (json) printJson(requests);
+      else if (requests.length === 0) print('Nothing is waiting.');
+      else print(requests.map((request) => describeRequest(request).join('\n')).join('\n\n'));
+    });
+}

@@ -1,0 +1,64 @@
+import { Command, Option } from 'commander';
+import { findInstalls } from '../claude/install.ts';
+import { repinHook } from '../claude/pin.ts';
+import { switchMode } from '../daemon/switch-mode.ts';
+import { findRepository } from '../effects/repository.ts';
+import { homeFolder } from '../state/locations.ts';
+import { inScope, type Mode, type ModeScope } from '../state/modes.ts';
+import { liveSessions } from '../state/sessions.ts';
+import { visible, visibleLine } from '../text/visible.ts';
+import { UserError } from '../user-error.ts';
+import { examples, print } from './output.ts';
+
+interface ScopeOptions {
+  session?: string | true;
+  project?: true;
+}
+
+const WHOLE_SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+function currentProject(): string {
+  return findRepository(process.cwd())?.root ?? process.cwd();
+}
+
+/** By the start of its id; with none, the session that this runs in, or the only one in this project. */
+function chooseSession(home: string, typed: string | true): string {
+  const wanted = typed === true ? process.env.CLAUDE_CODE_SESSION_ID : typed;
+  const sessions = liveSessions(home);
+  if (wanted && (WHOLE_SESSION_ID.test(wanted) || typed === true)) return wanted;
+  const [found, ...others] = sessions.filter((session) =>
+    wanted ? session.sessionId.startsWith(wanted) : inScope({ project: currentProject() }, session),
+  );
+  if (found && (others.length === 0 || found.sessionId === wanted)) return found.sessionId;
+  const known = sessions.map(({ sessionId, startDir }) => `${sessionId.slice(0, 8)} in ${visibleLine(startDir)}`);
+  throw new UserError(
+    `${found ? 'more than one' : 'no'} session ${wanted ? `starts with \`${wanted}\`` : 'runs in this project'}`,
+    known.length > 0
+      ? `name one with --session: ${known.join(', ')}`
+      : 'use --project, which covers later sessions too',
+  );
+}
+
+function scopeOf(home: string, { session, project }: ScopeOptions): [ModeScope, string] {
+  if (project) return [{ project: currentProject() }, `in ${currentProject()}`];
+  if (session === undefined) return [{}, 'everywhere'];
+  const id = chooseSession(home, session);
+  return [{ session: id }, `for session ${id.slice(0, 8)}`];
+}
+
+export async function changeMode(home: string, mode: Mode, options: ScopeOptions = {}): Promise<void> {
+  repinHook(home);
+  print(...(await switchMode(home, mode, ...scopeOf(home, options))).map(visible));
+  if (mode !== 'off' && findInstalls(home, process.cwd()).length === 0) {
+    print('The hooks are not installed for this folder. Run `afk install`.');
+  }
+}
+
+export function modeCommand(mode: Mode, description: string): Command {
+  return new Command(mode)
+    .description(description)
+    .addOption(new Option('--session [id]', 'only for one session, named by the start of its id').conflicts('project'))
+    .option('--project', 'only for sessions in this project')
+    .addHelpText('after', examples(`afk ${mode}`, `afk ${mode} --project`, `afk ${mode} --session 3f2a`))
+    .action((options: ScopeOptions) => changeMode(homeFolder(), mode, options));
+}

@@ -1,0 +1,23 @@
+import { handleHook } from '../hook/handle.ts';
+import { homeFolder } from '../state/locations.ts';
+import { Daemon } from './daemon.ts';
+import { writeDebugLine } from './debug-log.ts';
+
+// Run as `node daemon.cjs HOME` by `launchDaemon`.
+
+const home = process.argv[2] ?? homeFolder();
+
+// Waiting hooks start another daemon, which carries on from what is stored.
+process.on('uncaughtException', (error) => {
+  writeDebugLine(home, `the daemon crashed: ${error?.stack ?? error}`);
+  process.exit(1);
+});
+
+void Daemon.start({
+  home,
+  handleHook: (payload, env, hangUp) =>
+    handleHook(payload, { home, env, via: 'http', waits: false, startedAt: Date.now(), hangUp }),
+  onStopped: () => process.exit(0),
+}).then((daemon) => {
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void daemon?.stop(true));
+});

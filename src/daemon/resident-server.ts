@@ -1,0 +1,115 @@
+import { timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import type { Reply } from '../claude/answer.ts';
+import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../claude/payload.ts';
+import { messageOf } from '../user-error.ts';
+import { LOOPBACK, RESIDENT_PATH, type Resident, readResident, VARIABLE_HEADERS } from './resident-endpoint.ts';
+
+/** The hook's own handler. `hangUp` is only called by one that has to wait, since most never do. */
+export type HandleHook = (payload: string, env: Record<string, string>, hangUp: () => AbortSignal) => Promise<Reply>;
+
+function objectionTo(
+  { headers, method, url }: IncomingMessage,
+  { port, secret }: Resident,
+): [number, string] | undefined {
+  // A page can post to loopback, and can point a name of its own at it.
+  if (
+    headers.origin !== undefined ||
+    headers['sec-fetch-site'] !== undefined ||
+    headers.host !== `${LOOPBACK}:${port}`
+  ) {
+    return [403, 'afk does not answer browsers'];
+  }
+  const [given, wanted] = [Buffer.from(headers.authorization ?? ''), Buffer.from(`Bearer ${secret}`)];
+  if (given.length !== wanted.length || !timingSafeEqual(given, wanted)) {
+    return [401, 'wrong secret: run `afk install --resident` again'];
+  }
+  return method === 'POST' && url === RESIDENT_PATH ? undefined : [404, 'not found'];
+}
+
+function send(response: ServerResponse, status: number, body: object): void {
+  const text = JSON.stringify(body);
+  response
+    .writeHead(status, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(text) })
+    .end(text);
+}
+
+function variablesOf({ headers }: IncomingMessage): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(VARIABLE_HEADERS).map(([name, header]) => [name, String(headers[header] ?? '')]),
+  );
+}
+
+/** Any status but 200 blocks the call, as does no response at all. */
+function serve(request: IncomingMessage, response: ServerResponse, resident: Resident, handle: HandleHook): void {
+  const refuse = (status: number, error: string): void =>
+    send(response.setHeader('connection', 'close'), status, { error });
+  const hangUp = (): AbortSignal => {
+    const controller = new AbortController();
+    if (response.destroyed) controller.abort();
+    response.on('close', () => controller.abort());
+    return controller.signal;
+  };
+  const objection = objectionTo(request, resident);
+  if (objection) {
+    refuse(...objection);
+    return;
+  }
+  const chunks: Buffer[] = [];
+  let length = 0;
+  request.on('data', (chunk: Buffer) => {
+    length += chunk.length;
+    if (length <= MAX_PAYLOAD_BYTES) chunks.push(chunk);
+  });
+  request.on('end', async () => {
+    if (length > MAX_PAYLOAD_BYTES) return refuse(413, payloadTooLarge().message);
+    const reply = await handle(Buffer.concat(chunks).toString(), variablesOf(request), hangUp);
+    return reply.interrupts ? refuse(400, reply.note ?? '') : send(response, 200, reply.output ?? {});
+  });
+}
+
+/** Answers Claude Code's `http` hook, for as long as the resident hook is installed. */
+export class ResidentServer {
+  private listening?: Resident & { server: Server };
+  private following: Promise<void> = Promise.resolve();
+  problem?: string;
+
+  constructor(
+    private readonly home: string,
+    private readonly handle: HandleHook,
+  ) {}
+
+  get port(): number | undefined {
+    return this.listening?.port;
+  }
+
+  /** Starts, stops or moves, to match what is installed. */
+  follow(): Promise<void> {
+    this.following = this.following.then(() => this.match(readResident(this.home)));
+    return this.following;
+  }
+
+  close(): void {
+    this.listening?.server.close();
+    this.listening = undefined;
+  }
+
+  private async match(resident: Resident | undefined): Promise<void> {
+    this.problem = undefined;
+    if (resident?.port === this.port && resident?.secret === this.listening?.secret) return;
+    this.close();
+    if (!resident?.secret) return;
+    const { createServer } = await import('node:http');
+    // Closing an idle connection just as Claude Code reuses it would block that call.
+    const server = createServer({ keepAliveTimeout: 0 }, (request, response) =>
+      serve(request, response, resident, this.handle),
+    );
+    try {
+      await once(server.listen(resident.port, LOOPBACK), 'listening');
+      this.listening = { ...resident, server };
+    } catch (error) {
+      this.problem = `the resident hook cannot listen: ${messageOf(error)}`;
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { accessSync, constants, existsSync, statfsSync } from 'node:fs';
+import { findInstalls } from '../claude/install.ts';
+import { livePolicy } from '../policy/live.ts';
+import { auditFile } from '../state/audit-log.ts';
+import { errorCode, readState } from '../state/files.ts';
+import { statePath } from '../state/locations.ts';
+import { isEverywhere, type Mode, type ModeSetting, modeOf, modeSettings, modesFile } from '../state/modes.ts';
+import { liveSessions } from '../state/sessions.ts';
+import { plural, visibleLine } from '../text/visible.ts';
+import { messageOf } from '../user-error.ts';
+import { callDaemon } from './client.ts';
+import type { DaemonStatus } from './protocol.ts';
+import { isTelegramSetUp, settingsOf } from './settings.ts';
+import { meaningOf } from './switch-mode.ts';
+
+export interface Status {
+  /** In the folder or session that was asked about. */
+  mode: Mode;
+  /** The projects and live sessions that have a mode of their own. */
+  exceptions: ModeSetting[];
+  installs: { scope: string; path: string }[];
+  rulesWaitingForTrust: number;
+  telegram: { setUp: boolean; ok?: boolean; detail?: string };
+  daemon: DaemonStatus | null;
+  sessions: number;
+  /** Each lasting condition, in a line. */
+  problems: string[];
+}
+
+function storageProblem(home: string): string | undefined {
+  try {
+    for (const path of [statePath(home), auditFile(home)].filter(existsSync)) {
+      accessSync(path, constants.W_OK);
+      const { bavail, blocks } = statfsSync(path);
+      if (blocks > 0 && bavail === 0) return 'the disk is full, so the audit log misses calls';
+    }
+  } catch (error) {
+    return `~/.afk cannot be written (${errorCode(error)}), so the audit log misses calls`;
+  }
+  const isDamaged = existsSync(modesFile(home)) && !readState(modesFile(home));
+  return isDamaged ? `${modesFile(home)} is damaged, so afk is off until the mode is set again` : undefined;
+}
+
+/** Starts no daemon. */
+export async function gatherStatus(home: string, place: { sessionId?: string; startDir: string }): Promise<Status> {
+  const asked = callDaemon(home, { op: 'status' }, { start: false }).then(
+    (daemon) => ({ daemon, failure: undefined }),
+    (error) => ({ daemon: undefined, failure: messageOf(error) }),
+  );
+  const policy = await livePolicy(home, place.startDir);
+  const { config, problem } = settingsOf(home);
+  const sessions = liveSessions(home);
+  const { daemon, failure } = await asked;
+  const channelProblem = daemon?.channel?.ok === false ? daemon.channel.detail : undefined;
+  const problems = [
+    problem,
+    ...policy.problems,
+    failure,
+    channelProblem,
+    ...(daemon?.problems ?? []),
+    storageProblem(home),
+  ];
+  return {
+    mode: modeOf(home, place),
+    exceptions: modeSettings(home).filter(
+      (setting) =>
+        !isEverywhere(setting) && (!setting.session || sessions.some((live) => live.sessionId === setting.session)),
+    ),
+    installs: findInstalls(home, place.startDir).map(({ scope, path }) => ({ scope, path })),
+    rulesWaitingForTrust: policy.waiting,
+    telegram: { setUp: isTelegramSetUp(config), ...daemon?.channel },
+    daemon: daemon ?? null,
+    sessions: sessions.length,
+    problems: [...new Set(problems)].filter((each) => each !== undefined),
+  };
+}
+
+export function describeDaemon(daemon: DaemonStatus | null | undefined): string {
+  if (!daemon) return 'not running; it starts when needed';
+  const resident = daemon.residentPort ? `, resident hook on port ${daemon.residentPort}` : '';
+  return `running, pid ${daemon.pid}, ${plural(daemon.waiting, 'request')} waiting${resident}`;
+}
+
+function describeTelegram({ setUp, ok, detail }: Status['telegram']): string {
+  if (ok === false) return 'not working';
+  return detail ?? (setUp ? 'set up' : 'not set up; run `afk setup`');
+}
+
+export function describeStatus(status: Status): string[] {
+  const { mode, exceptions, installs, rulesWaitingForTrust: waiting, telegram, daemon, problems } = status;
+  const rows = [
+    ['mode', `${mode}: ${meaningOf(mode, telegram.setUp)}`],
+    ...exceptions.map(({ mode, session, project }) => [
+      '',
+      `${mode} in ${project ?? `session ${session?.slice(0, 8)}`}`,
+    ]),
+    [
+      'hooks',
+      installs.length > 0
+        ? `installed (${installs.map(({ scope }) => scope).join(', ')})`
+        : 'not installed; run `afk install`',
+    ],
+    ...(waiting > 0 ? [['policy', `${plural(waiting, 'rule')} will apply after \`afk trust\``]] : []),
+    ['telegram', describeTelegram(telegram)],
+    ['daemon', describeDaemon(daemon)],
+    ...problems.map((problem) => ['problem', problem]),
+  ];
+  return rows.map(([label = '', text = '']) => label.padEnd(10) + visibleLine(text));
+}
