@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -29,6 +29,8 @@ export class Sandbox {
     PATH: process.env.PATH,
     SystemRoot: process.env.SystemRoot,
   };
+
+  private readonly running = new Map<ChildProcess, Promise<unknown>>();
 
   constructor(files: Record<string, string | object> = {}) {
     mkdirSync(this.project, { recursive: true });
@@ -67,6 +69,10 @@ export class Sandbox {
     // A command may exit without reading its input.
     child.stdin.on('error', () => {}).end(stdin);
     const exit = new Promise<number | null>((settle) => child.on('exit', settle));
+    this.running.set(
+      child,
+      exit.then(() => this.running.delete(child)),
+    );
     const done = Promise.all([exit, text(child.stdout), text(child.stderr)]).then(
       ([code, stdout, stderr]): Run => ({ code, stdout, stderr }),
     );
@@ -78,6 +84,9 @@ export class Sandbox {
   }
 
   async remove(): Promise<void> {
+    // A hook that still waits would start the daemon again, or write while the folder is removed.
+    for (const child of this.running.keys()) child.kill('SIGKILL');
+    await Promise.all(this.running.values());
     if (this.exists('~/.afk/run')) await this.afk(['daemon', 'stop']);
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -1,0 +1,48 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { Agent } from 'node:http';
+import { residentEndpoint } from '../src/daemon/resident-endpoint.ts';
+import { post } from '../test/support/resident.ts';
+import { Sandbox } from '../test/support/sandbox.ts';
+import { audit, bash, readReply, Session, TERMINAL } from '../test/support/session.ts';
+import { type Figure, race } from './measure.ts';
+
+const ROUNDS = 1000;
+const COMMANDS = [
+  'npm test 2>&1 | tail -20',
+  'git status --short && git diff --stat',
+  'cd src && grep -rn TODO . | head',
+  'ls -la',
+  'git add -A && git commit -m "Add the cart"',
+  'cat package.json',
+];
+
+export async function run(): Promise<Figure[]> {
+  const box = new Sandbox({ 'afk.policy.yaml': 'version: 1\nextends: [afk:recommended]\n', 'src/app.js': '' });
+  const agent = new Agent({ keepAlive: true });
+  try {
+    await box.afk(['trust', '--yes']);
+    await box.afk(['daemon', 'start']);
+    const endpoint = await residentEndpoint(box.home);
+    const session = new Session(box);
+    await session.send('SessionStart');
+    const program = existsSync('/bin/true') ? '/bin/true' : '/usr/bin/true';
+    const { process, resident } = await race(ROUNDS, {
+      process: () => spawnSync(program, { stdio: 'ignore' }),
+      resident: async (round) => {
+        const payload = session.payload('PreToolUse', bash(`${COMMANDS[round % COMMANDS.length]} # ${round}`));
+        const { body } = await post(endpoint, payload, { env: TERMINAL, agent });
+        if (readReply(body).verdict !== 'allow') throw new Error(`not allowed: ${body}`);
+      },
+    });
+    return [
+      { name: `starting ${program}`, value: `${process.toFixed(2)} ms` },
+      { name: 'resident round trip', value: `${resident.toFixed(2)} ms` },
+      { name: '  as a multiple', value: (resident / process).toFixed(2), goal: 'at most 1' },
+      { name: '  audit lines written', value: `${(await audit(box)).length}`, goal: `${ROUNDS}` },
+    ];
+  } finally {
+    agent.destroy();
+    await box.remove();
+  }
+}
