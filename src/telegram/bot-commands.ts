@@ -45,8 +45,8 @@ function status(switchboard: Switchboard): string {
 function switchTo(mode: Mode): BotCommand {
   return {
     description: `From now on ${MEANINGS[mode]}`,
-    run(switchboard) {
-      switchboard.setMode(mode);
+    async run(switchboard) {
+      await switchboard.setMode(mode);
       return status(switchboard);
     },
   };
