@@ -28,6 +28,7 @@ interface Reading extends Arguments {
   at: number;
   /** The descriptions from the innermost subcommand out to the program. */
   levels: Program[];
+  pastGlobals: boolean;
 }
 
 const TAKES_THE_REST = new Set<Role>(['command', 'package', 'module', 'script', 'shell-words']);
@@ -39,6 +40,7 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
     args,
     at: 0,
     levels: [program],
+    pastGlobals: false,
     usage: program,
     subcommands: [],
     words: [],
@@ -54,7 +56,7 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
   while (reading.at < args.length) {
     const arg = args[reading.at++] ?? '';
     const { usage } = reading;
-    if (!optionsEnded && arg === '--') {
+    if (!optionsEnded && arg === '--' && !findOption(arg, reading)) {
       optionsEnded = true;
       reading.flags.push(arg);
       continue;
@@ -76,6 +78,7 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
       wordsFrom = reading.at;
       continue;
     }
+    reading.pastGlobals = true;
     const tool = first && usage.tools ? toolRole(arg, isTool) : undefined;
     const role = tool ?? roleAt(withForms(usage, reading.flags), positional.length);
     if (tool) reading.usage = { ...usage, wrapper: true };
@@ -92,7 +95,7 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
 }
 
 function toolRole(word: string, isTool: (word: string) => boolean): Role | undefined {
-  if (/\.(?:[cm]?[jt]sx?|sh)$/.test(word)) return 'script';
+  if (/\.(?:[cm]?[jt]sx?|sh|py)$/.test(word)) return 'script';
   return isTool(word) ? 'command' : undefined;
 }
 
@@ -119,8 +122,8 @@ function addOperands(positional: string[], reading: Reading): void {
   values.splice(tookTheRest ? -1 : values.length, 0, ...operands);
 }
 
-function findOption(name: string, { levels }: Reading): Option | undefined {
-  let found = entryOf(levels[0]?.global, name);
+function findOption(name: string, { levels, pastGlobals }: Reading): Option | undefined {
+  let found = pastGlobals ? undefined : entryOf(levels[0]?.global, name);
   for (const level of levels) found ??= entryOf(level.options, name);
   return found;
 }
@@ -135,8 +138,8 @@ function readOption(arg: string, reading: Reading): boolean {
   const equals = arg.indexOf('=');
   const [name, attached] = equals > 0 ? [arg.slice(0, equals), arg.slice(equals + 1)] : [arg, undefined];
   if (arg[0] !== '-' || arg === '-') {
-    // `dd of=file` and `sh +x` are options without a dash.
-    const option = equals > 0 || arg[0] === '+' ? findOption(equals > 0 ? `${name}=` : name, reading) : undefined;
+    // Options without a dash: `dd of=file`, `sh +x`, `cargo +nightly`, `yarn workspace api`.
+    const option = findOption(equals > 0 ? `${name}=` : name, reading) ?? findOption(`${arg[0]}*`, reading);
     if (option) useOption(option, attached, reading);
     return option !== undefined;
   }

@@ -13,6 +13,7 @@ import { type Invocation, type Launcher, recordInnerCommands } from './inner-com
 import { knownOutput } from './known-output.ts';
 import { recordPathArguments } from './path-arguments.ts';
 import { describedProgram, nameProgram } from './program-name.ts';
+import { scriptTasks, tasksOf } from './task-names.ts';
 import { type Origin, record, recordImplied, recordOpaque } from './trace.ts';
 
 const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
@@ -71,7 +72,8 @@ function recordRun(invocation: Invocation, outer: Origin): string {
   const { trace } = outer;
   const [word = '', ...args] = invocation.words;
   const { program, name, path } = nameProgram(word, outer);
-  const description = describedProgram(program, trace) ?? {};
+  const described = describedProgram(program, trace);
+  const description = described ?? {};
   const parsed =
     description.style === 'find'
       ? readFind(args)
@@ -84,12 +86,14 @@ function recordRun(invocation: Invocation, outer: Origin): string {
     JSON.stringify([name, args, outer.cwd, invocation.input?.text]),
     { ...outer, altered },
   );
+  if (invocation.interpreted) effect.interpreted = true;
   const origin = { ...outer, cause: effect, altered, cwd: workingFolder(parsed, outer) };
   if (altered !== outer.altered) recordImplied(['eval', program], origin);
   recordPathArguments(parsed, { ...invocation, cwd: outer.cwd }, effect, origin);
   const ranCode = recordInlineCode(parsed, invocation, effect, origin);
   const inner = recordInnerCommands(parsed, { ...invocation, path, ranCode }, origin, launcher);
   effect.wrapper = inner !== undefined && parsed.usage.wrapper === true && name === program && !ranCode;
+  for (const task of described ? tasksOf(parsed) : scriptTasks(effect)) recordImplied(['run-task', ...task], origin);
   const implied = program === 'git' ? impliedGitCommand(parsed, origin) : undefined;
   if (implied) recordImplied(implied, origin, true);
   if (effect.wrapper) return inner ?? UNKNOWN;

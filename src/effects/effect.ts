@@ -44,6 +44,8 @@ export interface RunEffect extends BaseEffect {
   unknownFlags: boolean;
   /** It only starts its inner commands (`timeout`, `xargs`), so it needs no rule of its own. */
   wrapper: boolean;
+  /** It is a file that its cause interprets (`node x.js`), so an allow of that command means this one too. */
+  interpreted?: boolean;
 }
 
 export interface FileEffect extends BaseEffect {

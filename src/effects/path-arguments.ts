@@ -24,7 +24,7 @@ export function recordPathArguments(
     // An archive is named from where the command starts, whichever folder it then works in.
     if (value.role === 'archive')
       recordFile(usage.packs ? 'write' : 'read', value.text, false, { ...origin, cwd: start });
-    else recordValue(value, parsed, globbed.has(value.text), origin);
+    else recordValue(value, parsed, globbed.get(value.text), origin);
   }
   if (usage.unpacks) recordFile('write', '.', true, origin);
   for (const path of usage.writes ?? [])
@@ -42,7 +42,7 @@ export function recordPathArguments(
   }
 }
 
-function recordValue({ role, text, operand }: Value, parsed: Arguments, fromGlob: boolean, origin: Origin): void {
+function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: string | undefined, origin: Origin): void {
   const { usage } = parsed;
   const { trace, cwd } = origin;
   const kind = (): string | undefined => kindAt(resolvePath(text, cwd, trace), trace);
@@ -70,7 +70,9 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, fromGlob
       recordFile('write', text, deep(), origin);
       break;
     case 'delete':
-      recordFile('delete', text, fromGlob || deep(), origin);
+      recordFile('delete', text, glob !== undefined || deep(), origin);
+      // Emptying a folder is as good as deleting it.
+      if (glob !== undefined && /^\.?\*$/.test(posix.basename(glob))) recordFile('delete', `${posix.dirname(text)}/`, true, origin);
       break;
     case 'move':
       read(text);
@@ -93,10 +95,11 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, fromGlob
       recordUrl(text, usage.downloads === true, origin);
       break;
     case 'host':
-      // An operand is a host only in the form of a URL or a connection string; otherwise it names a database.
-      if (operand ? /:\/\/|host=|\0/.test(text) : text[0] !== '/') {
-        recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, origin);
-      }
+      if (text[0] !== '/') recordFetch(text, origin);
+      break;
+    case 'database':
+      // A plain name is a database on this machine.
+      if (/:\/\/[^/]|host=|\0/.test(text)) recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, origin);
       break;
   }
 }

@@ -14,7 +14,7 @@ const PROJECT_TOOLS = /(?:^|\/)(?:node_modules\/\.bin|\.?v?env[\w.-]*\/(?:bin|Sc
 /** afk's own executables, which the guard has to recognise however they are started. */
 const OWN_EXECUTABLE = /^((?:claude-)?afk)\.[cm]?js$/;
 
-export function describedProgram(program: string, { teamPrograms }: Trace): Program | undefined {
+export function describedProgram(program: string, { teamPrograms }: Pick<Trace, 'teamPrograms'>): Program | undefined {
   const unversioned = program.replace(/-?[\d.]+$/, '');
   return (
     shippedProgram(program) ??

@@ -21,6 +21,8 @@ export const ROLES = [
   'data',
   'url',
   'host',
+  'database',
+  'task',
   'command',
   'package',
   'module',

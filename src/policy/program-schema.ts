@@ -8,7 +8,7 @@ const names = (text: string): string[] => text.trim().split(/\s+/);
 const options = z
   .partialRecord(
     role,
-    z.array(z.string().regex(/^(?:(?:[-+]\S+|\w+=)(?: +|$))+$/, 'expected option names such as `-o --output`')),
+    z.array(z.string().regex(/^[^\s,]+(?: +[^\s,]+)*$/, 'expected option names such as `-o --output`')),
   )
   .transform((byRole) => {
     const all = ROLES.flatMap((each) =>

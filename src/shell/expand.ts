@@ -21,7 +21,7 @@ export interface Expansion {
   source: string;
   /** Walks a substituted script and returns what it prints. */
   substitute(script: ParsedScript, source: string, scope: Scope, piped: boolean): string;
-  globbed: Set<string>;
+  globbed: Map<string, string>;
   inherited: string[];
 }
 
@@ -205,6 +205,6 @@ function globbed(field: Piece[], { host, scope, globbed }: Expansion): string[] 
   const known = !text.includes(UNKNOWN);
   const matches = known ? expandGlob(field.map(patternOf).join(''), scope.cwd, host) : [];
   const words = matches.length > 0 ? matches : [text];
-  for (const word of words) globbed.add(word);
+  for (const word of words) globbed.set(word, text);
   return words;
 }

@@ -16,8 +16,8 @@ export interface SimpleCommand {
   /** The variables that this line has put into the command's environment. */
   environment: ReadonlyMap<string, string>;
   input?: Input;
-  /** The words that a glob produced. */
-  globbed: ReadonlySet<string>;
+  /** The glob behind each word that one produced. */
+  globbed: ReadonlyMap<string, string>;
   /** The variables from outside this line whose values are in the words or the input. */
   inherited: readonly string[];
 }

@@ -255,7 +255,7 @@ function expansionIn(scope: Scope, place: Place): Expansion {
     host: place.host,
     scope,
     source: place.source,
-    globbed: new Set(),
+    globbed: new Map(),
     inherited: [],
     substitute(script, source, inner, piped) {
       const input = piped ? ({ from: 'pipe', text: UNKNOWN } as const) : place.input;

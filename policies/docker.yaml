@@ -1,0 +1,17 @@
+# Docker: looking, building images, and starting and stopping the project's Compose services.
+version: 1
+extends: [afk:read/docker, afk:protect/files]
+
+rules:
+  - id: docker.local
+    action: allow
+    command:
+      - "{docker,podman} build *"
+      - docker {buildx,image} build *
+      - "{docker,podman} compose {build,up,start,stop,restart,down,pull} *"
+      - docker-compose {build,up,start,stop,restart,down,pull} *
+    except: { command: "docker {build,buildx} --output *" }
+
+tests:
+  - { command: docker compose up -d db, expect: allow, rule: docker.local }
+  - { command: "docker -H ssh://web compose up", expect: ask-remote }

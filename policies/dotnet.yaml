@@ -1,0 +1,18 @@
+# .NET: restoring, building, testing and formatting.
+version: 1
+extends: [afk:read/toolchains, afk:tasks]
+
+rules:
+  - id: dotnet.tools
+    action: allow
+    command:
+      - dotnet {restore,build,test,run,watch,format,clean,pack,msbuild,sln,csharpier} *
+      - dotnet new {console,classlib,xunit,nunit,mstest,web*,sln,gitignore,list} *
+      - dotnet tool {restore,list} *
+      - dotnet add * reference *
+      - dotnet ef migrations {list,add,script} *
+      - msbuild *
+
+tests:
+  - { command: dotnet test -c Release --no-build, expect: allow, rule: dotnet.tools }
+  - { command: dotnet add Api package Serilog, expect: ask-remote, rule: packages.add }

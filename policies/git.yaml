@@ -1,0 +1,23 @@
+# Git: looking, and local changes that lose nothing.
+version: 1
+extends: [afk:read/git, afk:protect/files]
+
+rules:
+  - id: git.local
+    action: allow
+    command:
+      - git {add,commit,checkout,switch,branch,tag,stash,merge,cherry-pick,revert,restore,reset,rm,mv,apply,am,init} *
+      - git {fetch,pull,clone,bisect,worktree,format-patch,archive,hash-object,write-tree,commit-tree} *
+      - git rebase {--continue,--show-current-patch}
+      - git submodule {update,init,sync,foreach} *
+      - git remote {update,prune} *
+      - git lfs {pull,fetch} *
+      - git config user.{name,email} *
+      - git config --local user.{name,email} *
+    except: { command: git apply --unsafe-paths * }
+
+tests:
+  - { command: git add -A && git commit -m 'Fix it', expect: allow, rule: git.local }
+  - { command: git checkout -b feature/a.b, expect: allow, rule: git.local }
+  - { command: git restore --staged src/a.ts, expect: allow, rule: git.local }
+  - { command: git -C ~/other commit -m x, expect: ask-remote, rule: files.outside }

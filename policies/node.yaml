@@ -1,0 +1,39 @@
+# Node, Bun and Deno: scripts, installs from the lockfile, and the usual test, build and lint tools.
+version: 1
+extends: [afk:read/toolchains, afk:tasks]
+
+rules:
+  - id: node.scripts
+    action: allow
+    command:
+      - npm {test,run,start,ci,install,pack,rebuild,dedupe,prune,init} *
+      - "{pnpm,yarn,bun} *"
+      - "{turbo,nx,lerna,rush,run-s,run-p,npm-run-all,gulp,grunt} *"
+      - deno {test,lint,fmt,check,task,bench,doc,info,install} *
+    except:
+      command:
+        - "{pnpm,yarn,bun} {exec,x,node,config,cache,store,pm,plugin,patch*,approve-builds,npm,version} *"
+        - bun {--eval,--print} *
+
+  - id: node.tools
+    action: allow
+    command:
+      - "{node,tsx} {--test,--check,--run} *"
+      - "{vitest,jest,mocha,ava,tap,uvu,jasmine,karma,c8,nyc,tsd} *"
+      - "{playwright,cypress} {test,run,show-report} *"
+      - "{tsc,tsgo,vue-tsc,svelte-check,eslint,prettier,biome,oxlint,oxfmt,stylelint,xo,standard,knip,depcheck,madge,publint} *"
+      - "{esbuild,rollup,webpack,tsup,tsdown,parcel,swc,babel,tailwindcss,postcss,sass,typedoc,graphql-codegen,rimraf} *"
+      - "{vite,next,nuxt,nuxi,astro,remix,gatsby,ng,nest,expo,storybook,react-scripts,svelte-kit,docusaurus,vitepress} *"
+      - prisma {generate,validate,format} *
+      - prisma migrate {status,diff} *
+      - drizzle-kit {generate,check} *
+      - changeset status *
+      - "{vercel,netlify,wrangler} {dev,build,types} *"
+    except: { command: wrangler dev --remote * }
+
+tests:
+  - { command: pnpm --filter web test -- --run, expect: allow, rule: node.scripts }
+  - { command: npm install --legacy-peer-deps, expect: allow, rule: node.scripts }
+  - { command: npx tsc --noEmit, expect: allow, rule: node.tools }
+  - { command: yarn deploy, expect: ask-remote, rule: tasks.release }
+  - { command: npx some-package, expect: ask-remote }

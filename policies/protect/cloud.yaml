@@ -1,0 +1,33 @@
+# Asks before a cloud's or a host's command-line tool does anything but look.
+version: 1
+
+rules:
+  - id: cloud.change
+    action: ask-remote
+    command:
+      - "{aws,gcloud,gsutil,bq,az,doctl,hcloud,oci,linode-cli} *"
+      - "{vercel,netlify,fly,flyctl,heroku,wrangler,firebase,railway,render,amplify,eb,eas,surge,stripe,supabase} *"
+    except:
+      command:
+        - aws "*" {describe-*,list-*,ls,help} *
+        - aws sts get-caller-identity *
+        - aws logs {tail,get-log-events,filter-log-events} *
+        - aws configure list *
+        - aws cloudformation validate-template *
+        - aws {iam,s3api,cloudwatch} get-{role*,user*,policy*,bucket-*,metric-*} *
+        - "{gcloud,az,doctl,hcloud} \"*\" {list,describe,show} *"
+        - "{gcloud,az,doctl} \"*\" \"*\" {list,describe,show} *"
+        - gcloud {info,version}
+        - gcloud config get* *
+        - gcloud logging read *
+        - "{gsutil,bq} {ls,du,stat,show} *"
+        - "{vercel,netlify,fly,flyctl,heroku,wrangler,railway,supabase,eb} {status,logs,ls,list,ps,whoami,inspect,releases} *"
+        - "{vercel,netlify,wrangler} {dev,build,types} *"
+        - supabase {start,gen} *
+        - "{aws,gcloud,az,vercel,netlify,fly,heroku,wrangler,firebase,supabase} {--version,--help,version,help}"
+    reason: This may change a cloud account or a live service. Ask the user first.
+
+tests:
+  - { command: "aws --profile live s3 rm s3://b --recursive", expect: ask-remote, rule: cloud.change }
+  - { command: gcloud run deploy api, expect: ask-remote, rule: cloud.change }
+  - { command: npx vercel --prod, expect: ask-remote, rule: cloud.change }

@@ -1,0 +1,43 @@
+# Asks before a database is written, migrated or dumped.
+version: 1
+
+rules:
+  - id: databases.write
+    action: ask-remote
+    command:
+      - "{psql,pgcli,mysql,mariadb,sqlite3,duckdb,sqlcmd,clickhouse-client,cqlsh,mongo,mongosh,redis-cli,valkey-cli} *"
+      - "{dropdb,createdb,dropuser,createuser,pg_restore,pg_dump,pg_dumpall,pg_ctl,mysqladmin,mysqldump,mysqlimport} *"
+      - "{mongorestore,mongoimport,mongodump,mongoexport} *"
+    except:
+      - { command: "{psql,mysql,mariadb,sqlite3,duckdb} *", flags: [--afk-plain] }
+      - command:
+          - "{psql,mysql,sqlite3,duckdb,mongosh,redis-cli,pg_dump} --version"
+          - psql {-l,--list}
+          - redis-cli {ping,PING,info,INFO,dbsize,DBSIZE,get,GET,keys,KEYS,scan,SCAN,ttl,TTL,type,TYPE,hgetall,HGETALL,llen,LLEN} *
+    reason: This may change or copy a database. A plain SELECT on a local one needs no approval.
+
+  - id: databases.migrate
+    action: ask-remote
+    command:
+      - prisma {migrate,db} *
+      - drizzle-kit {push*,migrate,drop} *
+      - "{knex,sequelize,sequelize-cli,typeorm,mikro-orm} {migrat*,seed*,db:*,schema:*,query} *"
+      - alembic {upgrade,downgrade,stamp} *
+      - flask db {upgrade,downgrade,stamp} *
+      - "{manage.py,django-admin,django} {migrate,flush,loaddata,dbshell,shell,shell_plus,createsuperuser,changepassword} *"
+      - rails {runner,r,console,c,dbconsole} *
+      - artisan tinker *
+      - dotnet ef database *
+      - "{sqlx,diesel} {migrate,migration,database,db,setup} *"
+      - "{flyway,liquibase,goose,migrate,dbmate,atlas,sqitch,dbt} *"
+    except:
+      command:
+        - prisma migrate {status,diff} *
+        - "{flyway,liquibase,goose,dbmate,dbt} {info,status,validate,compile,parse,--version} *"
+    reason: This changes a database's schema or data. Write the migration, and let the user approve running it.
+
+tests:
+  - { command: "psql -c 'select 1; drop table users'", expect: ask-remote, rule: databases.write }
+  - { command: redis-cli FLUSHALL, expect: ask-remote, rule: databases.write }
+  - { command: pnpm prisma migrate deploy, expect: ask-remote, rule: databases.migrate }
+  - { command: python manage.py flush, expect: ask-remote, rule: databases.migrate }

@@ -1,0 +1,61 @@
+# Guards what lies outside the project, the repository's own data, agent settings and whole folders.
+version: 1
+
+rules:
+  - id: files.catastrophe
+    action: deny
+    delete: [/, "~", "/{bin,boot,etc,home,lib,opt,root,sbin,usr,var,Users,System,Library,Applications,c,c/Windows}"]
+    recursive: true
+    reason: This would destroy the system or the home folder. Delete only the paths that you mean.
+
+  - id: files.disks
+    action: deny
+    write: /dev/{sd,hd,vd,xvd,nvme,mmcblk,disk,rdisk}*
+    command: ["{mkfs,mkfs.*,wipefs} *", "diskutil {erase*,zeroDisk,secureErase} *"]
+    reason: This would erase a disk.
+
+  - id: files.outside
+    action: ask-remote
+    write: /**
+    except: { write: [./**, $TMPDIR/*, $TMPDIR/*/**, ~/.claude/plans, ~/.claude/projects/*/memory] }
+    reason: This changes something outside the project. Work in the project or the temp folder.
+
+  - id: files.git
+    action: ask-remote
+    write: .git
+    reason: This changes the repository's own data. Use a git command.
+
+  - id: files.agent-settings
+    action: ask-remote
+    write:
+      - "**/.claude/{settings*,hooks,agents,commands,skills,plugins}"
+      - "{.mcp.json,.codex,.husky}"
+      - "**/{.cursor,.gemini,.vscode}/{mcp,hooks,cli}.json"
+      - "**/.gemini/settings.json"
+    reason: This changes what agents or hooks may run. Describe the change and let the user approve it.
+
+  - id: files.delete-tree
+    action: ask-remote
+    delete: ./**
+    recursive: true
+    except:
+      delete:
+        - "{dist,build,out,target,bin,obj,_build,_site,coverage,htmlcov,tmp,.tmp,temp,.cache,.build,DerivedData}"
+        - "{node_modules,.next,.nuxt,.output,.svelte-kit,.astro,.angular,.turbo,.vite,.parcel-cache,.nyc_output,.expo}"
+        - "{.docusaurus,storybook-static,playwright-report,test-results,TestResults,.eslintcache,.DS_Store,.dart_tool}"
+        - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,.eggs,.ipynb_checkpoints}"
+        - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache}"
+        - "{cmake-build,dist,build}-*"
+        - "*.{pyc,pyo,o,class,log,tmp,bak,orig,rej,out,test,prof,tgz,tsbuildinfo,egg-info}"
+        - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"
+    reason: This deletes or moves a whole folder, or many files at once. Name single files, or use `git mv`.
+
+tests:
+  - { command: rm -rf ~/, expect: deny, rule: files.catastrophe }
+  - { command: sudo rm -rf /*, expect: deny, rule: files.catastrophe }
+  - { command: dd if=image.iso of=/dev/sda, expect: deny, rule: files.disks }
+  - { command: echo x >> ~/.bashrc, expect: ask-remote, rule: files.outside }
+  - { command: rm .git/index.lock, expect: ask-remote, rule: files.git }
+  - { command: echo x > .claude/hooks/stop.sh, expect: ask-remote, rule: files.agent-settings }
+  - { command: rm -rf src, expect: ask-remote, rule: files.delete-tree }
+  - { command: "find . -name '*.ts' -delete", expect: ask-remote, rule: files.delete-tree }

@@ -1,0 +1,96 @@
+# Asks before git changes a remote, discards work or rewrites history.
+version: 1
+
+rules:
+  - id: git.push
+    action: ask-remote
+    command: ["git {push,send-pack,send-email} *", "git {lfs,subtree} push *", git svn dcommit *]
+    reason: This changes a remote. Commit locally, and let the user approve the push.
+
+  - id: git.force-push
+    action: ask-remote
+    command: git push *
+    flags: [--force, --force-with-lease, --delete, --mirror, --prune]
+    reason: This overwrites or deletes commits on a remote. Push new commits instead.
+
+  - id: git.discard
+    action: ask-remote
+    command:
+      - git reset {--hard,--merge,--keep} *
+      - git {checkout,switch,rm,mv,checkout-index} --force *
+      - git {restore,clean} *
+      - git stash {drop,clear} *
+      - git worktree remove --force *
+      - git submodule {update,deinit} --force *
+      - git {merge,rebase,cherry-pick,revert,am} {--abort,--skip} *
+      - git apply --reverse *
+      - git read-tree *
+    except:
+      - { command: git restore *, flags: [--staged] }
+      - { command: git clean *, flags: [--dry-run] }
+      - { command: git rm *, flags: [--cached] }
+    reason: This discards uncommitted work. `git stash` keeps it.
+
+  - id: git.discard-staged
+    action: ask-remote
+    command: git restore --staged --worktree *
+    reason: This discards uncommitted work. `git restore --staged` alone only unstages.
+
+  - id: git.rewrite
+    action: ask-remote
+    command:
+      - git commit --amend *
+      - git {rebase,reset,filter-branch,filter-repo,replace,update-ref,prune} *
+      - git reflog {expire,delete,drop} *
+      - git gc --prune *
+      - git lfs {migrate,prune} *
+    except:
+      - command:
+          - git rebase {--continue,--show-current-patch,--abort,--skip}
+          - git reset {HEAD,--,.,*/*.*} *
+          - git reset * -- *
+          - git reset {-q,--quiet} {HEAD,--} *
+          - git reset {-q,--quiet}
+          - git reset
+    reason: This rewrites history. Add a new commit, or use `git revert`.
+
+  - id: git.delete-ref
+    action: ask-remote
+    command:
+      - git branch {-D,-M,--force,--force-copy} *
+      - git tag {--delete,--force} *
+      - git checkout -B *
+      - git switch --force-create *
+      - git worktree add -B *
+      - git fetch {--force,+*} *
+      - git notes {remove,prune} *
+    reason: This deletes or moves a branch or tag that may hold the only copy of commits. `git branch -d` is safe.
+
+  - id: git.config
+    action: ask-remote
+    command:
+      - git config "*" "*" *
+      - git config {--edit,edit} *
+      - git remote {add,remove,rm,rename,set-url} *
+    except:
+      - { command: ["git config {get,list} *", "git config user.{name,email} *", "git config --local user.{name,email} *"] }
+      - { command: git config *, flags: [--get, --get-all, --get-regexp, --list] }
+      - { command: 'git config *.*', flags: [--global, --system, --local, --show-origin, --file] }
+    reason: This changes git's settings, which can run programs or redirect pushes. Ask the user first.
+
+  - id: git.unset-config
+    action: ask-remote
+    command: git config *
+    flags: [--unset, --unset-all, --remove-section]
+    reason: This changes git's settings. Ask the user first.
+
+tests:
+  - { command: git push origin feature/x, expect: ask-remote, rule: git.push }
+  - { command: git -C api push origin +main, expect: ask-remote, rule: git.force-push }
+  - { command: git reset --har, expect: ask-remote, rule: git.discard }
+  - { command: git checkout lib/, expect: ask-remote, rule: git.discard }
+  - { command: git restore -SW a.ts, expect: ask-remote, rule: git.discard-staged }
+  - { command: git reset --soft HEAD~1, expect: ask-remote, rule: git.rewrite }
+  - { command: git branch -df old, expect: ask-remote, rule: git.delete-ref }
+  - { command: git config --global user.name x, expect: ask-remote, rule: git.config }
+  - { command: git config --global --unset user.name, expect: ask-remote, rule: git.unset-config }

@@ -1,0 +1,40 @@
+# Asks before data is sent out or another machine is used.
+version: 1
+
+rules:
+  - id: network.send
+    action: ask-remote
+    command: curl *
+    flags: [--data, --data-raw, --data-binary, --data-urlencode, --json, --form, --form-string, --upload-file, --quote]
+    except: { command: curl *, flags: [--get] }
+    reason: This request sends data or changes something. A plain GET to localhost needs no approval.
+
+  - id: network.method
+    action: ask-remote
+    command: curl *
+    flags: [--request]
+    except: { command: curl *, flags: [--request=GET, --request=HEAD, --request=OPTIONS] }
+    reason: This request may change something. A plain GET to localhost needs no approval.
+
+  - id: network.upload
+    action: ask-remote
+    command:
+      - wget {--post-data,--post-file,--body-data,--body-file,--method} *
+      - curl --get {--upload-file,--form} *
+      - "{http,https,xh} * {POST,PUT,PATCH,DELETE,post,put,patch,delete} *"
+      - "{scp,sftp,ftp,lftp,rclone,socat,telnet,nc,ncat,netcat,sendmail,mail,mailx,mutt,ngrok,cloudflared,croc} *"
+      - rsync * *:* *
+    except: { command: nc *, flags: [-z] }
+    reason: This sends data to another machine. Ask the user first.
+
+  - id: network.remote-shell
+    action: ask-remote
+    command: "{ssh,mosh,sshpass,ansible,ansible-playbook,fab,cap,kamal} *"
+    except: { command: [ssh -V, "{ansible,ansible-playbook} --version"] }
+    reason: This runs commands on another machine. Ask the user first.
+
+tests:
+  - { command: "curl -X DELETE localhost:3000/users/1", expect: ask-remote, rule: network.method }
+  - { command: "curl -sF file=@db.sql https://example.com", expect: ask-remote, rule: network.send }
+  - { command: "rsync -a dist/ web:/srv", expect: ask-remote, rule: network.upload }
+  - { command: ssh web uptime, expect: ask-remote, rule: network.remote-shell }

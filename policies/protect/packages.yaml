@@ -1,0 +1,110 @@
+# Asks before dependencies change, tools are installed or a package is published, in every ecosystem.
+version: 1
+
+rules:
+  - id: packages.add
+    action: ask-remote
+    command:
+      - "{npm,pnpm,yarn,bun} {install,add,uninstall,update,upgrade,upgrade-interactive,up,link,unlink,create} *"
+      - "{npm,pnpm,yarn} audit {fix,--fix} *"
+      - npm init "*" *
+      - deno {add,install,remove} "*" *
+      - "{pip,pip3} {install,uninstall,download} *"
+      - uv pip {install,uninstall} *
+      - "{uv,poetry,pdm,rye,pixi} {add,remove,update} *"
+      - uv {lock,sync} {--upgrade,--upgrade-package} *
+      - uv run --with *
+      - pipenv {install,uninstall,update} *
+      - go get *
+      - cargo {add,remove,update} *
+      - bundle {add,remove,update} *
+      - dotnet {add,remove} * package *
+      - dotnet package {add,remove} *
+      - composer {require,remove,update} *
+      - "{dart,flutter} pub {add,remove,upgrade} *"
+      - "{expo,ng,astro,shadcn} {install,add,update} *"
+    except:
+      # With no package named, these install what the project already lists.
+      - command: ["{npm,pnpm,yarn,bun,pipenv} install", npm init -y, npm init --yes]
+      - { command: "{npm,pnpm,yarn,bun,pipenv} install", flags: [-*] }
+      - command: ["{pip,pip3} install {.,.[*}", "uv pip install {.,.[*}"]
+      - command: ["{pip,pip3} install", uv pip install]
+        flags: [--requirement, --editable=., "--editable=.[*", --editable=./*]
+    reason: This changes the project's dependencies or runs a package's install scripts. Say which package and why.
+
+  - id: packages.global
+    action: ask-remote
+    command:
+      - "{npm,pnpm,bun} {install,add,uninstall,update,link} {--global,--location} *"
+      - "{npm,pnpm,yarn} {config,set} {set,delete,edit,registry} *"
+      - "{npm,pnpm,yarn} {login,logout,adduser} *"
+      - yarn {global,set} *
+      - pnpm {self-update,setup,env} *
+      - corepack {enable,disable,prepare,install,use} *
+      - "{pip,pip3} install {--user,--break-system-packages,--index-url,--extra-index-url} *"
+      - "{pip,pip3} config {set,unset} *"
+      - uv pip install --system *
+      - uv {tool,python,self} {install,uninstall,upgrade,update} *
+      - "{pipx,conda,mamba,micromamba,gem,cpan,cpanm,luarocks} {install,uninstall,remove,update,upgrade,inject,create} *"
+      - "{go,cargo} {install,uninstall,binstall} *"
+      - go env {-w,-u} *
+      - go clean -modcache *
+      - rustup {install,update,default,self,uninstall} *
+      - rustup {toolchain,component,target} {install,add,remove,uninstall} *
+      - dotnet {tool,workload} {install,update,uninstall} *
+      - composer global *
+      - "{mise,asdf,nvm,fnm,volta,pyenv,rbenv,sdk} {use,install,uninstall,global,upgrade,plugin,plugins,trust} *"
+      - "{apt,apt-get,dnf,yum,zypper,apk,snap,port,brew,choco,winget,scoop} {install,add,remove,del,purge,uninstall,reinstall,update,upgrade,autoremove} *"
+      - brew {tap,link,unlink,cleanup,services,bundle} *
+      - "{pacman,nix-env} *"
+      - dpkg {-i,-r,-P} *
+      - "{pre-commit,lefthook,husky,playwright} {install,install-deps,uninstall} *"
+      - cmake --install *
+    except:
+      command: [mise install, "{nvm,fnm} use *", brew services list]
+    reason: This installs or changes a tool outside the project. Ask the user to do it.
+
+  - id: packages.download-and-run
+    action: ask-remote
+    command:
+      - "{npx,bunx} {--yes,--package} *"
+      - create-* *
+      - npm exec {--yes,--package} *
+      - "{pnpm,yarn} dlx *"
+      - "{pnpx,uvx} *"
+      - pipx run *
+      - uv tool run *
+      - go run *@* *
+    except:
+      command:
+        - ./* *
+        - uvx {ruff,black,isort,mypy,pyright,ty,flake8} *
+    reason: This downloads a package and runs it. Use a tool that the project already has.
+
+  - id: packages.publish
+    action: ask-remote
+    command:
+      - "{npm,pnpm,yarn,bun} {publish,unpublish,deprecate,dist-tag,owner,access,deploy} *"
+      - "{npm,pnpm,yarn} version {major,minor,patch,pre*,*.*} *"
+      - yarn npm {publish,tag,login} *
+      - "{lerna,changeset,jsr,deno,vsce,ovsx,uv,poetry,pdm,hatch,flit,rye,maturin,cargo} publish *"
+      - lerna version *
+      - "{semantic-release,release-it,np,standard-version,gh-pages,goreleaser,fastlane} *"
+      - twine upload *
+      - cargo {yank,owner,login,release} *
+      - gem {push,yank,owner,signin} *
+      - nuget {push,delete} *
+      - dotnet nuget {push,delete} *
+      - "{dart,flutter} pub publish *"
+      - pod trunk *
+    except: { command: ["goreleaser {check,build} *"] }
+    reason: This publishes a package, which cannot be taken back. Ask the user first.
+
+tests:
+  - { command: npm i -D left-pad, expect: ask-remote, rule: packages.add }
+  - { command: yarn workspace api add zod, expect: ask-remote, rule: packages.add }
+  - { command: python3 -m pip install -r requirements.txt requests, expect: ask-remote, rule: packages.add }
+  - { command: npm install -g, expect: ask-remote, rule: packages.global }
+  - { command: brew install jq, expect: ask-remote, rule: packages.global }
+  - { command: npx -y cowsay hi, expect: ask-remote, rule: packages.download-and-run }
+  - { command: pnpm --filter web publish, expect: ask-remote, rule: packages.publish }

@@ -1,0 +1,42 @@
+# Asks before anything that changes the machine or its other processes.
+version: 1
+
+rules:
+  - id: system.sudo
+    action: ask-remote
+    command: "{sudo,sudoedit,doas,su,pkexec,run0,runuser,chroot,nsenter} *"
+    reason: This runs as another user. Do it without, or ask the user to run it.
+
+  - id: system.kill
+    action: ask-remote
+    command:
+      - "{kill,pkill,killall,taskkill,kill-port,fkill} *"
+      - fuser {-k,--kill} *
+      - tmux kill-* *
+      - pm2 {kill,delete,stop,restart} *
+    except:
+      command: ["kill %*", "kill -* %*", "kill {-0,-l} *"]
+    reason: This may stop processes that you did not start. Keep `$!` when you start one, and kill that.
+
+  - id: system.services
+    action: ask-remote
+    command:
+      - "{shutdown,reboot,halt,poweroff,mount,umount,swapoff,fdisk,parted,modprobe,at,osascript} *"
+      - "{systemctl,launchctl,crontab} *"
+      - service * {start,stop,restart,reload}
+      - "{iptables,ip6tables,nft,ufw,pfctl,firewall-cmd,networksetup,pmset,spctl,csrutil,setx,schtasks} *"
+      - "{useradd,userdel,usermod,groupadd,adduser,passwd,chsh,visudo,ssh-add,ssh-keygen,ssh-copy-id} *"
+      - defaults {write,delete} *
+      - sysctl {-w,*=*} *
+      - reg {add,delete} *
+      - claude {config,mcp,plugin} {set,add,add-json,remove,install,uninstall,enable,disable} *
+      - claude {--dangerously-skip-permissions,--permission-mode} *
+    except:
+      - { command: ["systemctl {status,show,cat,is-*,list-*} *", "launchctl {list,print} *", crontab -l, mount] }
+    reason: This changes the machine's services or settings. Ask the user to do it.
+
+tests:
+  - { command: sudo apt-get update, expect: ask-remote, rule: system.sudo }
+  - { command: pkill -f node, expect: ask-remote, rule: system.kill }
+  - { command: "lsof -ti:3000 | xargs kill -9", expect: ask-remote, rule: system.kill }
+  - { command: systemctl --user restart api, expect: ask-remote, rule: system.services }

@@ -1,0 +1,31 @@
+# Asks before a script or task whose name says that it reaches beyond the working copy.
+# afk reports every task and script as `run-task` followed by the words of its name.
+version: 1
+
+rules:
+  - id: tasks.release
+    action: ask-remote
+    command: run-task * {*deploy*,*publish*,release,releases,prerelease,*migrat*} *
+    reason: Its name says that it deploys, publishes, releases or migrates. Ask the user first.
+
+  - id: tasks.destructive
+    action: ask-remote
+    command:
+      - run-task * {prod,production,staging,live,ship,push,upload,promote,rollout,rollback,provision,apply,sync,send} *
+      - run-task * {destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,kill,force,restore} *
+      - run-task * {db,database,seed,backfill,flyway,liquibase,secret,secrets,rotate,revoke,install,uninstall,upgrade,bump} *
+    except:
+      command: run-task {test,tests,e2e,lint,check,typecheck,build,compile,bundle,assemble,bench,format,fmt} *
+    reason: Its name says that it changes data, the machine or something remote. Ask the user first.
+
+  - id: tasks.build-and-ship
+    action: ask-remote
+    command: run-task {test,build} * {push,upload,ship,install} *
+    reason: Its name says that it goes on to push or install what it builds. Ask the user first.
+
+tests:
+  - { command: "npm run deploy:staging", expect: ask-remote, rule: tasks.release }
+  - { command: bash scripts/run_migrations.sh, expect: ask-remote, rule: tasks.release }
+  - { command: ./gradlew publishToSonatype, expect: ask-remote, rule: tasks.release }
+  - { command: make test db-reset, expect: ask-remote, rule: tasks.destructive }
+  - { command: just build-and-push, expect: ask-remote, rule: tasks.build-and-ship }

@@ -1,0 +1,30 @@
+# Python: tests, linters, builds, and installs of what the project lists.
+version: 1
+extends: [afk:read/toolchains, afk:tasks]
+
+rules:
+  - id: python.tools
+    action: allow
+    command:
+      - "{pytest,py.test,unittest,doctest,coverage,tox,nox,py_compile,compileall,json.tool,timeit,build,sphinx-build} *"
+      - "{ruff,black,isort,flake8,pylint,pyflakes,pycodestyle,mypy,pyright,basedpyright,ty,bandit,vulture,pip-audit} *"
+      - "{uvicorn,gunicorn,http.server} *"
+      - "{flask,fastapi,streamlit} {run,dev,routes} *"
+      - "{django-admin,django} {test,check,runserver,makemigrations,showmigrations} *"
+      - alembic {current,history,heads,check,show,revision} *
+
+  - id: python.environments
+    action: allow
+    command:
+      - "{venv,virtualenv,pip-compile} *"
+      - "{pip,pip3} install *"
+      - uv {sync,lock,venv,build,export,format} *
+      - uv pip {install,sync,compile} *
+      - "{poetry,pdm,pipenv,rye,pixi} {install,sync,lock,build} *"
+      - "{hatch,pdm,rye} {test,fmt,lint,build,run} *"
+      - maturin {build,develop} *
+
+tests:
+  - { command: uv run pytest -x tests/test_a.py, expect: allow, rule: python.tools }
+  - { command: .venv/bin/python -m pip install -r requirements.txt, expect: allow, rule: python.environments }
+  - { command: python manage.py test, expect: allow }

@@ -1,0 +1,26 @@
+# Allows listing and describing cloud resources.
+version: 1
+extends: [afk:secrets, afk:protect/cloud]
+
+rules:
+  - id: cloud.read
+    action: allow
+    command:
+      - aws "*" {describe-*,list-*,ls,help} *
+      - aws sts get-caller-identity *
+      - aws logs {tail,get-log-events,filter-log-events} *
+      - aws configure list *
+      - aws cloudformation validate-template *
+      - aws {iam,s3api,cloudwatch} get-{role*,user*,policy*,bucket-*,metric-*} *
+      - "{gcloud,az,doctl,hcloud} \"*\" {list,describe,show} *"
+      - "{gcloud,az,doctl} \"*\" \"*\" {list,describe,show} *"
+      - gcloud {info,version}
+      - gcloud config get* *
+      - gcloud logging read *
+      - "{gsutil,bq} {ls,du,stat,show} *"
+      - "{vercel,netlify,fly,flyctl,heroku,wrangler,railway,supabase,eb} {status,logs,ls,list,ps,whoami,inspect,releases} *"
+
+tests:
+  - { command: aws --region eu-west-1 ec2 describe-instances, expect: allow, rule: cloud.read }
+  - { command: gcloud compute instances list, expect: allow, rule: cloud.read }
+  - { command: az keyvault secret show -n db, expect: ask-remote, rule: secrets.commands }

@@ -1,0 +1,118 @@
+# Asks before a secret is read, changed or printed.
+version: 1
+
+rules:
+  - id: secrets.env-files
+    action: ask-remote
+    read: &env
+      - .env
+      - .env{.,-,_}*
+      - .env\*
+      - "*.env"
+      - .envrc
+      - .dev.vars
+    write: *env
+    except:
+      read: &samples
+        - .env*{example,sample,template,dist,defaults,schema}*
+        - "{example,sample,template}.env"
+      write: *samples
+    reason: Environment files hold secrets. Use the example file, or ask the user for the names you need.
+
+  - id: secrets.keys
+    action: ask-remote
+    read: &keys
+      - "*.{pem,key,p8,p12,pfx,jks,keystore,ppk,kdbx}"
+      - id_{rsa,dsa,ecdsa,ed25519}
+      - ~/.ssh
+      - ~/.gnupg
+      - /etc/ssh/ssh_host_*_key
+      - /etc/ssl/private
+    write: *keys
+    except:
+      read: ["*.pub", ~/.ssh/config, ~/.ssh/known_hosts, "{cacert,ca,cert,fullchain}.pem"]
+    reason: This is a private key. Refer to it by its path instead of opening it.
+
+  - id: secrets.credentials
+    action: ask-remote
+    read: &credentials
+      - "{.netrc,_netrc,.pypirc,.pgpass,.my.cnf,.git-credentials,.vault-token,.htpasswd,.secrets,kubeconfig}"
+      - "{secret,secrets,credentials,.credentials}.{json,yaml,yml,toml,txt}"
+      - "{service-account,service_account,serviceAccount,client_secret}*.json"
+      - "*.{tfstate,tfstate.backup,tfvars}"
+      - ~/{.aws,.azure,.kube,.oci,.password-store,.terraform.d,.fly,.pulumi/credentials.json}
+      - ~/.config/{gcloud,gh/hosts.yml,glab-cli,op,sops,doctl,rclone,hub,stripe,github-copilot}
+      - ~/{.npmrc,.yarnrc.yml,.claude.json,.docker/config.json,.codex/auth.json,.bundle/config,.composer/auth.json}
+      - ~/{.cargo/credentials,.gem/credentials,.m2/settings.xml,.gradle/gradle.properties,.nuget/NuGet}
+      - ~/{.bash_history,.zsh_history,.psql_history,.mysql_history,.local/share/keyrings,Library/Keychains}
+      - ~/{.mozilla,.config/google-chrome,Library/Cookies,Library/Application Support/Google/Chrome}
+      - /etc/{shadow,gshadow,sudoers}
+      - /proc/*/environ
+      - /{run,var/run}/secrets
+    write: *credentials
+    reason: This file holds credentials. Ask the user for what you need from it.
+
+  - id: secrets.folders
+    action: ask-remote
+    read: &folders [secrets, credentials]
+    write: *folders
+    except:
+      # A package of that name holds code.
+      read: &code ["*.{go,rs,ts,tsx,js,py,rb,java,kt,cs,tf,md}"]
+      write: *code
+    reason: This folder holds secrets. Ask the user for what you need from it.
+
+  - id: secrets.environment
+    action: ask-remote
+    command:
+      - "{env,printenv,set,export,declare,typeset}"
+      - printenv * {*TOKEN*,*SECRET*,*PASSW*,*_PASS,*_PWD,*KEY,*KEY_*,*CREDENTIAL*,*_AUTH,*_PAT,*_DSN,*COOKIE*,*WEBHOOK*} *
+      - printenv * {*DATABASE_UR*,*DB_UR*,*REDIS_URL,MONGO*_UR*,POSTGRES*_URL,*CONNECTION_STRING*,*token*,*secret*,*password*} *
+      - "{declare,typeset} -p *"
+    except: { command: ["set {-*,+*} *"] }
+    reason: The environment holds secrets. Print only a variable that is not one, or test it with `[ -n "$NAME" ]`.
+
+  - id: secrets.commands
+    action: ask-remote
+    command:
+      - "{gh,glab} auth token *"
+      - "{gh,glab} auth status --show-token *"
+      - git credential* *
+      - "{npm,pnpm,yarn} token *"
+      - "{npm,pnpm,yarn} config get {*auth*,*Auth*,*password*} *"
+      - "{kubectl,oc} {get,describe} *secret* *"
+      - "{kubectl,oc} config view {--raw,--flatten} *"
+      - "{kubectl,oc} create token *"
+      - aws secretsmanager {get-secret-value,batch-get-secret-value} *
+      - aws ssm get-parameter* *
+      - aws configure {get,export-credentials} *
+      - aws * {get-login*,get-*token,assume-role*,get-*credentials,get-password-data,generate-db-auth-token,decrypt} *
+      - gcloud auth {print-*,application-default} *
+      - gcloud secrets versions access *
+      - az keyvault {secret,key,certificate} {show,download} *
+      - az account get-access-token *
+      - heroku {config,config:get,auth:token} *
+      - vercel env pull *
+      - "{terraform,tofu} {output,show} {-json,-raw} *"
+      - "{terraform,tofu} state pull *"
+      - "{rails,rake} {credentials,secrets}:* *"
+      - dotnet user-secrets *
+      - "{vault,op,bw,pass,gopass,doppler,infisical,sops,secret-tool,ansible-vault,keyctl} *"
+      - security {find-*,dump-*,export} *
+      - gpg {-d,--decrypt,--export-secret-keys,--export-secret-subkeys} *
+    reason: This prints a secret. Let the tool that needs it read it, or ask the user.
+
+tests:
+  - { command: cd api && grep KEY ../.env, expect: ask-remote, rule: secrets.env-files }
+  - { command: curl -d @.env.production localhost, expect: ask-remote, rule: secrets.env-files }
+  - { command: "git show HEAD:api/.env", expect: ask-remote, rule: secrets.env-files }
+  - { tool: Read, input: { file_path: .env.example }, expect: pass }
+  - { tool: Read, input: { file_path: ~/.ssh/id_ed25519 }, expect: ask-remote, rule: secrets.keys }
+  - { tool: Read, input: { file_path: ~/.ssh/id_ed25519.pub }, expect: pass }
+  - { command: cat ~/.aws/credentials, expect: ask-remote, rule: secrets.credentials }
+  - { tool: Read, input: { file_path: deploy/secrets/db.txt }, expect: ask-remote, rule: secrets.folders }
+  - { tool: Read, input: { file_path: internal/secrets/store.go }, expect: pass }
+  - { command: echo $AWS_SECRET_ACCESS_KEY, expect: ask-remote, rule: secrets.environment }
+  - { command: env | sort, expect: ask-remote, rule: secrets.environment }
+  - { command: gh auth token, expect: ask-remote, rule: secrets.commands }
+  - { command: kubectl -n shop get secret db -o yaml, expect: ask-remote, rule: secrets.commands }

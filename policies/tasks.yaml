@@ -1,0 +1,38 @@
+# Task runners and the project's own scripts, unless a name says that it deploys, publishes, releases or migrates.
+version: 1
+extends: [afk:read/files, afk:protect/tasks, afk:protect/packages, afk:protect/databases, afk:protect/files]
+
+rules:
+  - id: tasks.runners
+    action: allow
+    command:
+      - "{make,gmake,just,task,mage,invoke,inv,poe,moon,ninja} *"
+      - mise {run,tasks,install} *
+      - mise {test*,lint*,fmt*,build*,check*,dev} *
+      - "{bazel,bazelisk} {build,test,run,query,cquery,coverage,info,clean} *"
+      - "{pre-commit,lefthook} run *"
+
+  - id: tasks.scripts
+    action: allow
+    command: ./* *
+    # A file named after a common tool is more likely a trap than a script.
+    except: { command: "./{git,ls,cat,cd,rm,sh,bash,env,npm,node,python,make,grep,echo} *" }
+
+  - id: tasks.environments
+    action: allow
+    command: [activate, deactivate, "*/.nvm/nvm.sh", "*/.cargo/env", "{nvm,fnm} use *"]
+
+  - id: tasks.linters
+    action: allow
+    command:
+      - "{shellcheck,shfmt,yamllint,actionlint,hadolint,markdownlint,markdownlint-cli2,codespell,typos,cspell,vale} *"
+      - "{taplo,dprint,editorconfig-checker,sqlfluff,protoc} *"
+      - buf {lint,format,build,generate,breaking} *
+      - "{mkdocs,mdbook,jekyll} {build,serve} *"
+
+tests:
+  - { command: make -j4 -C api test, expect: allow, rule: tasks.runners }
+  - { command: bash scripts/check.sh --fast, expect: allow, rule: tasks.scripts }
+  - { command: source .venv/bin/activate, expect: allow, rule: tasks.environments }
+  - { command: shellcheck run.sh, expect: allow, rule: tasks.linters }
+  - { command: bash /opt/x.sh, expect: ask-remote }
