@@ -19,5 +19,5 @@ rules:
     except: { command: ["cmake {-E,-P} *", "mix {run,eval,cmd,hex.*,archive.*,deps.update} *"] }
 
 tests:
-  - { command: cmake -B build && cmake --build build && ctest --test-dir build, expect: allow, rule: other-languages.tools }
+  - { command: cmake --build build && ctest --test-dir build, expect: allow, rule: other-languages.tools }
   - { command: mix ecto.drop, expect: ask-remote, rule: tasks.destructive }

@@ -42,7 +42,12 @@ export function recordPathArguments(
   }
 }
 
-function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: string | undefined, origin: Origin): void {
+function recordValue(
+  { role, text, operand }: Value,
+  parsed: Arguments,
+  glob: string | undefined,
+  origin: Origin,
+): void {
   const { usage } = parsed;
   const { trace, cwd } = origin;
   const kind = (): string | undefined => kindAt(resolvePath(text, cwd, trace), trace);
@@ -72,7 +77,8 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
     case 'delete':
       recordFile('delete', text, glob !== undefined || deep(), origin);
       // Emptying a folder is as good as deleting it.
-      if (glob !== undefined && /^\.?\*$/.test(posix.basename(glob))) recordFile('delete', `${posix.dirname(text)}/`, true, origin);
+      if (glob !== undefined && /^\.?\*$/.test(posix.basename(glob)))
+        recordFile('delete', `${posix.dirname(text)}/`, true, origin);
       break;
     case 'move':
       read(text);
