@@ -16,7 +16,7 @@ export function shortPath(path: string, { platform, home, root }: Anchors): stri
   const inProject = pathBelow(root, canonical);
   if (inProject !== undefined) return inProject || '.';
   const inHome = pathBelow(home, canonical);
-  return inHome === undefined ? nativePath(canonical, platform) : `~/${inHome}`;
+  return inHome === undefined ? nativePath(canonical, platform) : `~${inHome && '/'}${inHome}`;
 }
 
 /** `afk.policy.yaml:12`, `afk:git:40` */

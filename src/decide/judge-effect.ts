@@ -35,7 +35,7 @@ export function isAllow({ rule }: Hit): boolean {
 /** The allows of a command that extend to an effect that it causes. */
 export function vouchersFrom(cause: RunEffect, allows: Hit[], effect: Effect): Hit[] {
   const written = allows.filter((hit) => isAllow(hit) && !hit.rule.label.preset);
-  if (effect.kind !== 'run' || (effect.altered && !cause.wrapper)) return written;
+  if (effect.kind !== 'run' || effect.interpreted || (effect.altered && !cause.wrapper)) return written;
   // `xargs *` must not vouch for whatever xargs starts; `npx prisma *` names it.
   const namesProgram = (word: unknown): boolean =>
     typeof word === 'string' && lastSegment(word).split('@')[0] === effect.program;

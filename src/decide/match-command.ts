@@ -19,7 +19,7 @@ export function matchCommand(matcher: CommandMatcher, run: RunEffect, reach: Rea
   if (!matchesWildcard(byAnyPath, run.program) && !matchesWildcard(program, run.name)) return 'no';
   const flagged = flags ? bestMatch(flags, (flag) => matchFlag(flag, run)) : 'yes';
   if (flagged === 'no') return 'no';
-  if (inOrder(pattern, run) || (run.args.length > run.words.length && matchesWords(pattern, run.args))) return flagged;
+  if (inOrder(pattern, run) || matchesWords(pattern, run.args)) return flagged;
   return both(flagged, inAnyOrder(pattern, run));
 }
 
@@ -29,8 +29,9 @@ function matchesNarrowly({ program, flags }: CommandMatcher, pattern: WordPatter
   if (!matchesWildcard(program, run.name) || (run.name.includes('/') && !mayBePath)) return false;
   if (flags && !flags.some((flag) => matchFlag(flag, run) === 'yes')) return false;
   if (inOrder(pattern, run) || (flags && matchesWords(pattern, run.operands))) return true;
-  // A pattern may spell out a global option. A leading star may not swallow one, or it would shift the subcommand.
-  return isOption(pattern[0]) && matchesWords(pattern, run.args);
+  // A pattern may spell out a global option or an alias. A leading star may not swallow an option, and take its
+  // value for the subcommand.
+  return pattern[0] !== null && matchesWords(pattern, run.args);
 }
 
 /** Arguments have had their `~` expanded by the shell. */

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { Minimatch } from 'minimatch';
 import { type FileEffect, UNKNOWN } from '../effects/effect.ts';
 import { canonicalPath, pathBelow } from '../effects/paths.ts';
@@ -30,7 +31,7 @@ export function matchesPath(
     const rest = pathBelow(base, target);
     if (rest === undefined) {
       if (sweeps && pathBelow(target, base) !== undefined) return true;
-    } else if (matcher.anchor !== 'temp' || !isInNestedHome(anchor, target, places)) {
+    } else if (matcher.anchor !== 'temp' || !isLivedIn(anchor, target, places)) {
       if (rest === '' ? !matcher.glob || matcher.glob === '**' || sweeps : matchesRest(matcher, rest, places))
         return true;
     }
@@ -49,10 +50,11 @@ function sweepsFolder(effect: FileEffect, target: string, places: Places): boole
   return effect.kind === 'delete' || !places.anchors.root.some((root) => fold(root, places) === target);
 }
 
-/** A HOME that lies in the temp folder, as in a container, is not scratch space. */
-function isInNestedHome(temp: string, target: string, places: Places): boolean {
-  return places.anchors.home.some(
-    (home) => pathBelow(home, temp) === undefined && pathBelow(fold(home, places), target) !== undefined,
+/** A HOME or a project may lie in the temp folder. They are not scratch space, and nor are the project's neighbours. */
+function isLivedIn(temp: string, target: string, places: Places): boolean {
+  const { home, root } = places.anchors;
+  return [...home, ...root, ...root.map(posix.dirname)].some(
+    (folder) => pathBelow(temp, folder) && pathBelow(fold(folder, places), target) !== undefined,
   );
 }
 

@@ -21,6 +21,8 @@ describe('an allow', () => {
     ['git commit -m "a b"', "git commit -m 'a b'"],
     ['npx cowsay *', 'npx cowsay hello'],
     ['sudo systemctl restart web', 'sudo systemctl restart web'],
+    ['python3 *', 'python3 tools/report.py'],
+    ['npm i', 'npm i'],
     ['cp *', 'cp a.txt b.txt'],
     ['ls *', 'ls dist 2>/dev/null'],
   ])('`%s` covers `%s`', (pattern, command) => expect(verdict('allow', pattern, command)).toBe('allow'));

@@ -56,10 +56,14 @@ test.each([
   expect(judged(rules(`action: allow, write: "${pattern}"`), ['Write', { file_path }]).verdict).toBe(verdict);
 });
 
-test('a HOME inside the temp folder is not temp', () => {
-  const policy = policyOf(rules('action: allow, write: $TMPDIR/**'), { home: '/tmp/home', root: '/tmp/home/shop' });
-  expect(judged(policy, ['Write', { file_path: '/tmp/home/.bashrc' }]).verdict).toBe('ask-remote');
-  expect(judged(policy, ['Write', { file_path: '/tmp/scratch' }]).verdict).toBe('allow');
+test.each([
+  ['/tmp/home/.bashrc', 'ask-remote'],
+  ['/tmp/work/shop/a', 'ask-remote'],
+  ['/tmp/work/other/a', 'ask-remote'],
+  ['/tmp/scratch', 'allow'],
+])('with HOME and the project in the temp folder, an allow of temp gives %s %s', (file_path, verdict) => {
+  const policy = policyOf(rules('action: allow, write: $TMPDIR/**'), { home: '/tmp/home', root: '/tmp/work/shop' });
+  expect(judged(policy, ['Write', { file_path }]).verdict).toBe(verdict);
 });
 
 test.skipIf(hostPlatform === 'win32')('a deny holds on either end of a link, and an allow needs the real path', () => {
