@@ -6,7 +6,8 @@ import type { Trace } from '../../effects/trace.ts';
 const STARTS_CODE: Role[] = ['command', 'package', 'module', 'script', 'program', 'shell', 'shell-words'];
 const IS_CODE: Role[] = ['python', 'javascript', 'perl', 'code', 'code-file'];
 const IS_QUERY: Role[] = ['sed', 'awk', 'sql', 'graphql'];
-const IS_TARGET: Role[] = ['write', 'edit', 'delete', 'move', 'destination', 'link', 'url', 'host'];
+const IS_CHANGED: Role[] = ['write', 'edit', 'delete', 'move', 'destination', 'link'];
+const IS_TARGET: Role[] = [...IS_CHANGED, 'url', 'host'];
 
 /** Each further word is one more thing done, though it is neither a path nor code. */
 const TAKES_TARGETS = /^(?:kill|pkill|killall|g?make|just|rake|task|gradlew?|mvnw?)$/;
@@ -21,7 +22,7 @@ const FURTHER = '\u{1}';
 
 function read(program: string, args: string[], teamPrograms: ProgramTable): { usage: Program; roles: Role[] } {
   const { usage, values } = readArguments(
-    describedProgram(program, { teamPrograms } as Trace) ?? {},
+    describedProgram(program, { teamPrograms } as Trace) ?? (INTERPRETER_NAME.test(program) ? INTERPRETER : {}),
     args,
     () => false,
   );
@@ -33,6 +34,11 @@ function read(program: string, args: string[], teamPrograms: ProgramTable): { us
 export function runsAnything(program: string, args: string[], teamPrograms: ProgramTable): boolean {
   const { roles } = read(program, [...args, FURTHER, FURTHER], teamPrograms);
   return roles.some((role) => STARTS_CODE.includes(role) || IS_CODE.includes(role));
+}
+
+/** Whether a word after `args` could be any file to change: `rm *`, `tee *`. */
+export function changesAnything(program: string, args: string[], teamPrograms: ProgramTable): boolean {
+  return read(program, [...args, FURTHER, FURTHER], teamPrograms).roles.some((role) => IS_CHANGED.includes(role));
 }
 
 /** Whether the command takes its code from standard input, which no pattern sees. */

@@ -62,7 +62,6 @@ export function learn({ home, startDir, call, context, scope, by }: Lesson): Pro
     }
     const learned = {
       by: by.name.trim() || String(by.id ?? by.via),
-      at: new Date().toISOString().replace(/\.\d+/, ''),
       call: shorten(redact(callText(call, policy)).trim(), LONGEST_NOTED_CALL) || undefined,
     };
     return describe(await saveLearned(project, grants, learned));

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
+import { keepOutOfGit } from '../../claude/keep-out-of-git.ts';
 import type { SourceRule } from '../../policy/compile-rule.ts';
 import { ruleFingerprint } from '../../policy/loosenings.ts';
 import type { Project } from '../../policy/project.ts';
 import type { RuleSpec } from '../../policy/schema.ts';
 import { changeTrust } from '../../policy/trust.ts';
 import type { Grant } from './generalise.ts';
-import { editPolicy, keepOutOfGit, localPolicyOf, parseSound, textOf } from './policy-editing.ts';
+import { editPolicy, localPolicyOf, parseSound, textOf } from './policy-editing.ts';
 import { listYaml, ruleEntry } from './rule-yaml.ts';
 import { appendEntries, removeEntries } from './splice.ts';
 
@@ -35,14 +36,15 @@ export function learnedRules(project: Project): SourceRule[] {
 export async function saveLearned(
   project: Project,
   grants: Grant[],
-  learned: NonNullable<RuleSpec['learned']>,
+  { by, call }: { by: string; call?: string },
 ): Promise<SourceRule[]> {
   const local = localPolicyOf(project);
   const fingerprintOf = (source: SourceRule): string => ruleFingerprint(source, local.folder);
+  const learned = { by, at: new Date().toISOString().replace(/\.\d+/, ''), call };
   const entries = grants.map((grant) => ruleEntry({ action: 'allow', ...grant, learned }));
   const wanted = parseSound(`rules:\n${listYaml(entries)}`, local).rules.map(fingerprintOf);
 
-  keepOutOfGit(local.file, project);
+  keepOutOfGit(local.file);
   const { rules } = editPolicy(local, BLANK, (text, before) => {
     const present = new Set(before.rules.map(fingerprintOf));
     let group = `learned-${nameOfGrants(grants)}`;

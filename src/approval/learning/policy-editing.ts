@@ -1,7 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { findRepository } from '../../effects/repository.ts';
 import type { Placement } from '../../policy/compile-rule.ts';
 import { PolicyError } from '../../policy/diagnostic.ts';
 import { filesAt, LOCAL_POLICY_NAMES, POLICY_NAMES } from '../../policy/discovery.ts';
@@ -56,15 +55,4 @@ export function editPolicy(
   if (textOf(placement.file) !== found) return editPolicy(placement, blank, edit);
   if (edited !== text) writeFileAtomic.sync(placement.file, edited);
   return after;
-}
-
-/** Through the repository's private list, so that no tracked file changes. */
-export function keepOutOfGit(file: string, { startDir }: Project): void {
-  const repository = findRepository(startDir);
-  if (!repository) return;
-  const exclude = join(repository.commonDir, 'info', 'exclude');
-  const listed = existsSync(exclude) ? readFileSync(exclude, 'utf8') : '';
-  if (listed.split(/\r?\n/).includes(basename(file))) return;
-  mkdirSync(dirname(exclude), { recursive: true });
-  appendFileSync(exclude, `${listed === '' || listed.endsWith('\n') ? '' : '\n'}${basename(file)}\n`);
 }

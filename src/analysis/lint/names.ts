@@ -1,0 +1,39 @@
+import type { RuleLabel } from '../../decide/decision.ts';
+import { isLiteralName } from '../../decide/match-name.ts';
+import type { Rule } from '../../decide/rule.ts';
+import { didYouMean } from '../../text/did-you-mean.ts';
+import { TOOL_NAMES, toolNamed } from '../tools.ts';
+import type { Problem } from './problem.ts';
+
+/** A name that is far from every known one may be a newer tool, so it passes. */
+export function misspeltTools({ label, matchers, except = [] }: Rule): Problem[] {
+  return [...matchers, ...except].flatMap((matcher) => {
+    if (matcher.kind !== 'tool' || toolNamed(matcher.name) || /^mcp(?:__|_?\*)/.test(matcher.name)) return [];
+    const { name } = matcher;
+    const close = isLiteralName(name) ? didYouMean(name, TOOL_NAMES) : undefined;
+    if (!close && !name.startsWith('mcp')) return [];
+    const help = close ? `did you mean \`${close}\`?` : 'an MCP tool is named `mcp__server__tool`';
+    return { code: 'unknown-tool', rule: label, message: `there is no tool \`${name}\``, help };
+  });
+}
+
+/** `known` holds the rules of every preset, since a user's layer may bring one that this file does not extend. */
+export function badOverrides({ label, overrides = [] }: Rule, known: RuleLabel[]): Problem[] {
+  if (overrides.length === 0) return [];
+  const asks = known.flatMap(({ id, preset, action }) => (preset && action === 'ask-remote' ? id : []));
+  return overrides
+    .filter((id) => !asks.includes(id))
+    .map((id) => {
+      const other = known.find((each) => each.id === id);
+      const close = !other && didYouMean(id, asks);
+      return {
+        code: 'bad-override',
+        rule: label,
+        message: `\`overrides\` names \`${id}\`, which is ${other ? "not a preset's ask" : 'no rule'}`,
+        other,
+        help: close
+          ? `did you mean \`${close}\`?`
+          : "only a preset's ask can be overridden; `afk policy show` lists them",
+      };
+    });
+}

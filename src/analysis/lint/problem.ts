@@ -1,0 +1,12 @@
+import type { RuleLabel } from '../../decide/decision.ts';
+
+export interface Problem {
+  code: 'shadowed' | 'duplicate' | 'runs-anything' | 'timeout-allows' | 'unknown-tool' | 'bad-override';
+  rule: RuleLabel;
+  message: string;
+  /** A call that shows it. */
+  witness?: string;
+  /** The other rule that has a part in it. */
+  other?: RuleLabel;
+  help: string;
+}

@@ -1,0 +1,94 @@
+import { callText } from '../../approval/learning/call-text.ts';
+import type { RuleLabel } from '../../decide/decision.ts';
+import { STRICTEST_FIRST } from '../../decide/judge.ts';
+import { isOption } from '../../decide/match-command.ts';
+import { isLiteralName } from '../../decide/match-name.ts';
+import type { Matcher, Rule } from '../../decide/rule.ts';
+import type { ToolCall } from '../../effects/effect.ts';
+import type { LoadedPolicy } from '../../policy/assemble.ts';
+import type { Pattern } from '../patterns.ts';
+import { probe } from '../probe.ts';
+import { witnessesOf } from '../witness.ts';
+import type { Problem } from './problem.ts';
+
+interface Shadow {
+  by: RuleLabel;
+  witness: ToolCall;
+}
+
+/** Gives the check for patterns that a stricter rule always wins over. It only reports what it can show. */
+export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Problem[] {
+  const rulesByLabel = new Map(policy.rules.map((rule) => [rule.label, rule]));
+
+  const shadowOf = (rule: Rule, matcher: Matcher): Shadow | undefined => {
+    // No finite set of samples stands for all that an expression matches.
+    if (matcher.kind === 'regex') return undefined;
+    const alwaysWins = (label: RuleLabel): boolean => {
+      const { when, except = [] } = rulesByLabel.get(label) ?? {};
+      return (
+        STRICTEST_FIRST.indexOf(label.action) < STRICTEST_FIRST.indexOf(rule.label.action) &&
+        (!when || JSON.stringify(when) === JSON.stringify(rule.when)) &&
+        (isOneCommand(matcher) || !except.some((excepted) => couldOverlap(matcher, excepted)))
+      );
+    };
+    let shadow: { by: RuleLabel[]; witness: ToolCall } | undefined;
+    for (const witness of witnessesOf(matcher)) {
+      const { findings } = probe(policy, rule, matcher, witness);
+      if (findings.length === 0) continue;
+      const by = (shadow?.by ?? findings[0]?.rules.filter(alwaysWins) ?? []).filter((label) =>
+        findings.every(({ basis, rules }) => basis === 'rule' && rules.includes(label)),
+      );
+      if (by.length === 0) return undefined;
+      shadow = { by, witness: shadow?.witness ?? witness };
+    }
+    return shadow?.by[0] && { by: shadow.by[0], witness: shadow.witness };
+  };
+
+  return (patterns) => {
+    const dead = patterns.flatMap(({ rule, text, matchers }) => {
+      if (rule.label.action === 'deny' || rule.notify) return [];
+      const shadows = matchers.map((matcher) => shadowOf(rule, matcher));
+      return shadows[0] && shadows.every(Boolean) ? { rule: rule.label, text, ...shadows[0] } : [];
+    });
+    const isWhole = dead.length === patterns.length && new Set(dead.map(({ by }) => by)).size === 1;
+    return dead.slice(0, isWhole ? 1 : undefined).map(({ rule, text, by, witness }) => ({
+      code: 'shadowed',
+      rule,
+      message: `${isWhole ? 'the rule' : `\`${text}\``} can never decide: \`${by.id}\` always ${by.action === 'deny' ? 'denies' : 'asks about'} what it matches`,
+      witness: callText(witness, policy),
+      other: by,
+      help: helpFor(by),
+    }));
+  };
+}
+
+function helpFor({ id, preset, layer, action }: RuleLabel): string {
+  if (layer === 'guard' || (preset && action === 'deny')) return 'remove it: nothing lifts that rule';
+  return preset ? `add \`overrides: [${id}]\`, or remove it` : `give \`${id}\` an \`except\` for it, or remove it`;
+}
+
+function isOneCommand(matcher: Matcher): boolean {
+  if (matcher.kind !== 'command' || matcher.flags) return false;
+  return [matcher.program, ...matcher.words].every((word) => typeof word === 'string');
+}
+
+/** False only where nothing can match both. */
+function couldOverlap(a: Matcher, b: Matcher): boolean {
+  if (a.kind === 'command' && b.kind === 'command') {
+    const others = [b.program, ...b.words];
+    for (const [index, word] of [a.program, ...a.words].entries()) {
+      const other = others[index];
+      if (typeof word !== 'string' || typeof other !== 'string' || isOption(word) || isOption(other)) return true;
+      if (word !== other) return false;
+    }
+    return true;
+  }
+  if (a.kind === 'path' && b.kind === 'path') {
+    const isApart = !`${a.prefix}/`.startsWith(`${b.prefix}/`) && !`${b.prefix}/`.startsWith(`${a.prefix}/`);
+    return !(a.anchor === b.anchor && a.anchor !== 'anywhere' && a.prefix && b.prefix && isApart);
+  }
+  const differ = (x: string, y: string): boolean => isLiteralName(x) && isLiteralName(y) && x !== y;
+  if (a.kind === 'domain' && b.kind === 'domain') return !differ(a.host, b.host);
+  if (a.kind === 'tool' && b.kind === 'tool') return !differ(a.name, b.name);
+  return a.kind === 'command' && b.kind === 'regex';
+}

@@ -1,0 +1,47 @@
+import { callText } from '../../approval/learning/call-text.ts';
+import { decide } from '../../decide/decide.ts';
+import type { Finding } from '../../decide/decision.ts';
+import type { Policy } from '../../decide/policy.ts';
+import type { Rule } from '../../decide/rule.ts';
+import type { LoadedPolicy } from '../../policy/assemble.ts';
+import { contextsOf, probe } from '../probe.ts';
+import { witnessesOf } from '../witness.ts';
+import type { Problem } from './problem.ts';
+
+function isDestructive({ effect, basis, verdict, rules }: Finding): boolean {
+  const isProtected = basis === 'rule' && (verdict === 'deny' || verdict === 'ask-remote');
+  return effect.kind === 'delete' || (isProtected && rules.some(({ preset }) => preset));
+}
+
+/** Gives the check for `on_timeout: allow` on a rule that deletes, or that covers what `protections` guard. */
+export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: Rule) => Problem[] {
+  const dangers = protections.rules.flatMap(({ label, matchers }) =>
+    label.preset ? matchers.flatMap((matcher) => witnessesOf(matcher).slice(0, 1)) : [],
+  );
+  return (rule) => {
+    if (rule.timeout?.action !== 'allow') return [];
+    const [context] = contextsOf(rule);
+    // A `write` also covers deletes, but is not written for them.
+    const own = rule.matchers.flatMap((matcher) =>
+      witnessesOf(matcher)
+        .slice(0, 1)
+        .filter((call) => probe(policy, rule, matcher, call).findings.length > 0),
+    );
+    const witness =
+      own.find((call) => decide(protections, call, context).findings.some(isDestructive)) ??
+      dangers.find((call) => {
+        const { question, rules } = decide(policy, call, context);
+        return question?.timeout.action === 'allow' && rules.includes(rule.label.id);
+      });
+    if (!witness) return [];
+    return [
+      {
+        code: 'timeout-allows',
+        rule: rule.label,
+        message: '`on_timeout: allow` lets a destructive call run when nobody answers',
+        witness: callText(witness, policy),
+        help: 'use `on_timeout: deny`, or narrow the rule',
+      },
+    ];
+  };
+}

@@ -1,0 +1,35 @@
+import type { Matcher, Rule } from '../decide/rule.ts';
+import { compileMatchers, MATCHER_KEYS } from '../policy/compile-matchers.ts';
+import type { PolicyFile } from '../policy/policy-file.ts';
+
+/** One entry of a rule's lists, as it was written and as it matches. */
+export interface Pattern {
+  rule: Rule;
+  text: string;
+  matchers: Matcher[];
+}
+
+export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
+  return rules.map(({ rule, spec }) => {
+    const { flags, input, recursive } = spec;
+    const restricts = spec.action !== 'allow';
+    const compilation = { folder, restricts, loosePaths: restricts, report() {} };
+    return MATCHER_KEYS.flatMap((key) =>
+      (spec[key] ?? []).map((text) => ({
+        rule,
+        text,
+        matchers: compileMatchers({ [key]: [text], flags, input, recursive }, [], compilation),
+      })),
+    );
+  });
+}
+
+/** Equal for rules that do the same to what they match. */
+export function termsKey({ label, except, when, timeout, approvers, overrides, notify }: Rule): string {
+  return JSON.stringify([label.action, except, when, timeout, approvers, overrides, notify]);
+}
+
+/** Equal for matchers that match the same. */
+export function matcherKey(rule: Rule, matcher: Matcher): string {
+  return termsKey(rule) + JSON.stringify(matcher);
+}

@@ -1,0 +1,37 @@
+import { type CallContext, decide } from '../decide/decide.ts';
+import type { Decision, Finding } from '../decide/decision.ts';
+import { matchClause } from '../decide/match-effect.ts';
+import type { Policy } from '../decide/policy.ts';
+import type { Matcher, RuleTerms } from '../decide/rule.ts';
+import type { ToolCall } from '../effects/effect.ts';
+import type { FileSystem } from '../effects/world.ts';
+import { fillName } from './witness.ts';
+
+/** What is said of a rule must not depend on the files that happen to exist. */
+const NO_FILES: FileSystem = { realPath: (path) => path, kindOf: () => undefined, list: () => [] };
+
+/** One for each way in which the rule's `when` can hold. */
+export function contextsOf({ when }: Pick<RuleTerms, 'when'>): CallContext[] {
+  return (when?.branch ?? ['']).flatMap((branch) =>
+    (when?.permissionMode ?? [undefined]).map((permissionMode) => ({
+      branch: fillName(branch),
+      permissionMode,
+      files: NO_FILES,
+    })),
+  );
+}
+
+export interface Probe {
+  call: ToolCall;
+  decision: Decision;
+  /** On the effects that the matcher itself matches. */
+  findings: Finding[];
+}
+
+/** Judges a witness of one of a rule's matchers. */
+export function probe(policy: Policy, rule: RuleTerms, matcher: Matcher, call: ToolCall): Probe {
+  const decision = decide(policy, call, contextsOf(rule)[0]);
+  const clause = { rule, matchers: [matcher] };
+  const findings = decision.findings.filter(({ effect }) => matchClause(clause, effect, policy) === 'yes');
+  return { call, decision, findings };
+}

@@ -1,0 +1,59 @@
+import { belongsTo, learnedRules, removeLearned } from '../approval/learning/learned-rules.ts';
+import { withPolicyLock } from '../approval/learning/policy-editing.ts';
+import { ruleEntry } from '../approval/learning/rule-yaml.ts';
+import type { SourceRule } from '../policy/compile-rule.ts';
+import { ruleFingerprint } from '../policy/loosenings.ts';
+import type { Project } from '../policy/project.ts';
+import { didYouMean } from '../text/did-you-mean.ts';
+import { UserError } from '../user-error.ts';
+import { type Addition, draftPolicy, editTeamPolicy, extendPolicy } from './team-policy.ts';
+import { bash } from './witness.ts';
+
+/** Moves learned rules, or all of them, into the team's policy. Nothing changes unless all can move. */
+export function promote(project: Project, ids: string[]): Promise<SourceRule[]> {
+  return withPolicyLock(project.home, () => {
+    const chosen = choose(learnedRules(project), ids);
+    if (chosen.length === 0) return [];
+    const fingerprintOf = (source: SourceRule): string => ruleFingerprint(source, '');
+    editTeamPolicy(project, (text) => {
+      const present = new Set(draftPolicy(text, project).files.flatMap(({ rules }) => rules.map(fingerprintOf)));
+      const fresh = chosen.filter((source) => !present.has(fingerprintOf(source)));
+      const extension = extendPolicy(
+        text,
+        fresh.map((source) => additionOf(source, project)),
+        project,
+      );
+      const [[untested], [broken]] = [extension.untested, extension.broken];
+      if (broken) throw new UserError(`promoting would break the test \`${broken}\``, 'name the rules to promote', 1);
+      if (!untested) return extension;
+      const { id } = fresh[extension.rules.indexOf(untested)]?.spec ?? {};
+      const help = '`afk policy lint` shows what shadows it; name the other rules to promote them';
+      throw new UserError(`\`${id}\` would decide no call in the team's policy`, help, 1);
+    });
+    // The team's copy is written first, so a failure in between loses nothing.
+    return removeLearned(project, ({ id }) => chosen.some(({ spec }) => spec.id === id));
+  });
+}
+
+function choose(learned: SourceRule[], ids: string[]): SourceRule[] {
+  const unknown = ids.find((id) => !learned.some(({ spec }) => belongsTo(spec, id)));
+  if (unknown === undefined)
+    return learned.filter(({ spec }) => ids.length === 0 || ids.some((id) => belongsTo(spec, id)));
+  const close = didYouMean(
+    unknown,
+    learned.map(({ rule }) => rule.label.id),
+  );
+  const help = close ? `did you mean \`${close}\`?` : '`afk policy learned` lists them';
+  throw new UserError(`there is no learned rule \`${unknown}\``, help);
+}
+
+function additionOf({ spec: { id = 'promoted', learned, ...spec } }: SourceRule, { home, root }: Project): Addition {
+  const call = learned?.call ?? '';
+  // The test is committed, so it holds nothing of this machine.
+  const isShareable = call.length <= 100 && ![home, root, '[redacted]', '\n'].some((text) => call.includes(text));
+  return {
+    id: id.replace(/^learned-(.+)-[\da-f]{4}/, '$1'),
+    entry: ruleEntry(spec),
+    ...(spec.command && isShareable && { example: bash(call) }),
+  };
+}

@@ -1,0 +1,57 @@
+import { Command } from 'commander';
+import { alone, lint, withNeighbours } from '../../analysis/lint/lint.ts';
+import type { Problem } from '../../analysis/lint/problem.ts';
+import { sourceOf } from '../../decide/explain.ts';
+import type { Places } from '../../decide/policy.ts';
+import { projectPolicyFiles } from '../../policy/project-files.ts';
+import { plural, visibleLine } from '../../text/visible.ts';
+import { UserError } from '../../user-error.ts';
+import { examples, paint, print, printJson } from '../output.ts';
+import { projectHere, reportDiagnostics } from '../policy-loading.ts';
+
+export function command(): Command {
+  return new Command('lint')
+    .description('find rules that can never decide, repeat each other or allow too much')
+    .argument('[files...]', "policy files or presets (default: the project's)")
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('afk policy lint', 'afk policy lint ~/.afk/afk.policy.yaml'))
+    .action((files: string[], { json }: { json?: boolean }) => {
+      const project = projectHere();
+      const subjects =
+        files.length > 0
+          ? files.map((file) => alone(file, project))
+          : projectPolicyFiles(project).map((file) => withNeighbours(file, project));
+      const places = subjects[0]?.policy;
+      if (!places) throw new UserError('this project has no afk.policy.yaml', 'write one with `afk policy init`');
+      const errors = distinct(subjects.flatMap(({ policy }) => policy.diagnostics));
+      const problems = distinct(subjects.flatMap((subject) => lint(subject, project)));
+      process.exitCode = problems.length > 0 ? 1 : 0;
+      reportDiagnostics(errors, places);
+      if (json) return printJson({ errors, findings: problems.map(problemJson) });
+      const counts = [errors.length > 0 && plural(errors.length, 'error'), plural(problems.length, 'finding')];
+      print(...problems.map((problem) => problemText(problem, places)), counts.filter(Boolean).join(', '));
+    });
+}
+
+/** Two policies may extend the same file. */
+function distinct<T>(all: T[]): T[] {
+  return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
+}
+
+function problemJson({ rule: { id, file, line }, other, ...problem }: Problem): object {
+  return { ...problem, rule: id, file, line, other: other && { rule: other.id, file: other.file, line: other.line } };
+}
+
+function problemText({ code, rule, message, witness, other, help }: Problem, places: Places): string {
+  const place = (label: Problem['rule']): string => {
+    const source = sourceOf(label, places);
+    return source.endsWith(label.id) ? source : `${source} (${label.id})`;
+  };
+  const details = [
+    `--> ${place(rule)}`,
+    witness && `= witness: ${witness}`,
+    other && other !== rule && `= other rule: ${place(other)}`,
+    `= help: ${help}`,
+  ].flatMap((line) => (line ? `  ${visibleLine(line, 300)}\n` : []));
+  return `${paint('yellow', `warning[${code}]`)}: ${visibleLine(message, 300)}\n${details.join('')}`;
+}

@@ -1,0 +1,59 @@
+import { Command, Option } from 'commander';
+import type { PastCall } from '../../analysis/history.ts';
+import { everywhere, remembering } from '../../analysis/judge-past.ts';
+import { replay } from '../../analysis/replay.ts';
+import { callText } from '../../approval/learning/call-text.ts';
+import type { Decision, Verdict } from '../../decide/decision.ts';
+import { loadLayers } from '../../policy/load.ts';
+import { redact } from '../../state/redact.ts';
+import { plural, visibleLine } from '../../text/visible.ts';
+import { withProgress } from '../analysis/bars.ts';
+import { localTime, parseTime, parseVerdict } from '../analysis/options.ts';
+import { replayJson, replayLines } from '../analysis/replay-view.ts';
+import { examples, paint, print, printJson } from '../output.ts';
+import { projectHere, sound, soundFile } from '../policy-loading.ts';
+
+interface Options {
+  since?: number;
+  all?: boolean;
+  policy?: string;
+  list?: Verdict;
+  json?: boolean;
+}
+
+export function command(): Command {
+  return new Command('replay')
+    .description("judge the calls in Claude Code's transcripts and the audit log, without running them")
+    .argument('[transcripts...]', "transcripts, or folders of them (default: this project's)")
+    .option('--since <time>', 'only calls since then: 7d, yesterday, 2025-03-14', parseTime)
+    .option('--all', 'every project, each by its own policy')
+    .option('--policy <file>', 'judge by this file or preset alone, as if trusted')
+    .addOption(
+      new Option('--list <verdict>', 'print each call with this verdict').argParser(parseVerdict).conflicts('json'),
+    )
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      examples('afk policy replay --since 7d', 'afk policy replay --policy afk:recommended --list ask'),
+    )
+    .action(async (paths: string[], { since, all, policy: file, list, json }: Options) => {
+      const project = projectHere();
+      const policy = file === undefined ? sound(loadLayers(project)) : soundFile(file);
+      const policyAt =
+        file === undefined && paths.length === 0
+          ? remembering(32, (startDir) => (startDir === project.startDir ? policy : loadLayers(projectHere(startDir))))
+          : everywhere(policy, project);
+      const source = { project, paths, all, since };
+      const listCall = ({ time, call }: PastCall, { verdict, rules }: Decision): void => {
+        if (verdict !== list) return;
+        const why = paint('dim', visibleLine(rules.join(', ') || 'unmatched'));
+        print(`${localTime(time ?? '')}  ${visibleLine(redact(callText(call, policy)), 200)}  ${why}`);
+      };
+      if (list) return void (await replay(source, policyAt, listCall));
+
+      const result = await withProgress((progress) => replay({ ...source, progress }, policyAt));
+      if (json) return printJson(replayJson(result));
+      print(...replayLines(result, policy));
+      if (policy.waiting > 0) print('', `Left out until \`afk trust\`: ${plural(policy.waiting, 'loosening')}.`);
+    });
+}

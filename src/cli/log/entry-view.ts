@@ -1,0 +1,46 @@
+import { basename } from 'node:path';
+import { callText } from '../../approval/learning/call-text.ts';
+import type { RuleLabel } from '../../decide/decision.ts';
+import { sourceOf } from '../../decide/explain.ts';
+import { canonicalPath, hostPlatform as platform } from '../../effects/paths.ts';
+import { type AuditRecord, resultOf } from '../../state/audit-record.ts';
+import { homeFolder } from '../../state/locations.ts';
+import { formatDuration } from '../../text/duration.ts';
+import { visibleLine } from '../../text/visible.ts';
+import { localTime } from '../analysis/options.ts';
+import { paint, paintVerdict } from '../output.ts';
+
+const UNANSWERED: Record<ReturnType<typeof resultOf>, string> = {
+  allowed: 'allowed',
+  denied: 'denied, with nobody to ask',
+  passed: 'left to Claude Code',
+  terminal: 'left to the terminal',
+  waiting: 'no answer yet',
+};
+
+function outcomeOf(record: AuditRecord): string | undefined {
+  const { answer, verdict } = record;
+  if (!answer) return verdict === 'ask-remote' || record.handling === 'wait' ? UNANSWERED[resultOf(record)] : undefined;
+  const via = answer.by ? ` via ${answer.by.via}` : '';
+  return `${answer.result}: ${answer.summary}${via}, waited ${formatDuration(answer.waitedMs)}`;
+}
+
+/** One line: when, where, the verdict, the call, the rules that decided, and how a question ended. */
+export function entryLine(record: AuditRecord): string {
+  const { time, project, verdict, rules } = record;
+  const [home, root] = [canonicalPath(homeFolder(), '/', platform), canonicalPath(project, '/', platform)];
+  const places = { platform, home, root };
+  const named = rules.map((rule) => {
+    const source = sourceOf(rule as RuleLabel, places);
+    return rule.line > 0 && !source.endsWith(rule.id) ? `${rule.id} at ${source}` : rule.id;
+  });
+  const outcome = outcomeOf(record);
+  return [
+    paint('dim', localTime(time)),
+    visibleLine(basename(project), 20),
+    paintVerdict(verdict, verdict.padEnd(10)),
+    visibleLine(callText(record, places), 120),
+    paint('dim', `(${visibleLine([...new Set(named)].join(', ') || 'no rule', 160)})`),
+    ...(outcome ? [visibleLine(outcome, 200)] : []),
+  ].join('  ');
+}
