@@ -60,7 +60,7 @@ export interface Switchboard {
   sessions(): SessionSummary[];
   /** The mode that holds everywhere. */
   mode(): Mode;
-  setMode(mode: Mode): void;
+  setMode(mode: Mode): Promise<void>;
   /** The latest entries of the audit log, a line each, redacted. */
   recentLog(count: number): Promise<string[]>;
 }

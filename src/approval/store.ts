@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readState, writeState } from '../state/files.ts';
+import { openForAppend, readState, writeState } from '../state/files.ts';
 import { statePath } from '../state/locations.ts';
 import { scrub } from '../state/scrub.ts';
 import type { Entry } from './entry.ts';
@@ -15,7 +15,7 @@ export function waitingFlag(home: string): string {
 }
 
 export function setWaitingFlag(home: string, raised: boolean): void {
-  if (raised) writeFileSync(waitingFlag(home), '', { mode: 0o600 });
+  if (raised) closeSync(openForAppend(waitingFlag(home)));
   else rmSync(waitingFlag(home), { force: true });
 }
 

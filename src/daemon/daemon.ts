@@ -7,7 +7,7 @@ import { statePath } from '../state/locations.ts';
 import { withLock } from '../state/lock.ts';
 import { modeOf } from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';
-import { messageOf, UserError } from '../user-error.ts';
+import { UserError } from '../user-error.ts';
 import { writeDebugLine } from './debug-log.ts';
 import type { DaemonStatus, Envelope } from './protocol.ts';
 import { type HandleHook, ResidentServer } from './resident-server.ts';
@@ -64,7 +64,7 @@ export class Daemon {
     const { home, handleHook } = options;
     const log = (line: string): void => void (this.debug && writeDebugLine(home, line));
     this.approvals = new Approvals(home, log);
-    const switchboard = switchboardOf(this.approvals, (error) => writeDebugLine(home, messageOf(error)));
+    const switchboard = switchboardOf(this.approvals);
     this.telegram = new TelegramLink({ home, switchboard, log, onChange: (line) => this.approvals.use(line) });
     this.resident = new ResidentServer(home, (...request) => {
       this.neededAt = performance.now();

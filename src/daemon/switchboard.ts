@@ -34,7 +34,7 @@ async function recentLog(home: string, count: number): Promise<string[]> {
   });
 }
 
-export function switchboardOf(approvals: Approvals, onError: (error: unknown) => void): Switchboard {
+export function switchboardOf(approvals: Approvals): Switchboard {
   const { home, ledger } = approvals;
   return {
     requests: () => ledger.all().filter(({ held }) => !held),
@@ -42,7 +42,7 @@ export function switchboardOf(approvals: Approvals, onError: (error: unknown) =>
     undo: (id, by) => undoAllowAll(approvals, id, by),
     sessions: () => sessionsOf(approvals),
     mode: () => modeOf(home),
-    setMode: (mode) => void setMode(home, mode).then(() => approvals.modeChanged({}), onError),
+    setMode: (mode) => setMode(home, mode).then(() => void approvals.modeChanged({})),
     recentLog: (count) => recentLog(home, count),
   };
 }

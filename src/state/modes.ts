@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { sep } from 'node:path';
 import { readState, writeState } from './files.ts';
 import { statePath } from './locations.ts';
@@ -54,7 +55,9 @@ function updateSettings(home: string, change: (settings: ModeSetting[]) => ModeS
 }
 
 /** Only stores it. `switchMode` also tells the daemon, which has cards to withdraw. */
-export function setMode(home: string, mode: Mode, scope: ModeScope = {}): Promise<void> {
+export async function setMode(home: string, mode: Mode, scope: ModeScope = {}): Promise<void> {
+  // This needs no room, so a full disk cannot keep afk on.
+  if (mode === 'off' && isEverywhere(scope)) return rmSync(modesFile(home), { force: true });
   return updateSettings(home, (settings) => {
     if (isEverywhere(scope)) return [{ mode }];
     const others = settings.filter(

@@ -11,11 +11,17 @@ it.skipIf(process.platform === 'win32').each([
   ['npm publish', 'ask'],
 ])('judges `%s` on a full disk, and says that the log misses it', async (command, verdict) => {
   const { box, terminal } = await gateway();
-  const { stdout } = spawnSync('sh', ['-c', 'ulimit -f 0; exec "$0" "$1" hook', process.execPath, executable], {
-    input: terminal.payload('PreToolUse', bash(command)),
-    env: { ...box.env, ...TERMINAL },
-    encoding: 'utf8',
-  });
+  // With a size limit of nothing and its signal ignored, every write to a file fails.
+  const preload = box.write('~/ignore.cjs', "process.on('SIGXFSZ', () => {});");
+  const { stdout } = spawnSync(
+    'sh',
+    ['-c', 'ulimit -f 0; exec "$0" "$@"', process.execPath, '-r', preload, executable, 'hook'],
+    {
+      input: terminal.payload('PreToolUse', bash(command)),
+      env: { ...box.env, ...TERMINAL },
+      encoding: 'utf8',
+    },
+  );
   expect(readReply(stdout)).toMatchObject({ verdict, output: { systemMessage: expect.stringContaining('audit log') } });
 });
 
