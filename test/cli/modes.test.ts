@@ -31,7 +31,14 @@ it('switches one session, and asks which if there are several', async () => {
 
 it('shows the status without starting the daemon', async () => {
   const box = sandbox({ 'afk.policy.yaml': 'rules: [{ action: allow, command: make * }]' });
-  expect((await box.afk(['status'])).stdout).toMatchInlineSnapshot();
+  expect((await box.afk(['status'])).stdout).toMatchInlineSnapshot(`
+    "mode      off: questions stay in the terminal
+    hooks     not installed; run \`afk install\`
+    policy    1 rule will apply after \`afk trust\`
+    telegram  not set up; run \`afk setup\`
+    daemon    not running; it starts when needed
+    "
+  `);
   expect(JSON.parse((await box.afk(['daemon', 'status', '--json'])).stdout)).toEqual({ running: false, pid: null });
 });
 
