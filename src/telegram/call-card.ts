@@ -19,6 +19,8 @@ export const BODY_ROOM = 2600;
 const MOST_ASKS = 12;
 const MOST_FIELDS = 15;
 const REASONS_ROOM = 720;
+/** The words that the card puts around the call's own. */
+const WORDING_ROOM = 150;
 
 function within(root: string, path: string): string {
   const inner = isAbsolute(path) ? relative(root, path) : path;
@@ -30,16 +32,27 @@ function whyOf({ reason, rule }: Ask, root: string): { reason: string; source: s
   return { reason, source: rule ? `rule ${rule.id}, ${file}` : '' };
 }
 
+/** One ask for each part. Those that a rule raised come first, so a crowd of unmatched parts cannot bury them. */
+function weightiest(asks: Ask[]): Ask[] {
+  const weight = ({ rule }: Ask): number => (rule ? (rule.preset ? 1 : 2) : 0);
+  const byPart = new Map<string, Ask>();
+  for (const ask of asks.toSorted((a, b) => weight(b) - weight(a)))
+    if (!byPart.has(ask.part)) byPart.set(ask.part, ask);
+  return [...byPart.values()];
+}
+
 export function callBody({ id, call, asks, origin }: CallRequest): Body {
   const { action, target = '', body, fields } = previewOf(call);
   const isWhole = (part: string): boolean => part === call.tool || part === String(call.input.command).trim();
-  const all = asks.map((ask) => ({ part: isWhole(ask.part) ? '' : safe(ask.part), ...whyOf(ask, origin.root) }));
-  const distinct = [...new Map(all.map((ask) => [JSON.stringify(ask), ask])).values()];
+  const distinct = weightiest(asks).map((ask) => ({
+    part: isWhole(ask.part) ? '' : safe(ask.part),
+    ...whyOf(ask, origin.root),
+  }));
   const listed = distinct.slice(0, MOST_ASKS);
   const folder = origin.cwd === origin.root ? '' : safe(within(origin.root, origin.cwd));
 
   const texts = [target, body?.text ?? '', folder, ...listed.map(({ part }) => part), ...fields.slice(0, MOST_FIELDS)];
-  const fitted = fit(texts, BODY_ROOM - REASONS_ROOM - 150);
+  const fitted = fit(texts, BODY_ROOM - REASONS_ROOM - WORDING_ROOM);
   const [shownTarget, shownBody, shownFolder, ...others] = fitted;
   const shownFields = others.slice(listed.length);
   const width = Math.floor(REASONS_ROOM / Math.max(2, listed.length));

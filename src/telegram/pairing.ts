@@ -29,7 +29,7 @@ export class Pairing {
     });
     // A failure to save reaches whoever waits; nobody may be waiting any more.
     paired.catch(() => {});
-    this.open = { code: randomBytes(16).toString('base64url'), expiresAt: Date.now() + milliseconds, paired, accept };
+    this.open = { code: randomBytes(12).toString('hex'), expiresAt: Date.now() + milliseconds, paired, accept };
     return this.open;
   }
 

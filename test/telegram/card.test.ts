@@ -102,6 +102,14 @@ test('the part that asked is visible in the middle of a long script', () => {
   expect(attachment?.text).toContain(command);
 });
 
+test('a part that a rule asked about comes before a crowd of unmatched ones', () => {
+  const unmatched = [...Array(20).keys(), 'last'].map((name) => ({ part: `./${name}`, reason: 'no rule matches' }));
+  const asks = [...unmatched, { part: './last', reason: 'It deploys.', rule: { id: 'deploy', file: 'afk:tasks' } }];
+  const { text, attachment } = render(bash('script', { asks }));
+  expect(text).toMatch(/Why it asks\n.\/last\nIt deploys.*And 9 more parts/s);
+  expect(attachment?.text).toContain('./19');
+});
+
 test('a long argument does not crowd out a short one', () => {
   expect(render(call('mcp__db__run', { sql: 'x'.repeat(9000), env: 'prod' })).text).toContain('env: "prod"');
 });
