@@ -17,7 +17,7 @@ export interface SetupOptions {
   wait: number;
 }
 
-export interface Credential {
+interface Credential {
   token: string;
   /** The variable that holds it. Such a token is not stored. */
   variable?: string;

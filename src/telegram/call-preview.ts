@@ -3,7 +3,7 @@ import type { ToolCall } from '../effects/effect.ts';
 import { plainLine, safe } from './markup.ts';
 
 /** The whole of a call, as texts that are `safe` to send. */
-export interface Preview {
+interface Preview {
   /** Completes "Claude wants to". */
   action: string;
   /** A path or a URL. */

@@ -21,7 +21,7 @@ export interface View {
   undoneBy?: string;
 }
 
-export type Offer = { rules: [LearningScope, string][] } | { refused: string };
+type Offer = { rules: [LearningScope, string][] } | { refused: string };
 
 const RULE_ROOM = 1000;
 const AT_TIMEOUT: Record<TimeoutAction, string> = {

@@ -1,5 +1,5 @@
 /** Lower goes first. */
-export const PRIORITY = { approval: 0, reply: 1, followUp: 2, notice: 3 } as const;
+const PRIORITY = { approval: 0, reply: 1, followUp: 2, notice: 3 } as const;
 export type Priority = keyof typeof PRIORITY;
 
 interface Limit {
