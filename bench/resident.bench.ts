@@ -5,7 +5,7 @@ import { residentEndpoint } from '../src/daemon/resident-endpoint.ts';
 import { post } from '../test/support/resident.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { audit, bash, readReply, Session, TERMINAL } from '../test/support/session.ts';
-import { type Figure, race } from './measure.ts';
+import { elapsed, type Figure, race } from './measure.ts';
 
 const ROUNDS = 1000;
 const COMMANDS = [
@@ -35,10 +35,20 @@ export async function run(): Promise<Figure[]> {
         if (readReply(body).verdict !== 'allow') throw new Error(`not allowed: ${body}`);
       },
     });
+    // A shell is smaller than Node, and so starts a program faster.
+    const loop = `i=0; while [ $i -lt ${ROUNDS} ]; do ${program}; i=$((i + 1)); done`;
+    const fromShell = (await elapsed(() => spawnSync('sh', ['-c', loop]))) / ROUNDS;
     return [
-      { name: `starting ${program}`, value: `${process.toFixed(2)} ms` },
       { name: 'resident round trip', value: `${resident.toFixed(2)} ms` },
-      { name: '  as a multiple', value: (resident / process).toFixed(2), goal: 'at most 1' },
+      {
+        name: `  against starting ${program} from this client`,
+        value: `${(resident / process).toFixed(2)} x ${process.toFixed(2)} ms`,
+        goal: 'at most 1 x',
+      },
+      {
+        name: '  against starting it from a shell loop',
+        value: `${(resident / fromShell).toFixed(2)} x ${fromShell.toFixed(2)} ms`,
+      },
       { name: '  audit lines written', value: `${(await audit(box)).length}`, goal: `${ROUNDS}` },
     ];
   } finally {

@@ -60,13 +60,13 @@ export function undoAllowAll({ home, ledger }: Approvals, id: string, by: Person
   return inTurn(async () => {
     const entry = ledger.get(id);
     if (!entry?.outcome) return { status: 'unknown' };
-    const { request, terms, outcome, learned, endedAt } = entry;
+    const { request, terms, outcome, learned, endedAt = 0 } = entry;
     if (!learned) return { status: 'refused', why: 'this request has no rule left to remove' };
     const { sessionId, startDir } = request.origin;
     if (learned.forSession) setSessionRules(home, sessionId, id, []);
     else await (await import('./learning/learn.ts')).unlearn({ home, startDir, id: learned.id });
     ledger.update(entry, { learned: undefined });
-    recordOutcome(home, terms, request, outcome, { endedAt, afterword: `; ${by.name} removed the rule again` });
+    recordOutcome(home, terms, outcome, endedAt - request.createdAt, `; ${by.name} removed the rule again`);
     return { status: 'accepted' };
   });
 }

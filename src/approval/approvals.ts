@@ -80,7 +80,8 @@ export class Approvals {
   saw(sighting: Sighting): void {
     for (const entry of this.ledger.all()) {
       const inferred = inferFrom(sighting, entry);
-      if (typeof inferred === 'object') this.conclude(entry, inferred);
+      if (typeof inferred === 'object')
+        this.conclude(entry, inferred, sighting.kind === 'calls-done' ? sighting.time : undefined);
       // After a turn or a prompt, no later event will say more.
       if (inferred && entry.uncertain) this.ledger.update(entry, { uncertain: false });
     }
@@ -103,9 +104,9 @@ export class Approvals {
     this.cards.use({});
   }
 
-  private conclude(entry: Entry, outcome: Outcome): void {
+  private conclude(entry: Entry, outcome: Outcome, endedAt = Date.now()): void {
     const { request } = entry;
-    this.ledger.record(entry, outcome);
+    this.ledger.record(entry, outcome, endedAt);
     for (const waiter of this.waiters.get(entry) ?? []) waiter(outcome);
     this.waiters.delete(entry);
     this.log(`request ${request.id} ended: ${summaryOf(outcome)}`);

@@ -1,9 +1,10 @@
 import { randomInt } from 'node:crypto';
+import { DAEMON_MARK, removeMark, setMark } from '../state/waiting.ts';
 import { messageOf } from '../user-error.ts';
 import type { Entry } from './entry.ts';
 import { recordOutcome, resultOf } from './meaning.ts';
 import type { Outcome } from './request.ts';
-import { abridged, loadEntries, removeEntry, saveEntry, setWaitingFlag } from './store.ts';
+import { abridged, loadEntries, removeEntry, saveEntry } from './store.ts';
 import type { Ticket } from './ticket.ts';
 
 /** Ended requests are kept for late taps, Undo and corrections. */
@@ -27,7 +28,7 @@ function isUncertain({ terms }: Entry, outcome: Outcome): boolean {
 /** The requests, in memory, on disk and in the audit log. A failing disk stops none of them from being answered. */
 export class Ledger {
   private readonly entries = new Map<string, Entry>();
-  private flagRaised?: boolean;
+  private marked?: boolean;
   /** Why the latest write failed, if it did. */
   problem?: string;
 
@@ -67,12 +68,12 @@ export class Ledger {
   }
 
   /** The audit line comes first: after a crash in between, the request is answered again rather than never logged. */
-  record(entry: Entry, outcome: Outcome): void {
-    const failure = recordOutcome(this.home, entry.terms, entry.request, outcome);
+  record(entry: Entry, outcome: Outcome, endedAt: number): void {
+    const failure = recordOutcome(this.home, entry.terms, outcome, endedAt - entry.request.createdAt);
     this.update(entry, {
       request: abridged(entry.request),
       outcome,
-      endedAt: Date.now(),
+      endedAt,
       uncertain: isUncertain(entry, outcome),
       cardIsStale: true,
     });
@@ -92,10 +93,10 @@ export class Ledger {
 
   private write(change: () => void): void {
     try {
-      const raised = this.all().some((entry) => !entry.outcome || entry.uncertain);
-      if (raised !== this.flagRaised) setWaitingFlag(this.home, raised);
-      this.flagRaised = raised;
       change();
+      const waits = this.all().some((entry) => !entry.outcome || entry.uncertain);
+      if (waits !== this.marked) (waits ? setMark : removeMark)(this.home, DAEMON_MARK);
+      this.marked = waits;
     } catch (error) {
       this.problem = messageOf(error);
     }

@@ -3,7 +3,7 @@ import type { AuditAnswer } from '../state/audit-record.ts';
 import { scrubText } from '../state/scrub.ts';
 import { messageOf } from '../user-error.ts';
 import type { Answer, Outcome } from './request.ts';
-import type { Draft, Terms } from './ticket.ts';
+import type { Subject, Terms } from './ticket.ts';
 
 const WITHDRAWN = {
   'switched-off': 'afk was switched off before anyone answered',
@@ -13,7 +13,7 @@ const WITHDRAWN = {
 };
 
 /** The one place where an outcome becomes an allow: the hook's reply and the audit log both come from here. */
-export function resultOf(outcome: Outcome, { terminal }: Terms): AuditAnswer['result'] {
+export function resultOf(outcome: Outcome, { terminal }: Pick<Terms, 'terminal'>): AuditAnswer['result'] {
   const fallback = terminal === 'none' ? 'denied' : 'terminal';
   switch (outcome.kind) {
     case 'answered':
@@ -68,10 +68,10 @@ export function summaryOf(outcome: Outcome): string {
 /** Returns the cause if the log could not be written. */
 export function recordOutcome(
   home: string,
-  terms: Terms,
-  request: Draft,
+  terms: Pick<Terms, 'terminal'> & { subject?: Pick<Subject, 'auditId'> },
   outcome: Outcome,
-  { endedAt = Date.now(), afterword = '' } = {},
+  waited: number,
+  afterword = '',
 ): string | undefined {
   if (!terms.subject) return undefined;
   const answered = outcome.kind === 'answered' ? outcome : undefined;
@@ -83,7 +83,7 @@ export function recordOutcome(
       result: resultOf(outcome, terms),
       how: outcome.kind === 'answered' ? outcome.answer.kind : outcome.kind,
       by: answered?.by,
-      waitedMs: endedAt - request.createdAt,
+      waitedMs: Math.max(0, waited),
       summary: scrubText(summaryOf(outcome) + afterword, 1000),
       learned: answered?.learned && scrubText(answered.learned, 4000),
     });

@@ -1,6 +1,6 @@
-import { closeSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { openForAppend, readState, writeState } from '../state/files.ts';
+import { readState, writeState } from '../state/files.ts';
 import { statePath } from '../state/locations.ts';
 import { scrub } from '../state/scrub.ts';
 import type { Entry } from './entry.ts';
@@ -8,16 +8,6 @@ import type { Request } from './request.ts';
 
 /** Enough to draw a finished card again. */
 const STORED_CHARACTERS = 4000;
-
-/** Exists while a later event could settle or correct a request. Without it, the hooks for such events start no Node. */
-export function waitingFlag(home: string): string {
-  return statePath(home, 'run', 'waiting');
-}
-
-export function setWaitingFlag(home: string, raised: boolean): void {
-  if (raised) closeSync(openForAppend(waitingFlag(home)));
-  else rmSync(waitingFlag(home), { force: true });
-}
 
 function folderOf(home: string): string {
   return statePath(home, 'run', 'requests');

@@ -25,6 +25,8 @@ export interface CallEvent extends BaseEvent {
 export interface CallsDoneEvent extends BaseEvent {
   name: 'PostToolUse' | 'PostToolUseFailure' | 'PostToolBatch';
   toolUseIds: string[];
+  /** How long the call ran, in milliseconds. */
+  duration: number;
 }
 
 export type SessionEvent = BaseEvent &
@@ -101,7 +103,12 @@ export function parsePayload(text: string): HookEvent {
     case 'PostToolUseFailure':
     case 'PostToolBatch': {
       const calls = name === 'PostToolBatch' ? objectsIn(fields.tool_calls) : [fields];
-      return { ...base(), name, toolUseIds: calls.flatMap((call) => optionalText(call.tool_use_id) ?? []) };
+      return {
+        ...base(),
+        name,
+        toolUseIds: calls.flatMap((call) => optionalText(call.tool_use_id) ?? []),
+        duration: Number(fields.duration_ms) || 0,
+      };
     }
     case 'SessionStart':
       return { ...base(), name, source: optionalText(fields.source) };

@@ -1,11 +1,12 @@
-import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename } from 'node:path';
-import { callLine } from '../approval/call-line.ts';
+import { callText } from '../approval/learning/call-text.ts';
 import { summaryOf } from '../approval/meaning.ts';
 import type { Answer, Request } from '../approval/request.ts';
-import { waitingFlag } from '../approval/store.ts';
 import { callDaemon } from '../daemon/client.ts';
+import { hostPlatform } from '../effects/paths.ts';
+import { homeFolder } from '../state/locations.ts';
+import { DAEMON_MARK, hasMark } from '../state/waiting.ts';
 import { formatDuration } from '../text/duration.ts';
 import { visible, visibleLine } from '../text/visible.ts';
 import { UserError } from '../user-error.ts';
@@ -15,7 +16,7 @@ const AT_TIMEOUT = { deny: 'denied', wait: 'denied', allow: 'allowed', ask: 'lef
 
 /** Oldest first. Their texts are redacted. */
 export async function waitingRequests(home: string): Promise<Request[]> {
-  return (await callDaemon(home, { op: 'pending' }, { start: existsSync(waitingFlag(home)) })) ?? [];
+  return (await callDaemon(home, { op: 'pending' }, { start: hasMark(home, DAEMON_MARK) })) ?? [];
 }
 
 function linesOf(text: string): string[] {
@@ -26,7 +27,7 @@ function bodyOf(request: Request): string[] {
   switch (request.kind) {
     case 'call':
       return [
-        callLine(request.call),
+        visibleLine(callText(request.call, { platform: hostPlatform, home: homeFolder(), root: request.origin.root })),
         ...request.asks.map(({ part, reason, rule }) => {
           const source = rule ? ` (rule ${rule.id})` : '';
           return paint('dim', visibleLine(`${part.slice(0, 200)}${reason && `: ${reason}`}${source}`));

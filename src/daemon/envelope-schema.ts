@@ -73,7 +73,7 @@ const ticket = z.object({
 });
 
 const sighting = z.discriminatedUnion('kind', [
-  kind('calls-done', { sessionId: text, toolUseIds: z.array(text), ran: z.boolean() }),
+  kind('calls-done', { sessionId: text, toolUseIds: z.array(text), ran: z.boolean(), time: number }),
   kind('prompt', { sessionId: text, time: number, promptId: someText }),
   kind('stop', { sessionId: text, time: number }),
   kind('session-end', { sessionId: text }),

@@ -1,8 +1,9 @@
 import { undoAllowAll } from '../approval/allow-all.ts';
 import { answerRequest } from '../approval/answers.ts';
 import type { Approvals } from '../approval/approvals.ts';
-import { callLine } from '../approval/call-line.ts';
 import type { SessionSummary, Switchboard } from '../approval/channel.ts';
+import { callText } from '../approval/learning/call-text.ts';
+import { hostPlatform } from '../effects/paths.ts';
 import { readAudit } from '../state/audit-reader.ts';
 import { type AuditRecord, resultOf } from '../state/audit-record.ts';
 import { modeOf, setMode } from '../state/modes.ts';
@@ -29,8 +30,9 @@ async function recentLog(home: string, count: number): Promise<string[]> {
   for await (const record of readAudit(home, 2)) if (records.push(record) > count) records.shift();
   return records.map((record) => {
     const time = new Date(record.time).toTimeString().slice(0, 5);
+    const call = callText(record, { platform: hostPlatform, home, root: record.project });
     const why = record.answer?.summary ?? record.rules.map(({ id }) => id).join(', ');
-    return `${time} ${resultOf(record)} ${callLine(record, 80)}${why && ` (${visibleLine(why, 80)})`}`;
+    return `${time} ${resultOf(record)} ${visibleLine(call, 80)}${why && ` (${visibleLine(why, 80)})`}`;
   });
 }
 

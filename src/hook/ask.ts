@@ -7,6 +7,7 @@ import type { CallEvent } from '../claude/payload.ts';
 import { settingsOf } from '../daemon/settings.ts';
 import { messageOf } from '../user-error.ts';
 import { type Claim, callFingerprint, claim, findCall } from './claims.ts';
+import { notePrompt } from './desk-prompts.ts';
 import { CLAUDE_ASKS, draftOf } from './draft.ts';
 import { type Host, hasTerminal, isRunner, modeFor } from './host.ts';
 import { type JudgedCall, judgeCall, recordCall } from './judged-call.ts';
@@ -67,8 +68,9 @@ function replyTo({ event, decision }: JudgedCall, ticket: Ticket, outcome: Outco
 async function ask(judged: JudgedCall, asking: Asking, host: Host): Promise<Reply> {
   const ticket = await ticketOf(judged, asking, host);
   const { outcome, failed } = await awaitOutcome(ticket, host);
-  if (failed && asking.claimed.first && !host.hangUp?.().aborted)
-    recordOutcome(host.home, ticket, ticket.draft, outcome);
+  if (failed && asking.claimed.first && !host.hangUp?.().aborted) {
+    recordOutcome(host.home, ticket, outcome, Date.now() - ticket.draft.createdAt);
+  }
   return replyTo(judged, ticket, outcome);
 }
 
@@ -104,5 +106,8 @@ export async function askAtDialog(event: CallEvent, host: Host): Promise<Reply> 
     await notifyCall(judged, host, { ...decision, verdict: 'ask-remote', reason });
   }
   const holdFor = settingsOf(host.home).config.away_after;
-  return holdFor && !event.agentId ? ask(judged, { ...asking, holdFor }, host) : {};
+  if (holdFor && !event.agentId) return ask(judged, { ...asking, holdFor }, host);
+  const { auditId, toolUseId } = asking;
+  if (toolUseId) notePrompt(host.home, { sessionId: event.sessionId, auditId, toolUseId, createdAt: host.startedAt });
+  return {};
 }

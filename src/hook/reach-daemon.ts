@@ -1,13 +1,13 @@
-import { existsSync } from 'node:fs';
 import type { Notice, Outcome } from '../approval/request.ts';
-import { waitingFlag } from '../approval/store.ts';
 import type { Sighting, Ticket } from '../approval/ticket.ts';
 import { HOOK_TIMEOUT_SECONDS } from '../claude/answer.ts';
 import { ConnectionLost, callDaemon } from '../daemon/client.ts';
 import type { Message } from '../daemon/protocol.ts';
 import { isTelegramSetUp, settingsOf } from '../daemon/settings.ts';
 import { isAlive, pause } from '../state/lock.ts';
+import { DAEMON_MARK, hasMark } from '../state/waiting.ts';
 import { messageOf } from '../user-error.ts';
+import { settlePrompts } from './desk-prompts.ts';
 import type { Host } from './host.ts';
 
 const CUTOFF_MARGIN = 60_000;
@@ -65,8 +65,8 @@ export async function awaitOutcome(ticket: Ticket, host: Host): Promise<{ outcom
 }
 
 /** Nothing that is merely told may hold up a session or change a verdict. */
-export async function tell({ home }: Host, message: Message): Promise<void> {
-  await callDaemon(home, message, { start: true, signal: AbortSignal.timeout(TELL_WITHIN) }).catch(() => {});
+export async function tell({ home }: Host, message: Message, start = true): Promise<void> {
+  await callDaemon(home, message, { start, signal: AbortSignal.timeout(TELL_WITHIN) }).catch(() => {});
 }
 
 export async function notify(host: Host, notice: Notice): Promise<void> {
@@ -74,5 +74,6 @@ export async function notify(host: Host, notice: Notice): Promise<void> {
 }
 
 export async function report(host: Host, sighting: Sighting): Promise<void> {
-  if (existsSync(waitingFlag(host.home))) await tell(host, { op: 'saw', sighting });
+  await tell(host, { op: 'saw', sighting }, hasMark(host.home, DAEMON_MARK));
+  settlePrompts(host.home, sighting);
 }

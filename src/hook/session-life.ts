@@ -52,10 +52,13 @@ export async function onPrompt(event: EventNamed<'UserPromptSubmit'>, host: Host
   return {};
 }
 
-export async function onCallsDone({ name, sessionId, toolUseIds }: CallsDoneEvent, host: Host): Promise<Reply> {
+export async function onCallsDone(
+  { name, sessionId, toolUseIds, duration }: CallsDoneEvent,
+  host: Host,
+): Promise<Reply> {
   const ran = name !== 'PostToolBatch';
   if (!ran) await pause(BATCH_DELAY);
-  await report(host, { kind: 'calls-done', sessionId, toolUseIds, ran });
+  await report(host, { kind: 'calls-done', sessionId, toolUseIds, ran, time: host.startedAt - duration });
   return {};
 }
 

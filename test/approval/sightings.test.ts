@@ -7,7 +7,7 @@ import { ticketFor } from '../support/ticket.ts';
 
 const sessionId = 'session';
 const by = { via: 'cli', name: 'dev' } as const;
-const RAN: Sighting = { kind: 'calls-done', sessionId, toolUseIds: ['toolu_1'], ran: true };
+const RAN: Sighting = { kind: 'calls-done', sessionId, toolUseIds: ['toolu_1'], ran: true, time: 0 };
 const BATCH: Sighting = { ...RAN, ran: false };
 const PROMPT: Sighting = { kind: 'prompt', sessionId, time: Number.POSITIVE_INFINITY, promptId: 'next' };
 

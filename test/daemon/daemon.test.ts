@@ -52,7 +52,7 @@ it("lets the bot's commands list sessions, read the log and switch off", async (
   await terminal.gate(bash('npm test'));
   const { reply } = await terminal.raise(bash('touch x'));
   phone.say('/log');
-  await phone.message('allowed Bash npm test (checks)');
+  await phone.message('allowed npm test (checks)');
   phone.say('/off');
   expect((await reply).verdict).toBe('none');
   expect(modeOf(box.home)).toBe('off');

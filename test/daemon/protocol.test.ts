@@ -13,7 +13,7 @@ import { ticketFor } from '../support/ticket.ts';
 
 const WELL_FORMED = [
   { op: 'ask', ticket: ticketFor('touch y') },
-  { op: 'saw', sighting: { kind: 'calls-done', sessionId: 'session', toolUseIds: ['toolu_1'], ran: true } },
+  { op: 'saw', sighting: { kind: 'calls-done', sessionId: 'session', toolUseIds: ['toolu_1'], ran: true, time: 0 } },
   { op: 'notify', notice: { kind: 'start', origin: ticketFor('').draft.origin } },
   { op: 'answer', id: 'bcdfgh', answer: { kind: 'choices', answers: { a: 'b' } }, name: 'n' },
   { op: 'mode-changed', scope: { session: 's' } },

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { OWNER, STRANGER } from '../support/fake-telegram.ts';
 import { gateway, gatewayWithPhone } from '../support/gateway.ts';
 import { until } from '../support/sandbox.ts';
-import { audit, bash, callTo, pending, Session, TERMINAL } from '../support/session.ts';
+import { audit, bash, callTo, daemonPid, pending, Session, TERMINAL } from '../support/session.ts';
 
 const QUESTION = { questions: [{ question: 'Which one?', options: [{ label: 'Postgres' }, { label: 'SQLite' }] }] };
 
@@ -176,10 +176,20 @@ describe('approvers', () => {
 });
 
 describe('at the desk', () => {
-  it('leaves a prompt to the terminal', async () => {
+  it.each([
+    ['PostToolUse', (call) => call, { result: 'allowed', how: 'keyboard' }],
+    ['PostToolBatch', (call) => ({ tool_calls: [call] }), { result: 'denied', how: 'keyboard' }],
+    ['Stop', () => ({}), undefined],
+  ])('leaves a prompt to the terminal, and logs what %s shows of the answer', async (event, fieldsOf, answer) => {
     const { box, terminal } = await gatewayWithPhone('off');
-    expect(await terminal.dialog(bash('npm publish'))).toMatchObject({ code: 0, stdout: '' });
-    expect(box.exists('~/.afk/run')).toBe(false);
+    const call = bash('npm publish');
+    await terminal.gate(call);
+    expect(await terminal.dialog(call)).toMatchObject({ code: 0, stdout: '' });
+    expect(box.exists('~/.afk/run/waiting')).toBe(true);
+    await terminal.send(event, fieldsOf(call));
+    await terminal.send('Stop');
+    expect((await audit(box))[0]?.answer).toEqual(answer && expect.objectContaining(answer));
+    expect([box.exists('~/.afk/run/waiting'), await daemonPid(box)]).toEqual([false, undefined]);
   });
 
   it('tells the phone of a prompt under `readonly`, with no buttons', async () => {
