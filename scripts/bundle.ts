@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 /** Each is a file of its own, so that a process reads only the ones that it imports. */
 const BUNDLES: Record<string, string> = {
+  afk: 'src/bin/afk.ts',
+  'claude-afk': 'src/bin/claude-afk.ts',
   hook: 'src/hook/main.ts',
   'hook-relay': 'src/hook/relay.ts',
   compile: 'src/policy/recompile.ts',
@@ -12,6 +14,9 @@ const BUNDLES: Record<string, string> = {
   daemon: 'src/daemon/main.ts',
   telegram: 'src/telegram/channel.ts',
   cli: 'src/cli/main.ts',
+  minimatch: 'minimatch',
+  picomatch: 'picomatch',
+  re2js: 're2js',
 };
 
 const splitAtBundles: Plugin = {
@@ -25,14 +30,58 @@ const splitAtBundles: Plugin = {
   },
 };
 
-/** Changes with any source or shipped policy: it dates caches and tells an old daemon from a new one. */
+/** Changes with anything that goes into a bundle: it dates caches and tells an old daemon from a new one. */
 function buildId(): string {
   const hash = createHash('sha256').update(readFileSync('package.json'));
-  for (const folder of ['src', 'policies']) {
+  for (const folder of ['src', 'policies', 'scripts']) {
     const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file));
     for (const file of files.sort()) if (statSync(file).isFile()) hash.update(readFileSync(file));
   }
   return hash.digest('hex').slice(0, 12);
+}
+
+/** Returns the files that went into it. */
+async function buildExecutable(name: string, shared: BuildOptions): Promise<string[]> {
+  const { outputFiles, metafile } = await build({
+    ...shared,
+    entryPoints: [BUNDLES[name]],
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    // cosmiconfig can load TypeScript files; afk never lets it.
+    external: ['typescript'],
+    supported: { 'dynamic-import': false },
+    define: {
+      ...shared.define,
+      'import.meta.dirname': '__dirname',
+      'import.meta.filename': '__filename',
+      AFK_REQUIRE_BUNDLE: 'require',
+    },
+    plugins: [splitAtBundles],
+    // Reading a bundle is a large share of a short process.
+    minify: true,
+    legalComments: 'none',
+    // grammY's fetch knows an AbortSignal by the name of its class.
+    keepNames: name === 'telegram',
+    metafile: true,
+    write: false,
+  });
+  // esbuild escapes every character but those in regular expressions.
+  const ascii = outputFiles[0].text.replace(
+    /[^\0-~]/g,
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  writeFileSync(`dist/${name}.cjs`, ascii, { mode: ascii.startsWith('#!') ? 0o755 : 0o644 });
+  return Object.keys(metafile.inputs);
+}
+
+function writeLicences(inputs: string[]): void {
+  const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const notices = [...packages].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+  });
+  writeFileSync('dist/bundled-licences.txt', notices.join('\n\n'));
 }
 
 export async function bundle(): Promise<void> {
@@ -41,27 +90,13 @@ export async function bundle(): Promise<void> {
     bundle: true,
     platform: 'node',
     target: 'node20.19',
-    outdir: 'dist',
     logLevel: 'warning',
     define: { AFK_BUILD: JSON.stringify({ version, id: buildId() }) },
   };
-  const executable: BuildOptions = {
-    ...shared,
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    mainFields: ['module', 'main'],
-    // cosmiconfig can load TypeScript files; afk never lets it.
-    external: ['typescript'],
-    supported: { 'dynamic-import': false },
-    define: { ...shared.define, 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
-    plugins: [splitAtBundles],
-  };
-  const executables = Object.entries({ ...BUNDLES, afk: 'src/bin/afk.ts', 'claude-afk': 'src/bin/claude-afk.ts' }).map(
-    // grammY's fetch knows an AbortSignal by the name of its class, which bundling would change.
-    ([name, file]) => build({ ...executable, entryPoints: { [name]: file }, keepNames: name === 'telegram' }),
-  );
-  const library =
-    existsSync('src/index.ts') &&
-    build({ ...shared, entryPoints: ['src/index.ts'], format: 'esm', packages: 'external' });
-  await Promise.all([...executables, library]);
+  mkdirSync('dist', { recursive: true });
+  const [, ...inputs] = await Promise.all([
+    build({ ...shared, entryPoints: ['src/index.ts'], outdir: 'dist', format: 'esm', packages: 'external' }),
+    ...Object.keys(BUNDLES).map((name) => buildExecutable(name, shared)),
+  ]);
+  writeLicences(inputs.flat());
 }

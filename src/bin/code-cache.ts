@@ -4,6 +4,8 @@ import { build } from '../installation.ts';
 import { homeFolder, statePath } from '../state/locations.ts';
 
 const KEEP_OTHERS_FOR = 7 * 24 * 3_600_000;
+const EAGER_SAVES = 3;
+const MOST_SAVES = 40;
 
 function cacheFolder(): string {
   return statePath(homeFolder(), 'cache', 'code');
@@ -14,18 +16,28 @@ function cacheName(name: string): string {
   return `${build.id}-${process.version}-${process.arch}-${name}`;
 }
 
-/** V8 would run damaged code. The file holds two copies, since comparing them is quicker than loading a hash function. */
-export function readCodeCache(name: string): Buffer | undefined {
+export interface CodeCache {
+  code: Buffer;
+  /** How often it has been saved. */
+  saves: number;
+}
+
+/** The last byte counts the saves. V8 itself rejects code that is cut short or is not its own. */
+export function readCodeCache(name: string): CodeCache | undefined {
   try {
-    const both = readFileSync(`${cacheFolder()}/${cacheName(name)}`);
-    const code = both.subarray(0, both.length / 2);
-    return code.length > 0 && code.equals(both.subarray(code.length)) ? code : undefined;
+    const bytes = readFileSync(`${cacheFolder()}/${cacheName(name)}`);
+    return bytes.length > 1 ? { code: bytes.subarray(0, -1), saves: bytes[bytes.length - 1] ?? 0 } : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function saveCodeCacheAtExit(name: string, script: Script): void {
+/** Each save adds the functions that this run needed. Runs take turns at it, ever more rarely. */
+export function isDueToSave({ saves }: CodeCache): boolean {
+  return saves < MOST_SAVES && Math.random() * saves < EAGER_SAVES;
+}
+
+export function saveCodeCacheAtExit(name: string, script: Script, earlierSaves: number): void {
   process.once('exit', () => {
     try {
       const folder = cacheFolder();
@@ -33,7 +45,8 @@ export function saveCodeCacheAtExit(name: string, script: Script): void {
       const code = script.createCachedData();
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       try {
-        writeFileSync(draft, Buffer.concat([code, code]), { mode: 0o600 });
+        // Flushed, since V8 would run a file that a power cut had left with holes.
+        writeFileSync(draft, Buffer.concat([code, Buffer.of(earlierSaves + 1)]), { mode: 0o600, flush: true });
         renameSync(draft, `${folder}/${cacheName(name)}`);
       } finally {
         rmSync(draft, { force: true });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { readCodeCache, saveCodeCacheAtExit } from './code-cache.ts';
+import { isDueToSave, readCodeCache, saveCodeCacheAtExit } from './code-cache.ts';
 
 interface Bundle {
   main(args: string[]): Promise<void>;
@@ -14,10 +14,12 @@ const loaded = new Map<string, object>();
  */
 export function loadBundle(name: string, use = ''): Bundle {
   const filename = `${import.meta.dirname}/${name}.cjs`;
-  const cachedData = readCodeCache(name + use);
-  const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
-  const script = new Script(source, { filename, cachedData });
-  if (!cachedData || script.cachedDataRejected) saveCodeCacheAtExit(name + use, script);
+  const cache = readCodeCache(name + use);
+  // Bundles are ASCII, which is quickest to read as Latin-1.
+  const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
+  const script = new Script(source, { filename, cachedData: cache?.code });
+  if (!cache || script.cachedDataRejected) saveCodeCacheAtExit(name + use, script, 0);
+  else if (isDueToSave(cache)) saveCodeCacheAtExit(name + use, script, cache.saves);
 
   const module = { exports: {} };
   script.runInThisContext()(module, module.exports, requireFromBundle, filename, import.meta.dirname);

@@ -1,5 +1,5 @@
-import picomatch from 'picomatch';
 import type { RE2JS } from 're2js';
+import { library } from './libraries.ts';
 
 const names = new Map<string, (name: string) => boolean>();
 const regexes = new Map<string, RE2JS>();
@@ -13,10 +13,11 @@ export function isLiteralName(pattern: string): boolean {
 
 export function matchesName(pattern: string, name: string): boolean {
   if (isLiteralName(pattern)) return pattern === name;
+  if (!name.startsWith(pattern.slice(0, pattern.search(/[*?[{\\]/)))) return false;
   let matches = names.get(pattern);
   if (!matches) {
     // With `bash`, a star crosses slashes: `release/*` covers `release/1/fix`.
-    matches = picomatch(pattern, { bash: true, dot: true, nonegate: true, noextglob: true, posix: true });
+    matches = library('picomatch')(pattern, { bash: true, dot: true, nonegate: true, noextglob: true, posix: true });
     names.set(pattern, matches);
   }
   return matches(name.length > LONGEST_NAME ? name.slice(0, 127) + name.slice(-128) : name);
@@ -26,9 +27,7 @@ export function matchesName(pattern: string, name: string): boolean {
 export function compileRegex(source: string): RE2JS {
   let regex = regexes.get(source);
   if (!regex) {
-    // Loaded on first use: most policies have no regex, and it would cost every call several milliseconds.
-    const require = process.getBuiltinModule('node:module').createRequire(import.meta.filename);
-    const engine: typeof RE2JS = require('re2js').RE2JS;
+    const engine = library('re2js').RE2JS;
     regex = engine.compile(source, engine.DOTALL);
     regexes.set(source, regex);
   }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { Minimatch } from 'minimatch';
+import type { Minimatch } from 'minimatch';
 import { type FileEffect, UNKNOWN } from '../effects/effect.ts';
 import { canonicalPath, pathBelow } from '../effects/paths.ts';
+import { library } from './libraries.ts';
 import type { Places } from './policy.ts';
 import type { PathMatcher, Reach } from './rule.ts';
 
@@ -81,7 +82,7 @@ function compile(glob: string): Minimatch {
   let pattern = compiled.get(glob);
   if (!pattern) {
     const options = { dot: true, nonegate: true, nocomment: true, noext: true, nobrace: true };
-    pattern = new Minimatch(glob, { ...options, platform: 'linux' });
+    pattern = new (library('minimatch').Minimatch)(glob, { ...options, platform: 'linux' });
     compiled.set(glob, pattern);
   }
   return pattern;

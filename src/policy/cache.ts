@@ -6,24 +6,19 @@ import type { Clause } from '../decide/rule-index.ts';
 import { build } from '../installation.ts';
 import { errorCode } from '../state/files.ts';
 import { statePath } from '../state/locations.ts';
+import { hashOf, readTable } from '../text/stored-table.ts';
 import type { Project } from './project.ts';
 
-/**
- * A cache file is a line of JSON, the header, followed by JSON values that are parsed only when a call needs them.
- * `starts` holds where each value starts; it ends where the next does.
- */
+/** The first line of a cache file. A stored table follows, with each key's clauses and each rule's terms. */
 export interface CacheHeader {
   identity: string;
   /** The stamp of each input when it was read. */
   stamps: [file: string, stamp: string][];
   settings: PolicySettings;
-  /** The number of the value that holds each key's clauses. */
-  keys: Record<string, number>;
-  starts: number[];
 }
 
-/** A clause, with its rule as the number of another value. */
-export type StoredClause = [rule: number, matchers: Matcher[]];
+/** A clause, with its rule as the key that holds the terms. */
+export type StoredClause = [rule: string, matchers: Matcher[]];
 
 export interface CompiledPolicy extends Pick<CacheHeader, 'identity' | 'stamps'> {
   policy: Policy;
@@ -35,10 +30,8 @@ export function identityOf({ home, startDir, root, mainRoot }: Project): string 
 }
 
 export function cachePath({ home, startDir }: Project): string {
-  // FNV-1a. A collision only costs a recompilation, since the header holds the whole identity.
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < startDir.length; index++) hash = Math.imul(hash ^ startDir.charCodeAt(index), 0x01000193);
-  return statePath(home, 'cache', 'policies', (hash >>> 0).toString(16));
+  // A collision only costs a recompilation, since the header holds the whole identity.
+  return statePath(home, 'cache', 'policies', hashOf(startDir).toString(16));
 }
 
 /** Changes whenever the file does. It ends with the change time, which no program can set back. */
@@ -62,8 +55,7 @@ export function readCache(project: Project): CompiledPolicy | undefined {
     const bytes = readFileSync(path);
     const body = bytes.subarray(bytes.indexOf(10) + 1);
     const header: CacheHeader = JSON.parse(bytes.toString('utf8', 0, bytes.length - body.length));
-    if (header.starts.at(-1) !== body.length) return undefined;
-    const policy = { ...header.settings, index: { get: clauseReader(header, body, path) } };
+    const policy = { ...header.settings, index: { get: clauseReader(readTable(body), path) } };
     const compiled = { identity: header.identity, stamps: header.stamps, policy };
     return isCurrent(compiled, project) ? compiled : undefined;
   } catch {
@@ -71,19 +63,21 @@ export function readCache(project: Project): CompiledPolicy | undefined {
   }
 }
 
-function clauseReader({ keys, starts }: CacheHeader, body: Buffer, path: string): Policy['index']['get'] {
-  const values = new Map<number, unknown>();
-  const value = <Stored, T>(number: number, revive: (stored: Stored) => T): T => {
-    if (!values.has(number))
-      values.set(number, revive(JSON.parse(body.toString('utf8', starts[number], starts[number + 1]))));
-    return values.get(number) as T;
+function clauseReader(lookUp: (key: string) => unknown, path: string): Policy['index']['get'] {
+  const revived = new Map<StoredClause[], Clause[]>();
+  const clausesAt = (key: string): Clause[] | undefined => {
+    const stored = lookUp(key) as StoredClause[] | undefined;
+    if (stored && !revived.has(stored)) {
+      revived.set(
+        stored,
+        stored.map(([rule, matchers]) => ({ rule: lookUp(rule) as RuleTerms, matchers })),
+      );
+    }
+    return stored && revived.get(stored);
   };
-  const reviveClauses = (stored: StoredClause[]): Clause[] =>
-    stored.map(([rule, matchers]) => ({ rule: value(rule, (terms: RuleTerms) => terms), matchers }));
   return (key) => {
-    const number = keys[key];
     try {
-      return number === undefined ? undefined : value(number, reviveClauses);
+      return clausesAt(key);
     } catch (cause) {
       rmSync(path, { force: true });
       throw new Error('the compiled policy was damaged; the next call rebuilds it', { cause });

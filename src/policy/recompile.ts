@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { RuleTerms } from '../decide/rule.ts';
+import { writeTable } from '../text/stored-table.ts';
 import type { LoadedPolicy } from './assemble.ts';
 import { type CacheHeader, type CompiledPolicy, cachePath, identityOf, type StoredClause, stampOf } from './cache.ts';
 import { loadLayers } from './load.ts';
@@ -37,25 +38,21 @@ function isWithinTick(stamp: string): boolean {
 
 function writeCache(path: string, { identity, stamps, policy }: CompiledPolicy & { policy: LoadedPolicy }): void {
   const { index, rules: _rules, files: _files, untrusted: _untrusted, diagnostics: _diagnostics, ...settings } = policy;
-  const header: CacheHeader = { identity, stamps, settings, keys: {}, starts: [0] };
-  const values: string[] = [];
-  const store = (value: unknown): number => {
-    const json = JSON.stringify(value);
-    header.starts.push((header.starts.at(-1) ?? 0) + Buffer.byteLength(json));
-    return values.push(json) - 1;
-  };
-  const ruleNumbers = new Map<RuleTerms, number>();
+  const header: CacheHeader = { identity, stamps, settings };
+  const table = new Map<string, unknown>();
+  const ruleKeys = new Map<RuleTerms, string>();
   for (const [key, clauses] of index) {
-    header.keys[key] = store(
-      clauses.map(({ rule, matchers }): StoredClause => {
-        const number = ruleNumbers.get(rule) ?? store(rule);
-        ruleNumbers.set(rule, number);
-        return [number, matchers];
-      }),
-    );
+    const stored = clauses.map(({ rule, matchers }): StoredClause => {
+      const ruleKey = ruleKeys.get(rule) ?? `#${ruleKeys.size}`;
+      ruleKeys.set(rule, ruleKey);
+      table.set(ruleKey, rule);
+      return [ruleKey, matchers];
+    });
+    table.set(key, stored);
   }
+  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), writeTable(table)]);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, `${JSON.stringify(header)}\n${values.join('')}`, { mode: 0o600, fsync: false });
+  writeFileAtomic.sync(path, bytes, { mode: 0o600, fsync: false });
   removeOldest(dirname(path));
 }
 

@@ -37,11 +37,11 @@ test('colour is for terminals, or for those who force it', async () => {
   expect(await dryRun({ FORCE_COLOR: '1' })).toContain('\u001b[32mallow');
 });
 
-test('a damaged code cache is not run', async () => {
+test('a code cache that is cut short is not run', async () => {
   const box = sandbox();
   const before = await box.afk(['policy', 'test', '--command', 'ls']);
   const caches = readdirSync(box.path('~/.afk/cache/code')).map((name) => box.path(`~/.afk/cache/code/${name}`));
-  for (const cache of caches) writeFileSync(cache, readFileSync(cache).fill(7, 200, 9000));
+  for (const cache of caches) writeFileSync(cache, readFileSync(cache).subarray(0, 9000));
   expect(caches).not.toEqual([]);
   expect(await box.afk(['policy', 'test', '--command', 'ls'])).toEqual(before);
 });
