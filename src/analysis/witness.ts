@@ -44,9 +44,19 @@ function shellWord(word: string): string {
 }
 
 function commandLines({ program, words, flags = [[]] }: CommandMatcher): string[] {
-  const lines = [[ANY], [], [`${ANY}2`, `--${ANY}`, `${ANY}3`]].flatMap((anyWords) => {
-    const line = [fill(program), ...words.flatMap((word) => (word === null ? anyWords : fill(word)))];
-    return flags.map((flag) => [...line, ...(flag.length > 0 ? [fill(flag)] : [])].map(shellWord).join(' '));
+  const fillings: [inWord: string, anyWords: string[]][] = [
+    ['', [ANY]],
+    [ANY, []],
+    [ANY, [`${ANY}2`, `--${ANY}`, `${ANY}3`]],
+  ];
+  const lines = fillings.flatMap(([inWord, anyWords]) => {
+    const filled = (word: Wildcard): string =>
+      [word]
+        .flat()
+        .join(inWord)
+        .replace(/^$|[/=:]$/, (end) => (typeof word === 'string' ? end : end + ANY));
+    const line = [filled(program), ...words.flatMap((word) => (word === null ? anyWords : filled(word)))];
+    return flags.map((flag) => [...line, ...(flag.length > 0 ? [filled(flag)] : [])].map(shellWord).join(' '));
   });
   return [...new Set(lines)];
 }

@@ -92,6 +92,8 @@ function fromRoot(spec: MatcherSpec, folder: string, action: Action): MatcherSpe
     return folder ? posix.join(literalPath(folder), pattern) : pattern.replace(/^\.\/(?=\w.*\/.)/, '');
   };
   const command = (pattern: string): string => (folder ? pattern.replace(/^\.\//, () => `./${folder}/`) : pattern);
+  if (spec.input?.command)
+    return { ...spec, input: { command: spec.input.command.map((text) => text.replace(/\*+/g, '*')) } };
   if (spec.read) return { read: spec.read.map(path) };
   if (spec.write) return { write: spec.write.map(path) };
   return spec.command ? { command: spec.command.map(command) } : spec;

@@ -4,8 +4,21 @@ import type { Matcher } from '../../decide/rule.ts';
 import { matchesWildcard } from '../../decide/wildcard.ts';
 import type { ProgramTable } from '../../effects/program.ts';
 import { ANY } from '../witness.ts';
+import { presetRules } from './preset-rules.ts';
 
 const SHELLS = ['bash', 'python', 'node'];
+
+let shipped: Set<string> | undefined;
+
+/** The presets allow a few launchers, such as `xargs *`, because what they start is judged on its own. */
+function isShipped(matcher: Matcher): boolean {
+  shipped ??= new Set(
+    presetRules().flatMap(({ label, matchers }) =>
+      label.action === 'allow' ? matchers.map((each) => JSON.stringify(each)) : [],
+    ),
+  );
+  return shipped.has(JSON.stringify(matcher));
+}
 
 /** The program and the words before a closing star; undefined if the pattern does not end in one. */
 function openEnded(matcher: Matcher): [program: string, args: string[]] | undefined {
@@ -22,10 +35,9 @@ export function allowsAnyCode(matcher: Matcher, programs: ProgramTable): boolean
   if (matcher.kind === 'regex') {
     return SHELLS.some((shell) => compileRegex(matcher.source).matcher(`${shell} -c ${ANY}`).find());
   }
-  if (matcher.kind === 'command' && matchesWildcard(matcher.program, ANY) && typeof matcher.program !== 'string')
-    return true;
+  const isAnyProgram = matcher.kind === 'command' && Array.isArray(matcher.program) && !matcher.program.join('');
   const command = openEnded(matcher);
-  return command !== undefined && runsAnything(...command, programs);
+  return (isAnyProgram || (command !== undefined && runsAnything(...command, programs))) && !isShipped(matcher);
 }
 
 /** Whether an allow with this matcher lets any file be changed. */

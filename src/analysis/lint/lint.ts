@@ -4,11 +4,12 @@ import { assemble, type LoadedPolicy } from '../../policy/assemble.ts';
 import { readLayers } from '../../policy/layers.ts';
 import { loadFile } from '../../policy/load.ts';
 import type { PolicyFile } from '../../policy/policy-file.ts';
-import { presetNames, readPreset } from '../../policy/presets.ts';
+import { folderInProject } from '../../policy/policy-tree.ts';
 import type { Project } from '../../policy/project.ts';
 import { matcherKey, type Pattern, patternsOf } from '../patterns.ts';
 import { allowsAnyCode } from './breadth.ts';
 import { badOverrides, misspeltTools } from './names.ts';
+import { presetRules } from './preset-rules.ts';
 import type { Problem } from './problem.ts';
 import { shadowCheck } from './shadows.ts';
 import { timeoutCheck } from './timeouts.ts';
@@ -16,7 +17,9 @@ import { timeoutCheck } from './timeouts.ts';
 /** A project's file among the repository's others that apply with it. Nothing of this machine's layers has a say. */
 export function withNeighbours(file: string, project: Project): { policy: LoadedPolicy; own: PolicyFile[] } {
   const isLocal = /\.local\.ya?ml$/.test(file);
-  const layers = readLayers(file.startsWith(project.root) ? { ...project, startDir: dirname(file) } : project);
+  const layers = readLayers(
+    folderInProject(file, project.root) !== undefined ? { ...project, startDir: dirname(file) } : project,
+  );
   const trees = layers.trees.filter(
     ({ files: [top] }) => top?.layer === 'project' || (isLocal && top?.layer === 'local'),
   );
@@ -33,8 +36,8 @@ export function alone(file: string, project: Project): { policy: LoadedPolicy; o
 export function lint({ policy, own }: { policy: LoadedPolicy; own: PolicyFile[] }, project: Project): Problem[] {
   const checked = own.filter((file, index) => index === 0 || !file.preset);
   const others = policy.files.filter(({ file, preset }) => !preset && !checked.some((each) => each.file === file));
-  const presetRules = presetNames().flatMap((name) => readPreset(name, 'project').rules.map(({ rule }) => rule));
-  const known = [...policy.rules, ...presetRules].map(({ label }) => label);
+
+  const known = [...policy.rules, ...presetRules()].map(({ label }) => label);
   const shadowed = shadowCheck(policy);
   const timingOut = timeoutCheck(policy, loadFile('afk:strict', project));
   const repeated = duplicateCheck();

@@ -1,6 +1,6 @@
 import { callText } from '../../approval/learning/call-text.ts';
 import { decide } from '../../decide/decide.ts';
-import type { Finding } from '../../decide/decision.ts';
+import type { Finding, RuleLabel } from '../../decide/decision.ts';
 import type { Policy } from '../../decide/policy.ts';
 import type { Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/assemble.ts';
@@ -8,15 +8,22 @@ import { contextsOf, probe } from '../probe.ts';
 import { witnessesOf } from '../witness.ts';
 import type { Problem } from './problem.ts';
 
+/** The presets ask about these, though they destroy nothing. */
+const ONLY_ADDS = ['git.push', 'packages.add', 'packages.global', 'packages.download-and-run'];
+
+function guardsAgainstLoss({ id, preset }: RuleLabel): boolean {
+  return preset && !ONLY_ADDS.includes(id);
+}
+
 function isDestructive({ effect, basis, verdict, rules }: Finding): boolean {
   const isProtected = basis === 'rule' && (verdict === 'deny' || verdict === 'ask-remote');
-  return effect.kind === 'delete' || (isProtected && rules.some(({ preset }) => preset));
+  return effect.kind === 'delete' || (isProtected && rules.some(guardsAgainstLoss));
 }
 
 /** Gives the check for `on_timeout: allow` on a rule that deletes, or that covers what `protections` guard. */
 export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: Rule) => Problem[] {
   const dangers = protections.rules.flatMap(({ label, matchers }) =>
-    label.preset ? matchers.flatMap((matcher) => witnessesOf(matcher).slice(0, 1)) : [],
+    guardsAgainstLoss(label) ? matchers.flatMap((matcher) => witnessesOf(matcher).slice(0, 1)) : [],
   );
   return (rule) => {
     if (rule.timeout?.action !== 'allow') return [];
@@ -38,7 +45,7 @@ export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: 
       {
         code: 'timeout-allows',
         rule: rule.label,
-        message: '`on_timeout: allow` lets a destructive call run when nobody answers',
+        message: '`on_timeout: allow` lets a call that cannot be undone run when nobody answers',
         witness: callText(witness, policy),
         help: 'use `on_timeout: deny`, or narrow the rule',
       },

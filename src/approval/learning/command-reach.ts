@@ -1,7 +1,6 @@
 import { readArguments } from '../../effects/arguments.ts';
 import type { Program, ProgramTable, Role } from '../../effects/program.ts';
 import { describedProgram } from '../../effects/program-name.ts';
-import type { Trace } from '../../effects/trace.ts';
 
 const STARTS_CODE: Role[] = ['command', 'package', 'module', 'script', 'program', 'shell', 'shell-words'];
 const IS_CODE: Role[] = ['python', 'javascript', 'perl', 'code', 'code-file'];
@@ -22,7 +21,7 @@ const FURTHER = '\u{1}';
 
 function read(program: string, args: string[], teamPrograms: ProgramTable): { usage: Program; roles: Role[] } {
   const { usage, values } = readArguments(
-    describedProgram(program, { teamPrograms } as Trace) ?? (INTERPRETER_NAME.test(program) ? INTERPRETER : {}),
+    describedProgram(program, { teamPrograms }) ?? (INTERPRETER_NAME.test(program) ? INTERPRETER : {}),
     args,
     () => false,
   );

@@ -88,6 +88,29 @@ describe('other effects', () => {
   });
 });
 
+describe("a preset's ask", () => {
+  const BASELINE = 'extends: afk:baseline';
+  test.each([
+    ['cd web && npm publish', [{ command: 'npm publish', overrides: 'packages.publish' }]],
+    [
+      'git push origin dev && mytool sync',
+      [{ command: 'git push origin dev', overrides: 'git.push' }, { command: 'mytool sync *' }],
+    ],
+    ['echo x > ~/notes/a.md', [{ write: '~/notes/*', overrides: 'files.outside' }]],
+    ['sudo mytool sync', [{ command: 'sudo mytool sync', overrides: 'system.sudo' }]],
+  ])('%s', (command, expected) => {
+    expect(matchers(command, 'pattern', BASELINE)).toEqual(expected);
+  });
+
+  test('is never lifted for a secret', () => {
+    expect(offered('cat .env', BASELINE)).toEqual({ refused: 'it touches a secret' });
+  });
+
+  test('a prompt that only Claude Code raised can be learned', () => {
+    expect(matchers(['WebSearch', { query: 'x' }], 'pattern', '')).toEqual([{ tool: 'WebSearch' }]);
+  });
+});
+
 describe('refusals', () => {
   test.each([
     ['helm list', rules('id: helm, action: ask, command: helm *'), /`helm` asks every time/],

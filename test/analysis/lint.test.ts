@@ -1,0 +1,112 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { alone, lint } from '../../src/analysis/lint/lint.ts';
+import { presetNames } from '../../src/policy/presets.ts';
+import { projectAt } from '../../src/policy/project.ts';
+import { HOME, policyOf, ROOT, rules } from '../support/judging.ts';
+import { sandbox } from '../support/test-sandbox.ts';
+
+const project = projectAt(HOME, ROOT);
+const STRICT = 'extends: afk:strict\n';
+
+function findings(text: string) {
+  const policy = policyOf(text);
+  expect(policy.problems).toEqual([]);
+  return lint({ policy, own: policy.files }, project);
+}
+
+test.each([
+  ['command: helm list', 'command: helm *', 'helm list'],
+  ['command: git push origin *', 'command: git push *', 'git push origin example'],
+  ['command: git push *, flags: -f', 'command: git push *, flags: [--force]', 'git push example -f'],
+  ['command: helm list *', 'command: helm *, except: { command: helm get * }', 'helm list example'],
+  ['command: helm list, when: { branch: main }', 'command: helm *, when: { branch: main }', 'helm list'],
+  ['command: helm list *', 'regex: ^helm', 'helm list example'],
+  ['write: db/migrations/*.sql', 'write: db/**', 'Write db/migrations/example.sql'],
+  ['read: config/.env', 'read: .env', 'Read config/.env'],
+  ['domain: api.github.com', 'domain: "*.github.com"', 'WebFetch https://api.github.com/'],
+  ['tool: mcp__db__run, input: { env: dev }', 'tool: mcp__db__*', 'mcp__db__run {"env":"dev"}'],
+])('allow %s is shadowed by ask %s', (allow, ask, witness) => {
+  const found = findings(rules(`action: allow, ${allow}`, `id: wide, action: ask, ${ask}`));
+  expect(found).toMatchObject([{ code: 'shadowed', witness, rule: { line: 2 }, other: { id: 'wide' } }]);
+});
+
+test.each([
+  ['command: helm *', 'command: helm list'],
+  ['command: helm list *', 'command: helm list'],
+  ['command: helm list', 'command: helm *, except: { command: helm list }'],
+  ['command: helm *', 'command: helm *, except: { command: helm list }'],
+  ['command: helm list', 'command: helm *, when: { branch: main }'],
+  ['command: git push *', 'command: git push *, flags: -f'],
+  ['write: db/**', 'write: db/*.sql'],
+  ['write: db/**', 'write: db/**, except: { write: "*.md" }'],
+  ['write: db/**', 'delete: db/**'],
+  ['tool: mcp__db__run', 'tool: mcp__db__run, input: { env: prod }'],
+])('allow %s still decides beside ask %s', (allow, ask) => {
+  expect(findings(rules(`action: allow, ${allow}`, `action: ask, ${ask}`))).toEqual([]);
+});
+
+test.each([
+  ['shadowed', rules('action: ask, command: rm -rf *', 'action: deny, command: rm *'), /always denies/],
+  ['shadowed', rules('action: allow, command: [ls, helm list]', 'action: ask, command: helm *'), /^`helm list` can/],
+  ['shadowed', STRICT + rules('action: allow, command: git push origin x'), /overrides: \[git.push\]/],
+  [
+    'duplicate',
+    rules('id: a, action: allow, command: npm test *', 'action: allow, match: "Bash(npm test:*)"'),
+    /in `a`/,
+  ],
+  ['runs-anything', rules('action: allow, command: bash *'), /bash/],
+  ['runs-anything', rules('action: allow, command: python3 -c *'), /python/],
+  ['runs-anything', rules('action: allow, match: "Bash(npx:*)"'), /npx/],
+  ['runs-anything', rules('action: allow, command: "*"'), /anything/],
+  ['runs-anything', rules('action: allow, regex: ".*"'), /anything/],
+  ['runs-anything', rules('action: allow, tool: Bash'), /Bash/],
+  ['timeout-allows', rules('action: ask, command: rm *, on_timeout: allow'), /undone/],
+  ['timeout-allows', rules('action: ask, command: terraform *, on_timeout: allow'), /undone/],
+  ['timeout-allows', `defaults: { on_timeout: allow }\n${rules('action: ask, command: git push *')}`, /undone/],
+  ['unknown-tool', rules('action: deny, tool: WebFech'), /`WebFetch`/],
+  ['unknown-tool', rules('action: deny, tool: mcp_db_run'), /mcp__server__tool/],
+  ['bad-override', rules('action: allow, command: x, overrides: git.psuh'), /`git.push`/],
+  [
+    'bad-override',
+    rules('id: mine, action: ask, command: y', 'action: allow, command: x, overrides: mine'),
+    /not a preset/,
+  ],
+])('%s: %s', (code, text, words) => {
+  const found = findings(text);
+  expect(found.map((each) => each.code)).toEqual([code]);
+  expect(`${found[0].message} ${found[0].help}`).toMatch(words);
+});
+
+test.each([
+  STRICT + rules('action: allow, command: git push origin x, overrides: git.push'),
+  STRICT + rules('action: ask, command: git push *'),
+  rules('action: allow, command: [python tools/gen.py *, npx prisma *, bash scripts/ci.sh, node --test]'),
+  rules('action: ask, write: docs/**, on_timeout: allow'),
+  rules('action: ask, command: npm install *, on_timeout: allow'),
+  rules('action: allow, tool: [WebSearch, mcp__docs, SomeNewTool]'),
+])('no finding in %s', (text) => {
+  expect(findings(text)).toEqual([]);
+});
+
+test('no false alarm on the presets or the examples', () => {
+  const examples = readdirSync('examples', { recursive: true, encoding: 'utf8' }).filter((file) =>
+    file.endsWith('afk.policy.yaml'),
+  );
+  const files = [...presetNames(), ...examples.map((file) => join('examples', file))];
+  expect(files.flatMap((file) => lint(alone(file, project), project))).toEqual([]);
+});
+
+test('the command sees a rule that an outer policy shadows, and exits by what it found', async () => {
+  const box = sandbox({
+    'afk.policy.yaml': rules('id: helm, action: ask, command: helm *'),
+    'api/afk.policy.yaml': rules('action: allow, command: helm list'),
+    'broken.yaml': 'rulez: []',
+  });
+  const [all, clean, broken] = await Promise.all(
+    [[], ['afk.policy.yaml'], ['broken.yaml']].map((files) => box.afk(['policy', 'lint', ...files])),
+  );
+  expect(all.stdout).toMatch(/api\/afk.policy.yaml:2\n.*witness: helm list\n.*afk.policy.yaml:2 \(helm\)/);
+  expect([all.code, clean.code, broken.code]).toEqual([1, 0, 2]);
+});
