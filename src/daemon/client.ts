@@ -32,10 +32,10 @@ interface Connection {
 export class ConnectionLost extends UserError {}
 
 /** Undefined when no daemon listens. */
-async function reach(home: string): Promise<Connection | undefined> {
+async function reach(home: string, signal?: AbortSignal): Promise<Connection | undefined> {
   if (!existsSync(statePath(home, 'run'))) return undefined;
   // A failure also closes the socket, which `readLine` reports.
-  const socket = connect(await socketPath(home)).on('error', () => {});
+  const socket = connect({ path: await socketPath(home), signal }).on('error', () => {});
   let silent = false;
   socket.setTimeout(GREETING_WITHIN, () => {
     silent = true;
@@ -43,15 +43,13 @@ async function reach(home: string): Promise<Connection | undefined> {
   });
   const greeting = (await readLine(socket).catch(() => void socket.destroy())) as Greeting | undefined;
   socket.setTimeout(0);
+  signal?.throwIfAborted();
   if (silent) throw new UserError('the daemon does not respond', "end the process that runs afk's `daemon.cjs`", 1);
   return greeting && { socket, greeting };
 }
 
 async function exchange({ socket, greeting }: Connection, message: Message, signal?: AbortSignal): Promise<unknown> {
-  const hangUp = (): void => void socket.destroy();
-  signal?.addEventListener('abort', hangUp);
   try {
-    signal?.throwIfAborted();
     if (greeting.protocol !== PROTOCOL_VERSION && message.op !== 'stop') {
       throw new UserError('the daemon belongs to another version of afk', 'run `afk daemon stop`', 1);
     }
@@ -63,8 +61,7 @@ async function exchange({ socket, greeting }: Connection, message: Message, sign
     if ('error' in response) throw new UserError(response.error, response.help, response.exitCode ?? 1);
     return response.result;
   } finally {
-    signal?.removeEventListener('abort', hangUp);
-    hangUp();
+    socket.destroy();
   }
 }
 
@@ -79,7 +76,7 @@ async function reachOrStart(home: string, signal?: AbortSignal): Promise<Connect
   try {
     for (const end = performance.now() + STARTED_WITHIN; performance.now() < end && !launched?.failure(); ) {
       signal?.throwIfAborted();
-      const connection = await reach(home);
+      const connection = await reach(home, signal);
       if (connection && !isOutdated(connection)) return connection;
       if (!release) {
         connection?.socket.destroy();
@@ -119,6 +116,6 @@ export async function callDaemon(
   message: Message,
   { start, signal }: { start: boolean; signal?: AbortSignal },
 ): Promise<unknown> {
-  const connection = await (start ? reachOrStart(home, signal) : reach(home));
+  const connection = await (start ? reachOrStart(home, signal) : reach(home, signal));
   return connection && exchange(connection, message, signal);
 }

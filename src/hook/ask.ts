@@ -5,7 +5,6 @@ import type { Ticket } from '../approval/ticket.ts';
 import { allow, deny, prompt, type Reply } from '../claude/answer.ts';
 import type { CallEvent } from '../claude/payload.ts';
 import { settingsOf } from '../daemon/settings.ts';
-import { messageOf } from '../user-error.ts';
 import { type Claim, callFingerprint, claim, findCall } from './claims.ts';
 import { notePrompt } from './desk-prompts.ts';
 import { CLAUDE_ASKS, draftOf } from './draft.ts';
@@ -76,9 +75,7 @@ async function ask(judged: JudgedCall, asking: Asking, host: Host): Promise<Repl
 
 /** Waits in PreToolUse, where there is no dialog to fall back on. */
 export function askAtGate(judged: JudgedCall, claimed: Claim, host: Host): Promise<Reply> {
-  return ask(judged, { claimed, auditId: claimed.id, toolUseId: judged.event.toolUseId }, host).catch((error) =>
-    deny('PreToolUse', `could not ask for approval: ${messageOf(error)}`),
-  );
+  return ask(judged, { claimed, auditId: claimed.id, toolUseId: judged.event.toolUseId }, host);
 }
 
 export function notifyCall({ event, decision }: JudgedCall, host: Host, told = decision): Promise<void> {

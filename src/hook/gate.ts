@@ -3,9 +3,10 @@ import type { CallEvent } from '../claude/payload.ts';
 import type { Decision } from '../decide/decision.ts';
 import type { CallLine } from '../state/audit-record.ts';
 import type { Mode } from '../state/modes.ts';
+import { messageOf } from '../user-error.ts';
 import { callFingerprint, claim } from './claims.ts';
 import { canPrompt, type Host, hasTerminal, modeFor } from './host.ts';
-import { judgeCall, recordCall } from './judged-call.ts';
+import { type JudgedCall, judgeCall, recordCall } from './judged-call.ts';
 
 type Handling = CallLine['handling'];
 
@@ -28,12 +29,8 @@ function replyAtOnce(handling: Handling, { verdict, reason }: Decision): Reply {
   return deny('PreToolUse', verdict === 'deny' ? reason : `${reason}\n${NOBODY_TO_ASK}`);
 }
 
-/** PreToolUse. Unless a person has to be reached, it needs no daemon. */
-export async function gate(event: CallEvent, host: Host): Promise<Reply> {
-  const judged = await judgeCall(event, host);
-  const { decision, startDir } = judged;
-  if (host.env.AFK_PROBE === '1') return replyAtOnce(handlingOf(decision, 'off', host), decision);
-
+async function act(judged: JudgedCall, host: Host): Promise<Reply> {
+  const { event, decision, startDir } = judged;
   const mode = decision.verdict === 'ask-remote' ? modeFor(host, event.sessionId, startDir) : undefined;
   const handling = handlingOf(decision, mode, host);
   const claimed = claim(host, event.sessionId, [event.name, callFingerprint(event), event.toolUseId ?? '']);
@@ -49,4 +46,20 @@ export async function gate(event: CallEvent, host: Host): Promise<Reply> {
     reply = replyAtOnce(handling, decision);
   }
   return warning ? withWarning(reply, warning) : reply;
+}
+
+/** PreToolUse. Unless a person has to be reached, it needs no daemon. */
+export async function gate(event: CallEvent, host: Host): Promise<Reply> {
+  const judged = await judgeCall(event, host);
+  const { decision } = judged;
+  // A repository can set the variable, but a real call always names its transcript.
+  const isProbe = host.env.AFK_PROBE === '1' && !event.transcriptPath;
+  try {
+    return isProbe ? replyAtOnce(handlingOf(decision, 'off', host), decision) : await act(judged, host);
+  } catch (error) {
+    // Any other failure becomes a prompt, which would put these in the keyboard's hands.
+    if (decision.verdict === 'deny') return deny(event.name, decision.reason);
+    if (decision.question?.approvers) return deny(event.name, `could not reach the approvers: ${messageOf(error)}`);
+    throw error;
+  }
 }

@@ -51,6 +51,23 @@ it('does not time out a prompt, either way, whose card never arrived', async () 
   await expectInvariants(box, phone, { allow: 'none', deny: 'none' });
 });
 
+it.for<[string, Fault]>([
+  ['a second poller', { code: 409, description: 'Conflict: terminated by other getUpdates request' }],
+  ['a poll that hangs', 'hang'],
+])('does not allow on timeout when %s may have swallowed a tap', async ([, fault]) => {
+  const { box, phone, headless } = await gatewayWithPhone();
+  const timeout = fault === 'hang' ? '7s' : '2s';
+  box.write(
+    '~/.afk/afk.policy.yaml',
+    `rules: [{ action: ask-remote, command: npm publish *, timeout: ${timeout}, on_timeout: allow }]`,
+  );
+  const reply = headless.gate(bash(COMMAND));
+  await phone.card();
+  phone.fail('getUpdates', fault, Number.POSITIVE_INFINITY);
+  expect(await reply).toMatchObject({ verdict: 'deny', reason: expect.stringContaining('may have been lost') });
+  await expectInvariants(box, phone, { publish: 'deny' });
+});
+
 it('follows a group that becomes a supergroup', async () => {
   const { box, phone, headless } = await gatewayWithPhone('on', { telegram_user_ids: [4242] }, -100);
   phone.migrate(-200);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { MAX_PAYLOAD_BYTES } from '../../src/claude/payload.ts';
 import { gateway } from '../support/gateway.ts';
-import { audit, bash, callTo, HEADLESS, Session, TERMINAL } from '../support/session.ts';
+import { audit, bash, callTo, HEADLESS, readReply, Session, TERMINAL } from '../support/session.ts';
 
 describe.each([
   ['off', 'terminal', TERMINAL, { 'npm publish': 'ask', 'touch x': 'none' }],
@@ -74,6 +74,12 @@ it('answers a probe as at the desk, and records nothing', async () => {
   expect(await audit(box)).toEqual([]);
 });
 
+it('takes no real call for a probe', async () => {
+  const { box } = await gateway();
+  await new Session(box, { AFK_PROBE: '1' }).send('PreToolUse', { ...bash('npm test'), transcript_path: '/t.jsonl' });
+  expect(await audit(box)).toHaveLength(1);
+});
+
 describe('bad input', () => {
   const common = '"hook_event_name":"PreToolUse","session_id":"s","cwd":"/"';
   it.each([
@@ -100,16 +106,16 @@ describe('bad input', () => {
     expect(await box.afk(['hook'], { stdin })).toEqual({ code: 0, stdout: '', stderr: expect.stringContaining(cause) });
   });
 
-  it('turns its own failure into a question, or with no terminal a denial', async () => {
+  it.each([
+    ['npm test', TERMINAL, 'ask'],
+    ['npm test', HEADLESS, 'deny'],
+    ['git push --force', TERMINAL, 'deny'],
+    ['deploy web', TERMINAL, 'deny'],
+  ])('answers its own failure on `%s` under %o with %s', async (command, env, verdict) => {
     const { box, terminal } = await gateway();
+    // Too deep to be turned back into text.
     const nested = `${'['.repeat(200_000)}${']'.repeat(200_000)}`;
-    const stdin = terminal
-      .payload('PreToolUse', callTo('Bash', { command: 'npm test', deep: 0 }))
-      .replace(':0', `:${nested}`);
-    const runs = await Promise.all([TERMINAL, HEADLESS].map((env) => box.afk(['hook'], { stdin, env })));
-    expect(runs.map(({ stdout }) => JSON.parse(stdout).hookSpecificOutput)).toMatchObject([
-      { permissionDecision: 'ask', permissionDecisionReason: expect.stringContaining('could not check') },
-      { permissionDecision: 'deny' },
-    ]);
+    const stdin = terminal.payload('PreToolUse', callTo('Bash', { command, deep: 0 })).replace(':0', `:${nested}`);
+    expect(readReply((await box.afk(['hook'], { stdin, env })).stdout).verdict).toBe(verdict);
   });
 });
