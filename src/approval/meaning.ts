@@ -6,7 +6,7 @@ import type { Answer, Outcome } from './request.ts';
 import type { Subject, Terms } from './ticket.ts';
 
 const WITHDRAWN = {
-  'switched-off': 'afk was switched off before anyone answered',
+  'switched-off': 'switched off before anyone answered',
   'session-ended': 'the session ended before anyone answered',
   superseded: 'the session moved on before anyone answered',
   interrupted: 'the call was interrupted before anyone answered',

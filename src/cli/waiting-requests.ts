@@ -2,13 +2,13 @@ import { userInfo } from 'node:os';
 import { basename } from 'node:path';
 import { callText } from '../approval/learning/call-text.ts';
 import { summaryOf } from '../approval/meaning.ts';
-import type { Answer, Request } from '../approval/request.ts';
+import type { Answer, CallRequest, Request } from '../approval/request.ts';
 import { callDaemon } from '../daemon/client.ts';
 import { hostPlatform } from '../effects/paths.ts';
 import { homeFolder } from '../state/locations.ts';
 import { DAEMON_MARK, hasMark } from '../state/waiting.ts';
 import { formatDuration } from '../text/duration.ts';
-import { visible, visibleLine } from '../text/visible.ts';
+import { shorten, visible, visibleLine } from '../text/visible.ts';
 import { UserError } from '../user-error.ts';
 import { paint } from './output.ts';
 
@@ -23,17 +23,20 @@ function linesOf(text: string): string[] {
   return visible(text.trimEnd()).split('\n');
 }
 
+function callBody({ call, origin, asks, approvers }: CallRequest): string[] {
+  const whole = callText(call, { platform: hostPlatform, home: homeFolder(), root: origin.root });
+  const reasons = asks.map(({ part, reason, rule }) => {
+    const subject = part === whole || part === call.tool ? '' : shorten(part, 200);
+    return [subject, reason].filter(Boolean).join(': ') + (rule ? ` (rule ${rule.id})` : '');
+  });
+  if (approvers) reasons.push(`only these Telegram users can allow it: ${approvers.join(', ')}`);
+  return [visibleLine(whole), ...reasons.map((reason) => paint('dim', `  ${visibleLine(reason.trim())}`))];
+}
+
 function bodyOf(request: Request): string[] {
   switch (request.kind) {
     case 'call':
-      return [
-        visibleLine(callText(request.call, { platform: hostPlatform, home: homeFolder(), root: request.origin.root })),
-        ...request.asks.map(({ part, reason, rule }) => {
-          const source = rule ? ` (rule ${rule.id})` : '';
-          return paint('dim', visibleLine(`${part.slice(0, 200)}${reason && `: ${reason}`}${source}`));
-        }),
-        ...(request.approvers ? [`only these Telegram users can allow it: ${request.approvers.join(', ')}`] : []),
-      ];
+      return callBody(request);
     case 'question':
       return request.questions.map(({ question, options }) =>
         visibleLine(`${question} [${options.map(({ label }) => label).join(' | ')}]`),
