@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import type { Script } from 'node:vm';
 import { build } from '../installation.ts';
 import { homeFolder, statePath } from '../state/locations.ts';
+import { readBriefly } from './read-briefly.ts';
 
 const KEEP_OTHERS_FOR = 7 * 24 * 3_600_000;
 const EAGER_SAVES = 3;
@@ -25,7 +26,7 @@ export interface CodeCache {
 /** The last byte counts the saves. V8 itself rejects code that is cut short or is not its own. */
 export function readCodeCache(name: string): CodeCache | undefined {
   try {
-    const bytes = readFileSync(`${cacheFolder()}/${cacheName(name)}`);
+    const bytes = readBriefly(`${cacheFolder()}/${cacheName(name)}`);
     return bytes.length > 1 ? { code: bytes.subarray(0, -1), saves: bytes[bytes.length - 1] ?? 0 } : undefined;
   } catch {
     return undefined;

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { isDueToSave, readCodeCache, saveCodeCacheAtExit } from './code-cache.ts';
+import { readBriefly } from './read-briefly.ts';
 
 interface Bundle {
   main(args: string[]): Promise<void>;
@@ -14,9 +14,13 @@ const loaded = new Map<string, object>();
  */
 export function loadBundle(name: string, use = ''): Bundle {
   const filename = `${import.meta.dirname}/${name}.cjs`;
-  const cache = readCodeCache(name + use);
   // Bundles are ASCII, which is quickest to read as Latin-1.
-  const source = `(function (module, exports, require, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
+  const source = readBriefly(
+    filename,
+    '(function (module, exports, require, __filename, __dirname) {',
+    '\n})',
+  ).toString('latin1');
+  const cache = readCodeCache(name + use);
   const script = new Script(source, { filename, cachedData: cache?.code });
   if (!cache || script.cachedDataRejected) saveCodeCacheAtExit(name + use, script, 0);
   else if (isDueToSave(cache)) saveCodeCacheAtExit(name + use, script, cache.saves);

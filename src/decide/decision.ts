@@ -56,6 +56,8 @@ export interface Question {
   timeout: Timeout;
   /** Only these Telegram users may allow it. Empty when two rules have no approver in common. */
   approvers?: number[];
+  /** False while a rule that names them waits for trust: it then keeps others out, and lets nobody new in. */
+  approversTrusted?: boolean;
 }
 
 export interface Decision {

@@ -19,8 +19,10 @@ export function questionOf(policy: Policy, asks: Ruling[]): Question {
     atDesk: asks.some(({ finding }) => finding.basis !== 'unmatched'),
     timeout: timeout.action === 'allow' && !mayAllow ? { ...timeout, action: 'deny' } : timeout,
   };
-  for (const { approvers } of rules) {
-    if (approvers) question.approvers = approvers.filter((id) => question.approvers?.includes(id) ?? true);
+  for (const { approvers, dormant } of rules) {
+    if (!approvers) continue;
+    question.approvers = approvers.filter((id) => question.approvers?.includes(id) ?? true);
+    question.approversTrusted ||= !dormant;
   }
   return question;
 }

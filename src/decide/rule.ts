@@ -52,7 +52,7 @@ export interface RuleTerms {
   notify?: boolean;
   /** A preset's ask that `overrides` cannot name, because the managed layer extends the preset. */
   binding?: boolean;
-  /** An allow that is not in force: it waits for trust, or a policy file is broken. */
+  /** An allow, or a right to approve, that is not in force: it waits for trust, or a policy file is broken. */
   dormant?: boolean;
   /** An allow that only turns an unmatched ask into a pass. */
   yields?: boolean;

@@ -43,6 +43,6 @@ export function applyTrust(trees: LayerTree[], isTrusted: (fingerprint: string) 
 
 /** What is left of a rule that may only tighten. */
 export function withoutLoosening({ overrides: _overrides, ...rule }: Rule): Rule {
-  if (rule.label.action === 'allow') return { ...rule, dormant: true };
+  if (rule.label.action === 'allow' || rule.approvers) rule.dormant = true;
   return rule.timeout?.action === 'allow' ? { ...rule, timeout: { ...rule.timeout, action: 'deny' } } : rule;
 }

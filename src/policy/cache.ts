@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { claudeFolder } from '../claude/settings-files.ts';
 import type { Policy, PolicySettings } from '../decide/policy.ts';
 import type { Matcher, RuleTerms } from '../decide/rule.ts';
@@ -6,16 +6,18 @@ import type { Clause } from '../decide/rule-index.ts';
 import { build } from '../installation.ts';
 import { errorCode } from '../state/files.ts';
 import { statePath } from '../state/locations.ts';
-import { hashOf, readTable } from '../text/stored-table.ts';
+import { hashOf, openTable } from '../text/stored-table.ts';
 import type { Project } from './project.ts';
 
-/** The first line of a cache file. A stored table follows, with each key's clauses and each rule's terms. */
+/** A cache is a stored table of this header, each index key's clauses and each rule's terms. */
 export interface CacheHeader {
   identity: string;
   /** The stamp of each input when it was read. */
   stamps: [file: string, stamp: string][];
   settings: PolicySettings;
 }
+
+export const HEADER_KEY = '#';
 
 /** A clause, with its rule as the key that holds the terms. */
 export type StoredClause = [rule: string, matchers: Matcher[]];
@@ -52,10 +54,9 @@ export function isCurrent({ identity, stamps }: CompiledPolicy, project: Project
 export function readCache(project: Project): CompiledPolicy | undefined {
   const path = cachePath(project);
   try {
-    const bytes = readFileSync(path);
-    const body = bytes.subarray(bytes.indexOf(10) + 1);
-    const header: CacheHeader = JSON.parse(bytes.toString('utf8', 0, bytes.length - body.length));
-    const policy = { ...header.settings, index: { get: clauseReader(readTable(body), path) } };
+    const lookUp = openTable(path);
+    const header = lookUp(HEADER_KEY) as CacheHeader;
+    const policy = { ...header.settings, index: { get: clauseReader(lookUp, path) } };
     const compiled = { identity: header.identity, stamps: header.stamps, policy };
     return isCurrent(compiled, project) ? compiled : undefined;
   } catch {

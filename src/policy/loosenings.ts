@@ -31,7 +31,7 @@ export function ruleFingerprint({ rule, spec }: SourceRule, folder: string): str
 }
 
 function loosens({ rule }: SourceRule): boolean {
-  return rule.label.action === 'allow' || rule.overrides !== undefined || rule.timeout?.action === 'allow';
+  return rule.label.action === 'allow' || rule.timeout?.action === 'allow' || Boolean(rule.overrides ?? rule.approvers);
 }
 
 function withExtended(name: string, tree: PolicyTree): PolicyFile[] {

@@ -2,9 +2,17 @@ import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { RuleTerms } from '../decide/rule.ts';
-import { writeTable } from '../text/stored-table.ts';
+import { tableBytes } from '../text/stored-table.ts';
 import type { LoadedPolicy } from './assemble.ts';
-import { type CacheHeader, type CompiledPolicy, cachePath, identityOf, type StoredClause, stampOf } from './cache.ts';
+import {
+  type CacheHeader,
+  type CompiledPolicy,
+  cachePath,
+  HEADER_KEY,
+  identityOf,
+  type StoredClause,
+  stampOf,
+} from './cache.ts';
 import { loadLayers } from './load.ts';
 import type { Project } from './project.ts';
 import { trustPath } from './trust.ts';
@@ -39,7 +47,7 @@ function isWithinTick(stamp: string): boolean {
 function writeCache(path: string, { identity, stamps, policy }: CompiledPolicy & { policy: LoadedPolicy }): void {
   const { index, rules: _rules, files: _files, untrusted: _untrusted, diagnostics: _diagnostics, ...settings } = policy;
   const header: CacheHeader = { identity, stamps, settings };
-  const table = new Map<string, unknown>();
+  const table = new Map<string, unknown>([[HEADER_KEY, header]]);
   const ruleKeys = new Map<RuleTerms, string>();
   for (const [key, clauses] of index) {
     const stored = clauses.map(({ rule, matchers }): StoredClause => {
@@ -50,9 +58,8 @@ function writeCache(path: string, { identity, stamps, policy }: CompiledPolicy &
     });
     table.set(key, stored);
   }
-  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), writeTable(table)]);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, bytes, { mode: 0o600, fsync: false });
+  writeFileAtomic.sync(path, tableBytes(table), { mode: 0o600, fsync: false });
   removeOldest(dirname(path));
 }
 

@@ -1,7 +1,11 @@
-// A table of JSON values from which a reader parses only what it looks up. Keys are spread over slots by their hash.
-// The bytes are the number of slots, where each slot starts and where the last one ends, and then the slots.
+import { closeSync, openSync, readSync } from 'node:fs';
+
+// A file of JSON values from which a reader takes only what it looks up. Keys are spread over slots by their hash.
+// It holds the number of slots, then where each slot starts and where the last one ends, then the slots.
 
 const WORD = 4;
+
+let openFiles: FinalizationRegistry<number> | undefined;
 
 /** FNV-1a: quick, and no defence against chosen input. */
 export function hashOf(text: string): number {
@@ -10,37 +14,44 @@ export function hashOf(text: string): number {
   return hash >>> 0;
 }
 
-export function writeTable(entries: Map<string, unknown>): Buffer {
-  const slots = Array.from({ length: 4 * entries.size + 1 }, (): [string, unknown][] | undefined => undefined);
-  for (const entry of entries) {
-    const slot = hashOf(entry[0]) % slots.length;
-    slots[slot] = [...(slots[slot] ?? []), entry];
-  }
-  const texts = slots.map((slot) => (slot ? JSON.stringify(slot) : ''));
-  const head = Buffer.alloc(WORD * (slots.length + 2));
-  const words = new DataView(head.buffer, head.byteOffset);
-  let position = head.length;
-  words.setUint32(0, slots.length);
+export function tableBytes(entries: Map<string, unknown>): Buffer {
+  const slots = Array.from({ length: 2 * entries.size + 1 }, (): [string, unknown][] => []);
+  for (const entry of entries) slots[hashOf(entry[0]) % slots.length]?.push(entry);
+  const texts = slots.map((slot) => (slot.length > 0 ? JSON.stringify(slot) : ''));
+  const words = new Uint32Array(slots.length + 2);
+  let position = words.byteLength;
+  words[0] = slots.length;
   for (const [slot, text] of [...texts, ''].entries()) {
-    words.setUint32(WORD * (slot + 1), position);
+    words[slot + 1] = position;
     if (text) position += Buffer.byteLength(text);
   }
-  return Buffer.concat([head, Buffer.from(texts.join(''))]);
+  return Buffer.concat([new Uint8Array(words.buffer), Buffer.from(texts.join(''))]);
 }
 
-/** A look-up that gives the same object for the same key. It throws if the bytes are damaged. */
-export function readTable(bytes: Buffer): (key: string) => unknown {
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const size = words.getUint32(0);
-  if (words.getUint32(WORD * (size + 1)) !== bytes.length) throw new Error('the table is cut short');
+/** A look-up that gives the same object for the same key. Opening or using a damaged table throws. */
+export function openTable(path: string): (key: string) => unknown {
+  const file = openSync(path, 'r');
+  const fill = <View extends Uint8Array | Uint32Array>(view: View, position: number): View => {
+    if (readSync(file, view, 0, view.byteLength, position) < view.byteLength) throw new Error(`${path} is cut short`);
+    return view;
+  };
   const parsed = new Map<number, Map<string, unknown>>();
+  // The file stays open while the look-up lives, so that replacing it cannot mix two tables.
+  openFiles ??= new FinalizationRegistry(closeSync);
+  openFiles.register(parsed, file);
+
+  const size = fill(new Uint32Array(1), 0)[0] ?? 0;
+  if (size === 0 || size > 1 << 24) throw new Error(`${path} is damaged`);
+  const starts = fill(new Uint32Array(size + 1), WORD);
+  fill(new Uint8Array(1), (starts[size] ?? 0) - 1);
   return (key) => {
     const slot = hashOf(key) % size;
-    const start = words.getUint32(WORD * (slot + 1));
-    const end = words.getUint32(WORD * (slot + 2));
-    if (start === 0 || end < start) throw new Error('the table is damaged');
+    const start = starts[slot] ?? 0;
+    const end = starts[slot + 1] ?? 0;
+    if (start === 0 || end < start) throw new Error(`${path} is damaged`);
     if (start === end) return undefined;
-    if (!parsed.has(slot)) parsed.set(slot, new Map(JSON.parse(bytes.toString('utf8', start, end))));
+    if (!parsed.has(slot))
+      parsed.set(slot, new Map(JSON.parse(fill(Buffer.allocUnsafe(end - start), start).toString())));
     return parsed.get(slot)?.get(key);
   };
 }

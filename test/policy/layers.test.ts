@@ -65,6 +65,13 @@ describe('a cloned repository', () => {
     expect(judge('a').question.timeout).toEqual({ action: 'allow', milliseconds: 3_600_000 });
   });
 
+  test('cannot appoint an approver until it is trusted', async () => {
+    const { judge, trust } = layered({ 'afk.policy.yaml': rules('action: ask-remote, command: a, approvers: 777') });
+    expect(judge('a').question).toMatchObject({ approvers: [777], approversTrusted: false });
+    await trust();
+    expect(judge('a').question).toMatchObject({ approvers: [777], approversTrusted: true });
+  });
+
   test('tightens at once, in either spelling', () => {
     const { judge } = layered({
       'afk.policy.yml': rules('action: deny, command: ls *'),

@@ -35,7 +35,7 @@ function filesOf(policy: LoadedPolicy): PolicyFile[] {
 function waitingTest({ untrusted, rules }: LoadedPolicy): (source: SourceRule) => boolean {
   const sources = new Set(untrusted.flatMap((each) => (each.kind === 'rule' ? each.source : [])));
   const dormant = new Set(rules.flatMap(({ label, dormant }) => (dormant ? label : [])));
-  return (source) => sources.has(source) || dormant.has(source.rule.label);
+  return (source) => source.spec.action === 'allow' && (sources.has(source) || dormant.has(source.rule.label));
 }
 
 function asJson(policy: LoadedPolicy): object {
