@@ -12,7 +12,7 @@ rules:
     command:
       - "{mkdir,touch,cp,mv,rm,rmdir,unlink,ln,chmod,mktemp,truncate,rsync,patch,sd,sponge,dos2unix,split,pdftotext} *"
       - "{tar,zip,unzip,gzip,gunzip,bzip2,bunzip2,xz,zstd} *"
-    except: { command: ["rsync --delete* *", "tar --absolute-names *"] }
+    except: { command: tar --absolute-names * }
 
   - id: core.own-jobs
     action: allow
@@ -20,7 +20,7 @@ rules:
 
   - id: network.localhost
     action: allow
-    command: ["{curl,wget} *", nc -z *]
+    command: ["{curl,wget} *", nc -z *, '{http,xh} "*"', '{http,xh} GET "*"']
     domain: [localhost, "*.localhost", 127.0.0.1, 0.0.0.0, "[::1]"]
 
 tests:

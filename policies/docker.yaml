@@ -10,7 +10,9 @@ rules:
       - docker {buildx,image} build *
       - "{docker,podman} compose {build,up,start,stop,restart,down,pull} *"
       - docker-compose {build,up,start,stop,restart,down,pull} *
-    except: { command: "docker {build,buildx} --output *" }
+    except:
+      - { command: "docker {build,buildx} --output *" }
+      - { command: "{docker,podman,docker-compose} *", flags: [--file=*prod*] }
 
 tests:
   - { command: docker compose up -d db, expect: allow, rule: docker.local }

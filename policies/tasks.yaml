@@ -20,7 +20,7 @@ rules:
 
   - id: tasks.environments
     action: allow
-    command: [activate, deactivate, "*/.nvm/nvm.sh", "*/.cargo/env", "{nvm,fnm} use *"]
+    command: [activate, deactivate, "*/.nvm/nvm.sh", "*/.cargo/env", "/*/.{zshrc,bashrc}", conda activate *, "{nvm,fnm} use *"]
 
   - id: tasks.linters
     action: allow

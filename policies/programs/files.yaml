@@ -124,7 +124,8 @@ rsync scp:
   last: destination
   forms:
     - { when: [-r, -a], recursive: true }
-    - { when: [--remove-source-files], operands: move }
+    - { when: [--remove-source-files], operands: delete, recursive: true }
+    - { when: [--delete, --del, --delete-after, --delete-before, --delete-during, --delete-excluded], last: delete }
 
 tar gtar bsdtar:
   style: tar
@@ -183,4 +184,5 @@ split csplit:
 patch:
   options: { text: [-p --strip, -F], read: [-i --input], write: [-o --output, -r], folder: [-d --directory] }
   operands: [edit, read]
+  stdin: patch
   builds: true

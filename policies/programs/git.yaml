@@ -37,7 +37,7 @@ git:
       options:
         text: [-e, -A, -B, -C, -m --max-count]
         read: [-f]
-        optional: [-O --open-files-in-pager]
+        program: [-O --open-files-in-pager]
       operands: [text, revision]
       forms: [{ when: [-e, -f], operands: revision }]
     ls-remote:
@@ -103,7 +103,7 @@ git:
       recursive: true
     branch:
       options:
-        flag: [-d --delete, -D, -f --force, -m --move, -M, -c --copy, -l --list, -a --all, -r --remotes, -v --verbose, --show-current]
+        flag: [-d --delete, -D, -f --force, -m --move, -M, -c --copy, -C --force-copy, -l --list, -a --all, -r --remotes, -v --verbose, --show-current]
         text: [--contains, --no-contains, --merged, --no-merged, --points-at, --sort, --format, -u --set-upstream-to]
       builds: true
       forms: &listing
@@ -135,6 +135,7 @@ git:
     apply am:
       options: { flag: [-R --reverse, --unsafe-paths], folder: [--directory] }
       operands: read
+      stdin: patch
       builds: true
     bisect:
       builds: true
@@ -145,6 +146,7 @@ git:
         add:
           options: { flag: [-f --force], text: [-b, -B, --reason] }
           operands: [write, text]
+        move: { operands: write }
         remove:
           options: { flag: [-f --force] }
           operands: delete

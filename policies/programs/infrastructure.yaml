@@ -106,6 +106,9 @@ aws:
 : options: { text: [--project, --account, --profile, --region, --zone, --format, --filter, -g --resource-group, -n --name, -a --app, --stage] }
   commands: {}
 
+# Listed so that `go tool NAME` and `yarn NAME` are seen to run them.
+goose dbmate atlas flyway liquibase goreleaser: {}
+
 psql:
   options:
     flag: [-l --list]

@@ -4,14 +4,14 @@ make gmake ninja:
   options:
     text: [-I, -o, -W]
     optional: [-j --jobs, -l]
-    read: [-f --file --makefile]
+    task: [-f --file --makefile]
     folder: [-C --directory]
     shell: [--eval]
   operands: task
   builds: true
   commands: {}
 
-just task mage invoke inv poe ant mill lein sbt mix rake:
+just task mage invoke inv poe ant mill lein sbt rake:
   options:
     pair: [--set]
     text: [-f --justfile, -t --taskfile, --show]
@@ -19,7 +19,12 @@ just task mage invoke inv poe ant mill lein sbt mix rake:
     alter: [--shell, -c --command, -e --execute]
   operands: task
   builds: true
-  commands: { test: {} }
+  commands: {}
+
+mix:
+  operands: task
+  builds: true
+  commands: { test format ecto.gen.migration: {} }
 
 mise:
   options: { text: [-E --env, -j --jobs], folder: [-C --cd] }
@@ -141,7 +146,7 @@ rails artisan:
   operands: task
   builds: true
   commands:
-    test t generate g routes: {}
+    test t generate g routes make:migration: {}
     # These only report.
     db:migrate:status db:version migrate:status: {}
 

@@ -59,3 +59,8 @@ openssl:
   options: { read: [-in, -key, -inkey], write: [-out, -keyout], url: [-connect] }
   commands:
     dgst sha256 sha1 md5: { operands: read }
+
+http https xh:
+  operands: [url, data]
+  commands:
+    GET HEAD POST PUT PATCH DELETE: { operands: [url, data] }

@@ -1,4 +1,4 @@
-node nodejs tsx ts-node vite-node nodemon:
+node nodejs tsx ts-node ts-node-dev vite-node nodemon:
   wrapper: true
   options:
     javascript: [-e --eval, -p --print, -pe]

@@ -21,11 +21,6 @@ source .:
 eval:
   operands: shell-words
 
-trap:
-  wrapper: true
-  operands: [shell, text]
-  forms: [{ when: [-p, -l], operands: text }]
-
 env:
   wrapper: true
   assignments: true
@@ -54,7 +49,7 @@ command:
   operands: command
   forms: [{ when: [-v, -V], operands: text }]
 
-builtin nohup setsid unbuffer chronic noglob nocorrect busybox ts-node-dev:
+builtin nohup setsid unbuffer chronic noglob nocorrect busybox:
   wrapper: true
   operands: command
 
@@ -135,9 +130,9 @@ rtk:
   wrapper: true
   operands: command
   commands:
-    proxy err summary test: { wrapper: true, operands: command }
+    proxy err summary test lint: { wrapper: true, operands: command }
     read smart json log: { operands: read, options: { text: [-l --level, -m --max-lines] } }
-    gain discover init config lint deps: {}
+    gain discover init config deps: {}
 
 direnv:
   commands:

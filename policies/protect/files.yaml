@@ -17,8 +17,14 @@ rules:
   - id: files.outside
     action: ask-remote
     write: /**
-    except: { write: [./**, $TMPDIR/*, $TMPDIR/*/**, ~/.claude/plans, ~/.claude/projects/*/memory] }
+    except: { write: [./**, $TMPDIR/**, ~/.claude/plans, ~/.claude/projects/*/memory] }
     reason: This changes something outside the project. Work in the project or the temp folder.
+
+  - id: files.temp-folder
+    action: ask-remote
+    delete: $TMPDIR
+    recursive: true
+    reason: Other programs use the temp folder too. Delete only what you made there.
 
   - id: files.git
     action: ask-remote
@@ -55,6 +61,7 @@ tests:
   - { command: sudo rm -rf /*, expect: deny, rule: files.catastrophe }
   - { command: dd if=image.iso of=/dev/sda, expect: deny, rule: files.disks }
   - { command: echo x >> ~/.bashrc, expect: ask-remote, rule: files.outside }
+  - { command: rm -rf /tmp/*, expect: ask-remote, rule: files.temp-folder }
   - { command: rm .git/index.lock, expect: ask-remote, rule: files.git }
   - { command: echo x > .claude/hooks/stop.sh, expect: ask-remote, rule: files.agent-settings }
   - { command: rm -rf src, expect: ask-remote, rule: files.delete-tree }

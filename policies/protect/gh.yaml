@@ -15,6 +15,7 @@ rules:
       - gh {secret,variable,cache,ssh-key,gpg-key,alias,config,extension} {set,add,delete,remove,install,upgrade} *
       - gh auth {login,logout,refresh,switch,setup-git} *
       - glab {mr,issue,release,repo,ci,variable} {create,merge,approve,close,update,note,delete,run,retry,cancel,set} *
+    except: { command: 'gh "*" "*" --help' }
     reason: This changes something on the server, where others see it. Ask the user first.
 
   - id: gh.api-write

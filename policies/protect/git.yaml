@@ -5,6 +5,7 @@ rules:
   - id: git.push
     action: ask-remote
     command: ["git {push,send-pack,send-email} *", "git {lfs,subtree} push *", git svn dcommit *]
+    except: { command: git push --help }
     reason: This changes a remote. Commit locally, and let the user approve the push.
 
   - id: git.force-push
@@ -40,18 +41,11 @@ rules:
     action: ask-remote
     command:
       - git commit --amend *
-      - git {rebase,reset,filter-branch,filter-repo,replace,update-ref,prune} *
+      - git {rebase,filter-branch,filter-repo,replace,update-ref,prune} *
       - git reflog {expire,delete,drop} *
       - git gc --prune *
       - git lfs {migrate,prune} *
-    except:
-      - command:
-          - git rebase {--continue,--show-current-patch,--abort,--skip}
-          - git reset {HEAD,--,.,*/*.*} *
-          - git reset * -- *
-          - git reset {-q,--quiet} {HEAD,--} *
-          - git reset {-q,--quiet}
-          - git reset
+    except: { command: "git rebase {--continue,--show-current-patch,--abort,--skip}" }
     reason: This rewrites history. Add a new commit, or use `git revert`.
 
   - id: git.delete-ref
@@ -62,7 +56,7 @@ rules:
       - git checkout -B *
       - git switch --force-create *
       - git worktree add -B *
-      - git fetch {--force,+*} *
+      - git {fetch,pull} {--force,+*} *
       - git notes {remove,prune} *
     reason: This deletes or moves a branch or tag that may hold the only copy of commits. `git branch -d` is safe.
 

@@ -11,16 +11,19 @@ rules:
   - id: tasks.destructive
     action: ask-remote
     command:
-      - run-task * {prod,production,staging,live,ship,push,upload,promote,rollout,rollback,provision,apply,sync,send} *
-      - run-task * {destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,kill,force,restore} *
+      - run-task * {prod,production,staging,live,ship,push,upload,promote,rollout,rollback,provision,apply,sync,send,jib} *
+      - run-task * {destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,kill,force,restore,terminate} *
       - run-task * {db,database,seed,backfill,flyway,liquibase,secret,secrets,rotate,revoke,install,uninstall,upgrade,bump} *
     except:
-      command: run-task {test,tests,e2e,lint,check,typecheck,build,compile,bundle,assemble,bench,format,fmt} *
+      command:
+        - run-task {test,tests,e2e,lint,check,typecheck,compile,bundle,assemble,bench,format,fmt,spotless} *
+        - run-task * build *
+        - run-task {db,prisma} {generate,types}
     reason: Its name says that it changes data, the machine or something remote. Ask the user first.
 
   - id: tasks.build-and-ship
     action: ask-remote
-    command: run-task {test,build} * {push,upload,ship,install} *
+    command: ["run-task * build * {push,upload,ship,install} *", "run-task test * {ship,prod,production} *"]
     reason: Its name says that it goes on to push or install what it builds. Ask the user first.
 
 tests:

@@ -11,7 +11,10 @@ rules:
       - "{export,unset,local,declare,typeset,readonly,set,shift,exit,return,break,continue,type,hash,ulimit,umask,disown} *"
       - command {-v,-V} *
       - shopt {-s,-u} {nullglob,globstar,failglob}
-      - trap {-,""} *
+      - trap *
+      - exec
+      - "{sh,bash,zsh} -n *"
+    except: { command: hash -p * }
 
   - id: core.files
     action: allow
@@ -26,12 +29,12 @@ rules:
   - id: core.text
     action: allow
     command:
-      - "{grep,egrep,fgrep,zgrep,rg,ag,ack,sed,gsed,awk,gawk,jq,yq,xmllint,sort,uniq,cut,tr,paste,join,column,rev} *"
+      - "{grep,egrep,fgrep,zgrep,rg,ag,ack,jq,yq,xmllint,sort,uniq,cut,tr,paste,join,column,rev} *"
       - "{fold,fmt,expand,unexpand,iconv,base64,shuf,seq,yes,expr,bc,numfmt,tee,xargs} *"
 
   - id: core.plain-code
     action: allow
-    command: "{python,python3,python3.*,node,bun,perl} *"
+    command: "{sed,gsed,awk,gawk,python,python3,node,bun,perl} *"
     flags: [--afk-plain]
 
   - id: core.system
@@ -63,7 +66,7 @@ rules:
 
 tests:
   - { command: "ls dist 2>/dev/null || echo none", expect: allow }
-  - { command: "sed -n '1,5p' a.txt | awk '$1 > 2 { print $2 }'", expect: allow, rule: core.text }
+  - { command: "sed -n '1,5p' a.txt | awk '$1 > 2 { print $2 }' | sort", expect: allow, rule: core.text }
   - { command: "python3 -c 'import json,sys; print(json.load(sys.stdin))'", expect: allow, rule: core.plain-code }
   - { command: ps aux, expect: allow, rule: core.system }
   - { command: afk status, expect: allow, rule: core.afk }

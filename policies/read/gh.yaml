@@ -15,6 +15,8 @@ rules:
       - gh {api,search,status,help,version,--version,--help} *
       - glab {mr,issue,ci,release,repo} {list,view,diff,status,trace} *
       - glab api *
+      - gh {pr,issue,run,workflow,release,repo} --help
+      - gh {pr,issue,run,workflow,release,repo} "*" --help
 
 tests:
   - { command: gh pr view 7 --json title, expect: allow, rule: gh.read }

@@ -16,6 +16,7 @@ rules:
       - git symbolic-ref "*"
       - git symbolic-ref {--short,-q} "*"
       - git config *
+      - git "*" --help
       - git {clean,add,rm} --dry-run *
       - git clean -n *
       - git apply {--check,--stat} *

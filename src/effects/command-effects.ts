@@ -1,5 +1,5 @@
 import type { Host, Input, SimpleCommand } from '../shell/host.ts';
-import { nested } from '../shell/limits.ts';
+import { LIMITS, nested } from '../shell/limits.ts';
 import { newScope } from '../shell/scope.ts';
 import { walkShell } from '../shell/walk.ts';
 import { type Arguments, readArguments } from './arguments.ts';
@@ -7,14 +7,14 @@ import { readFind } from './dialects/find.ts';
 import { impliedGitCommand } from './dialects/git.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
-import { diskOf, recordFile, resolvePath } from './file-effects.ts';
+import { ANYWHERE_BELOW, diskOf, recordFile, resolvePath } from './file-effects.ts';
 import { PLAIN_CODE, recordInlineCode } from './inline-code.ts';
 import { type Invocation, type Launcher, recordInnerCommands } from './inner-commands.ts';
 import { knownOutput } from './known-output.ts';
 import { recordPathArguments } from './path-arguments.ts';
 import { describedProgram, nameProgram } from './program-name.ts';
-import { scriptTasks, tasksOf } from './task-names.ts';
-import { type Origin, record, recordImplied, recordOpaque } from './trace.ts';
+import { tasksOf } from './task-names.ts';
+import { type Origin, record, recordHiddenCode, recordImplied, recordOpaque } from './trace.ts';
 
 const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
 
@@ -31,11 +31,11 @@ export function recordShell(
     home: trace.world.home,
     run: (command) => recordSimpleCommand(command, { ...origin, part: command.source, cwd: command.cwd }),
     opaque: (part, reason) => recordOpaque(reason, { ...origin, part }),
-    redirect({ source: part, kind, path, cwd, text = UNKNOWN }) {
-      recordFile(kind, path, false, { trace, part, cwd, altered: origin.altered });
-      if (kind !== 'write') return;
+    redirect({ source: part, kind, path, cwd, text = UNKNOWN, appends }) {
       const file = resolvePath(path, cwd, trace);
-      trace.written.set(file, text);
+      const kept = appends ? (trace.written.get(file) ?? `${UNKNOWN}\n`) : '';
+      recordFile(kind, path, false, { trace, part, cwd, altered: origin.altered });
+      if (kind === 'write') trace.written.set(file, kept.length > LIMITS.length.most ? UNKNOWN : kept + text);
     },
   };
   walkShell(source, newScope(origin.cwd, environment, args), host, input);
@@ -52,9 +52,8 @@ function recordSimpleCommand(command: SimpleCommand, origin: Origin): string {
 /** Returns what the command prints, as far as that is known. */
 function recordCommand(invocation: Invocation, origin: Origin): string {
   const [word = ''] = invocation.words;
-  if (word.slice(word.lastIndexOf('/') + 1).includes(UNKNOWN) || word.includes('/**/')) {
-    recordImplied(['eval', 'shell'], origin);
-    recordOpaque('the name of the program is only known at run time', origin);
+  if (word.slice(word.lastIndexOf('/') + 1).includes(UNKNOWN) || word.includes(ANYWHERE_BELOW)) {
+    recordHiddenCode('the name of the program is only known at run time', origin);
     return UNKNOWN;
   }
   return nested(origin.trace.budget, () => recordRun(invocation, withEnvironment(invocation, origin)));
@@ -86,17 +85,18 @@ function recordRun(invocation: Invocation, outer: Origin): string {
     JSON.stringify([name, args, outer.cwd, invocation.input?.text]),
     { ...outer, altered },
   );
-  if (invocation.interpreted) effect.interpreted = true;
+  if (invocation.script) effect.interpreted = true;
   const origin = { ...outer, cause: effect, altered, cwd: workingFolder(parsed, outer) };
   if (altered !== outer.altered) recordImplied(['eval', program], origin);
   recordPathArguments(parsed, { ...invocation, cwd: outer.cwd }, effect, origin);
   const ranCode = recordInlineCode(parsed, invocation, effect, origin);
-  const inner = recordInnerCommands(parsed, { ...invocation, path, ranCode }, origin, launcher);
-  effect.wrapper = inner !== undefined && parsed.usage.wrapper === true && name === program && !ranCode;
-  for (const task of described ? tasksOf(parsed) : scriptTasks(effect)) recordImplied(['run-task', ...task], origin);
+  const inner = recordInnerCommands(parsed, { ...invocation, path }, origin, launcher);
+  const wraps = inner.output !== undefined && parsed.usage.wrapper === true && name === program && !ranCode;
+  effect.wrapper = wraps || inner.seen;
+  for (const task of tasksOf(effect, described && parsed)) recordImplied(['run-task', ...task], origin);
   const implied = program === 'git' ? impliedGitCommand(parsed, origin) : undefined;
   if (implied) recordImplied(implied, origin, true);
-  if (effect.wrapper) return inner ?? UNKNOWN;
+  if (wraps) return inner.output ?? UNKNOWN;
   return name === program && !altered ? knownOutput(effect, parsed, invocation.input, origin) : UNKNOWN;
 }
 

@@ -31,7 +31,8 @@ export function resolvePath(path: string, cwd: string, { world }: Trace): string
 
 export function kindAt(path: string, { world, created, written }: Trace): 'file' | 'folder' | undefined {
   if (path.includes(UNKNOWN)) return undefined;
-  return world.files.kindOf(path) ?? (created.has(path) ? 'folder' : written.has(path) ? 'file' : undefined);
+  const isFile = written.get(path) !== undefined;
+  return world.files.kindOf(path) ?? (created.has(path) ? 'folder' : isFile ? 'file' : undefined);
 }
 
 export function diskOf(trace: Trace): Pick<Host, 'resolve' | 'list' | 'exists' | 'canEnter' | 'budget'> {
@@ -93,7 +94,7 @@ function recordPath(
   origin: Origin,
 ): void {
   const { trace } = origin;
-  if (kind === 'write' && !trace.written.has(path)) trace.written.set(path, UNKNOWN);
+  if (kind === 'write' && origin.cause?.program !== 'chmod') trace.written.set(path, undefined);
   if (kind === 'delete') {
     trace.deleted.push(path);
     trace.created.delete(path);

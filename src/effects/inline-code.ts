@@ -1,7 +1,7 @@
 import type { Arguments } from './arguments.ts';
 import { readAwk } from './dialects/awk.ts';
 import { readJavaScript } from './dialects/javascript.ts';
-import { readGraphql, readJq, readPerl } from './dialects/one-liners.ts';
+import { readGraphql, readJq, readOtherCode, readPatch, readPerl } from './dialects/one-liners.ts';
 import { readPython } from './dialects/python.ts';
 import type { CodeReading } from './dialects/reading.ts';
 import { readSed } from './dialects/sed.ts';
@@ -24,12 +24,15 @@ const READERS: Partial<Record<Role, (code: string) => CodeReading | undefined>> 
   python: readPython,
   javascript: readJavaScript,
   perl: readPerl,
-  code: () => ({ nature: 'unclear' }),
+  patch: readPatch,
+  code: readOtherCode,
   'code-file': () => ({ nature: 'unclear' }),
 };
 
 /** An allow of these programs means "as a filter", so a script that does more may not pass under it. */
 const FILTERS = new Set<Role>(['sed', 'awk']);
+
+const CANNOT_START_PROGRAMS = new Set<Role>(['jq', 'sql', 'graphql', 'patch']);
 
 /** Returns whether the command was given code. */
 export function recordInlineCode(
@@ -55,10 +58,8 @@ export function recordInlineCode(
 }
 
 export function recordCode(language: Role, code: string, origin: Origin): CodeReading['nature'] | undefined {
-  const reading =
-    code.trim() === UNKNOWN && language !== 'jq' && language !== 'sql'
-      ? ({ nature: 'acts' } as CodeReading)
-      : READERS[language]?.(code);
+  const hidden = code.trim() === UNKNOWN && !CANNOT_START_PROGRAMS.has(language);
+  const reading: CodeReading | undefined = hidden ? { nature: 'acts' } : READERS[language]?.(code);
   if (!reading) return undefined;
   for (const path of reading.reads ?? []) recordFile('read', path, false, origin);
   for (const path of reading.writes ?? []) recordFile('write', path, false, origin);

@@ -4,11 +4,12 @@ import { UNKNOWN } from './effect.ts';
 import { isHarmlessSetting } from './environment.ts';
 import { kindAt, recordFile, resolvePath } from './file-effects.ts';
 import { recordCode } from './inline-code.ts';
-import { type Origin, recordImplied, recordOpaque } from './trace.ts';
+import type { Role } from './program.ts';
+import { type Origin, recordHiddenCode, recordOpaque } from './trace.ts';
 
 export type Invocation = Pick<SimpleCommand, 'words' | 'environment' | 'input' | 'globbed'> & {
-  /** The interpreter that was given this file has already read what the call wrote into it. */
-  interpreted?: boolean;
+  /** Set for a file that was given to an interpreter: whether afk could read all that it does. */
+  script?: 'seen' | 'unseen';
 };
 
 /** How an inner command is recorded. It is handed in because recording a command is what leads here. */
@@ -20,7 +21,6 @@ export interface Launcher {
 interface Outer extends Invocation {
   /** The program's file, when it was named by a path. */
   path?: string;
-  ranCode: boolean;
 }
 
 interface Launch {
@@ -32,25 +32,28 @@ interface Launch {
 
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
-/** Returns what the inner commands print, or undefined when there are none. */
-export function recordInnerCommands(
-  parsed: Arguments,
-  given: Outer,
-  from: Origin,
-  launcher: Launcher,
-): string | undefined {
+export interface Inner {
+  /** What the inner commands print; undefined when there are none. */
+  output?: string;
+  /** The program is a script that this call wrote, and all that it does has been recorded. */
+  seen: boolean;
+}
+
+export function recordInnerCommands(parsed: Arguments, given: Outer, from: Origin, launcher: Launcher): Inner {
   const { usage, values, assignments } = parsed;
+  const { path, script, words, input } = given;
   const environment =
     assignments.length > 0 ? new Map([...given.environment, ...assignments.map(splitAssignment)]) : given.environment;
-  const launch = { parsed, outer: { ...given, environment }, origin: innerOrigin(parsed, from), launcher };
-  if (given.path !== undefined && !given.interpreted) recordWrittenScript(given.path, undefined, given.words, launch);
+  const outer = { ...given, environment, script: undefined };
+  const launch = { parsed, outer, origin: innerOrigin(parsed, from), launcher };
+  const seen = script ? script === 'seen' : path !== undefined && recordWrittenScript(path, undefined, words, launch);
   let output: string | undefined;
   for (const value of values) {
     const printed = recordValue(value, launch);
     if (printed !== undefined) output = output === undefined ? printed : UNKNOWN;
   }
-  if (output === undefined && usage.stdin === 'shell' && given.input) return recordShellInput(given.input, launch);
-  return output;
+  if (output === undefined && usage.stdin === 'shell' && input) output = recordShellInput(input, launch);
+  return { output, seen };
 }
 
 function splitAssignment(assignment: string): [string, string] {
@@ -67,7 +70,7 @@ function innerOrigin({ usage }: Arguments, origin: Origin): Origin {
 
 function recordValue({ role, text, rest = [], operand }: Value, launch: Launch): string | undefined {
   const { parsed, outer, origin, launcher } = launch;
-  const run = (words: string[]): string => launcher.command({ ...outer, words, interpreted: false }, origin);
+  const run = (words: string[]): string => launcher.command({ ...outer, words }, origin);
   switch (role) {
     case 'command':
       if (parsed.usage.appends) return recordAppended([text, ...rest], launch);
@@ -96,56 +99,48 @@ function recordValue({ role, text, rest = [], operand }: Value, launch: Launch):
 }
 
 function recordShellText(text: string, args: string[] | undefined, { outer, origin, launcher }: Launch): string {
-  if (text.includes(UNKNOWN)) {
-    recordImplied(['eval', 'shell'], origin);
-    recordOpaque('a shell runs text that is built at run time', origin);
-  }
-  launcher.shell(
-    text.replaceAll(UNKNOWN, '${_}'),
-    { environment: outer.environment, input: outer.input, args },
-    origin,
-  );
+  if (text.includes(UNKNOWN)) recordHiddenCode('a shell runs text that is built at run time', origin);
+  if (text !== UNKNOWN) launcher.shell(text, { environment: outer.environment, input: outer.input, args }, origin);
   return UNKNOWN;
 }
 
 function recordShellInput({ from, text }: Input, launch: Launch): string {
   if (from === 'file') return recordScript(text, [], launch);
-  if (from === 'pipe') {
-    recordImplied(['eval', 'shell'], launch.origin);
-    recordOpaque('a shell runs whatever the pipe brings', launch.origin);
-  }
-  return text === UNKNOWN && from === 'pipe'
-    ? UNKNOWN
-    : recordShellText(text, undefined, { ...launch, outer: { ...launch.outer, input: undefined } });
+  if (from === 'pipe') recordHiddenCode('a shell runs whatever the pipe brings', launch.origin);
+  if (from === 'pipe' && text === UNKNOWN) return UNKNOWN;
+  return recordShellText(text, undefined, { ...launch, outer: { ...launch.outer, input: undefined } });
 }
 
 function recordScript(file: string, args: string[], launch: Launch): string {
   const { parsed, outer, origin, launcher } = launch;
-  if (file.startsWith('/dev/fd/')) return recordShellInput({ from: 'pipe', text: UNKNOWN }, launch);
+  if (/^\/dev\/|^[a-z]{2,}:/.test(file)) {
+    recordHiddenCode('it runs code from a pipe or a URL', origin);
+    return UNKNOWN;
+  }
   const words = [file.includes('/') || file[0] === UNKNOWN ? file : `./${file}`, ...args];
   recordFile('read', file, false, origin);
-  recordWrittenScript(resolvePath(file, origin.cwd, origin.trace), parsed.usage.stdin ?? 'code', words, launch);
-  return launcher.command({ ...outer, words, interpreted: true }, origin);
+  const path = resolvePath(file, origin.cwd, origin.trace);
+  const seen = recordWrittenScript(path, parsed.usage.stdin ?? 'code', words, launch);
+  return launcher.command({ ...outer, words, script: seen ? 'seen' : 'unseen' }, origin);
 }
 
-/** A script that this very call writes is not yet the project's own: what it holds counts too. */
-function recordWrittenScript(
-  path: string,
-  interpreter: Value['role'] | undefined,
-  words: string[],
-  launch: Launch,
-): void {
+/**
+ * A script that this very call writes is not yet the project's own: what it holds counts too.
+ * Returns whether that is all that it does.
+ */
+function recordWrittenScript(path: string, interpreter: Role | undefined, words: string[], launch: Launch): boolean {
   const { origin } = launch;
-  const text = origin.trace.written.get(path);
-  if (text === undefined) return;
-  const language = interpreter ?? (/^#!(?!.*sh\b)/.test(text) ? 'code' : 'shell');
-  if (text === UNKNOWN) {
-    if (origin.trace.effects.some((effect) => effect.kind === 'fetch')) {
-      recordImplied(['eval', language], origin);
-      recordOpaque('it runs a file that it may just have downloaded', origin);
-    }
-  } else if (language === 'shell') recordShellText(text, words, launch);
-  else recordCode(language, text, origin);
+  const { written, effects } = origin.trace;
+  const text = written.get(path);
+  if (text === undefined) {
+    const downloaded = written.has(path) && effects.some((effect) => effect.kind === 'fetch');
+    if (downloaded) recordHiddenCode('it runs a file that it may just have downloaded', origin);
+    return false;
+  }
+  const language = interpreter ?? (/^#!(?!.*\b(?:ba|z|da)?sh\b)/.test(text) ? 'code' : 'shell');
+  if (language !== 'shell') return recordCode(language, text, origin) === 'plain';
+  recordShellText(text, words, launch);
+  return true;
 }
 
 /** As `xargs` does: the input's words go in place of the placeholder, or else at the end. */
@@ -163,8 +158,7 @@ function recordAppended(words: string[], { parsed, outer, origin, launcher }: La
         words.map((word) => word.replaceAll(placeholder, () => line)),
       )
     : [[...words, ...items]];
-  for (const each of commands)
-    launcher.command({ ...outer, words: each, input: undefined, interpreted: false }, origin);
+  for (const each of commands) launcher.command({ ...outer, words: each, input: undefined }, origin);
   return UNKNOWN;
 }
 
@@ -179,9 +173,13 @@ function packageProgram(spec: string): string {
   return /^[./]|^node_modules\//.test(name) ? name : name.replaceAll('/', ':');
 }
 
+/** No installed package has one of these names. */
+const PROJECT_PACKAGE = /^(?:src|app|scripts|tools|tests)\./;
+
 /** A module of the project is named by its path, like any other script of the project. */
 function moduleProgram(module: string, { cwd, trace }: Origin): string {
   const path = module.replaceAll('.', '/');
+  if (PROJECT_PACKAGE.test(module)) return `./${path}.py`;
   const candidates = [`${path}.py`, `${path}/__main__.py`].flatMap((file) => [`./${file}`, `./src/${file}`]);
   return candidates.find((file) => kindAt(resolvePath(file, cwd, trace), trace) === 'file') ?? module;
 }

@@ -114,5 +114,7 @@ function gitOutput({ words }: RunEffect, { cwd, trace }: Origin): string {
   const { root } = trace.world;
   const line = words.join(' ');
   if (line === 'rev-parse --show-toplevel') return pathBelow(root, cwd) === undefined ? UNKNOWN : root;
+  const [, extension] = /^ls-files(?: -z)?(?: --)? (\*\.\w+)$/.exec(line) ?? [];
+  if (extension) return `.${ANYWHERE_BELOW}${extension}`;
   return /^(?:merge-base |rev-parse (?:--short\S* )?HEAD\S*$)/.test(line) ? SOME_HASH : UNKNOWN;
 }

@@ -10,6 +10,9 @@ import type { Origin } from './trace.ts';
 /** `host:path`, as scp and rsync spell a file on another machine. A drive letter is not a host. */
 const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):/;
 
+/** What a path that is not on the disk is taken for. */
+const FILE_NAME = /[^./]\.(?:[cm]?[jt]sx?|json|lockb?|ya?ml|toml|md|txt|py|go|rs|rb|java|cs|sh|s?css|html|zip|gz)$/;
+
 /** The reads, writes, deletes and fetches that a command's arguments name. */
 export function recordPathArguments(
   parsed: Arguments,
@@ -51,7 +54,8 @@ function recordValue(
   const { usage } = parsed;
   const { trace, cwd } = origin;
   const kind = (): string | undefined => kindAt(resolvePath(text, cwd, trace), trace);
-  const deep = (): boolean => operand === true && usage.recursive === true && kind() !== 'file';
+  const mayBeFolder = (): boolean => (kind() ?? (FILE_NAME.test(text) ? 'file' : 'folder')) === 'folder';
+  const deep = (): boolean => operand === true && usage.recursive === true && mayBeFolder();
   const read = (path: string | undefined): void => recordFile('read', path ?? '', false, origin);
   switch (role) {
     case 'read':
@@ -82,7 +86,7 @@ function recordValue(
       break;
     case 'move':
       read(text);
-      recordFile('delete', text, kind() === 'folder' || text.endsWith('/'), origin);
+      recordFile('delete', text, (kind() ?? (/\/$|^[a-z]+$/.test(text) ? 'folder' : 'file')) === 'folder', origin);
       break;
     case 'destination':
     case 'target-folder':
@@ -90,6 +94,10 @@ function recordValue(
       break;
     case 'filter':
       if (text[0] !== '!') read(text.replace(/^\*\*\//, ''));
+      break;
+    case 'jq':
+      // yq takes a file in place of its filter.
+      if (/^[\w~./-]*(?:\w\/|\/\.)[\w./-]*$|^\w[\w.-]*\.(?:ya?ml|json|toml)$/.test(text)) read(text);
       break;
     case 'revision':
       read(text.replace(/^:[!^(].*|^[^:]*:(?:\d:)?/s, ''));

@@ -42,6 +42,7 @@ export const ROLES = [
   'python',
   'javascript',
   'perl',
+  'patch',
   'code',
 ] as const;
 

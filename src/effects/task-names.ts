@@ -1,7 +1,7 @@
 import type { Arguments } from './arguments.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
 
-const LOOKS_LIKE_TASK = /^:?[a-z][\w:.-]*$/;
+const LOOKS_LIKE_TASK = /^(?::|\/\/)?[a-z:][\w:.-]*$/;
 const LOOKS_LIKE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|exs?|php|md|txt|json|ya?ml|sql)$/;
 const PRODUCTION_SETTING = /^(?!NODE_ENV)[\w-]+=prod/;
 
@@ -19,20 +19,23 @@ function couldBeTask(word: string): boolean {
   return word === UNKNOWN || (LOOKS_LIKE_TASK.test(word) && !LOOKS_LIKE_FILE.test(word));
 }
 
-/** The words of each task that a task runner is asked for. */
-export function tasksOf({ values }: Arguments): string[][] {
-  const tasks = values.filter(({ role }) => role === 'task');
-  return tasks.flatMap(({ text, operand }, index) => {
-    if (operand && /^[\w.]+=/.test(text)) return PRODUCTION_SETTING.test(text) ? [['production']] : [];
-    return index === 0 || !operand || couldBeTask(text) ? [wordsOf(text)] : [];
-  });
+/** The words of each task that a command asks for. `parsed` is missing where nothing describes the program. */
+export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined): string[][] {
+  const given = parsed ? runnerTasks(parsed) : [];
+  if (!name.includes('/')) return given;
+  // A script's own name is a task, and so is each word after it that could be a subcommand or a mode.
+  const path = name.replace(BUILD_FOLDER, '').replace(/^\.\/(?:scripts?|bin|tools)\/|^\/.*\//, '');
+  const own = /(?:^|\/)(?:tests?|spec)\//.test(path) ? [] : [wordsOf(path)];
+  const modes = args.filter((arg) => arg !== UNKNOWN && couldBeTask(arg.replace(/^--(?:[\w-]+=)?/, '')));
+  return [...own, ...(parsed ? given : modes.map(wordsOf))];
 }
 
-/** A script's own name is a task, and so is each word after it that could be a subcommand or a mode. */
-export function scriptTasks({ name, args }: RunEffect): string[][] {
-  if (!name.includes('/')) return [];
-  const path = name.replace(BUILD_FOLDER, '').replace(/^\.\/(?:scripts?|bin|tools)\/|^\/.*\//, '');
-  const isTest = /(?:^|\/)(?:tests?|spec)\//.test(path);
-  const modes = args.slice(0, 8).filter((arg) => arg !== UNKNOWN && couldBeTask(arg.replace(/^--(?:[\w-]+=)?/, '')));
-  return [...(isTest ? [] : [wordsOf(path)]), ...modes.map(wordsOf)];
+function runnerTasks({ values }: Arguments): string[][] {
+  const tasks = values.filter(({ role }) => role === 'task');
+  const first = tasks.find(({ operand }) => operand);
+  return tasks.flatMap((task) => {
+    const { text, operand } = task;
+    if (operand && /^[\w.]+=/.test(text)) return PRODUCTION_SETTING.test(text) ? [['production']] : [];
+    return task === first || !operand || couldBeTask(text) ? [wordsOf(text)] : [];
+  });
 }

@@ -11,8 +11,8 @@ export interface Trace {
   effects: Effect[];
   seen: Map<string, Effect>;
   budget: Budget;
-  /** The text of each file that the call writes, by path. */
-  written: Map<string, string>;
+  /** The text of each file that the call writes; undefined where a program produces it. */
+  written: Map<string, string | undefined>;
   /** Folders that the call creates. */
   created: Set<string>;
   /** The target of each link that the call creates. */
@@ -29,7 +29,7 @@ export interface Origin {
   altered?: string;
 }
 
-export type Details<Kind extends Effect> = Kind extends Effect ? Omit<Kind, 'part' | 'cause' | 'altered'> : never;
+type Details<Kind extends Effect> = Kind extends Effect ? Omit<Kind, 'part' | 'cause' | 'altered'> : never;
 
 export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
   return {
@@ -52,7 +52,7 @@ export function record<Kind extends Effect>(details: Details<Kind>, identity: st
   const key = `${details.kind} ${identity}\n${part.length} ${part.slice(0, 200)}\n${altered}\n${cause?.name}`;
   const known = trace.seen.get(key);
   if (known) return known as Kind;
-  const effect = { ...details, part } as unknown as Kind;
+  const effect = { ...details, part: part.replaceAll(UNKNOWN, '…') } as unknown as Kind;
   if (cause) effect.cause = cause;
   if (altered) effect.altered = altered;
   trace.seen.set(key, effect);
@@ -61,7 +61,7 @@ export function record<Kind extends Effect>(details: Details<Kind>, identity: st
 }
 
 export function recordOpaque(reason: string, origin: Origin): void {
-  record({ kind: 'opaque', reason }, reason, { ...origin, part: origin.part.replaceAll(UNKNOWN, '…') });
+  record({ kind: 'opaque', reason }, reason, origin);
 }
 
 /**
@@ -76,4 +76,10 @@ export function recordImplied([program = '', ...args]: string[], origin: Origin,
     JSON.stringify([program, args, 'implied']),
     origin,
   );
+}
+
+/** Code that afk cannot read is opaque, and is also an `eval` for rules to name. */
+export function recordHiddenCode(reason: string, origin: Origin): void {
+  recordImplied(['eval', 'shell'], origin);
+  recordOpaque(reason, origin);
 }

@@ -149,7 +149,7 @@ function substituted(part: { text: string; script?: ParsedScript }, piped: boole
 
 function lookUp(name: string, shown: boolean, { scope, host, inherited }: Expansion): readonly string[] {
   const values = valuesOf(name, scope, host.home);
-  if (!values && shown && /^[A-Za-z_]\w/.test(name)) inherited.push(name);
+  if (shown) inherited.push(...(values ? (scope.variables.get(name)?.inherited ?? []) : [name]));
   return values ?? [UNKNOWN];
 }
 

@@ -27,8 +27,9 @@ export interface Redirection {
   kind: 'read' | 'write';
   path: string;
   cwd: string;
-  /** What the file holds afterwards, when that is known. */
+  /** What goes into the file, when it is the command's standard output. */
   text?: string;
+  appends: boolean;
 }
 
 /** Receives what a command line does, and answers what the shell would ask the system. */

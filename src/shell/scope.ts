@@ -5,6 +5,8 @@ export interface Variable {
   /** One value, or the elements of an array. `@` holds the positional parameters. */
   values: readonly string[];
   exported: boolean;
+  /** The variables from outside the line that its value was copied from. */
+  inherited?: string[];
 }
 
 export interface ShellFunction {
@@ -36,9 +38,16 @@ export function newScope(cwd: string, environment: ReadonlyMap<string, string>, 
 /** Most environments already export these, so a plain assignment reaches the programs that follow. */
 const ALREADY_EXPORTED = /^(?:\w*PATH|HOME|SHELL|PAGER|EDITOR|VISUAL|GLOBIGNORE|PS4|LD_\w+|NODE_OPTIONS)$/;
 
-export function assign(scope: Scope, name: string, values: readonly string[], exported = false): Scope {
+export function assign(
+  scope: Scope,
+  name: string,
+  values: readonly string[],
+  exported = false,
+  inherited?: string[],
+): Scope {
   const variable = {
     values,
+    inherited,
     exported: exported || (scope.variables.get(name)?.exported ?? ALREADY_EXPORTED.test(name)),
   };
   return { ...scope, variables: new Map(scope.variables).set(name, variable) };

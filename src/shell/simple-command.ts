@@ -38,7 +38,9 @@ export function applyAssignments(command: Command, exported: boolean, expansion:
   let { scope } = expansion;
   for (const item of command.prefix) {
     if (item.type !== 'Assignment') continue;
-    scope = assign(scope, item.name, assignedValues(item, { ...expansion, scope }), exported);
+    const inherited: string[] = [];
+    const values = assignedValues(item, { ...expansion, scope, inherited });
+    scope = assign(scope, item.name, values, exported, inherited);
   }
   return scope;
 }
@@ -65,7 +67,7 @@ function checkSubscript(value: string, source: string, { host }: Expansion): voi
 
 export function expandRedirects(redirects: readonly Redirection[], source: string, expansion: Expansion): Redirects {
   const { host, scope } = expansion;
-  const files: { kind: 'read' | 'write'; path: string; holdsOutput: boolean }[] = [];
+  const files: { kind: 'read' | 'write'; path: string; holdsOutput: boolean; appends: boolean }[] = [];
   let input: Input | undefined;
   let diverted = false;
   for (const redirect of redirects) {
@@ -80,20 +82,21 @@ export function expandRedirects(redirects: readonly Redirection[], source: strin
       if (standard) input = { from: 'heredoc', text };
     } else {
       const reads = operator.startsWith('<');
+      const appends = operator.endsWith('>>');
       diverted ||= standard && !reads;
       for (const path of redirect.target ? expandWord(redirect.target, expansion) : [UNKNOWN]) {
         const copiesDescriptor = operator.endsWith('&') && /^(?:\d+-?|-)$/.test(path);
         if (reads && standard)
           input = copiesDescriptor ? { from: 'pipe', text: UNKNOWN } : { from: 'file', text: path };
         if (copiesDescriptor) continue;
-        if (reads) files.push({ kind: 'read', path, holdsOutput: false });
-        if (operator.includes('>')) files.push({ kind: 'write', path, holdsOutput: standard && operator === '>' });
+        if (reads) files.push({ kind: 'read', path, holdsOutput: false, appends });
+        if (operator.includes('>')) files.push({ kind: 'write', path, holdsOutput: standard && !reads, appends });
       }
     }
   }
   const report = (output: string): void => {
-    for (const { kind, path, holdsOutput } of files) {
-      host.redirect({ source, kind, path, cwd: scope.cwd, text: holdsOutput ? output : undefined });
+    for (const { holdsOutput, ...file } of files) {
+      host.redirect({ ...file, source, cwd: scope.cwd, text: holdsOutput ? output : undefined });
     }
   };
   return { input, diverted, report };

@@ -31,6 +31,8 @@ interface Place {
   jumps: Scope[];
   locals: string[];
   defined: { definition: ShellFunction; scope: Scope }[];
+  /** The text of each trap, with the state in which it was set. */
+  traps: Map<string, Scope>;
 }
 
 /**
@@ -39,8 +41,14 @@ interface Place {
  */
 export function walkShell(source: string, scope: Scope, host: Host, input?: Input): void {
   checkLimit('length', source.length);
-  const place: Place = { host, source, input, jumps: [], locals: [], defined: [] };
-  walkScript(parse(source), scope, place);
+  const place: Place = { host, source, input, jumps: [], locals: [], defined: [], traps: new Map() };
+  const last = ends(walkScript(parse(source), scope, place));
+  const traps = place.traps.size;
+  for (const [text, then] of [...place.traps]) {
+    if (text.includes(UNKNOWN)) host.opaque(text, 'a trap runs text that is built at run time');
+    for (const each of last.length > 0 ? last : [then]) walkScript(parse(text), each, { ...place, source: text });
+  }
+  if (place.traps.size > traps) host.opaque(source, 'a trap sets another trap');
   // A function that the line never calls may still be called by a trap, by `xargs` or by a later command.
   for (const { definition, scope: then } of place.defined) {
     if (!definition.called) callFunction(definition, [UNKNOWN], then, place);
@@ -239,6 +247,8 @@ function walkCommand(node: Command, scope: Scope, place: Place): Outcome {
   const output = redirects.diverted ? '' : printed;
   if (name === 'break' || name === 'continue' || name === 'return') place.jumps.push(scope);
   const builtin = name === 'builtin' || name === 'command' ? words.slice(words[1] === '--' ? 2 : 1) : words;
+  const action = builtin[0] === 'trap' ? builtin[builtin[1] === '--' ? 2 : 1] : undefined;
+  if (action && action[0] !== '-') place.traps.set(action, scope);
   if (!changesScope(builtin[0] ?? '')) return either([scope], output);
   return { ...applyBuiltin(builtin, scope, host, place.locals), output };
 }

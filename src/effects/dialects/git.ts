@@ -6,17 +6,25 @@ import type { Origin } from '../trace.ts';
 const LOOKS_LIKE_PATH =
   /^\.(?!\.[^/])|\/$|[*?]|^:|\.(?!x$)[A-Za-z]\w{0,9}$|^(?:src|lib|app|tests?|docs|Makefile|Dockerfile)$/;
 
-/** `git checkout` switches branches or overwrites files. The second is `git restore`, and rules see it as that too. */
+/**
+ * `git checkout` and `git reset` each do one thing to a revision and another to paths. Rules also see the one that can
+ * lose work under its own name: `git restore` or `git update-ref`.
+ */
 export function impliedGitCommand(
   { subcommands, operands, flags }: Arguments,
   { cwd, trace }: Origin,
 ): string[] | undefined {
-  if (subcommands[0] !== 'checkout' || flags.some((flag) => /^(?:-[bB]|--orphan|--track|--detach)$/.test(flag)))
-    return undefined;
   const targets = operands.slice(1);
-  const restores =
+  const has = (pattern: RegExp): boolean => flags.some((flag) => pattern.test(flag));
+  const namesPaths = (): boolean =>
     targets.length > 1 ||
-    flags.some((flag) => /^--(?:|ours|theirs|patch|pathspec-from-file)$/.test(flag)) ||
     targets.some((target) => LOOKS_LIKE_PATH.test(target) || kindAt(resolvePath(target, cwd, trace), trace));
-  return restores ? ['git', 'restore', ...targets] : undefined;
+  if (subcommands[0] === 'checkout' && !has(/^(?:-[bB]|--orphan|--track|--detach)$/)) {
+    const restores = has(/^--(?:|ours|theirs|patch|pathspec-from-file)$/) || namesPaths();
+    return restores ? ['git', 'restore', ...targets] : undefined;
+  }
+  if (subcommands[0] === 'reset' && targets.length === 1 && targets[0] !== 'HEAD') {
+    return has(/^--(?:soft|mixed)$/) || !namesPaths() ? ['git', 'update-ref', 'HEAD', ...targets] : undefined;
+  }
+  return undefined;
 }

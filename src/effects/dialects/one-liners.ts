@@ -25,3 +25,17 @@ export function readPerl(code: string): CodeReading {
   const plain = !interpolatesCode && !code.startsWith(UNKNOWN) && /^[\s\d;.,=<>!&|~()]*$/.test(words);
   return { nature: plain ? 'plain' : 'unclear' };
 }
+
+/** A unified diff writes the files in its headers. */
+export function readPatch(diff: string): CodeReading {
+  const headers = diff.matchAll(/^--- (?:a\/)?([^\t\n]+).*\n\+\+\+ (?:b\/)?([^\t\n]+)/gm);
+  return { nature: 'unclear', writes: [...headers].flatMap((header) => header.slice(1)) };
+}
+
+const ACTING =
+  /\b(?:system|exec|spawn|popen|shell_exec|passthru|eval|unlink|rm_rf?|FileUtils|Open3|HTTP|ENV|getenv)\b|`|%x/;
+
+/** Ruby, PHP and the like are never shown to be plain. */
+export function readOtherCode(code: string): CodeReading {
+  return { nature: ACTING.test(code) ? 'acts' : 'unclear' };
+}

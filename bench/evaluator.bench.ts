@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import { decide } from '../src/decide/decide.ts';
+import type { Policy } from '../src/decide/policy.ts';
+import { commandsIn } from '../test/presets/commands.ts';
+import { policyOf, rules } from '../test/support/judging.ts';
+import { type Figure, median, percentile, race } from './measure.ts';
+
+/** AFK_CORPUS may name a JSON Lines file of `{"command": ...}`. */
+function corpus(): string[] {
+  const file = process.env.AFK_CORPUS;
+  if (!file) return [...commandsIn('routine'), ...commandsIn('risky')];
+  const lines = readFileSync(file, 'utf8').trim().split('\n');
+  return lines.map((line) => JSON.parse(line).command);
+}
+
+/** The project is this repository, so paths and globs meet a real disk. */
+function policyWith(count: number): Policy {
+  const kinds = [
+    (n: number) => `action: allow, command: tool${n} run *`,
+    (n: number) => `action: deny, command: git verb${n} *`,
+    (n: number) => `action: ask-remote, command: npm run task${n} *`,
+    (n: number) => `action: ask-remote, write: area${n}/**`,
+    (n: number) => `action: deny, domain: host${n}.example.com`,
+  ];
+  const bodies = Array.from({ length: count }, (_, n) => kinds[n % kinds.length]?.(n) ?? '');
+  const policy = policyOf(`extends: afk:recommended\n${rules(...bodies)}`, { root: process.cwd() });
+  if (policy.problems.length > 0) throw new Error(policy.problems.join('\n'));
+  return policy;
+}
+
+function microseconds(policy: Policy, command: string): number {
+  const start = performance.now();
+  decide(policy, { tool: 'Bash', input: { command } });
+  return (performance.now() - start) * 1000;
+}
+
+export async function run(): Promise<Figure[]> {
+  const commands = corpus();
+  const timeAll = (policy: Policy): number[] => commands.map((command) => microseconds(policy, command));
+  const [recommended, small, large] = [policyWith(0), policyWith(500), policyWith(5000)];
+  const rounds = Array.from({ length: 9 }, () => timeAll(recommended)).slice(4);
+  const times = commands.map((_, index) => median(rounds.map((round) => round[index] ?? 0)));
+  const scaled = await race(7, { small: () => timeAll(small), large: () => timeAll(large) });
+  const oversized = median(Array.from({ length: 9 }, () => microseconds(recommended, '$(('.repeat(1_000_000))));
+  return [
+    { name: `median of ${commands.length} commands`, value: `${median(times).toFixed(0)} µs`, goal: '100 µs' },
+    { name: '99th percentile', value: `${percentile(times, 0.99).toFixed(0)} µs` },
+    { name: '5,000 rules against 500', value: `${(scaled.large / scaled.small).toFixed(2)}x`, goal: '2x' },
+    { name: 'a 3 MB command is turned away', value: `${(oversized / 1000).toFixed(1)} ms` },
+  ];
+}
