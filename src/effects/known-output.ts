@@ -4,7 +4,7 @@ import { SOME_NUMBER } from '../shell/parameters.ts';
 import type { Arguments } from './arguments.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
 import { ANYWHERE_BELOW, resolvePath } from './file-effects.ts';
-import { pathBelow } from './paths.ts';
+import { pathInProject } from './paths.ts';
 import type { Origin } from './trace.ts';
 
 const SOME_HASH = '0123abc';
@@ -113,7 +113,7 @@ function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Origin): 
 function gitOutput({ words }: RunEffect, { cwd, trace }: Origin): string {
   const { root } = trace.world;
   const line = words.join(' ');
-  if (line === 'rev-parse --show-toplevel') return pathBelow(root, cwd) === undefined ? UNKNOWN : root;
+  if (line === 'rev-parse --show-toplevel') return pathInProject(cwd, trace.world) === undefined ? UNKNOWN : root;
   const [, extension] = /^ls-files(?: -z)?(?: --)? (\*\.\w+)$/.exec(line) ?? [];
   if (extension) return `.${ANYWHERE_BELOW}${extension}`;
   return /^(?:merge-base |rev-parse (?:--short\S* )?HEAD\S*$)/.test(line) ? SOME_HASH : UNKNOWN;

@@ -4,7 +4,7 @@ import { type RunEffect, UNKNOWN } from './effect.ts';
 import { localFileOf, recordFetch } from './fetch-effects.ts';
 import { ANYWHERE_BELOW, kindAt, recordFile, resolvePath } from './file-effects.ts';
 import type { Invocation } from './inner-commands.ts';
-import { pathBelow } from './paths.ts';
+import { pathInProject } from './paths.ts';
 import type { Origin } from './trace.ts';
 
 /** `host:path`, as scp and rsync spell a file on another machine. A drive letter is not a host. */
@@ -37,7 +37,7 @@ export function recordPathArguments(
       false,
       origin,
     );
-  if (usage.builds && pathBelow(trace.world.root, cwd) === undefined) recordFile('write', '.', false, origin);
+  if (usage.builds && pathInProject(cwd, trace.world) === undefined) recordFile('write', '.', false, origin);
   const targets = run.program === 'mkdir' || run.program === 'tee' ? run.operands : [];
   for (const path of targets.map((target) => resolvePath(target, cwd, trace))) {
     if (run.program === 'tee') trace.written.set(path, input?.from === 'file' ? UNKNOWN : (input?.text ?? UNKNOWN));
@@ -69,7 +69,7 @@ function recordValue(
       break;
     case 'list': {
       // Seeing that a file exists shows nothing of it; a folder gives away its names.
-      const outside = pathBelow(trace.world.root, resolvePath(text, cwd, trace)) === undefined;
+      const outside = pathInProject(resolvePath(text, cwd, trace), trace.world) === undefined;
       if ((kind() ?? (outside ? 'folder' : 'file')) === 'folder') read(text);
       break;
     }

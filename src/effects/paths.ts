@@ -1,17 +1,22 @@
 import { posix } from 'node:path';
-import type { Platform } from './world.ts';
+import type { Platform, World } from './world.ts';
 
 export const hostPlatform: Platform =
   process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
 
 /** Absolute, with forward slashes, no `.` or `..` and no closing slash. `E:\hr` and Git Bash's `/e/hr` are both `/e/hr`. */
 export function canonicalPath(path: string, base: string, platform: Platform): string {
-  const slashed =
-    platform === 'win32'
-      ? path.replaceAll('\\', '/').replace(/^(?:\/\/[?.]\/)?([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}/`)
-      : path;
+  const slashed = platform === 'win32' ? fromWindows(path) : path;
   const joined = posix.normalize(slashed.startsWith('/') ? slashed : `${base}/${slashed}`);
   return joined.length > 1 && joined.endsWith('/') ? joined.slice(0, -1) : joined;
+}
+
+/** Windows ignores the dots and spaces that end a name, and `name:stream` is a part of the file `name`. */
+function fromWindows(path: string): string {
+  return path
+    .replaceAll('\\', '/')
+    .replace(/^(?:\/\/[?.]\/)?([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}/`)
+    .replace(/(?<=[^/. ])(?::[^/]*|[. ]+)(?=\/|$)/g, '');
 }
 
 /** A canonical path as the operating system spells it. */
@@ -25,4 +30,10 @@ export function pathBelow(folder: string, path: string): string | undefined {
   if (path.length === folder.length) return '';
   if (folder === '/') return path.slice(1);
   return path[folder.length] === '/' ? path.slice(folder.length + 1) : undefined;
+}
+
+/** As `pathBelow` for the project's root, ignoring case where the file system does. */
+export function pathInProject(path: string, { root, platform }: World): string | undefined {
+  const sameRoot = platform !== 'linux' && path.slice(0, root.length).toLowerCase() === root.toLowerCase();
+  return pathBelow(root, sameRoot ? root + path.slice(root.length) : path);
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { resolvePath } from './file-effects.ts';
-import { pathBelow } from './paths.ts';
+import { pathBelow, pathInProject } from './paths.ts';
 import { entryOf, type Program } from './program.ts';
 import { shippedProgram } from './shipped-programs.ts';
 import type { Origin, Trace } from './trace.ts';
@@ -25,7 +25,7 @@ export function describedProgram(program: string, { teamPrograms }: Pick<Trace, 
 
 /** See `RunEffect` for the two names. `path` is set when the word names a file. */
 export function nameProgram(word: string, { trace, cwd }: Origin): { program: string; name: string; path?: string } {
-  const { platform, root, home } = trace.world;
+  const { platform, home } = trace.world;
   const path =
     word.includes('/') || (platform === 'win32' && word.includes('\\')) ? resolvePath(word, cwd, trace) : undefined;
   const file = path === undefined ? word : posix.basename(path);
@@ -34,10 +34,10 @@ export function nameProgram(word: string, { trace, cwd }: Origin): { program: st
   if (platform !== 'linux' && describedProgram(program.toLowerCase(), trace)) program = program.toLowerCase();
   if (path === undefined) return { program, name: program };
   const folder = posix.dirname(path);
-  const inProject = pathBelow(root, path);
+  const inProject = pathInProject(path, trace.world);
   const installed =
     SYSTEM_FOLDER.test(folder) ||
     USER_TOOLS.test(pathBelow(home, folder) ?? '') ||
-    PROJECT_TOOLS.test(pathBelow(root, folder) ?? '');
+    PROJECT_TOOLS.test(pathInProject(folder, trace.world) ?? '');
   return { program, path, name: installed ? program : inProject ? `./${inProject}` : path };
 }

@@ -51,6 +51,7 @@ function assignedValues({ name, value, index, append, text }: Assignment, expans
     value.type === 'Word'
       ? [expandText(value, expansion)]
       : value.elements.flatMap((word) => expandWord(word, expansion));
+  checkLimit('words', values.length);
   for (const each of values) checkSubscript(each, text, expansion);
   if (index || (value.type === 'ArrayValue' && value.elements.some((word) => word.text.startsWith('['))))
     return [UNKNOWN];

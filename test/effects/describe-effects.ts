@@ -38,7 +38,11 @@ export function effects(call, world = {}, programs = undefined) {
 function describe(effect): string {
   const command = effect.kind === 'run' && [effect.name, ...effect.args].join(' ');
   const subject = effect.host ?? effect.path ?? effect.reason;
-  const text = command ? (effect.wrapper ? `(${command})` : command) : `${effect.kind}${effect.recursive ? ' -r' : ''} ${subject}`;
+  const text = command
+    ? effect.wrapper
+      ? `(${command})`
+      : command
+    : `${effect.kind}${effect.recursive ? ' -r' : ''} ${subject}`;
   return text.replaceAll('\0', '?') + (effect.altered ? '!' : '');
 }
 

@@ -39,7 +39,7 @@ test.each([
   ['python', 'import os; print(f"{os.system(1)}")', 'acts'],
   ['python', 'import os; list(map(os.remove, "a"))', 'acts'],
   ['python', 'from pathlib import Path; Path("a").replace("b")', 'acts'],
-  ['js', 'const f = (a) => a.trim(); console.log(`${f("exec()")}`)', 'plain'],
+  ['js', 'const f = (a) => a.trim(); console.log(`${f("exec")}`)', 'plain'],
   ['js', 'require("./db").drop()', 'unclear'],
   ['js', 'require("./scripts/deploy.js")', 'unclear'],
   ['js', 'require("fs")["rm" + "Sync"]("a")', 'unclear'],

@@ -4,7 +4,12 @@ import { effects, runs, touches } from './describe-effects.ts';
 
 describe('arguments', () => {
   test.each([
-    ['git -C api -c color.ui=never push -uf origin', ['push', '-uf', 'origin'], ['push', 'origin'], ['-C=api', '--force']],
+    [
+      'git -C api -c color.ui=never push -uf origin',
+      ['push', '-uf', 'origin'],
+      ['push', 'origin'],
+      ['-C=api', '--force'],
+    ],
     ['git push --forc', ['push', '--forc'], ['push'], ['--force']],
     ['git push origin :old', ['push', 'origin', ':old'], ['push', 'origin', ':old'], ['--delete']],
     ['curl -fXPOST x', ['-fXPOST', 'x'], ['x'], ['--fail', '--request=POST']],
@@ -88,7 +93,10 @@ describe("a team's own programs", () => {
   const programs = programsSchema.parse({
     'ship shipit': {
       global: { text: ['--env'] },
-      commands: { pack: { options: { write: ['-o --out'] }, operands: 'read' }, with: { wrapper: true, operands: 'command' } },
+      commands: {
+        pack: { options: { write: ['-o --out'] }, operands: 'read' },
+        with: { wrapper: true, operands: 'command' },
+      },
     },
   });
 

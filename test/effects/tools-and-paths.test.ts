@@ -37,7 +37,11 @@ test.skipIf(process.platform === 'win32')('the real disk follows links, dangling
   symlinkSync('loop', `${root}/loop`);
   const real = ['link/a/b', 'dangling', 'loop'].map((path) => files.realPath(`${root}/${path}`));
   expect(real).toEqual(['real/a/b', 'real/new', 'loop'].map((path) => `${root}/${path}`));
-  expect([files.kindOf(`${root}/link`), files.kindOf(`${root}/loop`), files.list(`${root}/no`)]).toEqual(['folder', undefined, []]);
+  expect([files.kindOf(`${root}/link`), files.kindOf(`${root}/loop`), files.list(`${root}/no`)]).toEqual([
+    'folder',
+    undefined,
+    [],
+  ]);
 });
 
 describe.each([

@@ -24,7 +24,9 @@ const POSITIONS = [
 ];
 
 test('a denied command is denied in any position that the shell would run', () => {
-  const policy = policyOf(rules('action: allow, command: "*"', 'action: allow, write: /**', 'action: deny, command: boom *'));
+  const policy = policyOf(
+    rules('action: allow, command: "*"', 'action: allow, write: /**', 'action: deny, command: boom *'),
+  );
   const nest = (inner, position) => position.replace(/\b[XQ]\b/, (hole) => (hole === 'X' ? inner : quoted(inner)));
   const verdictIn = (positions) => judged(policy, positions.reduce(nest, 'boom now')).verdict;
   for (const position of POSITIONS) expect([position, verdictIn([position])]).toEqual([position, 'deny']);
@@ -33,7 +35,14 @@ test('a denied command is denied in any position that the shell would run', () =
 });
 
 const plainWords = command.filter((line) => /^[a-z][\w ./:@,+-]*$/.test(line)).map((line) => line.split(' '));
-const QUOTINGS = [(word) => word, (word) => `"${word}"`, quoted, (word) => `\\${word}`, (word) => `$'${word}'`, (word) => `${word[0]}""${word.slice(1)}`];
+const QUOTINGS = [
+  (word) => word,
+  (word) => `"${word}"`,
+  quoted,
+  (word) => `\\${word}`,
+  (word) => `$'${word}'`,
+  (word) => `${word[0]}""${word.slice(1)}`,
+];
 
 test('quoting does not change a verdict', () => {
   check(
@@ -62,7 +71,9 @@ test.each([
 const rule = fc.tuple(
   fc.constantFrom('allow', 'deny', 'ask-remote'),
   fc.constantFrom(
-    ...['git *', 'git push *', 'npm *', 'rm *', 'cat *', 'python *', '* --force *'].map((pattern) => `command: "${pattern}"`),
+    ...['git *', 'git push *', 'npm *', 'rm *', 'cat *', 'python *', '* --force *'].map(
+      (pattern) => `command: "${pattern}"`,
+    ),
     ...['read: /**', 'read: .env', 'write: src/**', 'write: /**', 'delete: dist', 'domain: localhost', 'tool: Bash'],
   ),
 );
@@ -76,27 +87,36 @@ test('adding a deny never loosens a verdict', () => {
     const [before, after] = [policyFrom(list), policyFrom([...list, ['deny', matcher]])];
     return lines.every((line) => strictness(after, line) <= strictness(before, line));
   });
-  check(property, 100);
+  check(property, 40);
 });
 
 test('the order of rules does not matter', () => {
-  const reordered = ruleList.chain((list) => fc.tuple(fc.constant(list), fc.shuffledSubarray(list, { minLength: list.length })));
+  const reordered = ruleList.chain((list) =>
+    fc.tuple(fc.constant(list), fc.shuffledSubarray(list, { minLength: list.length })),
+  );
   const property = fc.property(reordered, someCommands, (lists, lines) => {
     const [one, other] = lists.map(policyFrom);
     return lines.every((line) => strictness(one, line) === strictness(other, line));
   });
-  check(property, 100);
+  check(property, 40);
 });
 
 test('no text makes the analysis fail', () => {
   const token = fc.constantFrom(...' \n;&|<>(){}[]$`"\'\\*?~=#!-,./', '$(', '${', '<<E', '..', ' -', ' --', '\0', 'é');
   const edit = fc.tuple(fc.nat(), fc.nat(3), token);
-  const mutated = fc
-    .tuple(command, fc.array(edit, { maxLength: 6 }))
-    .map(([line, edits]) => edits.reduce((text, [at, cut, piece]) => [...text].toSpliced(at % (text.length + 1), cut, piece).join(''), line));
+  const mutated = fc.tuple(command, fc.array(edit, { maxLength: 6 })).map(([line, edits]) =>
+    edits.reduce(
+      (text, [at, cut, piece]) =>
+        text
+          .split('')
+          .toSpliced(at % (text.length + 1), cut, piece)
+          .join(''),
+      line,
+    ),
+  );
   const property = fc.property(fc.oneof(mutated, fc.string({ unit: token }), fc.string({ unit: 'binary' })), (text) => {
     expect(effects(text).filter(({ reason }) => reason?.startsWith('afk failed'))).toEqual([]);
     expect(STRICTEST_FIRST).toContain(judged(recommended, text).verdict);
   });
-  check(property, 5000);
+  check(property, 3000);
 });

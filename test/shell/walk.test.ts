@@ -62,7 +62,8 @@ describe('the working folder and variables have their real scope', () => {
     ['export v=a; bash -c "rm \\$v \\$1" sh b', ['/p/a', '/p/b']],
     ["trap 'rm $v' EXIT; v=a", ['/p/a']],
   ])('%s', (command, paths) => {
-    expect(touches(command).sort()).toEqual(paths.map((path) => `delete ${path}`).sort());
+    const deletes = touches(command).filter((effect) => !effect.startsWith('write'));
+    expect(deletes.sort()).toEqual(paths.map((path) => `delete ${path}`).sort());
   });
 
   test('a value that a loop keeps changing becomes unknown', () => {
@@ -132,7 +133,7 @@ test('effects beside a parse error still count', () => {
 test.each([
   ['characters', `echo ${'a'.repeat(70_000)}`],
   ['characters', `v=aaaaaaaa; ${'v=$v$v$v$v; '.repeat(20)}`],
-  ['characters', `v=(aaaaaaaa); ${'v=("${v[@]}" "${v[@]}"); '.repeat(40)}`],
+  ['words in one command', `v=(aaaaaaaa); ${'v=("${v[@]}" "${v[@]}"); '.repeat(40)}`],
   ['nesting', `${'$('.repeat(100)}x${')'.repeat(100)}`],
   ['nesting', 'f() { f; }; f'],
   ['nesting', `${'nice '.repeat(100)}x`],

@@ -1,5 +1,5 @@
 import { UNKNOWN } from '../effect.ts';
-import { type CodeReading, constantOf, isAmong, type MaskedCode, possiblePaths } from './reading.ts';
+import { type CodeReading, constantOf, isAmong, type MaskedCode, mayActOnLoad, possiblePaths } from './reading.ts';
 
 /** A slash starts a pattern only where an operand is expected. */
 const LITERAL =
@@ -64,7 +64,7 @@ export function readJavaScript(source: string): CodeReading {
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[\]"]\s*\(|\?\.\(|\w\)\(/g)];
   const plain =
     !/[^\t\n\r -~]|['`\\]|\b(?:fs|process)\s*\[|"\)\s*\["/.test(code) &&
-    !modules.includes(UNKNOWN) &&
+    !modules.some((module) => module.includes(UNKNOWN) || mayActOnLoad(module)) &&
     !writes.some((path) => path.includes(UNKNOWN)) &&
     calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
   if (reads.some((path) => path.includes(UNKNOWN))) reads.push(...possiblePaths(masked));

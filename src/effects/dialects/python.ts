@@ -1,5 +1,5 @@
 import { UNKNOWN } from '../effect.ts';
-import { type CodeReading, constantOf, isAmong, type MaskedCode, possiblePaths } from './reading.ts';
+import { type CodeReading, constantOf, isAmong, type MaskedCode, mayActOnLoad, possiblePaths } from './reading.ts';
 
 const LITERAL = /#.*|(?<!\w)([rbuf]{1,2})?("""|'''|"|')((?:\\[\s\S]|(?!\2)[^\\])*)\2/gi;
 
@@ -71,13 +71,16 @@ export function readPython(source: string): CodeReading {
     return { nature: 'acts', variables };
   }
   const defined = new Set([...code.matchAll(/\b(?:def|class)\s+(\w+)/g)].map(([, name]) => name));
-  const familiar = importsOf(code).every((module) => isAmong(module, MODULES));
+  const imports = importsOf(code);
+  const familiar = imports.every((module) => isAmong(module, MODULES));
   const callable = familiar ? `${INSPECTING} ${COMPUTING}` : INSPECTING;
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[)\]]\(/g)];
   const understood =
+    (familiar || !(/\bkey\s*=|@/.test(code) || imports.some(mayActOnLoad))) &&
     !/[^\t\n\r -~]|['\\](?!\n)|\bas\s+(?:print|len|open)\b|(?<![(,]\s*)\bopen\b(?!\s*\()|[(,=]\s*open\b(?!\s*\()/.test(
       code,
-    ) && calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
+    ) &&
+    calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
   const files = openedFiles(masked);
   const known = understood && !files.writes.some((path) => path.includes(UNKNOWN));
   return {

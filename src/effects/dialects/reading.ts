@@ -28,15 +28,22 @@ export function constantOf(expression: string, { code, strings }: MaskedCode): s
   if (literal) return strings[Number(literal[1])];
   const name = /^[A-Za-z_]\w*$/.exec(expression.trim())?.[0];
   if (!name) return undefined;
-  const bindings = new RegExp(
-    `\\b${name}\\s*(?:[-+/:]?=(?!=|>)|,[\\w\\s,]{0,80}=(?!=))|\\b(?:for|as|def|lambda|function)\\b[^:=\\n]{0,80}\\b${name}\\b(?=[^:\\n]{0,80}\\b(?:in|of)\\b|[\\w\\s,]{0,80}\\)?\\s*[:{])`,
-    'g',
-  );
+  const bindings = [
+    `\\b${name}\\s*[-+/:]?=(?![=>])`,
+    `(?:^|[;\\n])[\\w \\t,]{0,80}\\b${name}[ \\t]*,[\\w \\t,]{0,80}=`,
+    `\\bfor\\b[\\w\\s,([]{0,80}\\b${name}\\b[\\w\\s,)\\]]{0,80}\\b(?:in|of)\\b`,
+    `\\b(?:def|lambda|function)\\b[^:{\\n]{0,80}\\b${name}\\b|\\bas\\s+${name}\\b|\\b${name}\\b[\\w\\s,)]{0,80}=>`,
+  ];
   const assigned = new RegExp(`\\b${name}\\s*=\\s*(?:(?:pathlib\\.)?Path\\()?"(\\d+)"\\)?[ \\t]*(?:[;\\n]|$)`).exec(
     code,
   );
-  const others = (code.match(bindings) ?? []).filter((binding) => !/^\w+\s*,.*encoding\s*=$/.test(binding));
-  return assigned && others.length === 1 ? strings[Number(assigned[1])] : undefined;
+  const once = assigned && code.match(new RegExp(bindings.join('|'), 'g'))?.length === 1;
+  return once ? strings[Number(assigned[1])] : undefined;
+}
+
+/** Loading a module runs it, so one from outside the project or with such a name is not just being looked at. */
+export function mayActOnLoad(module: string): boolean {
+  return /^\/|deploy|publish|release|migrat|seed|reset|scripts?[./]/i.test(module) && !module.endsWith('.json');
 }
 
 /** When a file is opened by a name that afk cannot work out, any string that could be a path may be that name. */
