@@ -32,7 +32,7 @@ export type Basis =
   | 'rule'
   /** An unknown word could complete a deny or an ask. */
   | 'possible'
-  /** An allow of the command or tool that causes this effect covers it. */
+  /** An allow or ask of the command or tool that causes this effect covers it. */
   | 'covered'
   /** It is opaque, or it writes or deletes at an unknown path. */
   | 'unknowable'

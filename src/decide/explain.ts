@@ -38,7 +38,7 @@ export function subjectOf(effect: Effect, anchors: Anchors): string {
 /** One line for each deciding finding: the effect, why, and the rule's place. */
 export function reasonOf(findings: Finding[], anchors: Anchors): string {
   const lines = new Set<string>();
-  for (const { effect, reason, rules } of findings) {
+  for (const { effect, reason, rules } of findings.filter(({ basis }) => basis !== 'covered')) {
     if (lines.size === MOST_REASONS) return [...lines, 'and more'].join('\n');
     const verb = isFileEffect(effect) || effect.kind === 'fetch' ? `${effect.kind} ` : '';
     const places = rules.map((rule) => (rule.line > 0 ? `${rule.id} at ${sourceOf(rule, anchors)}` : rule.id));

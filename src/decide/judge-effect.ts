@@ -15,7 +15,7 @@ export interface Evidence {
   effect: Effect;
   /** The rules that match the effect. */
   hits: Hit[];
-  /** The allows of its tool or command that extend to it. */
+  /** The allows and asks of its tool or command that extend to it. */
   vouchers: Hit[];
   /** Whether it needs a rule to go ahead. */
   risky: boolean;
@@ -32,9 +32,13 @@ export function isAllow({ rule }: Hit): boolean {
   return rule.label.action === 'allow';
 }
 
-/** The allows of a command that extend to an effect that it causes. */
-export function vouchersFrom(cause: RunEffect, allows: Hit[], effect: Effect): Hit[] {
-  const written = allows.filter((hit) => isAllow(hit) && !hit.rule.label.preset);
+export function canVouch({ rule, certain }: Hit): boolean {
+  return certain && rule.label.action !== 'deny';
+}
+
+/** The written rules on a command that extend to an effect that it causes. */
+export function vouchersFrom(cause: RunEffect, hits: Hit[], effect: Effect): Hit[] {
+  const written = hits.filter((hit) => canVouch(hit) && !hit.rule.label.preset);
   if (effect.kind !== 'run' || effect.interpreted || (effect.altered && !cause.wrapper)) return written;
   // `xargs *` must not vouch for whatever xargs starts; `npx prisma *` names it.
   const namesProgram = (word: unknown): boolean =>
@@ -57,7 +61,8 @@ export function judgeEffect(policy: Policy, evidence: Evidence): Ruling {
   const denies = hits.filter((hit) => hit.certain && hit.rule.label.action === 'deny');
   if (denies.length > 0) return ruling('deny', 'rule', rulesOf(denies));
 
-  const allows = [...hits.filter(isAllow), ...vouchers];
+  const allows = [...hits, ...vouchers].filter(isAllow);
+  const askedWith = vouchers.filter((hit) => !isAllow(hit));
   const inForce = allows.filter(({ rule }) => !rule.dormant && !rule.yields);
   const allowed = inForce.length > 0 && clearsFences(policy, inForce);
   const restrictions = hits.filter((hit) => !isAllow(hit));
@@ -67,11 +72,11 @@ export function judgeEffect(policy: Policy, evidence: Evidence): Ruling {
   const unknown = whatIsUnknown(effect);
   if (unknown) {
     const rules = [builtIn(effect.kind === 'opaque' ? 'afk.opaque' : 'afk.unknown-path'), ...rulesOf(asks)];
-    const denied = fenced && (effect.kind === 'opaque' || !clearsFences(policy, [...allows, ...asks]));
+    const denied = fenced && (effect.kind === 'opaque' || !clearsFences(policy, [...allows, ...asks, ...askedWith]));
     return ruling(denied ? 'deny' : 'ask-remote', 'unknowable', rules, unknown);
   }
   const certain = asks.filter((hit) => hit.certain);
-  const shutOut = fenced && evidence.risky && !clearsFences(policy, [...allows, ...certain]);
+  const shutOut = fenced && evidence.risky && !clearsFences(policy, [...allows, ...certain, ...askedWith]);
   if (shutOut) return ruling('deny', 'unmatched', [], 'no rule allows this, and the policy sets `unmatched: deny`');
   if (certain.length > 0) {
     return { ...ruling('ask-remote', 'rule', rulesOf(certain)), rules: rulesOf(asks) };
@@ -85,6 +90,8 @@ export function judgeEffect(policy: Policy, evidence: Evidence): Ruling {
   }
 
   if (!evidence.risky) return ruling('pass', 'unmatched', [], 'no rule matches, and it changes nothing');
+  // It is part of what that rule asks about, so that rule's timeout is the one that counts.
+  if (askedWith.length > 0) return ruling('ask-remote', 'covered', rulesOf(askedWith));
   const [problem] = policy.problems;
   if (problem) return ruling('ask-remote', 'broken-policy', [builtIn('afk.broken-policy')], problem);
   const yielding = allows.filter(({ rule }) => rule.yields && !rule.dormant);

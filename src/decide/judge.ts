@@ -1,7 +1,7 @@
 import type { Effect } from '../effects/effect.ts';
 import type { Decision, Verdict } from './decision.ts';
 import { reasonOf } from './explain.ts';
-import { isAllow, judgeEffect, type Ruling, vouchersFrom } from './judge-effect.ts';
+import { canVouch, isAllow, judgeEffect, type Ruling, vouchersFrom } from './judge-effect.ts';
 import { type Circumstances, type Hit, matchingRules } from './matching-rules.ts';
 import type { Policy } from './policy.ts';
 import { questionOf } from './question.ts';
@@ -16,12 +16,12 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
   const hits = new Map(effects.map((effect) => [effect, matchingRules(policy, effect, circumstances)]));
   const [call] = effects;
   const tool = call?.kind === 'tool' ? call.tool : '';
-  const toolAllows = (call && hits.get(call)?.filter(isAllow)) ?? [];
+  const toolRules = (call && hits.get(call)?.filter(canVouch)) ?? [];
   const intercepted = isIntercepted(policy, tool);
 
-  const commandAllows = (effect: Effect): Hit[] => {
+  const commandRules = (effect: Effect): Hit[] => {
     const { cause } = effect;
-    return cause ? vouchersFrom(cause, [...(hits.get(cause) ?? []), ...commandAllows(cause)], effect) : [];
+    return cause ? vouchersFrom(cause, [...(hits.get(cause) ?? []), ...commandRules(cause)], effect) : [];
   };
   const rulings: Ruling[] = [];
   for (const [effect, own] of hits) {
@@ -31,7 +31,7 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
     const ruling = judgeEffect(policy, {
       effect,
       hits: own,
-      vouchers: effect === call ? [] : [...toolAllows, ...commandAllows(effect)],
+      vouchers: effect === call ? [] : [...toolRules, ...commandRules(effect)],
       risky: !isFrame && (changesThings || (intercepted === true && isWholeCall(effect, tool))),
       intercepted: intercepted ?? true,
     });

@@ -45,10 +45,10 @@ function baseOf(prefix: string, anchor: string): string {
   return prefix.startsWith('..') || anchor === '/' ? canonicalPath(prefix, anchor, 'linux') : `${anchor}/${prefix}`;
 }
 
-/** Deleting, moving or searching a folder touches what is inside. Searching the whole project is just a read of it. */
+/** Changing or searching a whole folder touches what is inside. Searching the whole project is just a read of it. */
 function sweepsFolder(effect: FileEffect, target: string, places: Places): boolean {
-  if (!effect.recursive || effect.kind === 'write') return false;
-  return effect.kind === 'delete' || !places.anchors.root.some((root) => fold(root, places) === target);
+  if (!effect.recursive) return false;
+  return effect.kind !== 'read' || !places.anchors.root.some((root) => fold(root, places) === target);
 }
 
 /** A HOME or a project may lie in the temp folder. They are not scratch space, and nor are the project's neighbours. */

@@ -24,6 +24,7 @@ test.each([
   ['read: ../other/**', 'cat /home/dev/other/a'],
   ['write: db/migrations/**', 'rm db/migrations/1.sql'],
   ['write: db/migrations/**', 'rm -r db'],
+  ['write: db/migrations/**', 'chmod -R 600 db'],
   ['write: "app/[id]/page.tsx"', 'touch "app/[id]/page.tsx"'],
   ['write: "app/(auth)/**"', 'touch "app/(auth)/x"'],
   ['write: "{a,b}/x"', 'echo > b/x'],

@@ -123,6 +123,21 @@ describe('the question', () => {
     expect(judged(policy, command).question.timeout).toEqual({ action, milliseconds: seconds * 1000 });
   });
 
+  test.each([
+    ['command: touch *', 'touch a', 'allow'],
+    ['command: touch *', 'touch a > b', 'deny'],
+    ['command: touch *', 'touch a; other', 'deny'],
+    ['tool: Write', ['Write', { file_path: 'a' }], 'allow'],
+  ])("of a rule on `%s` takes in that command's own files: %j ends in %s", (matcher, call, action) => {
+    const asks = rules(`action: ask-remote, ${matcher}, on_timeout: allow`);
+    expect(judged(asks, call).question.timeout.action).toBe(action);
+  });
+
+  test('about a command is not lost to `unmatched: deny` on its own files', () => {
+    const strict = `defaults: { unmatched: deny }\n${rules('id: r, action: ask-remote, command: touch *')}`;
+    expect(judged(strict, 'touch a')).toMatchObject({ verdict: 'ask-remote', rules: ['r'] });
+  });
+
   test('falls back to an hour and deny', () => {
     expect(judged('', 'x').question).toEqual({ atDesk: false, timeout: { action: 'deny', milliseconds: 3_600_000 } });
   });
