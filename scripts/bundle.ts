@@ -11,7 +11,7 @@ const BUNDLES: Record<string, string> = {
   'hook-relay': 'src/hook/relay.ts',
   compile: 'src/policy/recompile.ts',
   learn: 'src/approval/learning/learn.ts',
-  daemon: 'src/daemon/main.ts',
+  daemon: 'src/bin/daemon.ts',
   telegram: 'src/telegram/channel.ts',
   cli: 'src/cli/main.ts',
   minimatch: 'minimatch',

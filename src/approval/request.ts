@@ -42,6 +42,8 @@ export interface CallRequest extends BaseRequest {
   asks: Ask[];
   /** Only these ids may allow it, and the terminal cannot. */
   approvers?: number[];
+  /** Unless true, `approvers` comes from an untrusted repository: it keeps others out, and lets nobody new in. */
+  approversTrusted?: boolean;
   /** False when there is no terminal dialog to hand the question to. */
   canHandBack: boolean;
   learning: LearningOffer;

@@ -35,7 +35,11 @@ export class ConnectionLost extends UserError {}
 async function reach(home: string, signal?: AbortSignal): Promise<Connection | undefined> {
   if (!existsSync(statePath(home, 'run'))) return undefined;
   // A failure also closes the socket, which `readLine` reports.
-  const socket = connect({ path: await socketPath(home), signal }).on('error', () => {});
+  const socket = connect(await socketPath(home)).on('error', () => {});
+  // The `signal` option would leave a listener behind for each attempt, and Node warns of that on stderr.
+  const hangUp = (): void => void socket.destroy();
+  signal?.addEventListener('abort', hangUp);
+  socket.on('close', () => signal?.removeEventListener('abort', hangUp));
   let silent = false;
   socket.setTimeout(GREETING_WITHIN, () => {
     silent = true;
@@ -43,6 +47,7 @@ async function reach(home: string, signal?: AbortSignal): Promise<Connection | u
   });
   const greeting = (await readLine(socket).catch(() => void socket.destroy())) as Greeting | undefined;
   socket.setTimeout(0);
+  if (signal?.aborted) hangUp();
   signal?.throwIfAborted();
   if (silent) throw new UserError('the daemon does not respond', "end the process that runs afk's `daemon.cjs`", 1);
   return greeting && { socket, greeting };

@@ -45,6 +45,7 @@ const draft = z.discriminatedUnion('kind', [
     call,
     asks: z.array(z.object({ part: text, reason: text, rule: z.optional(rule) })),
     approvers: z.optional(z.array(number)),
+    approversTrusted: z.optional(z.boolean()),
     canHandBack: z.boolean(),
     learning: z.union([z.object({ refused: text }), z.object({ rules: z.partialRecord(scope, text) })]),
   }),

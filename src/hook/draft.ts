@@ -52,7 +52,7 @@ export async function draftOf(
   host: Host,
 ): Promise<Draft> {
   const { call } = judged.event;
-  const approvers = judged.decision.question?.approvers;
+  const { approvers, approversTrusted } = judged.decision.question ?? {};
   const { milliseconds, action } = timeoutOf(judged);
   const createdAt = Date.now();
   const fits = action !== 'wait' && createdAt + holdFor + milliseconds < cutoff;
@@ -78,6 +78,7 @@ export async function draftOf(
     call,
     asks: asksOf(judged),
     approvers,
+    approversTrusted,
     canHandBack,
     learning: await offerOf(judged),
   };

@@ -2,28 +2,45 @@ import type { Notice } from '../approval/request.ts';
 import type { Reply } from '../claude/answer.ts';
 import type { EventNamed, SessionEvent } from '../claude/payload.ts';
 import { isTelegramSetUp, settingsOf } from '../daemon/settings.ts';
+import { pause } from '../state/lock.ts';
+import { readSession } from '../state/sessions.ts';
 import { parseDuration } from '../text/duration.ts';
 import { claim, fingerprint } from './claims.ts';
 import { deliverInstruction } from './deliver-instruction.ts';
-import { type Host, hasTerminal, modeFor } from './host.ts';
+import { type Host, hasTerminal, isRunner, modeFor } from './host.ts';
 import { originOf } from './origin.ts';
 import { awaitOutcome, cutoffOf, notify, report } from './reach-daemon.ts';
 
 type News = Extract<Notice, { kind: 'start' | 'stop' | 'failure' }>;
+
+/** How soon after the start a prompt from the command line is submitted. */
+const FIRST_PROMPT_WITHIN = 1500;
+
+async function startsWithPrompt({ sessionId, promptId }: SessionEvent, host: Host): Promise<boolean> {
+  await pause(FIRST_PROMPT_WITHIN);
+  const latest = readSession(host.home, sessionId)?.promptId;
+  return latest !== undefined && latest !== promptId;
+}
 
 /** Tells the phone that a session is idle and, when away, waits for what it should do next. */
 async function announce(event: SessionEvent, host: Host, news: News): Promise<Reply> {
   const { origin } = news;
   const { config } = settingsOf(host.home);
   const mode = modeFor(host, origin.sessionId, origin.startDir);
-  if (mode === 'off' || !isTelegramSetUp(config)) return {};
+  // The runner reports its own session, which it ends before this hook could.
+  if (mode === 'off' || isRunner(host) || !isTelegramSetUp(config)) return {};
   const message = news.kind === 'start' ? undefined : news.message;
   const { id, first } = claim(host, origin.sessionId, [news.kind, fingerprint([event.promptId, message])]);
   if (!first) return {};
 
   const patience = parseDuration(host.env.CC_REMOTE_STOP_TIMEOUT ?? '') ?? config.follow_up_timeout;
   // A waiting hook would hold `claude -p` open.
-  if (news.kind === 'failure' || mode !== 'on' || !hasTerminal(host) || patience === 0) {
+  const takesInstruction = mode === 'on' && hasTerminal(host) && patience > 0;
+  if (
+    news.kind === 'failure' ||
+    !takesInstruction ||
+    (news.kind === 'start' && (await startsWithPrompt(event, host)))
+  ) {
     await notify(host, news);
     return {};
   }

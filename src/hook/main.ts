@@ -52,5 +52,6 @@ export async function main(args: string[]): Promise<void> {
   }
   if (reply.output) writeAll(1, JSON.stringify(reply.output));
   if (reply.note) writeAll(2, reply.note);
-  if (reply.interrupts) process.exitCode = 2;
+  // Everything is written, and an orderly teardown would only make Claude Code wait.
+  process.exit(reply.interrupts ? 2 : 0);
 }

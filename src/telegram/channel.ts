@@ -7,7 +7,7 @@ import { readPress } from './buttons.ts';
 import { Cards } from './cards.ts';
 import { type Client, connect } from './client.ts';
 import { Control } from './control.ts';
-import type { Desk } from './desk.ts';
+import { admittedBy, type Desk } from './desk.ts';
 import { Failure } from './failure.ts';
 import { type BotIdentity, messageHandler } from './messages.ts';
 import { noticeSender } from './notices.ts';
@@ -98,8 +98,7 @@ export function openTelegram({ home, env, switchboard, log }: TelegramOptions): 
   return {
     async show(request, signal) {
       try {
-        const hasApprovers = request.kind === 'call' && request.approvers;
-        if (settings.chat() && settings.users().length === 0 && !hasApprovers) throw NOBODY;
+        if (settings.chat() && settings.users().length === 0 && admittedBy(request).length === 0) throw NOBODY;
         await checkListening();
         const place = await cards.show(request, signal);
         if (isAboutToAllow(request)) poller.hurry();

@@ -42,9 +42,13 @@ export function trackedById({ switchboard }: Desk, id: string): Tracked | undefi
   return switchboard.requests().find(({ request }) => request.id === id);
 }
 
-/** A rule's approvers may answer its requests without being listed for the rest. */
+/** A trusted rule's approvers may answer its requests without being listed for the rest. */
+export function admittedBy(request: Request | undefined): number[] {
+  return (request?.kind === 'call' && request.approversTrusted && request.approvers) || [];
+}
+
 export function mayAnswer({ settings }: Desk, { id }: User, request?: Request): boolean {
-  return settings.users().includes(id) || (request?.kind === 'call' && Boolean(request.approvers?.includes(id)));
+  return settings.users().includes(id) || admittedBy(request).includes(id);
 }
 
 export function feedbackOn(result: AnswerResult, request: Request, accepted: string): Feedback {

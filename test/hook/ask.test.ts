@@ -166,6 +166,19 @@ describe('approvers', () => {
     expect((await reply).verdict).toBe('allow');
   });
 
+  it('named by a repository are let in only once it is trusted', async () => {
+    const { box, phone, terminal } = await gatewayWithPhone('on', { telegram_user_ids: [OWNER.id] }, -100);
+    box.write('afk.policy.yaml', `rules: [{ action: ask-remote, command: ship *, approvers: [${STRANGER.id}] }]`);
+    void terminal.gate(bash('ship early'));
+    expect(await phone.toast(phone.tap(await phone.card('early'), 'Approve', STRANGER))).toContain('may not answer');
+    expect(await pending(box)).toHaveLength(1);
+
+    await box.afk(['trust', '--yes']);
+    const reply = terminal.gate(bash('ship later'));
+    phone.tap(await phone.card('later'), 'Approve', STRANGER);
+    expect((await reply).verdict).toBe('allow');
+  });
+
   it('deny the call when they cannot be reached', async () => {
     const { terminal } = await gateway();
     expect(await terminal.gate(bash('deploy web'))).toMatchObject({

@@ -49,7 +49,6 @@ describe('a finished turn', () => {
 
   it.each([
     ['on', { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' }],
-    ['off', { ...TERMINAL, AFK_RUN: '1' }],
     ['readonly', TERMINAL],
   ] as const)('only sends a notice when %s under %o', async (mode, env) => {
     const { box, phone } = await gatewayWithPhone(mode);
@@ -58,11 +57,12 @@ describe('a finished turn', () => {
   });
 
   it.each([
-    ['off', STOP],
-    ['on', { ...STOP, background_tasks: [{ type: 'subagent' }] }],
-  ] as const)('starts nothing when %s with %o', async (mode, fields) => {
-    const { box, terminal } = await gatewayWithPhone(mode);
-    await terminal.send('Stop', fields);
+    ['at the desk', 'off', {}, STOP],
+    ['in the runner', 'on', { AFK_RUN: '1' }, STOP],
+    ['while a subagent runs', 'on', {}, { ...STOP, background_tasks: [{ type: 'subagent' }] }],
+  ] as const)('starts nothing %s', async (_, mode, env, fields) => {
+    const { box } = await gatewayWithPhone(mode);
+    await new Session(box, env).send('Stop', fields);
     expect(box.exists('~/.afk/run')).toBe(false);
   });
 
@@ -92,6 +92,13 @@ describe('a session', () => {
     const reply = terminal.send('SessionStart', { source: 'startup' }, ['--wait']);
     phone.reply(await phone.card(), 'fix the build');
     expect(await reply).toMatchObject({ code: 2, stderr: expect.stringContaining('fix the build') });
+  });
+
+  it('only sends a notice when it starts with a prompt', async () => {
+    const { phone, terminal } = await gatewayWithPhone();
+    await terminal.prompt('fix the build');
+    expect((await terminal.send('SessionStart', { prompt_id: undefined }, ['--wait'])).code).toBe(0);
+    expect((await phone.message('started')).buttons).toEqual([]);
   });
 
   it('names its latest prompt on cards, and closes them when it ends', async () => {

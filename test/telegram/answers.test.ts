@@ -249,7 +249,7 @@ describe('in a group', () => {
 
   test("a rule's approver answers that rule's requests", async () => {
     const { telegram, show, answer, answers } = await team();
-    telegram.tap(await show(bash('ls', { approvers: [STRANGER.id] })), 'Approve', STRANGER);
+    telegram.tap(await show(bash('ls', { approvers: [STRANGER.id], approversTrusted: true })), 'Approve', STRANGER);
     await answer();
     expect(answers[0].by.id).toBe(STRANGER.id);
   });

@@ -1,7 +1,7 @@
+import { Daemon } from '../daemon/daemon.ts';
+import { writeDebugLine } from '../daemon/debug-log.ts';
 import { handleHook } from '../hook/handle.ts';
 import { homeFolder } from '../state/locations.ts';
-import { Daemon } from './daemon.ts';
-import { writeDebugLine } from './debug-log.ts';
 
 // Run as `node daemon.cjs HOME` by `launchDaemon`.
 
