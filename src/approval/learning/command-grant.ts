@@ -8,6 +8,9 @@ import type { Refusal } from './generalise.ts';
 
 const MOST_SUBCOMMANDS = 3;
 
+/** The next word says what is run or set, so `npm run "$X"` must not become `npm run *`. */
+const CHOOSES_THE_JOB = /^(?:npm|pnpm|yarn|bun|go|mise|hatch|pdm|rye|composer) run(?:-script)?$| config$/;
+
 export function exactCommand({ program, name, args }: RunEffect, programs: ProgramTable): string | Refusal {
   if (program === 'eval' || runsItsInput(program, args, programs)) {
     return { refused: 'a rule for this would allow any code' };
@@ -26,9 +29,8 @@ export function openCommand(run: RunEffect, effects: Effect[], programs: Program
     end = run.words.indexOf(operand, end) + 1;
   }
   const head = run.words.slice(0, end);
-  // `npm run "$X"` and `npm run 2fa` must not become `npm run *`.
-  const lacksScript = /^run(?:-script)?$/.test(head.at(-1) ?? '') && /^(?:npm|pnpm|yarn|bun)$/.test(run.program);
-  if (lacksScript || head.some((word) => word.includes(UNKNOWN))) return undefined;
+  if (CHOOSES_THE_JOB.test([run.program, ...head].join(' ')) || head.some((word) => word.includes(UNKNOWN)))
+    return undefined;
   if (!takesMoreWords(run.program, head, programs) || runsAnything(run.program, run.words, programs)) return undefined;
   return `${[run.name, ...head].map(literalWord).join(' ')} *`;
 }

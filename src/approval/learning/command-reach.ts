@@ -8,8 +8,9 @@ const IS_QUERY: Role[] = ['sed', 'awk', 'sql', 'graphql'];
 const IS_CHANGED: Role[] = ['write', 'edit', 'delete', 'move', 'destination', 'link'];
 const IS_TARGET: Role[] = [...IS_CHANGED, 'url', 'host'];
 
-/** Each further word is one more thing done, though it is neither a path nor code. */
-const TAKES_TARGETS = /^(?:kill|pkill|killall|g?make|just|rake|task|gradlew?|mvnw?)$/;
+/** Each further word is one more thing done, in a way that their descriptions do not say. */
+const TAKES_TARGETS =
+  /^(?:kill|pkill|killall|g?make|just|rake|task|gradlew?|mvnw?|rename|alias|parallel|screen|tmux|n?vim?|emacs|claude)$/;
 
 /** Stands in for the description of an interpreter that has none. */
 const INTERPRETER: Program = { operands: ['code', 'text'], stdin: 'code' };

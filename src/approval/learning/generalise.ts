@@ -1,11 +1,11 @@
 import type { Decision, Finding } from '../../decide/decision.ts';
 import { isFileEffect } from '../../decide/match-effect.ts';
 import type { Policy } from '../../decide/policy.ts';
-import { type Effect, type FileEffect, type ToolEffect, UNKNOWN } from '../../effects/effect.ts';
+import { type Effect, type ToolEffect, UNKNOWN } from '../../effects/effect.ts';
 import type { MatcherSpec } from '../../policy/schema.ts';
 import { redact } from '../../state/redact.ts';
 import { exactCommand, openCommand } from './command-grant.ts';
-import { exactPath, folderPattern } from './path-grant.ts';
+import { pathGrant } from './path-grant.ts';
 
 export type Breadth = 'exact' | 'pattern';
 
@@ -15,6 +15,7 @@ export interface Refusal {
 
 /** What an allow has to say to let one effect through. */
 export interface Grant extends Omit<MatcherSpec, 'flags' | 'regex' | 'match'> {
+  except?: MatcherSpec[];
   overrides?: string[];
 }
 
@@ -91,14 +92,6 @@ function grantFor(effect: Effect, mayWiden: boolean, effects: Effect[], policy: 
   }
 }
 
-function pathGrant(effect: FileEffect, mayWiden: boolean, policy: Policy): Grant | Refusal {
-  if (effect.realPath.includes(UNKNOWN)) return { refused: 'a path is only known at run time' };
-  const folder = mayWiden ? folderPattern(effect, policy) : undefined;
-  // A path covers what is below it, so a rule for files must not let their folder be removed.
-  const filesOnly = folder !== undefined && effect.kind === 'delete';
-  return { [effect.kind]: [folder ?? exactPath(effect.realPath, policy)], ...(filesOnly && { recursive: false }) };
-}
-
 function toolGrant({ tool, input }: ToolEffect, mayWiden: boolean): Grant | Refusal {
   if (!/^[\w.-]+$/.test(tool) || /^mcp__(?!.*__)/.test(tool)) return { refused: "no rule can hold this tool's name" };
   const literal = (value: unknown): string =>
@@ -109,7 +102,7 @@ function toolGrant({ tool, input }: ToolEffect, mayWiden: boolean): Grant | Refu
   return { tool: [tool], ...(fields.length > 0 && { input: Object.fromEntries(fields) }) };
 }
 
-function holdsSecret({ input = {}, recursive: _, ...patterns }: Grant): boolean {
+function holdsSecret({ input = {}, recursive: _, except: _except, ...patterns }: Grant): boolean {
   const fields = Object.entries(input).flatMap(([field, values]) => values.map((value) => `${field}: ${value}`));
   return [...Object.values(patterns).flat(), ...fields].some(
     (text = '') => redact(text) !== text || text.includes('[redacted]'),
@@ -120,7 +113,7 @@ function holdsSecret({ input = {}, recursive: _, ...patterns }: Grant): boolean 
 export function mergeGrants(grants: Grant[]): Grant[] {
   const merged = new Map<string, Grant>();
   for (const grant of grants) {
-    const terms = JSON.stringify([grant.overrides, grant.recursive, grant.input]);
+    const terms = JSON.stringify([grant.overrides, grant.recursive, grant.input, grant.except]);
     const rule = merged.get(terms);
     if (!rule) merged.set(terms, { ...grant });
     for (const key of ['command', 'read', 'write', 'delete', 'domain', 'tool'] as const) {

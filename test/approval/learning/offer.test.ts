@@ -43,6 +43,7 @@ describe('commands', () => {
     'git --version',
     'node --version',
     'npm run 2fa',
+    'go run ./cmd/x',
     'curl https://example.com/a',
     'python -c "print(1)"',
   ])('%s is not widened', (command) => {
@@ -100,6 +101,20 @@ describe("a preset's ask", () => {
     ['sudo mytool sync', [{ command: 'sudo mytool sync', overrides: 'system.sudo' }]],
   ])('%s', (command, expected) => {
     expect(matchers(command, 'pattern', BASELINE)).toEqual(expected);
+  });
+
+  test.each([
+    ['mkdir ~/notes', 'touch ~/notes/a.md'],
+    ['chmod 755 /etc', 'echo x > /etc/hosts'],
+    ['tar -xf a.tar -C ~/photos', 'rm -r ~/photos'],
+    ['tar -xf a.tar -C ~/photos', 'rm ~/photos/a.jpg'],
+    ['rm -r ~/old', 'rm -r ~/older'],
+    ['rm dist/old.js', 'rm src/a.ts'],
+    ['rm dist/old.js', 'rm -r dist'],
+    ["find . -name '*.orig' -delete", "find . -name '*.ts' -delete"],
+  ])('a rule for `%s` does not cover `%s`', (learned, other) => {
+    const policy = `${BASELINE}\nrules:\n${offered(learned, BASELINE).rules.pattern}`;
+    expect([judged(policy, learned).verdict, judged(policy, other).verdict]).toEqual(['allow', 'ask-remote']);
   });
 
   test('is never lifted for a secret', () => {
