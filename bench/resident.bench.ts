@@ -27,8 +27,9 @@ export async function run(): Promise<Figure[]> {
     const session = new Session(box);
     await session.send('SessionStart');
     const program = existsSync('/bin/true') ? '/bin/true' : '/usr/bin/true';
-    const { process, resident } = await race(ROUNDS, {
+    const { process, transport, resident } = await race(ROUNDS, {
       process: () => spawnSync(program, { stdio: 'ignore' }),
+      transport: () => post(endpoint, session.payload('Ignored'), { agent }),
       resident: async (round) => {
         const payload = session.payload('PreToolUse', bash(`${COMMANDS[round % COMMANDS.length]} # ${round}`));
         const { body } = await post(endpoint, payload, { env: TERMINAL, agent });
@@ -40,6 +41,7 @@ export async function run(): Promise<Figure[]> {
     const fromShell = (await elapsed(() => spawnSync('sh', ['-c', loop]))) / ROUNDS;
     return [
       { name: 'resident round trip', value: `${resident.toFixed(2)} ms` },
+      { name: '  of which HTTP alone', value: `${transport.toFixed(2)} ms` },
       {
         name: `  against starting ${program} from this client`,
         value: `${(resident / process).toFixed(2)} x ${process.toFixed(2)} ms`,

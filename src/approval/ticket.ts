@@ -40,11 +40,12 @@ export interface Ticket extends Terms {
   draft: Draft;
 }
 
-/** A later event, which shows what became of a session's requests. */
-export type Sighting = { sessionId: string } & /** `time` is when the calls began to run, or were refused. */
-(
+/**
+ * A later event, which shows what became of a session's requests. `time` is when the calls began to run or were
+ * refused; for a prompt or the end of a turn, no dialog from before it is still open.
+ */
+export type Sighting = { sessionId: string } & (
   | { kind: 'calls-done'; toolUseIds: string[]; ran: boolean; time: number }
-  /** A prompt was typed, or a turn ended, at `time`: no dialog from before then is still open. */
   | { kind: 'prompt' | 'stop'; time: number; promptId?: string }
   | { kind: 'session-end' }
 );
