@@ -1,5 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { policyJsonSchema } from '../src/policy/schema.ts';
+import { COMMANDS_PAGE, withCommandTable } from './command-docs.ts';
+import { presetsPage } from './preset-docs.ts';
 
-mkdirSync('schemas', { recursive: true });
 writeFileSync('schemas/afk.policy.schema.json', `${JSON.stringify(policyJsonSchema(), null, 2)}\n`);
+writeFileSync('docs/presets.md', presetsPage());
+writeFileSync(COMMANDS_PAGE, await withCommandTable(readFileSync(COMMANDS_PAGE, 'utf8')));

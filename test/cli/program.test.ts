@@ -17,12 +17,6 @@ test('every help has an example', async () => {
   expect(without.map(pathOf)).toEqual([]);
 });
 
-test('docs/commands.md names every command', async () => {
-  const page = readFileSync('docs/commands.md', 'utf8');
-  const leaves = allCommands(await programFor(['--help'])).filter(({ commands }) => commands.length === 0);
-  expect(leaves.map(pathOf).filter((path) => !page.includes(`\`${path}`))).toEqual([]);
-});
-
 test('an unknown command exits 2 with a suggestion', async () => {
   expect(await sandbox().afk(['stauts'])).toMatchObject({
     code: 2,
