@@ -45,7 +45,7 @@ export interface WiringOptions {
 
 const PIN = '~/.afk/hook.sh';
 const REWAKE = { asyncRewake: true, rewakeSummary: 'Instruction from your phone', rewakeMessage: 'afk:' };
-const INSTALL_HINT = 'To install it, run `npm ci && npm install -g .` in a clone of afk.';
+const INSTALL_HINT = 'To install it, run `npm ci && npm install -g --install-links .` in a clone of afk.';
 
 const ASK_TO_INSTALL = {
   hookSpecificOutput: {

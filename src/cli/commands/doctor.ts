@@ -1,0 +1,29 @@
+import { Command } from 'commander';
+import { examine } from '../../doctor/examine.ts';
+import type { Finding } from '../../doctor/finding.ts';
+import { homeFolder } from '../../state/locations.ts';
+import { visibleLine } from '../../text/visible.ts';
+import { examples, paint, print, printJson, table } from '../output.ts';
+
+const COLOURS = { ok: 'green', warning: 'yellow', problem: 'red' } as const;
+
+function rowsOf(finding: Finding): string[][] {
+  const row = [paint(COLOURS[finding.level], finding.level), finding.topic, visibleLine(finding.message)];
+  return finding.level === 'ok' ? [row] : [row, ['', '', `fix: ${visibleLine(finding.fix)}`]];
+}
+
+async function doctor({ json }: { json?: boolean }): Promise<void> {
+  const findings = await examine({ home: homeFolder(), dir: process.cwd() });
+  const ok = findings.every(({ level }) => level !== 'problem');
+  if (json) printJson({ ok, findings });
+  else print(...table(findings.flatMap(rowsOf)));
+  if (!ok) process.exitCode = 1;
+}
+
+export function command(): Command {
+  return new Command('doctor')
+    .description('check that a session started here would be governed, and that questions would reach you')
+    .option('--json', 'print the findings as JSON')
+    .addHelpText('after', examples('afk doctor'))
+    .action(doctor);
+}

@@ -1,0 +1,40 @@
+import { BLOCKS_ON_FAILURE, clientVersion, isOlder } from '../claude/client.ts';
+import { findInstalls, settingsInForce } from '../claude/install.ts';
+import { readSettings } from '../claude/settings.ts';
+import { settingsFiles } from '../claude/settings-files.ts';
+import { type Finding, ok, type Patient, problem, problemFrom, warning } from './finding.ts';
+
+export function checkClient({ home, dir }: Patient): Finding[] {
+  const version = clientVersion();
+  if (!version) return [warning('client', 'there is no `claude` on PATH', 'install Claude Code, or add it to PATH')];
+  if (!isOlder(version, BLOCKS_ON_FAILURE)) return [ok('client', `Claude Code ${version}`)];
+  const update = `run \`claude update\` to get ${BLOCKS_ON_FAILURE} or later`;
+  return findInstalls(home, dir).some(({ options }) => options.resident)
+    ? [problem('client', `Claude Code ${version} lets every call through while the daemon is down`, update)]
+    : [warning('client', `Claude Code ${version} lets a call through if its hook is killed`, update)];
+}
+
+/** What would keep Claude Code from running the hooks. */
+export function checkSettings({ home, dir }: Patient): Finding[] {
+  const findings: Finding[] = [];
+  for (const { path } of settingsFiles(home, dir)) {
+    try {
+      readSettings(path);
+    } catch (error) {
+      findings.push(problemFrom('settings', error, 'make the file readable'));
+    }
+  }
+  const inForce = settingsInForce(home, dir);
+  const isManaged = findInstalls(home, dir).some(({ scope }) => scope === 'managed');
+  const switchOff = inForce.findLast(({ settings }) => settings.disableAllHooks !== undefined);
+  if (switchOff?.settings.disableAllHooks && (!isManaged || switchOff.scope === 'managed')) {
+    const message = `\`disableAllHooks\` in \`${switchOff.path}\` turns off afk's hooks`;
+    findings.push(problem('settings', message, 'remove that key'));
+  }
+  const managedOnly = inForce.find(({ scope, settings }) => scope === 'managed' && settings.allowManagedHooksOnly);
+  if (managedOnly && !isManaged) {
+    const message = `\`allowManagedHooksOnly\` in \`${managedOnly.path}\` turns off afk's hooks`;
+    findings.push(problem('settings', message, "ask your administrator to copy afk's hooks into that file"));
+  }
+  return findings.length > 0 ? findings : [ok('settings', 'they parse, and hooks are enabled')];
+}

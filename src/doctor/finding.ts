@@ -1,0 +1,32 @@
+import { isUserError, messageOf } from '../user-error.ts';
+
+export type Topic = 'client' | 'settings' | 'hooks' | 'policy' | 'files' | 'daemon' | 'telegram';
+
+/** A `problem` means that calls go unchecked, are blocked, or that questions cannot reach the user. */
+export type Finding = { topic: Topic; message: string } & (
+  | { level: 'ok' }
+  | { level: 'warning' | 'problem'; fix: string }
+);
+
+/** The user and the folder in which a session would start. */
+export interface Patient {
+  home: string;
+  dir: string;
+}
+
+export function ok(topic: Topic, message: string): Finding {
+  return { topic, level: 'ok', message };
+}
+
+export function warning(topic: Topic, message: string, fix: string): Finding {
+  return { topic, level: 'warning', message, fix };
+}
+
+export function problem(topic: Topic, message: string, fix: string): Finding {
+  return { topic, level: 'problem', message, fix };
+}
+
+/** `fix` stands in when the error brings no advice of its own. */
+export function problemFrom(topic: Topic, error: unknown, fix: string): Finding {
+  return problem(topic, messageOf(error), (isUserError(error) && error.help) || fix);
+}
