@@ -17,12 +17,8 @@ export interface Job {
 export interface Launch {
   /** A shell script that becomes the client. */
   script: string;
-  /** Where the client's hooks append their input, a line each. */
-  events: string;
   env: NodeJS.ProcessEnv;
 }
-
-const REPORTED_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure'];
 
 /** What a Claude Code session that starts a run has set for its own children. */
 const OUTER_SESSION = ['CLAUDECODE', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_SESSION_ID'];
@@ -40,12 +36,7 @@ function takeSettings(clientFlags: string[]): { flags: string[]; settings: Setti
   return { flags, settings };
 }
 
-function runHooks(given: Hooks, events: string): Hooks {
-  // A session that is kept outlives the file.
-  const command = `[ ! -e ${shellQuote(events)} ] || { cat; echo; } >> ${shellQuote(events)}`;
-  const reports = Object.fromEntries(
-    REPORTED_EVENTS.map((event) => [event, [{ hooks: [{ type: 'command', command }] }]]),
-  );
+function runHooks(given: Hooks, reports: Hooks): Hooks {
   const hooks = { ...given };
   for (const [event, groups] of [wiring(), reports].flatMap((each) => Object.entries(each))) {
     hooks[event] = [...(hooks[event] ?? []), ...groups];
@@ -65,18 +56,22 @@ function requireHooks(inForce: ReturnType<typeof settingsInForce>): void {
   if (cause) throw new RunFailure('hooks_disabled', `\`${cause}\` turns off the hooks that govern a run`);
 }
 
-/** Writes what the client starts from into `folder`. The prompts stay in files, off every command line. */
-export function prepareLaunch(home: string, folder: string, { prompt, systemPrompt, clientFlags }: Job): Launch {
+/** Writes what the client starts from into `scratch`. The prompts stay in files, off every command line. */
+export function prepareLaunch(
+  { prompt, systemPrompt, clientFlags }: Job,
+  home: string,
+  scratch: string,
+  reports: Hooks,
+): Launch {
   const write = (name: string, text: string): string => {
-    writeFileSync(join(folder, name), text, { mode: 0o600 });
-    return join(folder, name);
+    writeFileSync(join(scratch, name), text, { mode: 0o600 });
+    return join(scratch, name);
   };
   const { flags, settings } = takeSettings(clientFlags);
   const inForce = settingsInForce(home, process.cwd());
   requireHooks(inForce);
 
-  const events = write('events.jsonl', '');
-  const merged = { ...settings, disableAllHooks: false, hooks: runHooks(settings.hooks ?? {}, events) };
+  const merged = { ...settings, disableAllHooks: false, hooks: runHooks(settings.hooks ?? {}, reports) };
   // Left alone, the terminal UI would start in auto mode, where `claude -p` starts in the default one.
   const choosesMode =
     flags.some((flag) => /^--(permission-mode|dangerously-skip-permissions)\b/.test(flag)) ||
@@ -91,5 +86,5 @@ export function prepareLaunch(home: string, folder: string, { prompt, systemProm
   const input = write('prompt.txt', /^\s*(exit|quit|:w?q!?)\s*$/.test(prompt) ? `"${prompt.trim()}"` : prompt);
   const script = write('start.sh', `exec claude ${args.map(shellQuote).join(' ')} < ${shellQuote(input)}\n`);
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER_SESSION.includes(name)));
-  return { script, events, env: { ...env, AFK_RUN: '1' } };
+  return { script, env: { ...env, AFK_RUN: '1' } };
 }

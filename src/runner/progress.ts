@@ -1,9 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { claudeFolder } from '../claude/settings-files.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { shellQuote } from '../claude/shell-quote.ts';
+import type { Hooks } from '../claude/wiring.ts';
 import { RunFailure } from './failure.ts';
 import { followLines } from './follow-lines.ts';
-import { Tally } from './tally.ts';
+import { Tally, type Totals } from './tally.ts';
 
 interface HookEvent {
   hook_event_name?: string;
@@ -21,6 +23,15 @@ interface HookEvent {
  */
 export type Stage = 'starting' | 'started' | 'working' | 'delegating' | 'stopping';
 
+export interface Session {
+  id: string;
+  transcript: string;
+  tally: Tally;
+}
+
+/** The longest wait for the transcript, which the client writes late. */
+const FLUSH_LIMIT = 1000;
+
 /** A background shell is not waited for, since it may be a server that never ends. */
 const AWAITED_TASKS = ['subagent', 'workflow'];
 
@@ -28,14 +39,39 @@ const AWAITED_TASKS = ['subagent', 'workflow'];
 export class Progress {
   stage: Stage = 'starting';
   answer = '';
-  session?: { id: string; transcript: string; tally: Tally };
+  session?: Session;
+  /** When the latest Stop was reported, in epoch milliseconds. */
+  stoppedAt = 0;
+  /** The hooks append their input to it, a line each. */
+  readonly eventsFile: string;
+  /** Subagents end in parallel, so their lines could interleave. They only create this file. */
+  private readonly subagentMark: string;
   private readonly events: () => Generator<HookEvent>;
 
   constructor(
-    eventsFile: string,
+    scratch: string,
     private readonly since: number,
   ) {
-    this.events = followLines(eventsFile);
+    this.eventsFile = join(scratch, 'events.jsonl');
+    this.subagentMark = join(scratch, 'subagent-ended');
+    writeFileSync(this.eventsFile, '');
+    this.events = followLines(this.eventsFile);
+  }
+
+  /** The hooks that report here. They do nothing in a kept session, which outlives the files. */
+  hooks(): Hooks {
+    const file = shellQuote(this.eventsFile);
+    const running = (step: string): Hooks[string] => [
+      { hooks: [{ type: 'command', command: `[ ! -e ${file} ] || ${step}` }] },
+    ];
+    const report = running(`{ cat; echo; } >> ${file}`);
+    const mark = running(`: > ${shellQuote(this.subagentMark)}`);
+    return { SessionStart: report, UserPromptSubmit: report, Stop: report, StopFailure: report, SubagentStop: mark };
+  }
+
+  /** A subagent that ended during this turn is not in its Stop, yet its report may be queued to start another. */
+  get mayHaveReportQueued(): boolean {
+    return existsSync(this.subagentMark);
   }
 
   /** Takes in new events. Throws if the API has failed. */
@@ -44,34 +80,33 @@ export class Progress {
     this.session?.tally.read();
   }
 
+  /** Undefined if the transcript does not catch up with the last Stop, since the figures would be short. */
+  async finalTotals(): Promise<Totals | undefined> {
+    const { session, stoppedAt } = this;
+    for (const end = Date.now() + FLUSH_LIMIT; session && Date.now() < end; await sleep(4)) {
+      if (session.tally.read() >= stoppedAt) return session.tally.totals();
+    }
+    return undefined;
+  }
+
   private apply(event: HookEvent): void {
     const { hook_event_name: name, session_id: id, transcript_path: transcript, last_assistant_message: text } = event;
     if (transcript && this.session?.transcript !== transcript) {
       this.session = { id, transcript, tally: new Tally(transcript, this.since, event.source === 'resume') };
     }
     if (name === 'SessionStart' && this.stage === 'starting') this.stage = 'started';
-    if (name === 'UserPromptSubmit') this.stage = 'working';
+    if (name === 'UserPromptSubmit') {
+      this.stage = 'working';
+      rmSync(this.subagentMark, { force: true });
+    }
     if (name === 'Stop') {
       this.answer = text ?? '';
+      this.stoppedAt = Math.floor(statSync(this.eventsFile).mtimeMs);
       this.stage = event.background_tasks?.some(({ type }) => AWAITED_TASKS.includes(type)) ? 'delegating' : 'stopping';
     }
     if (name === 'StopFailure') {
       const code = event.error === 'authentication_failed' ? 'not_logged_in' : 'api_error';
       throw new RunFailure(code, text ?? `the API failed: ${event.error}`);
     }
-  }
-}
-
-/**
- * Whether the client is in a turn, by the status file that it keeps for each process. No hook says that a turn is really
- * over. The file is not documented, so undefined, for none that can be read, must be safe for every caller.
- */
-export function isInTurn(home: string, pid: number): boolean | undefined {
-  try {
-    const { status } = JSON.parse(readFileSync(join(claudeFolder(home), 'sessions', `${pid}.json`), 'utf8'));
-    return status === undefined ? undefined : status === 'busy' || status === 'waiting';
-  } catch (error) {
-    // A file caught half written is changing, so look again.
-    return error instanceof SyntaxError ? true : undefined;
   }
 }

@@ -38,7 +38,7 @@ export class Tally {
   private readonly replies = new Map<string | undefined, Partial<Usage>>();
   private readonly openCalls = new Map<string, Denial>();
   private readonly denials: Denial[] = [];
-  private isBetweenTurns = false;
+  private turnEndedAt = 0;
 
   constructor(
     transcript: string,
@@ -48,12 +48,12 @@ export class Tally {
     this.entries = followLines(transcript, isResumed ? statSync(transcript, { throwIfNoEntry: false })?.size : 0);
   }
 
-  /** Reads on, and says whether the transcript has caught up with the end of a turn. The client writes it late. */
-  read(): boolean {
+  /** Reads on, and gives the time at which the transcript's latest turn ended. */
+  read(): number {
     for (const entry of this.entries()) {
       if (!entry.isSidechain && Date.parse(entry.timestamp ?? '') >= this.since) this.add(entry);
     }
-    return this.isBetweenTurns;
+    return this.turnEndedAt;
   }
 
   totals(): Totals {
@@ -63,10 +63,9 @@ export class Tally {
     return { num_turns: this.replies.size, usage, permission_denials: this.denials };
   }
 
-  private add({ type, subtype, message, toolDenialKind, permissionDecision }: Entry): void {
-    if (subtype === 'turn_duration') this.isBetweenTurns = true;
+  private add({ type, subtype, timestamp = '', message, toolDenialKind, permissionDecision }: Entry): void {
+    if (subtype === 'turn_duration') this.turnEndedAt = Date.parse(timestamp);
     if (!message) return;
-    this.isBetweenTurns = false;
     if (type === 'assistant') this.replies.set(message.id, message.usage ?? {});
     for (const block of Array.isArray(message.content) ? message.content : []) {
       if (block.type === 'tool_use') {

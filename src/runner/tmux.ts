@@ -13,6 +13,9 @@ export interface Pane {
 /** How long the client gets to run its SessionEnd hooks and end its own children. */
 const GRACE = 5000;
 
+/** The server's first pane. The agent, or someone who attaches, may open others. */
+const PANE = '%0';
+
 const CLEAN_UP = 'read -r _; tmux -S "$1" kill-server; rm -rf -- "$1" "$2"';
 
 /**
@@ -62,14 +65,20 @@ export class TmuxSession {
   }
 
   pane(): Pane {
-    const state = this.tmux('display-message', '-p', '#{pane_dead}:#{pane_dead_status}:#{session_attached}');
+    const state = this.tmux(
+      'display-message',
+      '-p',
+      '-t',
+      PANE,
+      '#{pane_dead}:#{pane_dead_status}:#{session_attached}',
+    );
     const [dead, status, attached] = state.trim().split(':');
     return { isDead: dead !== '0', exitCode: status ? Number(status) : undefined, isWatched: Number(attached) > 0 };
   }
 
   /** The last lines of text in the pane. */
   screen(): string[] {
-    const lines = this.tmux('capture-pane', '-p', '-J', '-S', '-50').split('\n');
+    const lines = this.tmux('capture-pane', '-p', '-t', PANE, '-J', '-S', '-50').split('\n');
     return lines.map((line) => line.trim()).filter((line) => /\w/.test(line) && !line.startsWith('Pane is dead'));
   }
 

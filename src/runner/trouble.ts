@@ -25,7 +25,7 @@ function quoting(screen: string[], message: string): string {
 /** Dialogs are the user's to answer, so each one ends the run. */
 function dialogOn(screen: string[], stage: Stage): RunFailure | undefined {
   const shows = (pattern: RegExp): boolean => stage === 'starting' && screen.some((line) => pattern.test(line));
-  const isAsking = /^(press )?enter to (confirm|continue|select)/i.test(screen.at(-1) ?? '');
+  const isAsking = /\b(enter to (confirm|continue|select)|esc to (cancel|clear))\b/i.test(screen.at(-1) ?? '');
   if (isAsking && shows(/trust this folder/i)) {
     const message = 'Claude Code does not trust this folder yet; run `claude` here once and answer its question';
     return new RunFailure('untrusted_folder', quoting(screen, message));

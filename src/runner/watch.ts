@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { watch } from 'node:fs';
-import { isInTurn, type Progress } from './progress.ts';
+import { isInTurn } from './client-status.ts';
+import type { Progress } from './progress.ts';
 import type { TmuxSession } from './tmux.ts';
 import { findTrouble } from './trouble.ts';
 
@@ -8,33 +9,36 @@ import { findTrouble } from './trouble.ts';
 const LOOK_EVERY = 250;
 /** A turn is over about 20 ms after its Stop, unless another hook makes it go on. */
 const SETTLE_EVERY = 4;
+const SETTLES_WITHIN = 2000;
+/** The client is idle for about 15 ms before it takes up a queued report. */
+const QUEUE_PATIENCE = 1000;
 
 interface Watched {
   home: string;
   tmux: TmuxSession;
   progress: Progress;
-  events: string;
   signals: AbortSignal[];
 }
 
 /** Resolves when the client has given its last answer. Rejects with a `RunFailure`, or with a signal's reason. */
-export async function untilFinished({ home, tmux, progress, events, signals }: Watched): Promise<void> {
+export async function untilFinished({ home, tmux, progress, signals }: Watched): Promise<void> {
   const alarm = new EventEmitter();
   const wake = (): boolean => alarm.emit('wake');
-  const watcher = watch(events, wake);
+  const watcher = watch(progress.eventsFile, wake);
   for (const signal of signals) signal.addEventListener('abort', wake);
   let lookedAt = Date.now();
+  let activeAt = Date.now();
   let seen: { code: string; since: number } | undefined;
   try {
     for (;;) {
       for (const signal of signals) signal.throwIfAborted();
       progress.update();
-      const { stage } = progress;
-      if (stage === 'stopping' && !isInTurn(home, tmux.pid)) {
-        // A turn that went on may have stopped again between the two reads.
-        progress.update();
-        if (progress.stage === 'stopping') return;
-      }
+      const isIdle = progress.stage === 'stopping' && !isInTurn(home, tmux.pid);
+      // A turn that went on may have stopped again since the first read.
+      if (isIdle) progress.update();
+      const { stage, stoppedAt, mayHaveReportQueued } = progress;
+      if (!isIdle || stage !== 'stopping') activeAt = Date.now();
+      else if (!mayHaveReportQueued || Date.now() - Math.max(activeAt, stoppedAt) >= QUEUE_PATIENCE) return;
       if (Date.now() - lookedAt >= LOOK_EVERY) {
         lookedAt = Date.now();
         const screen = (): string[] => tmux.screen();
@@ -42,7 +46,8 @@ export async function untilFinished({ home, tmux, progress, events, signals }: W
         if (trouble?.failure.code !== seen?.code) seen = trouble && { code: trouble.failure.code, since: lookedAt };
         if (trouble && seen && lookedAt - seen.since >= trouble.patience) throw trouble.failure;
       }
-      const timer = setTimeout(wake, stage === 'stopping' ? SETTLE_EVERY : LOOK_EVERY);
+      const isSettling = stage === 'stopping' && Date.now() - stoppedAt < SETTLES_WITHIN;
+      const timer = setTimeout(wake, isSettling ? SETTLE_EVERY : LOOK_EVERY);
       await once(alarm, 'wake');
       clearTimeout(timer);
     }

@@ -1,15 +1,19 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { constants as system } from 'node:os';
 import { dirname, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
+import type { Request } from '../../approval/request.ts';
 import { RunFailure } from '../../runner/failure.ts';
-import { type RunResult, run } from '../../runner/run.ts';
+import type { RunResult } from '../../runner/result.ts';
+import { run } from '../../runner/run.ts';
 import { homeFolder } from '../../state/locations.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { visible } from '../../text/visible.ts';
 import { examples, print } from '../output.ts';
 import { checkClientFlags, RunCommand, readPrompt } from '../run-arguments.ts';
+import { describeRequest } from '../waiting-requests.ts';
 
 interface Options {
   systemPrompt?: string;
@@ -44,6 +48,19 @@ function outFrom(text: string): string {
   return path;
 }
 
+function note(...lines: string[]): void {
+  process.stderr.write(`${lines.join('\n')}\n`);
+}
+
+function onStart(attachCommand: string): void {
+  note(`watch with: ${attachCommand}`);
+}
+
+function onQuestion(request: Request): void {
+  const how = `waiting for your phone, \`afk approve ${request.id}\` or \`afk deny ${request.id}\`:`;
+  note(how, ...describeRequest(request).map((line) => `  ${stripVTControlCharacters(line)}`));
+}
+
 async function runPrompt(argument: string | undefined, options: Options, { clientFlags }: RunCommand): Promise<void> {
   checkClientFlags(clientFlags);
   const prompt = await readPrompt(argument);
@@ -54,16 +71,24 @@ async function runPrompt(argument: string | undefined, options: Options, { clien
       interrupt.abort(new RunFailure('interrupted', `interrupted by ${signal}`));
     });
   }
-  const onStart = (attachCommand: string): void => void process.stderr.write(`watch with: ${attachCommand}\n`);
   const onResult = (result: RunResult): void => {
     const json = JSON.stringify(result);
     process.exitCode ??= EXIT_CODES[result.exit_reason];
-    if (result.error) process.stderr.write(`error: ${visible(result.result)}\n`);
+    if (result.error) note(`error: ${visible(result.result)}`);
     if (options.outputFormat === 'json') print(json);
     else if (!result.is_error) print(process.stdout.isTTY ? visible(result.result) : result.result);
     if (options.out) writeFileAtomic.sync(options.out, `${json}\n`);
   };
-  await run({ ...options, home: homeFolder(), prompt, clientFlags, interrupt: interrupt.signal, onStart, onResult });
+  await run({
+    ...options,
+    home: homeFolder(),
+    prompt,
+    clientFlags,
+    interrupt: interrupt.signal,
+    onStart,
+    onQuestion,
+    onResult,
+  });
 }
 
 export function command(): Command {
