@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { readTranscript, type TranscriptCall } from '../claude/transcript.ts';
 import { projectTranscripts, transcriptsAt } from '../claude/transcript-files.ts';
 import { folderInProject } from '../policy/policy-tree.ts';
@@ -6,7 +7,7 @@ import { readAudit } from '../state/audit-reader.ts';
 import type { AuditRecord } from '../state/audit-record.ts';
 
 /** A resumed session repeats calls of an earlier transcript. This many are remembered, twice over. */
-const CALLS_REMEMBERED = 50_000;
+const CALLS_REMEMBERED = 20_000;
 
 export interface PastCall extends Omit<TranscriptCall, 'id'> {
   startDir: string;
@@ -57,6 +58,8 @@ function isDeniedByPerson({ answer }: AuditRecord): boolean {
 /** Streams past calls, each once: from Claude Code's transcripts, oldest first, and then from the audit log. */
 export async function readHistory(source: HistorySource, visitor: HistoryVisitor): Promise<HistoryTotals> {
   const { project, paths = [], all = false, since = 0, progress } = source;
+  // Left alone, V8 lets the heap reach four times what is in use.
+  setFlagsFromString('--heap-growing-percent=50');
   const isNamed = paths.length > 0;
   const found = isNamed ? paths.flatMap(transcriptsAt) : projectTranscripts(project.home, all ? '' : project.root);
   const files = found.filter(({ modified }) => modified >= since || visitor.denied);
@@ -72,7 +75,7 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
     const deliver = (call: TranscriptCall, visit?: (past: PastCall) => void): void => {
       const { startDir = project.startDir, cwd = startDir } = call;
       belongs ??= isHere(startDir);
-      if (belongs) visit?.({ ...call, startDir, cwd });
+      if (belongs) visit?.(Object.assign(call, { startDir, cwd }));
     };
     readTranscript(path, {
       call(call) {

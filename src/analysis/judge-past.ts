@@ -1,4 +1,4 @@
-import { type CallContext, decide } from '../decide/decide.ts';
+import { decide } from '../decide/decide.ts';
 import type { Decision } from '../decide/decision.ts';
 import type { Policy } from '../decide/policy.ts';
 import type { Rule } from '../decide/rule.ts';
@@ -13,10 +13,11 @@ import type { PastCall } from './history.ts';
 /** The policy for sessions that started in a folder. */
 export type PolicyAt = (startDir: string) => Policy;
 
-/** `compute`, with up to `most` of its results kept. */
-export function remembering<T>(most: number, compute: (key: string) => T): (key: string) => T {
+const LONGEST_REMEMBERED = 500;
+
+function memory<T>(most: number): (key: string, compute: (key: string) => T) => T {
   const known = new Map<string, T>();
-  return (key) => {
+  return (key, compute) => {
     if (known.has(key)) return known.get(key) as T;
     if (known.size >= most) known.clear();
     const value = compute(key);
@@ -25,12 +26,18 @@ export function remembering<T>(most: number, compute: (key: string) => T): (key:
   };
 }
 
+/** `compute`, with up to `most` of its results kept. */
+export function remembering<T>(most: number, compute: (key: string) => T): (key: string) => T {
+  const recall = memory<T>(most);
+  return (key) => recall(key, compute);
+}
+
 const disk = realFiles(hostPlatform);
 
 /** A history names the same paths again and again, and the disk is taken to stand still meanwhile. */
 const files: FileSystem = {
-  realPath: remembering(10_000, disk.realPath),
-  kindOf: remembering(10_000, disk.kindOf),
+  realPath: remembering(5000, disk.realPath),
+  kindOf: remembering(5000, disk.kindOf),
   list: remembering(500, disk.list),
 };
 
@@ -43,8 +50,15 @@ export function everywhere(policy: Policy, project: Project): PolicyAt {
   );
 }
 
+/** A session runs the same few commands over and over. */
+const recentDecisions = new WeakMap<Policy, (key: string, compute: () => Decision) => Decision>();
+
 export function judgePast(policy: Policy, past: PastCall, sessionRules?: Rule[]): Decision {
   const { call, cwd, branch, permissionMode } = past;
-  const context: CallContext = { cwd, branch, permissionMode, sessionRules, files };
-  return decide(policy, call, context);
+  const compute = (): Decision => decide(policy, call, { cwd, branch, permissionMode, sessionRules, files });
+  const { command } = call.input;
+  if (sessionRules || typeof command !== 'string' || command.length > LONGEST_REMEMBERED) return compute();
+  const recent = recentDecisions.get(policy) ?? memory(200);
+  recentDecisions.set(policy, recent);
+  return recent(JSON.stringify([call, cwd, branch, permissionMode]), compute);
 }

@@ -18,6 +18,8 @@ export interface Addition {
   entry: object;
   /** A real call, which makes a better test than a made-up one. */
   example?: ToolCall;
+  /** It is meant to be narrowed, which a test would stand in the way of. */
+  provisional?: boolean;
 }
 
 export interface Extension {
@@ -52,7 +54,10 @@ export function extendPolicy(text: string, additions: Addition[], project: Proje
   const withRules = appendEntries(text, 'rules', entries);
   const after = draftPolicy(withRules, project);
   const rules = (after.files[0]?.rules ?? []).slice(before.files[0]?.rules.length).map(({ rule }) => rule);
-  const tests = rules.map((rule, index) => testFor(rule, after, [additions[index]?.example ?? []].flat()));
+  const tests = rules.map((rule, index) => {
+    const { example, provisional } = additions[index] ?? {};
+    return provisional ? undefined : testFor(rule, after, example ? [example] : []);
+  });
   const broken = before.files.slice(0, 1).flatMap((file) => {
     const earlier = runTests(before, file);
     return runTests(after, file).filter(({ failure }, index) => failure && !earlier[index]?.failure);

@@ -10,6 +10,8 @@ const MARKS = ['"tool_use"', '"permissionMode"', '"reject"', 'User rejected tool
 );
 const REJECTION = /^(?:Error: )?(?:User rejected tool use|The user doesn't want to)/;
 
+const [OPEN, CLOSE] = Buffer.from('{}');
+
 /** A result follows its call closely. */
 const CALLS_KEPT = 32;
 
@@ -37,7 +39,7 @@ export interface TranscriptVisitor {
 }
 
 function looksWhole(line: Buffer): boolean {
-  return line.subarray(0, 4).includes('{') && line.subarray(-2).includes('}');
+  return line[0] === OPEN && (line.at(-1) === CLOSE || line.at(-2) === CLOSE);
 }
 
 function parseLine(line: Buffer): Record<string, unknown> | undefined {

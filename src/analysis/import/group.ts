@@ -54,6 +54,10 @@ export function groupPieces(pieces: Piece[]): Addition[] {
       const [field] = Object.keys(members[0]?.spec.input ?? {});
       const lists = Object.fromEntries(keys.map((key) => [key, sorted((spec) => spec[key])]));
       const input = field ? { [field]: sorted((spec) => spec.input?.[field]) ?? [] } : undefined;
-      return { id, entry: ruleEntry({ action: members[0]?.action, ...lists, input }) };
+      return {
+        id,
+        entry: ruleEntry({ action: members[0]?.action, ...lists, input }),
+        provisional: members[0]?.tooBroad,
+      };
     });
 }

@@ -4,6 +4,7 @@ import { STRICTEST_FIRST } from '../../decide/judge.ts';
 import { isOption } from '../../decide/match-command.ts';
 import { isLiteralName } from '../../decide/match-name.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
+import { indexRules } from '../../decide/rule-index.ts';
 import type { ToolCall } from '../../effects/effect.ts';
 import type { LoadedPolicy } from '../../policy/assemble.ts';
 import type { Pattern } from '../patterns.ts';
@@ -20,6 +21,10 @@ interface Shadow {
 export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Problem[] {
   const rulesByLabel = new Map(policy.rules.map((rule) => [rule.label, rule]));
 
+  // An allow has no say over a stricter rule, unless it overrides it.
+  const deciding = policy.rules.filter(({ label, overrides }) => label.action !== 'allow' || overrides);
+  const restrictions = { ...policy, index: indexRules(deciding) };
+
   const shadowOf = (rule: Rule, matcher: Matcher): Shadow | undefined => {
     // No finite set of samples stands for all that an expression matches.
     if (matcher.kind === 'regex') return undefined;
@@ -33,7 +38,7 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Prob
     };
     let shadow: { by: RuleLabel[]; witness: ToolCall } | undefined;
     for (const witness of witnessesOf(matcher)) {
-      const { findings } = probe(policy, rule, matcher, witness);
+      const { findings } = probe(restrictions, rule, matcher, witness);
       if (findings.length === 0) continue;
       const by = (shadow?.by ?? findings[0]?.rules.filter(alwaysWins) ?? []).filter((label) =>
         findings.every(({ basis, rules }) => basis === 'rule' && rules.includes(label)),

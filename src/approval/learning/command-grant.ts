@@ -23,14 +23,15 @@ export function exactCommand({ program, name, args }: RunEffect, programs: Progr
 export function openCommand(run: RunEffect, effects: Effect[], programs: ProgramTable): string | undefined {
   const files = effects.flatMap((effect) => (effect.cause === run && isFileEffect(effect) ? effect.path : []));
   const names = new Set(files.map(lastSegment));
-  let end = 0;
+  const needsMore = (words: string[]): boolean => CHOOSES_THE_JOB.test([run.program, ...words].join(' '));
+  let head: string[] = [];
   for (const operand of run.operands.slice(0, MOST_SUBCOMMANDS)) {
-    if (!/^[a-z][\w:-]*$/i.test(operand) || names.has(operand)) break;
-    end = run.words.indexOf(operand, end) + 1;
+    // After a subcommand, a closing number marks a value that the next call will not repeat: `git tag v1`.
+    const isValue = names.has(operand) || (head.length > 0 && /\d$/.test(operand) && !needsMore(head));
+    if (isValue || !/^[a-z][\w:-]*$/i.test(operand)) break;
+    head = run.words.slice(0, run.words.indexOf(operand, head.length) + 1);
   }
-  const head = run.words.slice(0, end);
-  if (CHOOSES_THE_JOB.test([run.program, ...head].join(' ')) || head.some((word) => word.includes(UNKNOWN)))
-    return undefined;
+  if (needsMore(head) || head.some((word) => word.includes(UNKNOWN))) return undefined;
   if (!takesMoreWords(run.program, head, programs) || runsAnything(run.program, run.words, programs)) return undefined;
   return `${[run.name, ...head].map(literalWord).join(' ')} *`;
 }

@@ -21,6 +21,7 @@ describe('commands', () => {
     ['python -m pytest t/a.py', 'pytest t/a.py', 'pytest *'],
     ['cd web && npm run build -- --watch | tail', 'npm run build -- --watch', 'npm run build *'],
     ['npm run -s build', 'npm run -s build', 'npm run -s build *'],
+    ['git tag v1', 'git tag v1', 'git tag *'],
     ['git commit -m fix', 'git commit -m fix', 'git commit *'],
     ['python tools/gen.py --fast', './tools/gen.py --fast', './tools/gen.py *'],
     ['timeout 5 mytool sync now', 'mytool sync now', 'mytool sync now *'],
