@@ -6,7 +6,7 @@ rules:
   - id: python.tools
     action: allow
     command:
-      - "{pytest,py.test,unittest,doctest,coverage,tox,nox,py_compile,compileall,json.tool,timeit,build,sphinx-build} *"
+      - "{pytest,py.test,unittest,doctest,coverage,tox,nox,py_compile,compileall,json.tool,build,sphinx-build} *"
       - "{ruff,black,isort,flake8,pylint,pyflakes,pycodestyle,mypy,pyright,basedpyright,ty,bandit,vulture,pip-audit} *"
       - "{uvicorn,gunicorn,http.server} *"
       - "{flask,fastapi,streamlit} {run,dev,routes} *"

@@ -17,7 +17,7 @@ rules:
         - .env*{example,sample,template,dist,defaults,schema}*
         - "{example,sample,template}.env"
       write: *samples
-    reason: Environment files hold secrets. Use the example file, or ask the user for the names you need.
+    reason: Environment files hold secrets. The example file shows the names without the values.
 
   - id: secrets.keys
     action: ask-remote
@@ -50,7 +50,7 @@ rules:
       - /proc/*/environ
       - /{run,var/run}/secrets
     write: *credentials
-    reason: This file holds credentials. Ask the user for what you need from it.
+    reason: This file holds credentials, which would end up in the transcript.
 
   - id: secrets.folders
     action: ask-remote
@@ -60,7 +60,7 @@ rules:
       # A package of that name holds code.
       read: &code ["*.{go,rs,ts,tsx,js,py,rb,java,kt,cs,tf,md}"]
       write: *code
-    reason: This folder holds secrets. Ask the user for what you need from it.
+    reason: This folder holds secrets, which would end up in the transcript.
 
   - id: secrets.environment
     action: ask-remote
@@ -100,7 +100,7 @@ rules:
       - "{vault,op,bw,pass,gopass,doppler,infisical,sops,secret-tool,ansible-vault,keyctl} *"
       - security {find-*,dump-*,export} *
       - gpg {-d,--decrypt,--export-secret-keys,--export-secret-subkeys} *
-    reason: This prints a secret. Let the tool that needs it read it, or ask the user.
+    reason: This prints a secret. The tool that needs it can read it unseen.
 
 tests:
   - { command: cd api && grep KEY ../.env, expect: ask-remote, rule: secrets.env-files }

@@ -46,7 +46,10 @@ docker podman nerdctl:
         run: *run
         down: { options: { flag: [-v --volumes], text: [--rmi, -t --timeout] }, builds: true }
         up: { options: { flag: [-V --renew-anon-volumes] }, builds: true }
-        config: { options: { write: [-o --output] } }
+        config:
+          options: { flag: [-q --quiet], write: [-o --output] }
+          shows: [.env]
+          forms: [{ when: [-q, --services, --images, --volumes, --no-interpolate], shows: [] }]
 
 docker-compose podman-compose: *compose
 
@@ -107,7 +110,7 @@ aws:
   commands: {}
 
 # Listed so that `go tool NAME` and `yarn NAME` are seen to run them.
-goose dbmate atlas flyway liquibase goreleaser: {}
+goose dbmate atlas flyway liquibase goreleaser dropdb pg_restore mongosh ansible-playbook pkill killall: {}
 
 psql:
   options:

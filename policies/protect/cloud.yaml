@@ -25,7 +25,7 @@ rules:
         - "{vercel,netlify,wrangler} {dev,build,types} *"
         - supabase {start,gen} *
         - "{aws,gcloud,az,vercel,netlify,fly,heroku,wrangler,firebase,supabase} {--version,--help,version,help}"
-    reason: This may change a cloud account or a live service. Ask the user first.
+    reason: This may change a cloud account or a live service.
 
 tests:
   - { command: "aws --profile live s3 rm s3://b --recursive", expect: ask-remote, rule: cloud.change }

@@ -34,7 +34,7 @@ rules:
       command:
         - prisma migrate {status,diff} *
         - "{flyway,liquibase,goose,dbmate,dbt} {info,status,validate,compile,parse,--version} *"
-    reason: This changes a database's schema or data. Write the migration, and let the user approve running it.
+    reason: This changes a database's schema or data. Writing the migration needs no approval; running it does.
 
 tests:
   - { command: "psql -c 'select 1; drop table users'", expect: ask-remote, rule: databases.write }

@@ -12,7 +12,7 @@ rules:
       - "{docker,podman} compose up --renew-anon-volumes *"
       - docker-compose {rm,kill} *
       - docker-compose down {--volumes,--rmi} *
-    reason: This stops or removes containers, images or volumes, and their data with them. Ask the user first.
+    reason: This stops or removes containers, images or volumes, and their data with them.
 
   - id: docker.push
     action: ask-remote
@@ -22,7 +22,7 @@ rules:
       - "{docker,podman,docker-compose} {build,buildx,compose} --push *"
       - docker context {use,create,rm} *
     except: { command: "docker {stack,service} {ls,ps,logs,inspect} *" }
-    reason: This changes a registry or a cluster. Ask the user first.
+    reason: This changes a registry or a cluster.
 
   - id: docker.host-access
     action: ask-remote

@@ -6,7 +6,7 @@ rules:
     action: deny
     delete: [/, "~", "/{bin,boot,etc,home,lib,opt,root,sbin,usr,var,Users,System,Library,Applications,c,c/Windows}"]
     recursive: true
-    reason: This would destroy the system or the home folder. Delete only the paths that you mean.
+    reason: This would destroy the system or the home folder. Name the paths to delete.
 
   - id: files.disks
     action: deny
@@ -24,7 +24,7 @@ rules:
     action: ask-remote
     delete: $TMPDIR
     recursive: true
-    reason: Other programs use the temp folder too. Delete only what you made there.
+    reason: Other programs use the temp folder too. Name the paths to delete.
 
   - id: files.git
     action: ask-remote
@@ -38,7 +38,7 @@ rules:
       - "{.mcp.json,.codex,.husky}"
       - "**/{.cursor,.gemini,.vscode}/{mcp,hooks,cli}.json"
       - "**/.gemini/settings.json"
-    reason: This changes what agents or hooks may run. Describe the change and let the user approve it.
+    reason: This changes what agents or hooks may run.
 
   - id: files.delete-tree
     action: ask-remote

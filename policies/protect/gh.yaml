@@ -16,7 +16,7 @@ rules:
       - gh auth {login,logout,refresh,switch,setup-git} *
       - glab {mr,issue,release,repo,ci,variable} {create,merge,approve,close,update,note,delete,run,retry,cancel,set} *
     except: { command: 'gh "*" "*" --help' }
-    reason: This changes something on the server, where others see it. Ask the user first.
+    reason: This changes something on the server, where others see it.
 
   - id: gh.api-write
     action: ask-remote

@@ -6,7 +6,7 @@ rules:
     action: ask-remote
     command: ["git {push,send-pack,send-email} *", "git {lfs,subtree} push *", git svn dcommit *]
     except: { command: git push --help }
-    reason: This changes a remote. Commit locally, and let the user approve the push.
+    reason: This changes a remote. Commits can wait in the local branch.
 
   - id: git.force-push
     action: ask-remote
@@ -70,13 +70,13 @@ rules:
       - { command: ["git config {get,list} *", "git config user.{name,email} *", "git config --local user.{name,email} *"] }
       - { command: git config *, flags: [--get, --get-all, --get-regexp, --list] }
       - { command: 'git config *.*', flags: [--global, --system, --local, --show-origin, --file] }
-    reason: This changes git's settings, which can run programs or redirect pushes. Ask the user first.
+    reason: This changes git's settings, which can run programs or redirect pushes.
 
   - id: git.unset-config
     action: ask-remote
     command: git config *
     flags: [--unset, --unset-all, --remove-section]
-    reason: This changes git's settings. Ask the user first.
+    reason: This changes git's settings.
 
 tests:
   - { command: git push origin feature/x, expect: ask-remote, rule: git.push }

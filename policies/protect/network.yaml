@@ -25,13 +25,13 @@ rules:
       - "{scp,sftp,ftp,lftp,rclone,socat,telnet,nc,ncat,netcat,sendmail,mail,mailx,mutt,ngrok,cloudflared,croc} *"
       - rsync * *:* *
     except: { command: nc *, flags: [-z] }
-    reason: This sends data to another machine. Ask the user first.
+    reason: This sends data to another machine.
 
   - id: network.remote-shell
     action: ask-remote
     command: "{ssh,mosh,sshpass,ansible,ansible-playbook,fab,cap,kamal} *"
     except: { command: [ssh -V, "{ansible,ansible-playbook} --version"] }
-    reason: This runs commands on another machine. Ask the user first.
+    reason: This runs commands on another machine.
 
 tests:
   - { command: "curl -X DELETE localhost:3000/users/1", expect: ask-remote, rule: network.method }

@@ -30,7 +30,7 @@ rules:
       - command: ["{pip,pip3} install {.,.[*}", "uv pip install {.,.[*}"]
       - command: ["{pip,pip3} install", uv pip install]
         flags: [--requirement, --editable=., "--editable=.[*", --editable=./*]
-    reason: This changes the project's dependencies or runs a package's install scripts. Say which package and why.
+    reason: This changes the project's dependencies or runs a package's install scripts. Installing from the lockfile needs no approval.
 
   - id: packages.global
     action: ask-remote
@@ -62,7 +62,7 @@ rules:
       - cmake --install *
     except:
       command: [mise install, "{nvm,fnm} use *", brew services list]
-    reason: This installs or changes a tool outside the project. Ask the user to do it.
+    reason: This installs or changes a tool outside the project.
 
   - id: packages.download-and-run
     action: ask-remote
@@ -98,7 +98,7 @@ rules:
       - "{dart,flutter} pub publish *"
       - pod trunk *
     except: { command: ["goreleaser {check,build} *"] }
-    reason: This publishes a package, which cannot be taken back. Ask the user first.
+    reason: This publishes a package, which cannot be taken back.
 
 tests:
   - { command: npm i -D left-pad, expect: ask-remote, rule: packages.add }

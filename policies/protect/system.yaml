@@ -5,7 +5,7 @@ rules:
   - id: system.sudo
     action: ask-remote
     command: "{sudo,sudoedit,doas,su,pkexec,run0,runuser,chroot,nsenter} *"
-    reason: This runs as another user. Do it without, or ask the user to run it.
+    reason: This runs as another user, beyond the project. Most work needs no such rights.
 
   - id: system.kill
     action: ask-remote
@@ -16,7 +16,7 @@ rules:
       - pm2 {kill,delete,stop,restart} *
     except:
       command: ["kill %*", "kill -* %*", "kill {-0,-l} *"]
-    reason: This may stop processes that you did not start. Keep `$!` when you start one, and kill that.
+    reason: This may stop someone else's process. `kill $!` in the line that started it is safe.
 
   - id: system.services
     action: ask-remote
@@ -33,7 +33,7 @@ rules:
       - claude {--dangerously-skip-permissions,--permission-mode} *
     except:
       - { command: ["systemctl {status,show,cat,is-*,list-*} *", "launchctl {list,print} *", crontab -l, mount] }
-    reason: This changes the machine's services or settings. Ask the user to do it.
+    reason: This changes the machine's services or settings, which outlast the project.
 
 tests:
   - { command: sudo apt-get update, expect: ask-remote, rule: system.sudo }

@@ -6,7 +6,7 @@ rules:
   - id: tasks.release
     action: ask-remote
     command: run-task * {*deploy*,*publish*,release,releases,prerelease,*migrat*} *
-    reason: Its name says that it deploys, publishes, releases or migrates. Ask the user first.
+    reason: Its name says that it deploys, publishes, releases or migrates.
 
   - id: tasks.destructive
     action: ask-remote
@@ -19,12 +19,12 @@ rules:
         - run-task {test,tests,e2e,lint,check,typecheck,compile,bundle,assemble,bench,format,fmt,spotless} *
         - run-task * build *
         - run-task {db,prisma} {generate,types}
-    reason: Its name says that it changes data, the machine or something remote. Ask the user first.
+    reason: Its name says that it changes data, the machine or something remote.
 
   - id: tasks.build-and-ship
     action: ask-remote
     command: ["run-task * build * {push,upload,ship,install} *", "run-task test * {ship,prod,production} *"]
-    reason: Its name says that it goes on to push or install what it builds. Ask the user first.
+    reason: Its name says that it goes on to push or install what it builds.
 
 tests:
   - { command: "npm run deploy:staging", expect: ask-remote, rule: tasks.release }

@@ -34,7 +34,7 @@ rules:
 
   - id: core.plain-code
     action: allow
-    command: "{sed,gsed,awk,gawk,python,python3,node,bun,perl} *"
+    command: "{sed,gsed,awk,gawk,python,python3,timeit,node,bun,perl} *"
     flags: [--afk-plain]
 
   - id: core.system

@@ -33,6 +33,9 @@ interface Reading extends Arguments {
 
 const TAKES_THE_REST = new Set<Role>(['command', 'package', 'module', 'script', 'shell-words']);
 
+/** Looking up a long word, such as a commit message, takes time and finds nothing. */
+const LONGEST_NAME = 32;
+
 /** `isTool` tells whether a word names a program that afk knows. */
 export function readArguments(program: Program, given: string[], isTool: (word: string) => boolean): Arguments {
   const args = program.style === 'tar' ? withoutOldStyle(program, given) : given;
@@ -74,7 +77,7 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
     if (subcommand) {
       reading.subcommands.push(name);
       reading.levels.unshift(subcommand);
-      reading.usage = { builds: usage.builds, ...subcommand };
+      reading.usage = usage.builds ? { builds: true, ...subcommand } : subcommand;
       wordsFrom = reading.at;
       continue;
     }
@@ -139,6 +142,7 @@ function readOption(arg: string, reading: Reading): boolean {
   const [name, attached] = equals > 0 ? [arg.slice(0, equals), arg.slice(equals + 1)] : [arg, undefined];
   if (arg[0] !== '-' || arg === '-') {
     // Options without a dash: `dd of=file`, `sh +x`, `cargo +nightly`, `yarn workspace api`.
+    if (name.length > LONGEST_NAME) return false;
     const option = findOption(equals > 0 ? `${name}=` : name, reading) ?? findOption(`${arg[0]}*`, reading);
     if (option) useOption(option, attached, reading);
     return option !== undefined;

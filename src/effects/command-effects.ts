@@ -25,16 +25,17 @@ export function recordShell(
   { environment, input, args }: { environment: ReadonlyMap<string, string>; input?: Input; args?: string[] },
   origin: Origin,
 ): void {
-  const { trace } = origin;
+  const { trace, cause, altered } = origin;
   const host: Host = {
-    ...diskOf(trace),
+    disk: diskOf(trace),
+    budget: trace.budget,
     home: trace.world.home,
-    run: (command) => recordSimpleCommand(command, { ...origin, part: command.source, cwd: command.cwd }),
+    run: (command) => recordSimpleCommand(command, { trace, part: command.source, cwd: command.cwd, cause, altered }),
     opaque: (part, reason) => recordOpaque(reason, { ...origin, part }),
     redirect({ source: part, kind, path, cwd, text = UNKNOWN, appends }) {
       const file = resolvePath(path, cwd, trace);
       const kept = appends ? (trace.written.get(file) ?? `${UNKNOWN}\n`) : '';
-      recordFile(kind, path, false, { trace, part, cwd, altered: origin.altered });
+      recordFile(kind, path, false, { trace, part, cwd, cause: undefined, altered });
       if (kind === 'write') trace.written.set(file, kept.length > LIMITS.length.most ? UNKNOWN : kept + text);
     },
   };
@@ -82,15 +83,15 @@ function recordRun(invocation: Invocation, outer: Origin): string {
   const altered = outer.altered ?? alteration(parsed, name);
   const effect = record<RunEffect>(
     { kind: 'run', program, name, args, words, operands, flags, unknownFlags, wrapper: false },
-    JSON.stringify([name, args, outer.cwd, invocation.input?.text]),
-    { ...outer, altered },
+    [name, outer.cwd, invocation.input?.text, ...args].join('\u0001'),
+    altered === outer.altered ? outer : { ...outer, altered },
   );
   if (invocation.script) effect.interpreted = true;
-  const origin = { ...outer, cause: effect, altered, cwd: workingFolder(parsed, outer) };
+  const origin = { trace, part: outer.part, cwd: workingFolder(parsed, outer), cause: effect, altered };
   if (altered !== outer.altered) recordImplied(['eval', program], origin);
-  recordPathArguments(parsed, { ...invocation, cwd: outer.cwd }, effect, origin);
+  recordPathArguments(parsed, invocation, effect, origin, outer.cwd);
   const ranCode = recordInlineCode(parsed, invocation, effect, origin);
-  const inner = recordInnerCommands(parsed, { ...invocation, path }, origin, launcher);
+  const inner = recordInnerCommands(parsed, invocation, path, origin, launcher);
   const wraps = inner.output !== undefined && parsed.usage.wrapper === true && name === program && !ranCode;
   effect.wrapper = wraps || inner.seen;
   for (const task of tasksOf(effect, described && parsed)) recordImplied(['run-task', ...task], origin);

@@ -27,7 +27,7 @@ export function effectsOf(call: ToolCall, world: World, teamPrograms?: ProgramTa
   const trace = newTrace(world, teamPrograms);
   trace.effects.push({ kind: 'tool', tool, input, part: tool });
   try {
-    recordCall(call, { trace, part: tool, cwd: world.cwd });
+    recordCall(call, { trace, part: tool, cwd: world.cwd, cause: undefined, altered: undefined });
   } catch (error) {
     const reason = error instanceof LimitPassed ? error.message : `afk failed to read it (${String(error)})`;
     trace.effects.push({ kind: 'opaque', reason, part: typeof input?.command === 'string' ? input.command : tool });

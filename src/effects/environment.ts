@@ -1,18 +1,15 @@
 /** Variables that make a program load other code, start other programs or work on something else. */
-const CHANGES_WHAT_RUNS = new RegExp(
-  `^(?:${[
-    'PATH|CDPATH|HOME|SHELL|ENV|BASH_ENV|BASH_FUNC_.*|ZDOTDIR|GLOBIGNORE|PROMPT_COMMAND|PS4|SHELLOPTS|XDG_CONFIG_HOME',
-    'LD_(?:PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\\w+|\\w*(?:PAGER|EDITOR|BROWSER|ASKPASS)|VISUAL|LESS(?:OPEN|CLOSE)',
-    'GIT_(?:SSH\\w*|EXTERNAL_DIFF|EXEC_PATH|PROXY_COMMAND|CONFIG\\w*|DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|TEMPLATE_DIR)',
-    'NODE_(?:OPTIONS|PATH)|NPM_CONFIG_(?:SCRIPT_SHELL|NODE_OPTIONS|REGISTRY|PREFIX|GLOBAL|USERCONFIG)|BUN_OPTIONS',
-    'PYTHON(?:PATH|HOME|STARTUP|BREAKPOINT)|(?:PIP|UV)_(?:\\w*INDEX\\w*|TARGET|PREFIX)|PERL5(?:OPT|LIB|DB)|RUBY(?:OPT|LIB)',
-    '(?:_JAVA|JAVA_TOOL|JDK_JAVA)_OPTIONS|GOFLAGS|RUSTC(?:_\\w*WRAPPER)?|CARGO_\\w+_(?:RUNNER|LINKER|WRAPPER)|CC|CXX',
-    'MAKEFLAGS|MAKEFILES|TAR_OPTIONS|RIPGREP_CONFIG_PATH|CURL_HOME|WGETRC|(?:HTTPS?|ALL)_PROXY|DOCKER_(?:HOST|CONTEXT)',
-    '\\w*(?:DATABASE|DB|REDIS|MONGO\\w*|POSTGRES)_(?:URL|URI|HOST)|PG(?:HOST|SERVICE)|MYSQL_HOST',
-    '(?:RAILS|RACK|APP|MIX|DJANGO|FLASK|DEPLOY|ASPNETCORE)_ENV(?:IRONMENT)?|STAGE|ENVIRONMENT|AFK_\\w+',
-  ].join('|')})$`,
-  'i',
-);
+const CHANGES_WHAT_RUNS = [
+  /^(?:PATH|CDPATH|HOME|SHELL|ENV|BASH_ENV|BASH_FUNC_.*|ZDOTDIR|GLOBIGNORE|PROMPT_COMMAND|PS4|SHELLOPTS|XDG_CONFIG_HOME)$/,
+  /^(?:LD_(?:PRELOAD|AUDIT|LIBRARY_PATH)|DYLD_\w+|\w*(?:PAGER|EDITOR|BROWSER|ASKPASS)|VISUAL|LESS(?:OPEN|CLOSE))$/,
+  /^(?:GIT_(?:SSH\w*|EXTERNAL_DIFF|EXEC_PATH|PROXY_COMMAND|CONFIG\w*|DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|TEMPLATE_DIR))$/,
+  /^(?:NODE_(?:OPTIONS|PATH)|NPM_CONFIG_(?:SCRIPT_SHELL|NODE_OPTIONS|REGISTRY|PREFIX|GLOBAL|USERCONFIG)|BUN_OPTIONS)$/,
+  /^(?:PYTHON(?:PATH|HOME|STARTUP|BREAKPOINT)|(?:PIP|UV)_(?:\w*INDEX\w*|TARGET|PREFIX)|PERL5(?:OPT|LIB|DB)|RUBY(?:OPT|LIB))$/,
+  /^(?:(?:_JAVA|JAVA_TOOL|JDK_JAVA)_OPTIONS|GOFLAGS|RUSTC(?:_\w*WRAPPER)?|CARGO_\w+_(?:RUNNER|LINKER|WRAPPER)|CC|CXX)$/,
+  /^(?:MAKEFLAGS|MAKEFILES|TAR_OPTIONS|RIPGREP_CONFIG_PATH|CURL_HOME|WGETRC|(?:HTTPS?|ALL)_PROXY|DOCKER_(?:HOST|CONTEXT))$/,
+  /^(?:\w*(?:DATABASE|DB|REDIS|MONGO\w*|POSTGRES)_(?:URL|URI|HOST)|PG(?:HOST|SERVICE)|MYSQL_HOST)$/,
+  /^(?:(?:RAILS|RACK|APP|MIX|DJANGO|FLASK|DEPLOY|ASPNETCORE)_ENV(?:IRONMENT)?|STAGE|ENVIRONMENT|AFK_\w+)$/,
+];
 
 /** Values that are common in everyday commands and change nothing that matters. */
 const HARMLESS = [
@@ -35,7 +32,8 @@ export function alteringAssignments(environment: ReadonlyMap<string, string>, ro
   for (const [name, value] of environment) {
     // Lower-case names are the line's own variables, except those that npm and curl read.
     if (name !== name.toUpperCase() && !/^npm_config_|_proxy$/.test(name)) continue;
-    if (!CHANGES_WHAT_RUNS.test(name) || HARMLESS.some((pattern) => pattern.test(`${name}=${value}`))) continue;
+    if (!CHANGES_WHAT_RUNS.some((pattern) => pattern.test(name.toUpperCase()))) continue;
+    if (HARMLESS.some((pattern) => pattern.test(`${name}=${value}`))) continue;
     if (/^(?:PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB)$/.test(name) && staysInProject(value, root)) continue;
     found.push(`${name}=${value}`);
   }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { escapeGlob, expandGlob } from '../shell/glob.ts';
-import type { Host } from '../shell/host.ts';
+import type { Disk } from '../shell/host.ts';
 import { type FileEffect, UNKNOWN } from './effect.ts';
 import { recordFetch } from './fetch-effects.ts';
 import { canonicalPath, pathBelow } from './paths.ts';
@@ -35,9 +35,8 @@ export function kindAt(path: string, { world, created, written }: Trace): 'file'
   return world.files.kindOf(path) ?? (created.has(path) ? 'folder' : isFile ? 'file' : undefined);
 }
 
-export function diskOf(trace: Trace): Pick<Host, 'resolve' | 'list' | 'exists' | 'canEnter' | 'budget'> {
+export function diskOf(trace: Trace): Disk {
   return {
-    budget: trace.budget,
     resolve: (path, cwd) => resolvePath(path, cwd, trace),
     list: (folder) => (folder.includes(UNKNOWN) ? [] : trace.world.files.list(folder)),
     exists: (path) => kindAt(path, trace) !== undefined,
@@ -63,13 +62,18 @@ function followLinks(path: string, trace: Trace): string {
   return trace.world.files.realPath(path);
 }
 
-function realPathOf(spelled: string, path: string, kind: FileEffect['kind'], { cwd, trace }: Origin): string {
+function realPathOf(
+  spelled: string,
+  path: string,
+  kind: FileEffect['kind'],
+  { cwd, trace }: Pick<Origin, 'cwd' | 'trace'>,
+): string {
   // The system follows a link before it applies the `..` after it.
-  const up = path.includes(UNKNOWN) ? null : /^(.*?)(?:^|\/)\.\.(?:\/(.*))?$/s.exec(spelled);
+  const up = !spelled.includes('..') || path.includes(UNKNOWN) ? null : /^(.*?)(?:^|\/)\.\.(?:\/(.*))?$/s.exec(spelled);
   if (up && spelled.length <= LONGEST_PATH) {
     const start = spelled[0] === '/' && !up[1] ? '/' : resolvePath(up[1] || '.', cwd, trace);
     const [folder, rest] = [posix.dirname(followLinks(start, trace)), up[2]?.replace(/^\/+/, '') || '.'];
-    return realPathOf(rest, resolvePath(rest, folder, trace), kind, { trace, cwd: folder, part: '' });
+    return realPathOf(rest, resolvePath(rest, folder, trace), kind, { trace, cwd: folder });
   }
   // Deleting a link leaves its target alone.
   if (kind !== 'delete' || /(?:^|\/)\.?$/.test(spelled) || path.includes(UNKNOWN)) return followLinks(path, trace);
@@ -94,7 +98,10 @@ function recordPath(
   origin: Origin,
 ): void {
   const { trace } = origin;
-  if (kind === 'write' && origin.cause?.program !== 'chmod') trace.written.set(path, undefined);
+  if (kind === 'write' && origin.cause?.program !== 'chmod') {
+    trace.written.set(path, undefined);
+    trace.built.delete(path);
+  }
   if (kind === 'delete') {
     trace.deleted.push(path);
     trace.created.delete(path);
@@ -113,7 +120,12 @@ function recordSearchResults(kind: FileEffect['kind'], path: string, origin: Ori
   if (name === '*') return;
   add(path, kind === 'delete');
   if (kind === 'read' || path.includes(UNKNOWN)) return;
-  for (const found of expandGlob(escapeGlob(folder) + ANYWHERE_BELOW + name, '/', diskOf(trace), true)) {
+  for (const found of expandGlob(
+    escapeGlob(folder) + ANYWHERE_BELOW + name,
+    '/',
+    { disk: diskOf(trace), budget: trace.budget },
+    true,
+  )) {
     add(found, kind === 'delete');
   }
 }

@@ -18,14 +18,9 @@ export interface Launcher {
   shell(source: string, start: Pick<Invocation, 'environment' | 'input'> & { args?: string[] }, origin: Origin): void;
 }
 
-interface Outer extends Invocation {
-  /** The program's file, when it was named by a path. */
-  path?: string;
-}
-
 interface Launch {
   parsed: Arguments;
-  outer: Outer;
+  outer: Invocation;
   origin: Origin;
   launcher: Launcher;
 }
@@ -35,17 +30,23 @@ const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 export interface Inner {
   /** What the inner commands print; undefined when there are none. */
   output?: string;
-  /** The program is a script that this call wrote, and all that it does has been recorded. */
+  /** The program is one that this call wrote or built, and it needs no allow of its own. */
   seen: boolean;
 }
 
-export function recordInnerCommands(parsed: Arguments, given: Outer, from: Origin, launcher: Launcher): Inner {
+/** `path` is the program's file, when it was named by one. */
+export function recordInnerCommands(
+  parsed: Arguments,
+  given: Invocation,
+  path: string | undefined,
+  from: Origin,
+  launcher: Launcher,
+): Inner {
   const { usage, values, assignments } = parsed;
-  const { path, script, words, input } = given;
+  const { script, words, input, globbed } = given;
   const environment =
     assignments.length > 0 ? new Map([...given.environment, ...assignments.map(splitAssignment)]) : given.environment;
-  const outer = { ...given, environment, script: undefined };
-  const launch = { parsed, outer, origin: innerOrigin(parsed, from), launcher };
+  const launch = { parsed, outer: { words, environment, input, globbed }, origin: innerOrigin(parsed, from), launcher };
   const seen = script ? script === 'seen' : path !== undefined && recordWrittenScript(path, undefined, words, launch);
   let output: string | undefined;
   for (const value of values) {
@@ -130,7 +131,8 @@ function recordScript(file: string, args: string[], launch: Launch): string {
  */
 function recordWrittenScript(path: string, interpreter: Role | undefined, words: string[], launch: Launch): boolean {
   const { origin } = launch;
-  const { written, effects } = origin.trace;
+  const { written, built, effects } = origin.trace;
+  if (built.has(path)) return true;
   const text = written.get(path);
   if (text === undefined) {
     const downloaded = written.has(path) && effects.some((effect) => effect.kind === 'fetch');

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Input } from '../shell/host.ts';
 import type { Arguments, Value } from './arguments.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
 import { localFileOf, recordFetch } from './fetch-effects.ts';
@@ -13,12 +14,13 @@ const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):/;
 /** What a path that is not on the disk is taken for. */
 const FILE_NAME = /[^./]\.(?:[cm]?[jt]sx?|json|lockb?|ya?ml|toml|md|txt|py|go|rs|rb|java|cs|sh|s?css|html|zip|gz)$/;
 
-/** The reads, writes, deletes and fetches that a command's arguments name. */
+/** The reads, writes, deletes and fetches that a command's arguments name. `start` is the folder that it starts in. */
 export function recordPathArguments(
   parsed: Arguments,
-  { globbed, input, cwd: start }: Invocation & { cwd: string },
+  { globbed, input }: Invocation,
   run: RunEffect,
   origin: Origin,
+  start: string,
 ): void {
   const { usage, values } = parsed;
   const { trace, cwd } = origin;
@@ -30,17 +32,25 @@ export function recordPathArguments(
     else recordValue(value, parsed, globbed.get(value.text), origin);
   }
   if (usage.unpacks) recordFile('write', '.', true, origin);
-  for (const path of usage.writes ?? [])
-    recordFile(
-      'write',
-      path.replace(/^~/, () => trace.world.home),
-      false,
-      origin,
-    );
+  for (const path of usage.shows ?? []) {
+    if (kindAt(resolvePath(path, cwd, trace), trace) === 'file') recordFile('read', path, false, origin);
+  }
   if (usage.builds && pathInProject(cwd, trace.world) === undefined) recordFile('write', '.', false, origin);
-  const targets = run.program === 'mkdir' || run.program === 'tee' ? run.operands : [];
-  for (const path of targets.map((target) => resolvePath(target, cwd, trace))) {
-    if (run.program === 'tee') trace.written.set(path, input?.from === 'file' ? UNKNOWN : (input?.text ?? UNKNOWN));
+  else if (usage.builds) noteBuilt(values, run, origin);
+  if (run.program === 'mkdir' || run.program === 'tee') noteMade(run, input, origin);
+}
+
+/** A program that is compiled from the project's sources alone is the project's own, wherever it is put. */
+function noteBuilt(values: Value[], { args }: RunEffect, { cwd, trace }: Origin): void {
+  const output = values.find(({ role, operand }) => role === 'write' && !operand)?.text;
+  if (output === undefined) return;
+  const isOwn = (arg: string): boolean => pathInProject(resolvePath(arg, cwd, trace), trace.world) !== undefined;
+  if (args.every((arg) => arg === output || isOwn(arg))) trace.built.add(resolvePath(output, cwd, trace));
+}
+
+function noteMade({ program, operands }: RunEffect, input: Input | undefined, { cwd, trace }: Origin): void {
+  for (const path of operands.map((operand) => resolvePath(operand, cwd, trace))) {
+    if (program === 'tee') trace.written.set(path, input && input.from !== 'file' ? input.text : UNKNOWN);
     else if (!path.includes(UNKNOWN)) trace.created.add(path);
   }
 }

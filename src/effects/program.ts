@@ -62,8 +62,8 @@ export interface Usage {
   otherwise?: string;
   recursive?: boolean;
   stdin?: Role;
-  /** Files that it writes without being told. */
-  writes?: string[];
+  /** Files whose content it prints without being told, if they exist. */
+  shows?: string[];
   /** It changes its working folder, which matters outside the project. */
   builds?: boolean;
   /** It writes back the operands that it reads. */

@@ -13,6 +13,8 @@ export interface Trace {
   budget: Budget;
   /** The text of each file that the call writes; undefined where a program produces it. */
   written: Map<string, string | undefined>;
+  /** Programs that the call compiles from the project. */
+  built: Set<string>;
   /** Folders that the call creates. */
   created: Set<string>;
   /** The target of each link that the call creates. */
@@ -25,8 +27,8 @@ export interface Origin {
   trace: Trace;
   part: string;
   cwd: string;
-  cause?: RunEffect;
-  altered?: string;
+  cause: RunEffect | undefined;
+  altered: string | undefined;
 }
 
 type Details<Kind extends Effect> = Kind extends Effect ? Omit<Kind, 'part' | 'cause' | 'altered'> : never;
@@ -39,6 +41,7 @@ export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
     seen: new Map(),
     budget: { steps: 0, depth: 0, folders: 0 },
     written: new Map(),
+    built: new Set(),
     created: new Set(),
     links: new Map(),
     deleted: [],
@@ -49,10 +52,11 @@ export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
 export function record<Kind extends Effect>(details: Details<Kind>, identity: string, origin: Origin): Kind {
   const { trace, part, cause, altered } = origin;
   checkLimit('steps', ++trace.budget.steps);
-  const key = `${details.kind} ${identity}\n${part.length} ${part.slice(0, 200)}\n${altered}\n${cause?.name}`;
+  const key = `${details.kind} ${identity} ${part.length} ${altered} ${cause?.name}`;
   const known = trace.seen.get(key);
-  if (known) return known as Kind;
-  const effect = { ...details, part: part.replaceAll(UNKNOWN, '…') } as unknown as Kind;
+  if (known?.part === part) return known as Kind;
+  const effect = details as unknown as Kind;
+  effect.part = part.includes(UNKNOWN) ? part.replaceAll(UNKNOWN, '…') : part;
   if (cause) effect.cause = cause;
   if (altered) effect.altered = altered;
   trace.seen.set(key, effect);

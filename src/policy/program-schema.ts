@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Option, type Program, type ProgramTable, ROLES } from '../effects/program.ts';
 import { shippedProgram } from '../effects/shipped-programs.ts';
 
@@ -26,7 +26,7 @@ const usage = {
   otherwise: z.string().optional().describe('The operand that is assumed when none has the repeating role.'),
   recursive: z.boolean().optional().describe('It reaches everything below the folders that it is given.'),
   stdin: role.optional().describe('The language in which it reads standard input when it is given no code or script.'),
-  writes: z.array(z.string()).optional().describe('Paths that it writes without being told.'),
+  shows: z.array(z.string()).optional().describe('Files whose content it prints without being told, if they exist.'),
   builds: z
     .boolean()
     .optional()

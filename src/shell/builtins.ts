@@ -34,11 +34,11 @@ function changeFolder(name: string, args: string[], scope: Scope, host: Host): O
   if (name === 'popd') target = args.length === 0 ? (scope.stack.at(-1) ?? UNKNOWN) : UNKNOWN;
   else if (target === '-') target = variable('OLDPWD');
   else if (operands.length > 1 || /^[+-]/.test(target)) target = UNKNOWN;
-  const cwd = host.resolve(target, scope.cwd);
+  const cwd = host.disk.resolve(target, scope.cwd);
   const stack = name === 'cd' ? scope.stack : name === 'pushd' ? [...scope.stack, scope.cwd] : scope.stack.slice(0, -1);
   const moved = { ...assign(scope, 'OLDPWD', [scope.cwd]), cwd, stack };
   const returning = !cwd.includes(UNKNOWN) && (name === 'popd' || operands[0] === '-');
-  return { ok: [moved], failed: returning || host.canEnter(cwd) ? [] : [scope] };
+  return { ok: [moved], failed: returning || host.disk.canEnter(cwd) ? [] : [scope] };
 }
 
 function declare(words: string[], scope: Scope, host: Host, locals: string[]): Scope {

@@ -95,7 +95,7 @@ function withTilde(text: string, value: string, { scope, host }: Expansion): str
   const [prefix, assignment = '', user] = /^(\w+=)?~([\w.+-]*)(?=\/|$)/.exec(text) ?? [];
   if (prefix === undefined) return value;
   const variable = user === '' ? 'HOME' : user === '+' ? 'PWD' : user === '-' ? 'OLDPWD' : undefined;
-  const otherHome = user === 'root' ? '/root' : host.resolve(`../${user}`, host.home);
+  const otherHome = user === 'root' ? '/root' : host.disk.resolve(`../${user}`, host.home);
   const folder = variable ? (valuesOf(variable, scope, host.home)?.[0] ?? UNKNOWN) : otherHome;
   return assignment + folder + value.slice(prefix.length);
 }

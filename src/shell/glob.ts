@@ -1,8 +1,6 @@
 import type { Host } from './host.ts';
 import { checkLimit } from './limits.ts';
 
-type Disk = Pick<Host, 'list' | 'exists' | 'resolve' | 'budget'>;
-
 const WILDCARD = /^(?:\\.|[^\\*?[])*[*?[]/s;
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gs;
 
@@ -35,11 +33,16 @@ function matchesCharacter(token: string | undefined, character: string): boolean
 }
 
 /** The paths that a pattern matches, spelled as the shell would. `**` descends, as in zsh, but not into node_modules. */
-export function expandGlob(pattern: string, cwd: string, disk: Disk, hidden = false): string[] {
+export function expandGlob(
+  pattern: string,
+  cwd: string,
+  { disk, budget }: Pick<Host, 'disk' | 'budget'>,
+  hidden = false,
+): string[] {
   const segments = pattern.split('/');
   const namesIn = (prefix: string, segment: string): string[] => {
     const names = disk.list(disk.resolve(prefix || '.', cwd));
-    if (names.length > 0) checkLimit('folders', ++disk.budget.folders);
+    if (names.length > 0) checkLimit('folders', ++budget.folders);
     return names.filter((name) => (hidden || name[0] !== '.' || segment[0] === '.') && matchesGlob(segment, name));
   };
   let prefixes = [''];

@@ -32,19 +32,24 @@ export interface Redirection {
   appends: boolean;
 }
 
-/** Receives what a command line does, and answers what the shell would ask the system. */
+/** Receives what a command line does. */
 export interface Host {
   home: string;
+  disk: Disk;
+  budget: Budget;
   /** Returns what the command prints, as far as that is known. */
   run(command: SimpleCommand): string;
   redirect(redirection: Redirection): void;
   opaque(source: string, reason: string): void;
+}
+
+/** What the shell would ask the file system. */
+export interface Disk {
   resolve(path: string, cwd: string): string;
   /** Whether a `cd` there is sure to succeed. */
   canEnter(folder: string): boolean;
   list(folder: string): string[];
   exists(path: string): boolean;
-  budget: Budget;
 }
 
 /** The work done so far for one call, across nested shells. */
