@@ -25,7 +25,7 @@ export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
 }
 
 /** Equal for rules that do the same to what they match. */
-export function termsKey({ label, except, when, timeout, approvers, overrides, notify }: Rule): string {
+function termsKey({ label, except, when, timeout, approvers, overrides, notify }: Rule): string {
   return JSON.stringify([label.action, except, when, timeout, approvers, overrides, notify]);
 }
 

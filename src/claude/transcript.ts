@@ -44,7 +44,7 @@ function looksWhole(line: Buffer): boolean {
 
 function parseLine(line: Buffer): Record<string, unknown> | undefined {
   try {
-    const fields: unknown = JSON.parse(line.toString().trim());
+    const fields: unknown = JSON.parse(line.toString().trim() || '{}');
     return isObject(fields) ? fields : undefined;
   } catch {
     return undefined;
@@ -73,8 +73,8 @@ export function readTranscript(path: string, visitor: TranscriptVisitor): void {
         const call = recent.findLast(({ id }) => id === block.tool_use_id);
         if (call) visitor.rejected(call);
       }
-      if (block.type !== 'tool_use' || fields.type !== 'assistant') continue;
-      if (typeof block.name !== 'string' || !isObject(block.input)) {
+      if (block.type !== 'tool_use') continue;
+      if (fields.type !== 'assistant' || typeof block.name !== 'string' || !isObject(block.input)) {
         visitor.skipped();
         continue;
       }
@@ -97,7 +97,7 @@ export function readTranscript(path: string, visitor: TranscriptVisitor): void {
   try {
     eachLine(file, { withLast: true }, (line, position) => {
       visitor.reached(position);
-      if (line && (line.length < 2 || (looksWhole(line) && !MARKS.some((mark) => line.includes(mark))))) return;
+      if (line && looksWhole(line) && !MARKS.some((mark) => line.includes(mark))) return;
       const fields = line && parseLine(line);
       if (fields) take(fields);
       else visitor.skipped();

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { distinct } from '../../analysis/distinct.ts';
 import { alone, lint, withNeighbours } from '../../analysis/lint/lint.ts';
 import type { Problem } from '../../analysis/lint/problem.ts';
 import { sourceOf } from '../../decide/explain.ts';
@@ -23,6 +24,7 @@ export function command(): Command {
           : projectPolicyFiles(project).map((file) => withNeighbours(file, project));
       const places = subjects[0]?.policy;
       if (!places) throw new UserError('this project has no afk.policy.yaml', 'write one with `afk policy init`');
+      // Two policies may extend the same file.
       const errors = distinct(subjects.flatMap(({ policy }) => policy.diagnostics));
       const problems = distinct(subjects.flatMap((subject) => lint(subject, project)));
       process.exitCode = problems.length > 0 ? 1 : 0;
@@ -31,11 +33,6 @@ export function command(): Command {
       const counts = [errors.length > 0 && plural(errors.length, 'error'), plural(problems.length, 'finding')];
       print(...problems.map((problem) => problemText(problem, places)), counts.filter(Boolean).join(', '));
     });
-}
-
-/** Two policies may extend the same file. */
-function distinct<T>(all: T[]): T[] {
-  return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
 }
 
 function problemJson({ rule: { id, file, line }, other, ...problem }: Problem): object {

@@ -42,7 +42,7 @@ export function command(): Command {
       }));
       if (json) return printJson({ questions, suggestions });
       if (suggestions.length === 0) {
-        return print(`Nothing to suggest: no narrow rule would have saved two of ${plural(questions, 'question')}.`);
+        return print(`Nothing to suggest from ${plural(questions, 'question')}: no narrow rule would save two.`);
       }
       const saved = suggestions.reduce((sum, { saves }) => sum + saves, 0);
       const comment = (text: string): string => paint('dim', `# ${text}`);
