@@ -12,7 +12,7 @@ rules:
       - docker-compose {build,up,start,stop,restart,down,pull} *
     except:
       - { command: "docker {build,buildx} --output *" }
-      - { command: "{docker,podman,docker-compose} *", flags: [--file=*prod*] }
+      - { command: "{docker,podman,docker-compose} *", flags: [--file=*prod*, --secret, --ssh] }
 
 tests:
   - { command: docker compose up -d db, expect: allow, rule: docker.local }

@@ -11,7 +11,8 @@ rules:
       - dotnet tool {restore,list} *
       - dotnet add * reference *
       - dotnet ef migrations {list,add,script} *
-      - msbuild *
+      - "{msbuild,csharpier} *"
+    except: { command: ["dotnet {build,msbuild} {-t:*,/t:*,-target:*} *", "msbuild {-t:*,/t:*,-target:*} *"] }
 
 tests:
   - { command: dotnet test -c Release --no-build, expect: allow, rule: dotnet.tools }

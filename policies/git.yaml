@@ -7,9 +7,10 @@ rules:
     action: allow
     command:
       - git {add,commit,checkout,switch,branch,tag,stash,merge,cherry-pick,revert,restore,reset,rm,mv,apply,am,init} *
-      - git {fetch,pull,clone,bisect,worktree,format-patch,archive,hash-object,write-tree,commit-tree} *
+      - git {fetch,pull,clone,bisect,worktree,format-patch,archive,hash-object,write-tree,commit-tree,gc} *
       - git rebase {--continue,--show-current-patch}
       - git submodule {update,init,sync,foreach} *
+      - git update-index {--chmod=*,--refresh} *
       - git remote {update,prune} *
       - git lfs {pull,fetch} *
       - git config user.{name,email} *

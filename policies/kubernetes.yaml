@@ -11,7 +11,7 @@ rules:
 
   - id: kubernetes.charts
     action: allow
-    command: ["helm dependency {build,update} *", "helm {package,unittest} *", "{kubeconform,kubeval,kube-linter} *"]
+    command: ["helm dependency {build,update} *", "helm {package,unittest} *", helm repo update, "{kubeconform,kubeval,kube-linter} *"]
 
 tests:
   - { command: kubectl apply -f k8s/ --dry-run=client, expect: allow, rule: kubernetes.local }

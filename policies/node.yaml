@@ -24,6 +24,7 @@ rules:
       - "{tsc,tsgo,vue-tsc,svelte-check,eslint,prettier,biome,oxlint,oxfmt,stylelint,xo,standard,knip,depcheck,madge,publint} *"
       - "{esbuild,rollup,webpack,tsup,tsdown,parcel,swc,babel,tailwindcss,postcss,sass,typedoc,graphql-codegen,rimraf} *"
       - "{vite,next,nuxt,nuxi,astro,remix,gatsby,ng,nest,expo,storybook,react-scripts,svelte-kit,docusaurus,vitepress} *"
+      - "{lint-staged,commitlint,size-limit,license-checker,jscpd,depcruise,syncpack,attw,rspack,rsbuild,unbuild,serve} *"
       - prisma {generate,validate,format} *
       - prisma migrate {status,diff} *
       - drizzle-kit {generate,check} *

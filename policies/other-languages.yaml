@@ -14,6 +14,8 @@ rules:
       - "{phpunit,pest,phpstan,psalm,phpcs,phpcbf,php-cs-fixer,pint} *"
       - php -l *
       - mix *
+      - pod install *
+      - xcrun simctl list *
       - "{dart,flutter} {test,analyze,format,build,run,doctor,clean} *"
       - "{dart,flutter} pub {get,outdated,deps} *"
     except: { command: ["cmake {-E,-P} *", "mix {run,eval,cmd,hex.*,archive.*,deps.update} *"] }

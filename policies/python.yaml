@@ -16,7 +16,7 @@ rules:
   - id: python.environments
     action: allow
     command:
-      - "{venv,virtualenv,pip-compile} *"
+      - "{venv,virtualenv,pip-compile,pip-sync} *"
       - "{pip,pip3} install *"
       - uv {sync,lock,venv,build,export,format} *
       - uv pip {install,sync,compile} *

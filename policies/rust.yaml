@@ -7,7 +7,7 @@ rules:
     action: allow
     command:
       - cargo {build,check,test,nextest,bench,clippy,fmt,fix,doc,run,clean,fetch,package,generate-lockfile,new,init} *
-      - cargo {expand,audit,deny,outdated,machete,udeps,llvm-cov,tarpaulin,miri,insta,xtask,make} *
+      - cargo {expand,audit,deny,outdated,machete,udeps,llvm-cov,tarpaulin,miri,hack,insta,xtask,make} *
       - "{rustc,rustfmt,rustdoc} *"
       - "{wasm-pack,trunk} {build,test,serve} *"
 

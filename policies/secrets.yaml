@@ -9,8 +9,7 @@ rules:
       - .env{.,-,_}*
       - .env\*
       - "*.env"
-      - .envrc
-      - .dev.vars
+      - "{.envrc,.envrc.local,.flaskenv,.dev.vars,local.settings.json}"
     write: *env
     except:
       read: &samples
@@ -24,8 +23,8 @@ rules:
     read: &keys
       - "*.{pem,key,p8,p12,pfx,jks,keystore,ppk,kdbx}"
       - id_{rsa,dsa,ecdsa,ed25519}
-      - ~/.ssh
-      - ~/.gnupg
+      - "{.ssh,.gnupg}"
+      - ~/{.ssh,.gnupg}
       - /etc/ssh/ssh_host_*_key
       - /etc/ssl/private
     write: *keys
@@ -37,6 +36,10 @@ rules:
     action: ask-remote
     read: &credentials
       - "{.netrc,_netrc,.pypirc,.pgpass,.my.cnf,.git-credentials,.vault-token,.htpasswd,.secrets,kubeconfig}"
+      - "{.aws,.boto,.s3cfg,.databrickscfg,.sentryclirc,.token,token.json,key.properties,wp-config.php}"
+      - "*{-key,_key,adminsdk*}.json"
+      - ~/{.config,.cache}/*/{token,api_key,auth.json,credentials}
+      - ~/.huggingface
       - "{secret,secrets,credentials,.credentials}.{json,yaml,yml,toml,txt}"
       - "{service-account,service_account,serviceAccount,client_secret}*.json"
       - "*.{tfstate,tfstate.backup,tfvars}"
@@ -66,9 +69,10 @@ rules:
     action: ask-remote
     command:
       - "{env,printenv,set,export,declare,typeset}"
-      - printenv * {*TOKEN*,*SECRET*,*PASSW*,*_PASS,*_PWD,*KEY,*KEY_*,*CREDENTIAL*,*_AUTH,*_PAT,*_DSN,*COOKIE*,*WEBHOOK*} *
+      - printenv * {*TOKEN*,*SECRET*,*PASSW*,*PASS,*_SK,*_PWD,*KEY,*KEY_*,*CREDENTIAL*,*_AUTH,*_PAT,*_DSN,*COOKIE*,*WEBHOOK*} *
       - printenv * {*DATABASE_UR*,*DB_UR*,*REDIS_URL,MONGO*_UR*,POSTGRES*_URL,*CONNECTION_STRING*,*token*,*secret*,*password*} *
       - "{declare,typeset} -p *"
+      - ps {e,ew,eww,axe,auxe,auxew,auxeww,auxwwe}
     except: { command: ["set {-*,+*} *"] }
     reason: The environment holds secrets. Print only a variable that is not one, or test it with `[ -n "$NAME" ]`.
 
@@ -90,6 +94,10 @@ rules:
       - gcloud auth {print-*,application-default} *
       - gcloud secrets versions access *
       - az keyvault {secret,key,certificate} {show,download} *
+      - az * {keys,credential,kv,appsettings} {list,show} *
+      - helm get {values,manifest,all} *
+      - pulumi {stack,config} --show-secrets *
+      - "{terraform,tofu} output {*password*,*secret*,*token*,*key*} *"
       - az account get-access-token *
       - heroku {config,config:get,auth:token} *
       - vercel env pull *

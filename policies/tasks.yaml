@@ -28,7 +28,7 @@ rules:
       - "{shellcheck,shfmt,yamllint,actionlint,hadolint,markdownlint,markdownlint-cli2,codespell,typos,cspell,vale} *"
       - "{taplo,dprint,editorconfig-checker,sqlfluff,protoc} *"
       - buf {lint,format,build,generate,breaking} *
-      - "{mkdocs,mdbook,jekyll} {build,serve} *"
+      - "{mkdocs,mdbook,jekyll,hugo} {build,serve,server} *"
 
 tests:
   - { command: make -j4 -C api test, expect: allow, rule: tasks.runners }

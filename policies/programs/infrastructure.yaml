@@ -64,6 +64,8 @@ kubectl oc:
       - --context
       - --cluster
       - --user
+      - --token
+      - -v --v
       - --as
       - --kubeconfig
       - --request-timeout

@@ -8,6 +8,7 @@ make gmake ninja:
     folder: [-C --directory]
     shell: [--eval]
   operands: task
+  otherwise: .
   builds: true
   commands: {}
 
@@ -38,7 +39,7 @@ mise:
 
 bazel bazelisk:
   commands:
-    run: { operands: [task, text], builds: true }
+    run: { operands: [task, subtask], builds: true }
 
 go:
   style: words
@@ -51,7 +52,7 @@ go:
     build test vet fmt fix generate clean get: { builds: true }
     run: { operands: task, builds: true }
     mod work: { commands: { tidy vendor init: { builds: true } } }
-    tool: { tools: true, operands: [task, text] }
+    tool: { tools: true, operands: [task, subtask] }
 
 gofmt gofumpt goimports shfmt:
   style: words
@@ -66,14 +67,13 @@ rustfmt clang-format swiftformat:
 cargo:
   global: { flag: ["+*"], folder: [-C] }
   options:
-    text: [-p --package, -F --features, --target, --profile, --test, --example, -j --jobs, --manifest-path, -Z, --color]
-    task: [--bin]
+    text: [-p --package, -F --features, --target, --profile, --test, --example, --bin, -j --jobs, --manifest-path, -Z, --color]
     write: [--target-dir]
     alter: [--config]
   aliases: { b: build, c: check, t: test, r: run, d: doc, rm: remove }
   commands:
     build check test bench clippy fmt fix doc clean remove: { builds: true }
-    run xtask make: { operands: task, builds: true }
+    run xtask make: { operands: task, builds: true, options: { task: [--bin, --example, -p --package] } }
     new init: { operands: write, builds: true }
     sqlx: { operands: task }
 
@@ -94,16 +94,15 @@ mvn mvnw mvnd:
   options:
     text: [-pl --projects, -f --file, -s --settings, -T --threads, -D --define, -rf]
     task: [-P --activate-profiles]
+    # It only fills the local repository, so it is not a task to ask about.
+    flag: [install]
   operands: task
   builds: true
-  # `install` only fills the local repository.
-  commands:
-    install: &goals { operands: task }
-    clean: { operands: task, commands: { install: *goals } }
 
 gradle gradlew:
   options:
-    text: [--tests, -x --exclude-task, -D, -P, --console, --configuration, --dependency, --args]
+    text: [--tests, -x --exclude-task, -D, -P, --console, --configuration, --dependency]
+    task: [--args]
     folder: [-p --project-dir]
     alter: [-I --init-script]
   operands: task
@@ -157,17 +156,20 @@ rspec rubocop standardrb:
 composer:
   options: { folder: [-d --working-dir] }
   commands:
-    run run-script: { operands: [task, text], builds: true }
+    run run-script: { operands: [task, subtask], builds: true }
     install: { builds: true }
     exec: { wrapper: true, operands: command }
 
 dotnet:
+  tools: true
   options: { text: [-c --configuration, -f --framework, -r --runtime, --filter, -v --verbosity, -l --logger], task: [--project], write: [-o --output] }
   commands:
     build test restore format clean pack new: { builds: true }
     run: { operands: task, builds: true }
+    publish watch: { builds: true }
     ef: { options: { text: [-p --project, -s --startup-project] }, commands: {} }
-    tool nuget: { commands: {} }
+    nuget: { commands: {} }
+    tool: { commands: { run: { wrapper: true, operands: command } } }
 
 apt apt-get dnf yum zypper apk brew snap gem systemctl:
   commands: {}

@@ -32,7 +32,7 @@ npm:
     { i: install, in: install, add: install, isntall: install, t: test, tst: test, run-script: run, x: exec, clean-install: ci,
       remove: uninstall, rm: uninstall, r: uninstall, un: uninstall, up: update, upgrade: update, ln: link }
   commands:
-    run: { operands: [task, text], builds: true }
+    run: { operands: [task, subtask], builds: true }
     test start ci install pack rebuild dedupe prune init: { builds: true }
     exec: { wrapper: true, options: *npx, operands: package }
     uninstall update link: {}
@@ -50,10 +50,10 @@ pnpm yarn bun:
     alter: [--registry]
   tools: true
   builds: true
-  operands: [task, text]
+  operands: [task, subtask]
   aliases: { i: install, a: add, t: test, remove: uninstall, rm: uninstall, un: uninstall, run-script: run }
   commands:
-    run: { tools: true, operands: [task, text] }
+    run: { tools: true, operands: [task, subtask] }
     exec: { wrapper: true, operands: command, forms: [{ when: [-c, --shell-mode], operands: shell-words }] }
     x dlx: { wrapper: true, options: *npx, operands: package }
     # Their own commands, and scripts that share a name with a program.
@@ -69,7 +69,7 @@ deno:
   commands:
     run: { wrapper: true, operands: script, options: { text: [-c --config] } }
     eval: { operands: [javascript, text] }
-    task: { operands: [task, text], builds: true }
+    task: { operands: [task, subtask], builds: true }
     fmt: { operands: edit }
 
 turbo nx lerna rush moon gulp grunt run-s run-p npm-run-all:
@@ -107,10 +107,11 @@ vite next nuxt nuxi astro remix gatsby ng nest expo storybook react-scripts svel
   options: { write: [--outDir] }
   operands: [task, text]
   builds: true
+  commands: { sync generate g test: {} }
 
 prisma drizzle-kit knex sequelize sequelize-cli typeorm mikro-orm changeset vsce:
   options: { text: [--schema, --config, --knexfile, --env, -d --dataSource] }
   commands: {}
 
 # Listed so that `yarn NAME` and `pnpm NAME` are seen to run them.
-afk claude-afk semantic-release release-it np standard-version gh-pages kill-port pm2 husky: {}
+afk claude-afk semantic-release release-it np standard-version gh-pages kill-port pm2 husky convex: {}

@@ -52,7 +52,7 @@ poetry pipenv rye conda mamba micromamba:
 # What these run is a script of the project, or else a program.
 hatch pdm:
   commands:
-    run: { tools: true, operands: [task, text], builds: true, commands: { test build: {} } }
+    run: { tools: true, operands: [task, subtask], builds: true, commands: { test build: {} } }
 
 coverage:
   options: { write: [-o, -d --directory] }
@@ -82,13 +82,18 @@ json.tool:
   options: { text: [--indent] }
   operands: [read, write]
 
+cProfile pdb trace:
+  wrapper: true
+  options: { text: [-s], write: [-o], module: [-m], code: [-c] }
+  operands: script
+
 timeit:
   options: { text: [-n, -r], python: [-s] }
   operands: python
 
 manage.py django-admin django:
   options: { text: [--settings], code: [-c --command] }
-  operands: [task, text]
+  operands: [task, subtask]
   builds: true
   commands: { makemigrations showmigrations sqlmigrate: {} }
 

@@ -168,6 +168,11 @@ awk gawk mawk nawk:
     - { when: [-i], operands: [text, awk, edit] }
     - { when: [-i=inplace], operands: [awk, edit] }
 
+ast-grep:
+  options: { text: [-p --pattern, -r --rewrite, -l --lang] }
+  operands: read
+  forms: [{ when: [-U, --update-all], edits: true, otherwise: . }]
+
 sd:
   options: { text: [-f --flags, -n] }
   operands: [text, text, edit]

@@ -7,9 +7,10 @@ rules:
     command:
       - "{aws,gcloud,gsutil,bq,az,doctl,hcloud,oci,linode-cli} *"
       - "{vercel,netlify,fly,flyctl,heroku,wrangler,firebase,railway,render,amplify,eb,eas,surge,stripe,supabase} *"
+      - convex {deploy,run,import,env} *
     except:
       command:
-        - aws "*" {describe-*,list-*,ls,help} *
+        - aws "*" {describe-*,list-*,head-*,ls,help} *
         - aws sts get-caller-identity *
         - aws logs {tail,get-log-events,filter-log-events} *
         - aws configure list *

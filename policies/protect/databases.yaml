@@ -26,7 +26,9 @@ rules:
       - flask db {upgrade,downgrade,stamp} *
       - "{manage.py,django-admin,django} {migrate,flush,loaddata,dbshell,shell,shell_plus,createsuperuser,changepassword} *"
       - rails {runner,r,console,c,dbconsole} *
-      - artisan tinker *
+      - artisan {tinker,down} *
+      - run-task * {db,database} * {reset,drop,seed,push} *
+      - run-task * {reset,drop,seed} * {db,database} *
       - dotnet ef database *
       - "{sqlx,diesel} {migrate,migration,database,db,setup} *"
       - "{flyway,liquibase,goose,migrate,dbmate,atlas,sqitch,dbt} *"

@@ -34,9 +34,9 @@ rules:
   - id: files.agent-settings
     action: ask-remote
     write:
-      - "**/.claude/{settings*,hooks,agents,commands,skills,plugins}"
-      - "{.mcp.json,.codex,.husky}"
-      - "**/{.cursor,.gemini,.vscode}/{mcp,hooks,cli}.json"
+      - "**/.claude/{settings*,hooks,agents,commands,skills,plugins,rules}"
+      - "{.mcp.json,.codex,.cursor,.husky}"
+      - "**/.vscode/mcp.json"
       - "**/.gemini/settings.json"
     reason: This changes what agents or hooks may run.
 
@@ -50,13 +50,20 @@ rules:
         - "{node_modules,.next,.nuxt,.output,.svelte-kit,.astro,.angular,.turbo,.vite,.parcel-cache,.nyc_output,.expo}"
         - "{.docusaurus,storybook-static,playwright-report,test-results,TestResults,.eslintcache,.DS_Store,.dart_tool}"
         - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,.eggs,.ipynb_checkpoints}"
-        - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache}"
+        - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache,Pods,.serverless,.rpt2_cache}"
         - "{cmake-build,dist,build}-*"
         - "*.{pyc,pyo,o,class,log,tmp,bak,orig,rej,out,test,prof,tgz,tsbuildinfo,egg-info}"
         - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"
     reason: This deletes or moves a whole folder, or many files at once. Name single files, or use `git mv`.
 
+  - id: files.delete-source
+    action: ask-remote
+    delete: ./src/{bin,build,out,target,temp,coverage}
+    recursive: true
+    reason: Inside `src`, a folder of this name holds source, not build output.
+
 tests:
+  - { command: rm -rf src/bin, expect: ask-remote, rule: files.delete-source }
   - { command: rm -rf ~/, expect: deny, rule: files.catastrophe }
   - { command: sudo rm -rf /*, expect: deny, rule: files.catastrophe }
   - { command: dd if=image.iso of=/dev/sda, expect: deny, rule: files.disks }

@@ -8,8 +8,8 @@ rules:
       - gh pr {create,new,merge,close,reopen,edit,comment,review,ready,lock,unlock,update-branch,revert} *
       - gh pr checkout --force *
       - gh issue {create,new,close,reopen,edit,comment,delete,transfer,pin,unpin,lock,unlock,develop} *
-      - gh repo {create,new,delete,fork,edit,rename,archive,unarchive,sync,deploy-key} *
-      - gh {release,gist,label,project,codespace} {create,delete*,edit,upload,clone,close,item-add,item-edit,item-delete} *
+      - gh repo {create,new,delete,fork,edit,rename,archive,unarchive,sync,deploy-key,autolink} *
+      - gh {release,gist,label,project,codespace} {create,delete*,edit,upload,clone,close,item-add,item-create,item-edit,item-delete} *
       - gh run {rerun,cancel,delete} *
       - gh workflow {run,enable,disable} *
       - gh {secret,variable,cache,ssh-key,gpg-key,alias,config,extension} {set,add,delete,remove,install,upgrade} *

@@ -4,7 +4,7 @@ version: 1
 rules:
   - id: git.push
     action: ask-remote
-    command: ["git {push,send-pack,send-email} *", "git {lfs,subtree} push *", git svn dcommit *]
+    command: ["git {push,send-pack,send-email} *", "git {lfs,subtree} push *", git svn dcommit *, "{hub,hg} push *", jj git push *, "svn {commit,ci} *"]
     except: { command: git push --help }
     reason: This changes a remote. Commits can wait in the local branch.
 
@@ -25,6 +25,7 @@ rules:
       - git submodule {update,deinit} --force *
       - git {merge,rebase,cherry-pick,revert,am} {--abort,--skip} *
       - git apply --reverse *
+      - patch {-R,--reverse} *
       - git read-tree *
     except:
       - { command: git restore *, flags: [--staged] }

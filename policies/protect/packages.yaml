@@ -16,6 +16,7 @@ rules:
       - uv run --with *
       - pipenv {install,uninstall,update} *
       - go get *
+      - git submodule add *
       - cargo {add,remove,update} *
       - bundle {add,remove,update} *
       - dotnet {add,remove} * package *
@@ -35,18 +36,22 @@ rules:
   - id: packages.global
     action: ask-remote
     command:
-      - "{npm,pnpm,bun} {install,add,uninstall,update,link} {--global,--location} *"
+      - "{npm,pnpm,bun} {install,ci,rebuild,add,uninstall,update,link} {--global,--location} *"
       - "{npm,pnpm,yarn} {config,set} {set,delete,edit,registry} *"
       - "{npm,pnpm,yarn} {login,logout,adduser} *"
       - yarn {global,set} *
       - pnpm {self-update,setup,env} *
       - corepack {enable,disable,prepare,install,use} *
-      - "{pip,pip3} install {--user,--break-system-packages,--index-url,--extra-index-url} *"
+      - "{pip,pip3} install {--user,--break-system-packages,--index-url,--extra-index-url,--requirement=http*} *"
       - "{pip,pip3} config {set,unset} *"
       - uv pip install --system *
       - uv {tool,python,self} {install,uninstall,upgrade,update} *
       - "{pipx,conda,mamba,micromamba,gem,cpan,cpanm,luarocks} {install,uninstall,remove,update,upgrade,inject,create} *"
       - "{go,cargo} {install,uninstall,binstall} *"
+      - "{npm,yarn,pip,uv} cache {clean,purge} *"
+      - conda env {create,remove,update} *
+      - poetry self {add,remove,update} *
+      - dotnet {new,nuget} {install,add} *
       - go env {-w,-u} *
       - go clean -modcache *
       - rustup {install,update,default,self,uninstall} *
@@ -85,10 +90,10 @@ rules:
     action: ask-remote
     command:
       - "{npm,pnpm,yarn,bun} {publish,unpublish,deprecate,dist-tag,owner,access,deploy} *"
-      - "{npm,pnpm,yarn} version {major,minor,patch,pre*,*.*} *"
+      - "{npm,pnpm,yarn} version {major,minor,patch,pre*,*.*,--major,--minor,--patch} *"
       - yarn npm {publish,tag,login} *
       - "{lerna,changeset,jsr,deno,vsce,ovsx,uv,poetry,pdm,hatch,flit,rye,maturin,cargo} publish *"
-      - lerna version *
+      - "{lerna,changeset} version *"
       - "{semantic-release,release-it,np,standard-version,gh-pages,goreleaser,fastlane} *"
       - twine upload *
       - cargo {yank,owner,login,release} *

@@ -11,19 +11,23 @@ rules:
   - id: tasks.destructive
     action: ask-remote
     command:
-      - run-task * {prod,production,staging,live,ship,push,upload,promote,rollout,rollback,provision,apply,sync,send,jib} *
+      - run-task * {prod,production,staging,live,ship,push,upload,promote,rollout,rollback,provision,apply,sync,send} *
+      - run-task * {ssh,terraform,tf,helm,k8s,kubectl,tag,clear,dump,dumpdata,key,keys} *
       - run-task * {destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,kill,force,restore,terminate} *
       - run-task * {db,database,seed,backfill,flyway,liquibase,secret,secrets,rotate,revoke,install,uninstall,upgrade,bump} *
     except:
       command:
         - run-task {test,tests,e2e,lint,check,typecheck,compile,bundle,assemble,bench,format,fmt,spotless} *
-        - run-task * build *
+        - run-task * {test,lint,check,fmt,format,validate,plan,status,template,diff}
+        - run-task * {build,cache} *
+        - run-task install {deps,dependencies,dist,debug}
+        - run-task {i18n,cap} sync
         - run-task {db,prisma} {generate,types}
     reason: Its name says that it changes data, the machine or something remote.
 
   - id: tasks.build-and-ship
     action: ask-remote
-    command: ["run-task * build * {push,upload,ship,install} *", "run-task test * {ship,prod,production} *"]
+    command: ["run-task * jib *", "run-task * build * {push,upload,ship,install} *", "run-task test * {ship,prod,production} *"]
     reason: Its name says that it goes on to push or install what it builds.
 
 tests:

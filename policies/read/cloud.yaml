@@ -6,7 +6,7 @@ rules:
   - id: cloud.read
     action: allow
     command:
-      - aws "*" {describe-*,list-*,ls,help} *
+      - aws "*" {describe-*,list-*,head-*,ls,help} *
       - aws sts get-caller-identity *
       - aws logs {tail,get-log-events,filter-log-events} *
       - aws configure list *

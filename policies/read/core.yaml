@@ -29,7 +29,7 @@ rules:
   - id: core.text
     action: allow
     command:
-      - "{grep,egrep,fgrep,zgrep,rg,ag,ack,jq,yq,xmllint,sort,uniq,cut,tr,paste,join,column,rev} *"
+      - "{grep,egrep,fgrep,zgrep,rg,ag,ack,ast-grep,jq,yq,xmllint,sort,uniq,cut,tr,paste,join,column,rev} *"
       - "{fold,fmt,expand,unexpand,iconv,base64,shuf,seq,yes,expr,bc,numfmt,tee,xargs} *"
 
   - id: core.plain-code
@@ -41,8 +41,8 @@ rules:
     action: allow
     command:
       - "{ps,pgrep,pidof,pstree,lsof,netstat,ss,top,free,uptime,vmstat,vm_stat,nproc,lscpu,lsblk,getconf,locale,tput,clear} *"
-      - "{whoami,id,groups,uname,sw_vers,lsb_release,printenv,date,cal,uuidgen,man,dig,nslookup,host,ping,journalctl} *"
-      - "{hostname,arch,tty,mount,ifconfig}"
+      - "{whoami,id,groups,uname,sw_vers,lsb_release,printenv,date,cal,uuidgen,man,dig,nslookup,host,ping,journalctl,sysctl} *"
+      - "{hostname,arch,tty,mount,ifconfig,history,nvidia-smi}"
       - ip {a,addr,route,link}
       - openssl {rand,version,x509,dgst,sha256} *
       - systemctl {status,show,cat,is-*,list-*} *

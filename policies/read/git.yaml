@@ -14,7 +14,8 @@ rules:
       - git {stash,worktree,notes,sparse-checkout} {list,show} *
       - git {submodule,lfs} {status,summary,ls-files} *
       - git symbolic-ref "*"
-      - git symbolic-ref {--short,-q} "*"
+      - git symbolic-ref {--short,-q,--quiet} "*"
+      - git symbolic-ref {-q,--quiet} --short "*"
       - git config *
       - git "*" --help
       - git {clean,add,rm} --dry-run *

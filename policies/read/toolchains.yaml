@@ -18,6 +18,10 @@ rules:
       - "{npm,pnpm,yarn,bun} {ls,list,view,info,show,why,explain,outdated,audit,search,root,prefix,bin,help,licenses,query} *"
       - "{npm,pnpm,yarn} config {get,list} *"
       - "{npm,pnpm} pkg get *"
+      - npm {whoami,ping,doctor,fund}
+      - npm cache {verify,ls} *
+      - pnpm store {status,path}
+      - "{uv,poetry} version"
       - bun pm {ls,bin} *
       - "{pip,pip3} {list,show,freeze,check,index,inspect} *"
       - uv pip {list,show,freeze,check,tree} *

@@ -98,7 +98,7 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
 }
 
 function toolRole(word: string, isTool: (word: string) => boolean): Role | undefined {
-  if (/^\.{0,2}\/|\.(?:[cm]?[jt]sx?|sh|py)$/.test(word)) return 'script';
+  if (/^\.{0,2}\/|\.(?:[cm]?[jt]sx?|sh|py|dll)$/.test(word)) return 'script';
   return isTool(word) ? 'command' : undefined;
 }
 

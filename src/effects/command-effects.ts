@@ -94,7 +94,7 @@ function recordRun(invocation: Invocation, outer: Origin): string {
   const inner = recordInnerCommands(parsed, invocation, path, origin, launcher);
   const wraps = inner.output !== undefined && parsed.usage.wrapper === true && name === program && !ranCode;
   effect.wrapper = wraps || inner.seen;
-  for (const task of tasksOf(effect, described && parsed)) recordImplied(['run-task', ...task], origin);
+  for (const task of tasksOf(effect, described && parsed, origin)) recordImplied(['run-task', ...task], origin);
   const implied = program === 'git' ? impliedGitCommand(parsed, origin) : undefined;
   if (implied) recordImplied(implied, origin, true);
   if (wraps) return inner.output ?? UNKNOWN;

@@ -89,14 +89,14 @@ function recordValue(
       recordFile('write', text, deep(), origin);
       break;
     case 'delete':
-      recordFile('delete', text, glob !== undefined || deep(), origin);
-      // Emptying a folder is as good as deleting it.
-      if (glob !== undefined && /^\.?\*$/.test(posix.basename(glob)))
-        recordFile('delete', `${posix.dirname(text)}/`, true, origin);
+      // A star that the shell left alone may be expanded by the program, as `git rm` does.
+      recordFile('delete', text, glob !== undefined || text.includes('*') || deep(), origin);
+      recordEmptied(text, glob, origin);
       break;
     case 'move':
       read(text);
       recordFile('delete', text, (kind() ?? (/\/$|^[a-z]+$/.test(text) ? 'folder' : 'file')) === 'folder', origin);
+      recordEmptied(text, glob, origin);
       break;
     case 'destination':
     case 'target-folder':
@@ -126,6 +126,11 @@ function recordValue(
       if (/:\/\/[^/]|host=|\0/.test(text)) recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, origin);
       break;
   }
+}
+
+/** Emptying a folder with `*` is as good as deleting it. */
+function recordEmptied(path: string, glob: string | undefined, origin: Origin): void {
+  if (glob && /^\.?\*$/.test(posix.basename(glob))) recordFile('delete', `${posix.dirname(path)}/`, true, origin);
 }
 
 function recordUrl(url: string, downloads: boolean, origin: Origin): void {

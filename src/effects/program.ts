@@ -23,6 +23,7 @@ export const ROLES = [
   'host',
   'database',
   'task',
+  'subtask',
   'command',
   'package',
   'module',

@@ -1,5 +1,8 @@
+import { posix } from 'node:path';
 import type { Arguments } from './arguments.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
+import { pathInProject } from './paths.ts';
+import type { Origin } from './trace.ts';
 
 const LOOKS_LIKE_TASK = /^(?::|\/\/)?[a-z:][\w:.-]*$/;
 const LOOKS_LIKE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|exs?|php|md|txt|json|ya?ml|sql)$/;
@@ -20,8 +23,8 @@ function couldBeTask(word: string): boolean {
 }
 
 /** The words of each task that a command asks for. `parsed` is missing where nothing describes the program. */
-export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined): string[][] {
-  const given = parsed ? runnerTasks(parsed) : [];
+export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined, origin: Origin): string[][] {
+  const given = parsed ? runnerTasks(parsed, origin).filter((words) => words.length > 0) : [];
   if (!name.includes('/')) return given;
   // A script's own name is a task, and so is each word after it that could be a subcommand or a mode.
   const path = name.replace(BUILD_FOLDER, '').replace(/^\.\/(?:scripts?|bin|tools)\/|^\/.*\//, '');
@@ -30,12 +33,16 @@ export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined
   return [...own, ...(parsed ? given : modes.map(wordsOf))];
 }
 
-function runnerTasks({ values }: Arguments): string[][] {
-  const tasks = values.filter(({ role }) => role === 'task');
-  const first = tasks.find(({ operand }) => operand);
+function runnerTasks({ values }: Arguments, { cwd, trace }: Origin): string[][] {
+  const first = values.find(({ role, operand }) => role === 'task' && operand);
+  // What follows a test or lint script names tests and files.
+  const passesNames = /^(?:test|e2e|lint|format|bench)/.test(first?.text ?? '');
+  const tasks = values.filter(({ role }) => role === 'task' || (role === 'subtask' && !passesNames));
   return tasks.flatMap((task) => {
-    const { text, operand } = task;
+    const { role, text, operand } = task;
     if (operand && /^[\w.]+=/.test(text)) return PRODUCTION_SETTING.test(text) ? [['production']] : [];
-    return task === first || !operand || couldBeTask(text) ? [wordsOf(text)] : [];
+    if (text === '.' && task === first) return [wordsOf(posix.basename(pathInProject(cwd, trace.world) ?? ''))];
+    const counts = task === first || !operand || (couldBeTask(text) && (role === 'task' || text !== UNKNOWN));
+    return counts ? [wordsOf(text)] : [];
   });
 }

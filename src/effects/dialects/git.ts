@@ -4,7 +4,7 @@ import type { Origin } from '../trace.ts';
 
 /** A deleted file is not on the disk, so the shape of the word counts too. Versions such as `v1.2` are not files. */
 const LOOKS_LIKE_PATH =
-  /^\.(?!\.[^/])|\/$|[*?]|^:|\.(?!x$)[A-Za-z]\w{0,9}$|^(?:src|lib|app|tests?|docs|Makefile|Dockerfile)$/;
+  /^\.(?!\.[^/])|\/$|[*?]|^:|\.(?!x$)[A-Za-z]\w{0,9}$|^(?:src|lib|apps?|packages|cmd|internal|pkg)(?:\/|$)|^(?:tests?|docs|Makefile|Dockerfile|README|LICENSE)$/;
 
 /**
  * `git checkout` and `git reset` each do one thing to a revision and another to paths. Rules also see the one that can

@@ -1,5 +1,13 @@
 import { UNKNOWN } from '../effect.ts';
-import { type CodeReading, constantOf, isAmong, type MaskedCode, mayActOnLoad, possiblePaths } from './reading.ts';
+import {
+  type CodeReading,
+  constantOf,
+  isAmong,
+  type MaskedCode,
+  mayActOnLoad,
+  possiblePaths,
+  settingsRead,
+} from './reading.ts';
 
 /** A slash starts a pattern only where an operand is expected. */
 const LITERAL =
@@ -60,6 +68,7 @@ export function readJavaScript(source: string): CodeReading {
   const definitions = code.matchAll(/\bfunction\s+(\w+)|\b(\w+)\s*=\s*(?:async\s*)?(?:\([\w\s,]*\)|\w+)\s*=>/g);
   const defined = new Set([...definitions].map(([, declared, assigned]) => declared ?? assigned));
   const familiar = modules.every((module) => isAmong(module, MODULES) || module.endsWith('.json'));
+  if (!familiar) variables.push(...settingsRead(code));
   const callable = familiar ? `${INSPECTING} ${COMPUTING}` : INSPECTING;
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[\]"]\s*\(|\?\.\(|\w\)\(/g)];
   const plain =

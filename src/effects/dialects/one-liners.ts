@@ -28,7 +28,7 @@ export function readPerl(code: string): CodeReading {
 
 /** A unified diff writes the files in its headers. */
 export function readPatch(diff: string): CodeReading {
-  const headers = diff.matchAll(/^--- (?:a\/)?([^\t\n]+).*\n\+\+\+ (?:b\/)?([^\t\n]+)/gm);
+  const headers = diff.matchAll(/^--- (?:a\/)?([^\t\n]+)(?:\t.*)?\n\+\+\+ (?:b\/)?([^\t\n]+)/gm);
   return { nature: 'unclear', writes: [...headers].flatMap((header) => header.slice(1)) };
 }
 

@@ -1,5 +1,13 @@
 import { UNKNOWN } from '../effect.ts';
-import { type CodeReading, constantOf, isAmong, type MaskedCode, mayActOnLoad, possiblePaths } from './reading.ts';
+import {
+  type CodeReading,
+  constantOf,
+  isAmong,
+  type MaskedCode,
+  mayActOnLoad,
+  possiblePaths,
+  settingsRead,
+} from './reading.ts';
 
 const LITERAL = /#.*|(?<!\w)([rbuf]{1,2})?("""|'''|"|')((?:\\[\s\S]|(?!\2)[^\\])*)\2/gi;
 
@@ -13,11 +21,12 @@ const ACTING =
   'subprocess shutil socket requests httpx aiohttp urlopen urlretrieve smtplib ftplib paramiko boto3 ctypes pty pickle ' +
   'system popen Popen unlink rmtree rmdir removedirs rename renames chmod chown kill killpg truncate symlink fork ' +
   'eval exec execv execvp execl spawnl __import__ import_module getattr setattr globals __builtins__ builtins ' +
-  '__subclasses__ __globals__ breakpoint chdir psycopg2 pymongo pymysql redis keyring dotenv';
+  '__subclasses__ __globals__ breakpoint chdir psycopg2 pymongo pymysql redis keyring dotenv ' +
+  'execute executemany executescript commit delete drop_all create_all';
 
 const INSPECTING =
   'print len dir type repr str int float bool list dict set tuple sorted hasattr isinstance issubclass range enumerate ' +
-  'signature getsource getfile version keys if elif in not and or for while return import except assert else is with';
+  'signature getsource getfile version keys is_available device_count if elif in not and or for while return import except assert else is with';
 
 const COMPUTING =
   'abs all any bin bytes bytearray chr divmod filter format frozenset hash hex iter map max min next oct ord pow ' +
@@ -45,7 +54,8 @@ function mask(source: string): MaskedCode {
     const inner = (text.match(/\{(?:[^{}]|\{[^{}]*\})*\}/g) ?? []).join(' ').replace(/'[^'{}()]*'|"[^"{}()]*"/g, '0');
     return `[${inner.replace(/['"]/g, ' ')}]`;
   });
-  return { code, strings };
+  // Long runs of space would make the patterns below slow.
+  return { code: code.replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' ')), strings };
 }
 
 function importsOf(code: string): string[] {
@@ -73,6 +83,7 @@ export function readPython(source: string): CodeReading {
   const defined = new Set([...code.matchAll(/\b(?:def|class)\s+(\w+)/g)].map(([, name]) => name));
   const imports = importsOf(code);
   const familiar = imports.every((module) => isAmong(module, MODULES));
+  if (!familiar) variables.push(...settingsRead(code));
   const callable = familiar ? `${INSPECTING} ${COMPUTING}` : INSPECTING;
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[)\]]\(/g)];
   const understood =

@@ -50,3 +50,10 @@ export function mayActOnLoad(module: string): boolean {
 export function possiblePaths({ strings }: MaskedCode): string[] {
   return strings.filter((text) => /^[\w.~/*-]{3,200}$/.test(text) && /[./]/.test(text));
 }
+
+/** A project's settings object holds what its environment does, so `settings.SECRET_KEY` counts as that variable. */
+export function settingsRead(code: string): string[] {
+  return [...code.matchAll(/\.(\w+)\b(?!\s*\()/g)].flatMap(([, name = '']) =>
+    /secret|passw|token$|_?key$|_ur[il]$/i.test(name) ? name.toUpperCase() : [],
+  );
+}

@@ -34,7 +34,7 @@ export function readSed(script: string): CodeReading {
     } else if (command === 'e') return { ...reading, nature: 'acts' };
     else if (command === 'w' || command === 'W') reading.writes.push(take(REST_OF_LINE).trim());
     else if (command === 'r' || command === 'R') reading.reads.push(take(REST_OF_LINE).trim());
-    else if ('aic'.includes(command)) take(/(?:\\.|[^\n\\])*/sy);
+    else if ('aic'.includes(command)) take(/(?:\\.?|[^\n\\])*/sy);
     else if (command === '#') take(REST_OF_LINE);
     else if (':btT'.includes(command)) take(/[^;\n}]*/y);
     else understood = '=dDgGhHlnNpPqQxzF'.includes(command);
