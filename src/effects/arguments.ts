@@ -116,7 +116,8 @@ function addOperands(positional: string[], reading: Reading): void {
   const tookTheRest = values.at(-1)?.rest !== undefined;
   const assumed = usage.otherwise !== undefined && !tookTheRest && positional.length < (usage.operands?.length ?? 1);
   const operands = positional.map((text, index): Value => {
-    const last = index > 0 && index === positional.length - 1 ? usage.last : undefined;
+    // An unknown word may be several, so a lone one may hold the last operand too.
+    const last = (index > 0 || text === UNKNOWN) && index === positional.length - 1 ? usage.last : undefined;
     const implied = entryOf(usage.implies, text.charAt(0));
     if (implied) reading.flags.push(...(findOption(implied, reading)?.names ?? [implied]));
     return { role: last ?? roleAt(usage, index), text, operand: true };

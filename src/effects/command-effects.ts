@@ -1,4 +1,4 @@
-import type { Host, Input, SimpleCommand } from '../shell/host.ts';
+import { ANYWHERE_BELOW, type Host, type Input, type SimpleCommand } from '../shell/host.ts';
 import { LIMITS, nested } from '../shell/limits.ts';
 import { newScope } from '../shell/scope.ts';
 import { walkShell } from '../shell/walk.ts';
@@ -7,7 +7,7 @@ import { readFind } from './dialects/find.ts';
 import { impliedGitCommand } from './dialects/git.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
-import { ANYWHERE_BELOW, diskOf, recordFile, resolvePath } from './file-effects.ts';
+import { diskOf, recordFile, resolvePath } from './file-effects.ts';
 import { PLAIN_CODE, recordInlineCode } from './inline-code.ts';
 import { type Invocation, type Launcher, recordInnerCommands } from './inner-commands.ts';
 import { knownOutput } from './known-output.ts';

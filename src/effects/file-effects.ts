@@ -1,13 +1,10 @@
 import { posix } from 'node:path';
 import { escapeGlob, expandGlob } from '../shell/glob.ts';
-import type { Disk } from '../shell/host.ts';
+import { ANYWHERE_BELOW, type Disk } from '../shell/host.ts';
 import { type FileEffect, UNKNOWN } from './effect.ts';
 import { recordFetch } from './fetch-effects.ts';
 import { canonicalPath, pathBelow } from './paths.ts';
 import { type Origin, record, type Trace } from './trace.ts';
-
-/** Parts a folder from a name pattern in a path that stands for whatever a search finds below that folder. */
-export const ANYWHERE_BELOW = '/**/';
 
 const STREAM = /^\/dev\/(?:null|zero|u?random|stdin|stdout|stderr|tty|fd\/\d+)$/;
 const SOCKET = /^\/dev\/(tcp|udp)\/([^/]+)\/(.+)$/;

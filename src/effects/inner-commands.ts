@@ -27,7 +27,7 @@ interface Launch {
 
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
-export interface Inner {
+interface Inner {
   /** What the inner commands print; undefined when there are none. */
   output?: string;
   /** The program is one that this call wrote or built, and it needs no allow of its own. */

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Input } from '../shell/host.ts';
+import { ANYWHERE_BELOW, type Input } from '../shell/host.ts';
 import { SOME_NUMBER } from '../shell/parameters.ts';
 import type { Arguments } from './arguments.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
-import { ANYWHERE_BELOW, resolvePath } from './file-effects.ts';
+import { resolvePath } from './file-effects.ts';
 import { pathInProject } from './paths.ts';
 import type { Origin } from './trace.ts';
 

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Input } from '../shell/host.ts';
+import { ANYWHERE_BELOW, type Input } from '../shell/host.ts';
 import type { Arguments, Value } from './arguments.ts';
 import { type RunEffect, UNKNOWN } from './effect.ts';
 import { localFileOf, recordFetch } from './fetch-effects.ts';
-import { ANYWHERE_BELOW, kindAt, recordFile, resolvePath } from './file-effects.ts';
+import { kindAt, recordFile, resolvePath } from './file-effects.ts';
 import type { Invocation } from './inner-commands.ts';
 import { pathInProject } from './paths.ts';
 import type { Origin } from './trace.ts';
@@ -66,11 +66,14 @@ function recordValue(
   const kind = (): string | undefined => kindAt(resolvePath(text, cwd, trace), trace);
   const mayBeFolder = (): boolean => (kind() ?? (FILE_NAME.test(text) ? 'file' : 'folder')) === 'folder';
   const deep = (): boolean => operand === true && usage.recursive === true && mayBeFolder();
+  // Formatting a folder reaches what is in it. Formatting the whole project is just a write of the project.
+  const isSubfolder = (): boolean =>
+    kind() === 'folder' && pathInProject(resolvePath(text, cwd, trace), trace.world) !== '';
   const read = (path: string | undefined): void => recordFile('read', path ?? '', false, origin);
   switch (role) {
     case 'read':
       recordFile('read', text, deep(), origin);
-      if (operand && usage.edits) recordFile('write', text, false, origin);
+      if (operand && usage.edits) recordFile('write', text, isSubfolder(), origin);
       break;
     case 'named-read':
     case 'code-file':
@@ -84,8 +87,10 @@ function recordValue(
       break;
     }
     case 'edit':
+      read(text);
+      recordFile('write', text, deep() || isSubfolder(), origin);
+      break;
     case 'write':
-      if (role === 'edit') read(text);
       recordFile('write', text, deep(), origin);
       break;
     case 'delete':
@@ -148,6 +153,7 @@ function recordDestination(target: string, isFolder: boolean, { usage, values }:
     recordFetch(`ssh://${remote}`, origin);
     return;
   }
+  if (sources.length === 0) recordFile('write', target, false, origin);
   const into = isFolder || target.endsWith('/') || sources.length > 1;
   for (const { role, text } of sources) {
     const name = text.includes(ANYWHERE_BELOW) ? posix.basename(text).replaceAll('*', '_') : posix.basename(text);

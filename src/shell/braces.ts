@@ -1,7 +1,7 @@
 import { parse, type Word } from 'unbash';
 import { checkLimit } from './limits.ts';
 
-export interface SourcedWord {
+interface SourcedWord {
   word: Word;
   source: string;
 }

@@ -9,7 +9,7 @@ import {
 } from 'unbash';
 import { expandBraces } from './braces.ts';
 import { escapeGlob, expandGlob } from './glob.ts';
-import { type Host, UNKNOWN } from './host.ts';
+import { ANYWHERE_BELOW, type Host, UNKNOWN } from './host.ts';
 import { checkLimit } from './limits.ts';
 import { applyParameter, SOME_NUMBER, valuesOf } from './parameters.ts';
 import type { Scope } from './scope.ts';
@@ -192,7 +192,8 @@ function fieldsOf(pieces: Piece[], expansion: Expansion): string[] {
       const texts = expansion.scope.variables.has('IFS') ? [UNKNOWN] : piece.text.split(/[ \t\n]+/);
       for (const [index, text] of texts.entries()) {
         if (index > 0) fields.push([]);
-        if (text) fields.at(-1)?.push({ text, kind: /[*?[]/.test(text) ? 'glob' : 'fixed' });
+        const isGlob = /[*?[]/.test(text) && !text.includes(ANYWHERE_BELOW);
+        if (text) fields.at(-1)?.push({ text, kind: isGlob ? 'glob' : 'fixed' });
       }
     }
   }

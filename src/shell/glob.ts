@@ -4,6 +4,9 @@ import { checkLimit } from './limits.ts';
 const WILDCARD = /^(?:\\.|[^\\*?[])*[*?[]/s;
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gs;
 
+/** These can hold more folders than the rest of a project together. */
+const INSTALLED = /^(?:node_modules|\.?venv|target)$/;
+
 export function escapeGlob(text: string): string {
   return text.replace(/[\\*?[]/g, '\\$&');
 }
@@ -32,7 +35,7 @@ function matchesCharacter(token: string | undefined, character: string): boolean
   return negated !== ranges.some(([, low = '', high = low]) => low <= character && character <= high);
 }
 
-/** The paths that a pattern matches, spelled as the shell would. `**` descends, as in zsh, but not into node_modules. */
+/** The paths that a pattern matches, spelled as the shell would. `**` descends, as in zsh. */
 export function expandGlob(
   pattern: string,
   cwd: string,
@@ -51,7 +54,7 @@ export function expandGlob(
     if (segment === '**' && slash) {
       // The list grows while it is read, so every level below is visited.
       for (const prefix of prefixes) {
-        for (const name of namesIn(prefix, '*')) if (name !== 'node_modules') prefixes.push(`${prefix}${name}/`);
+        for (const name of namesIn(prefix, '*')) if (!INSTALLED.test(name)) prefixes.push(`${prefix}${name}/`);
       }
     } else if (WILDCARD.test(segment)) {
       prefixes = prefixes.flatMap((prefix) => namesIn(prefix, segment).map((name) => prefix + name + slash));

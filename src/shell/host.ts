@@ -1,6 +1,9 @@
 /** Stands in a word, path or URL for a stretch that is only known when the command runs. No argument can hold it. */
 export const UNKNOWN = '\0';
 
+/** Parts a folder from a name pattern in a path that stands for whatever a search finds below that folder. */
+export const ANYWHERE_BELOW = '/**/';
+
 /** What a command finds on its standard input. */
 export interface Input {
   from: 'heredoc' | 'pipe' | 'file';

@@ -31,7 +31,7 @@ function element(values: readonly string[], index: number): string {
   return values.slice(0, index + 1).includes(UNKNOWN) ? UNKNOWN : (values[index] ?? '');
 }
 
-export interface Operands {
+interface Operands {
   text(word: Word): string;
   pattern(word: Word): string;
 }

@@ -1,7 +1,7 @@
 import type { Function as FunctionNode } from 'unbash';
 import { UNKNOWN } from './host.ts';
 
-export interface Variable {
+interface Variable {
   /** One value, or the elements of an array. `@` holds the positional parameters. */
   values: readonly string[];
   exported: boolean;

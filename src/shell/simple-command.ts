@@ -8,7 +8,7 @@ import { assign, type Scope } from './scope.ts';
 const CODE_IN_SUBSCRIPT = /\w\[[^\][]*(?:\$\(|`)|^\(.*(?:\$\(|`).*\)$/s;
 const TAKES_NAMES = new Set(['printf', 'test', '[', 'read', 'let', 'unset', 'declare', 'typeset', 'local', 'wait']);
 
-export interface Redirects {
+interface Redirects {
   input?: Input;
   /** Standard output goes to a file or another descriptor. */
   diverted: boolean;
@@ -20,6 +20,10 @@ export function expandCommand(command: Command, source: string, expansion: Expan
   const words = command.name ? expandWord(command.name, expansion) : [];
   if (command.name?.text.startsWith('='))
     expansion.host.opaque(source, 'zsh reads a leading `=` as the path of a program');
+  // The parser drops a bracket after the name without an error.
+  if (command.name && /^[ \t]*\(/.test(expansion.source.slice(command.name.end))) {
+    expansion.host.opaque(source, "it does not parse as a shell command (unexpected token '(')");
+  }
   for (const arg of command.args) {
     if (arg.type === 'Word') words.push(...expandWord(arg, expansion));
     else {

@@ -28,6 +28,8 @@ test.each([
   ['sql', "select 'a\\'; drop table a; --'", 'unclear'],
   ['sql', 'pragma user_version = 2', 'unclear'],
   ['python', 'import json\ndef f(a): return len(a)\nprint(f("os.system()"))', 'plain'],
+  ['python', 'for commit in []: print(commit)', 'plain'],
+  ['python', 'db.commit()', 'acts'],
   ['python', 'import shop; print(shop.VERSION)', 'plain'],
   ['python', 'import shop; shop.cache.clear()', 'unclear'],
   ['python', 'from shop import wipe as print; print()', 'unclear'],

@@ -101,6 +101,8 @@ test.each([
 
 test.each([
   'a ) zz',
+  'echo (',
+  'find . -name a $ACTION',
   'echo $(a |)',
   'echo "a',
   'cat <<E\nx',

@@ -1,6 +1,6 @@
+import { ANYWHERE_BELOW } from '../../shell/host.ts';
 import type { Arguments, Value } from '../arguments.ts';
 import { UNKNOWN } from '../effect.ts';
-import { ANYWHERE_BELOW } from '../file-effects.ts';
 
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;
 const WRITES = /^-f(?:print[0f]?|ls)$/;
@@ -41,7 +41,8 @@ export function readFind(args: string[]): Arguments {
       const value = expression[++at] ?? '';
       flags.push(`${word}=${value}`);
       tests.push(word === '-name' ? `name:${value}` : word);
-    } else tests.push(word);
+    } else if (word === UNKNOWN) values.push({ role: 'command', text: word, rest: [] });
+    else tests.push(word);
   }
   const unknownFlags = rest.some((arg) => arg === UNKNOWN);
   const printsPaths = !flags.some((flag) => RUNS.test(flag) || flag === '-printf' || flag === '-ls');

@@ -21,12 +21,22 @@ const ACTING =
   'subprocess shutil socket requests httpx aiohttp urlopen urlretrieve smtplib ftplib paramiko boto3 ctypes pty pickle ' +
   'system popen Popen unlink rmtree rmdir removedirs rename renames chmod chown kill killpg truncate symlink fork ' +
   'eval exec execv execvp execl spawnl __import__ import_module getattr setattr globals __builtins__ builtins ' +
-  '__subclasses__ __globals__ breakpoint chdir psycopg2 pymongo pymysql redis keyring dotenv ' +
-  'execute executemany executescript commit delete drop_all create_all';
+  '__subclasses__ __globals__ breakpoint chdir psycopg2 pymongo pymysql redis keyring dotenv';
+
+/** Calls whose names are too common to list. With one argument, `replace` moves a file. */
+const ACTING_CALL =
+  /\bos\s*\.\s*(?:remove|replace|open|write|link)\b|\bfrom os import|\bos as\b|\.replace\([^,()]*\)|\.(?:execute\w*|commit|delete|drop_all)\(/;
+
+/** What the mask did not understand, and names that stand for something else than they say. */
+const DISGUISE = /[^\n -~]|['\\](?!\n)|\bas (?:print|len|open)\b|\bopen\b(?!\s*\()/;
+
+const OPEN = /(\.\s*)?\bopen\s*\((?=((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,300})\)|)/g;
+const PATH_METHOD = /(?:(?<![\w.]|\/\s?)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read|write)_(?:text|bytes)\b/g;
 
 const INSPECTING =
   'print len dir type repr str int float bool list dict set tuple sorted hasattr isinstance issubclass range enumerate ' +
-  'signature getsource getfile version keys is_available device_count if elif in not and or for while return import except assert else is with';
+  'signature getsource getfile version keys is_available device_count ' +
+  'if elif in not and or for while return import except assert else is with';
 
 const COMPUTING =
   'abs all any bin bytes bytearray chr divmod filter format frozenset hash hex iter map max min next oct ord pow ' +
@@ -72,14 +82,8 @@ export function readPython(source: string): CodeReading {
   const variables = [...code.matchAll(/\b(?:environb?|getenv)\b(?:(?:\.get)?[[(]\s*"(\d+)")?/g)].map(
     ([, index]) => strings[Number(index)] ?? '',
   );
-  const changesFiles =
-    /\bos\s*\.\s*(?:remove|replace|open|write|link)\b|\bfrom\s+os\s+import|\bos\s+as\b|\.replace\([^,()]*\)/.test(code);
-  if (
-    changesFiles ||
-    [...new Set(names)].some((name) => isAmong(name, ACTING) && !code.includes(`platform.${name}(`))
-  ) {
-    return { nature: 'acts', variables };
-  }
+  const acts = (name: string): boolean => isAmong(name, ACTING) && !code.includes(`platform.${name}(`);
+  if (ACTING_CALL.test(code) || [...new Set(names)].some(acts)) return { nature: 'acts', variables };
   const defined = new Set([...code.matchAll(/\b(?:def|class)\s+(\w+)/g)].map(([, name]) => name));
   const imports = importsOf(code);
   const familiar = imports.every((module) => isAmong(module, MODULES));
@@ -88,9 +92,7 @@ export function readPython(source: string): CodeReading {
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[)\]]\(/g)];
   const understood =
     (familiar || !(/\bkey\s*=|@/.test(code) || imports.some(mayActOnLoad))) &&
-    !/[^\t\n\r -~]|['\\](?!\n)|\bas\s+(?:print|len|open)\b|(?<![(,]\s*)\bopen\b(?!\s*\()|[(,=]\s*open\b(?!\s*\()/.test(
-      code,
-    ) &&
+    !DISGUISE.test(code) &&
     calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
   const files = openedFiles(masked);
   const known = understood && !files.writes.some((path) => path.includes(UNKNOWN));
@@ -106,9 +108,7 @@ function openedFiles(masked: MaskedCode): { reads: string[]; writes: string[] } 
   const { code } = masked;
   const reads: string[] = [];
   const writes: string[] = [];
-  for (const [, method, args] of code.matchAll(
-    /(\.\s*)?\bopen\s*\((?=((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,300})\)|)/g,
-  )) {
+  for (const [, method, args] of code.matchAll(OPEN)) {
     const [first = '', ...rest] = (args ?? '?,?').replace(/\([^()]*\)/g, '()').split(',');
     const modes = (method ? [first, ...rest] : rest).filter(
       (arg) => arg.trim() && !/^\s*(?:encoding|errors|newline)\s*=/.test(arg),
@@ -118,9 +118,7 @@ function openedFiles(masked: MaskedCode): { reads: string[]; writes: string[] } 
       modes.every((mode) => /^r[bt]?$/.test(constantOf(mode.replace(/^\s*mode\s*=/, ''), masked) ?? ''));
     (reading ? reads : writes).push((method ? undefined : constantOf(first, masked)) ?? UNKNOWN);
   }
-  for (const [, literal, name, verb] of code.matchAll(
-    /(?:(?<![/\w.]\s*)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read|write)_(?:text|bytes)\b/g,
-  )) {
+  for (const [, literal, name, verb] of code.matchAll(PATH_METHOD)) {
     (verb === 'read' ? reads : writes).push(constantOf(literal ?? name ?? '', masked) ?? UNKNOWN);
   }
   const anyName = reads.some((path) => path.includes(UNKNOWN)) ? possiblePaths(masked) : [];
