@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { OWNER } from '../support/fake-telegram.ts';
 import { until } from '../support/sandbox.ts';
 import { afk, auditOf, away, DIALOG, POLICY, workstation } from './harness.ts';
 import { bash } from './scripted-model.ts';
@@ -151,4 +152,31 @@ test("a deny holds over Claude Code's own allow, even when NODE_OPTIONS makes No
   const env = { NODE_OPTIONS: `--require ${box.write('~/chatty.cjs', 'console.log("loaded")')}` };
   await box.print(['--allowedTools', 'Bash'], { env });
   expect([box.exists('denied'), box.model.results[0].isError]).toEqual([false, true]);
+});
+
+test('a call is blocked when the hook is killed', async () => {
+  const { box, model } = await away([bash('touch allowed')], { install: 'install' });
+  box.write('~/.afk/hook.sh', 'kill -9 $$');
+  await box.print(['--allowedTools', 'Bash']);
+  expect([box.exists('allowed'), model.results[0].isError]).toEqual([false, true]);
+});
+
+test('allow, deny and ask hold in auto mode, where the terminal UI starts', async () => {
+  const { box, phone } = await away([bash('touch allowed'), bash('touch denied'), bash('touch asked'), END]);
+  const terminal = box.open(['go'], { mode: 'auto' });
+  phone.tap(await phone.card('touch asked'), 'Approve');
+  await terminal.shows(END);
+  expect(['allowed', 'denied', 'asked'].map((file) => box.exists(file))).toEqual([true, false, true]);
+});
+
+test('a rule with approvers opens no dialog, even at the desk', async () => {
+  const policy = `${POLICY}    approvers: [${OWNER.id}]\n`;
+  const { box, phone } = await away([bash('touch asked'), END], { policy });
+  await afk(box, 'off');
+  const terminal = box.open();
+  const card = await phone.card('touch asked');
+  expect(terminal.screen).not.toContain(DIALOG);
+  phone.tap(card, 'Approve');
+  await terminal.shows(END);
+  expect(box.exists('asked')).toBe(true);
 });
