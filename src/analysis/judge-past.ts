@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { decide } from '../decide/decide.ts';
 import type { Decision } from '../decide/decision.ts';
 import type { Policy } from '../decide/policy.ts';
@@ -34,11 +35,27 @@ export function remembering<T>(most: number, compute: (key: string) => T): (key:
 
 const disk = realFiles(hostPlatform);
 
-/** A history names the same paths again and again, and the disk is taken to stand still meanwhile. */
+const list = remembering(500, disk.list);
+const fold = (name: string): string => name.toLowerCase().normalize();
+const namesIn = remembering(500, (folder) => new Set(list(folder).map(fold)));
+const realPath = remembering(5000, disk.realPath);
+const kindOf = remembering(5000, disk.kindOf);
+
+/** Many paths of a history are gone, which one listing of their folder tells for all. */
+function isGone(path: string): boolean {
+  const slash = path.lastIndexOf('/');
+  if (slash < 3) return false;
+  const folder = path.slice(0, slash);
+  const names = namesIn(folder);
+  // A folder that lists as empty may just be unreadable.
+  return names.size > 0 ? !names.has(fold(path.slice(slash + 1))) : kindOf(folder) === undefined;
+}
+
+/** The disk is taken to stand still while a history is read. */
 const files: FileSystem = {
-  realPath: remembering(5000, disk.realPath),
-  kindOf: remembering(5000, disk.kindOf),
-  list: remembering(500, disk.list),
+  realPath: (path) => (isGone(path) ? posix.join(realPath(posix.dirname(path)), posix.basename(path)) : realPath(path)),
+  kindOf: (path) => (isGone(path) ? undefined : kindOf(path)),
+  list,
 };
 
 /** One policy for all. For a session that ran in another project, it stands at that project's root. */

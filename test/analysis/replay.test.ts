@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { rules } from '../support/judging.ts';
 import { sandbox } from '../support/test-sandbox.ts';
@@ -77,4 +78,11 @@ test('--since, --policy and --list narrow it', async () => {
     'deny',
   ]);
   expect(stdout).toMatch(/^\S+ \S+ {2}ok --token \[redacted\] {2}main\n$/);
+});
+
+test('links are followed, also to files that are gone', async () => {
+  const box = sandbox({ '~/.afk/afk.policy.yaml': rules('action: deny, read: vault/**'), 'vault/kept': '' });
+  symlinkSync(box.path('vault'), box.path('door'), 'junction');
+  writeTranscript(box, ['cat door/kept', 'cat door/gone', 'cat door/gone/too', 'cat elsewhere/gone']);
+  expect((await replay(box)).verdicts.deny).toBe(3);
 });
