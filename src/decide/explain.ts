@@ -25,6 +25,13 @@ export function sourceOf({ file, line }: RuleLabel, anchors: Anchors): string {
   return line > 0 ? `${name}:${line}` : name;
 }
 
+/** A rule without an id is already named for its place. */
+function cite(rule: RuleLabel, anchors: Anchors): string {
+  const source = sourceOf(rule, anchors);
+  if (rule.line === 0) return rule.id;
+  return source.endsWith(rule.id) ? source : `${rule.id} at ${source}`;
+}
+
 /** What an effect acts on: a command, a path, a URL or a tool. */
 export function subjectOf(effect: Effect, anchors: Anchors): string {
   const known = (text: string): string => text.replaceAll(UNKNOWN, '…');
@@ -41,7 +48,7 @@ export function reasonOf(findings: Finding[], anchors: Anchors): string {
   for (const { effect, reason, rules } of findings.filter(({ basis }) => basis !== 'covered')) {
     if (lines.size === MOST_REASONS) return [...lines, 'and more'].join('\n');
     const verb = isFileEffect(effect) || effect.kind === 'fetch' ? `${effect.kind} ` : '';
-    const places = rules.map((rule) => (rule.line > 0 ? `${rule.id} at ${sourceOf(rule, anchors)}` : rule.id));
+    const places = rules.map((rule) => cite(rule, anchors));
     const source = places.length > 0 ? ` (rule ${places.join(', ')})` : '';
     lines.add(`${verb}\`${shorten(subjectOf(effect, anchors), 200)}\`${reason && `: ${reason}`}${source}`);
   }

@@ -45,7 +45,7 @@ function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
     case 'path':
       return keysOfPath(matcher, restricts);
     case 'tool':
-      return [isLiteralName(matcher.name) ? `tool ${matcher.name}` : 'tool'];
+      return [`tool ${[matcher.name, serverOf(matcher.name), ''].find(isLiteralName)}`];
     case 'domain':
       if (!isLiteralName(matcher.host)) return ['fetch'];
       return restricts ? [`fetch ${matcher.host}`, 'fetch?'] : [`fetch ${matcher.host}`];
@@ -71,6 +71,12 @@ function keysOfPath({ anchor, prefix }: PathMatcher, restricts: boolean): string
   return [`path ${last}`, 'above?', ...new Set(segments.map((segment) => `above ${segment}`))];
 }
 
+/** `mcp__db__` for `mcp__db__query`; empty for other tools. */
+function serverOf(tool: string): string {
+  const end = tool.startsWith('mcp__') ? tool.indexOf('__', 'mcp__'.length) : -1;
+  return end < 0 ? '' : tool.slice(0, end + 2);
+}
+
 function segmentsOf(path: string): string[] {
   return path.toLowerCase().normalize().split('/');
 }
@@ -83,12 +89,16 @@ export function keysOfEffect(effect: Effect, places: Places): Iterable<string> {
     case 'fetch':
       return ['fetch', effect.host.includes(UNKNOWN) ? 'fetch?' : `fetch ${effect.host}`];
     case 'tool':
-      return ['tool', `tool ${effect.tool.toLowerCase()}`];
+      return keysOfTool(effect.tool.toLowerCase());
     case 'opaque':
       return [];
     default:
       return keysOfFile(effect, places);
   }
+}
+
+function keysOfTool(tool: string): Set<string> {
+  return new Set([`tool ${tool}`, `tool ${serverOf(tool)}`, 'tool ']);
 }
 
 function keysOfRun(run: RunEffect): Set<string> {

@@ -57,7 +57,8 @@ function commandMatchers(specifier: string, restricts: boolean): MatcherSpec[] {
   // Claude Code's stars run over spaces, so a closing one takes the remaining words too.
   const text = specifier.replace(/\s*:\*$/, ' *');
   const pattern = /[^\s\\]\*$/.test(text) ? `${text} *` : text;
-  const wholeLine = { tool: SHELL_TOOLS, input: { command: [restricts ? `*${text.replace(/ \*$/, '')}*` : text] } };
+  const inLine = text.endsWith(' *') ? [`*${text}`, `*${text.slice(0, -2)}`] : [`*${text}*`];
+  const wholeLine = { tool: SHELL_TOOLS, input: { command: restricts ? inLine : [text] } };
   try {
     parseCommandPattern(pattern, '');
   } catch (error) {
