@@ -112,14 +112,21 @@ chmod chown chgrp:
 dd:
   options: { read: [if=], write: [of=] }
 
-rsync scp:
+scp:
+  runs: elsewhere
+  options: { text: [-i, -P, -c, -l, -J], alter: [-S, -o, -F] }
+  operands: read
+  last: destination
+  forms: [{ when: [-r], recursive: true }]
+
+rsync:
   runs: elsewhere
   options:
     flag: [-r --recursive, -a --archive, -n --dry-run]
-    text: [--exclude, --include, -f --filter, -i, -P, --port, --chmod]
+    text: [--exclude, --include, -f --filter, --port, --chmod]
     read: [--files-from, --exclude-from]
     write: [--log-file, --backup-dir]
-    alter: [-e --rsh, --rsync-path, -S, -o]
+    alter: [-e --rsh, --rsync-path]
   operands: read
   last: destination
   forms:

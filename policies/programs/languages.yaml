@@ -15,7 +15,9 @@ make gmake ninja:
 just task mage invoke inv poe ant mill lein sbt rake:
   options:
     pair: [--set]
-    text: [-f --justfile, -t --taskfile, --show]
+    text: [--show]
+    # Each of these is a file to one runner and a plain flag to another.
+    task: [-f --justfile, -t --taskfile]
     folder: [-d --working-directory --dir]
     alter: [--shell, -c --command, -e --execute]
   operands: task

@@ -72,7 +72,11 @@ deno:
     task: { operands: [task, subtask], builds: true }
     fmt: { operands: edit }
 
-turbo nx lerna rush moon gulp grunt run-s run-p npm-run-all:
+gulp grunt run-s run-p npm-run-all:
+  operands: task
+  builds: true
+
+turbo nx lerna rush moon:
   options:
     text: [-F --filter, -p --projects, --scope, --base, --head, --exclude, --concurrency, --testFile]
     task: [-t --target --targets]

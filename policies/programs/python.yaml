@@ -43,8 +43,13 @@ pipx:
   commands:
     run: { wrapper: true, operands: package, options: { alter: [--spec] } }
 
-poetry pipenv rye conda mamba micromamba:
-  options: { text: [-n --name, --with, --without, --only, -E --extras], folder: [-C --directory] }
+conda mamba micromamba:
+  options: { text: [-n --name, -p --prefix] }
+  commands:
+    run: { wrapper: true, operands: command }
+
+poetry pipenv rye:
+  options: { text: [--with, --without, --only, -E --extras], folder: [-C --directory] }
   commands:
     run: { wrapper: true, tools: true, operands: command }
     install sync lock build: { builds: true }
@@ -67,7 +72,10 @@ ruff black isort:
   options: { text: [--config, --select, --ignore, -l --line-length, --exclude], write: [-o --output-file] }
   operands: edit
   builds: true
-  forms: [{ when: [--check, --diff, --check-only], operands: read }]
+  forms: &checking [{ when: [--check, --diff, --check-only], operands: read }]
+  commands:
+    format: { operands: edit, forms: *checking }
+    check: { operands: read, forms: [{ when: [--fix, --fix-only, --add-noqa], edits: true }] }
 
 tox nox:
   options: { task: [-e, -s --session] }

@@ -99,10 +99,15 @@ watch:
   options: { text: [-n --interval] }
   operands: shell-words
 
-hyperfine concurrently:
+concurrently:
+  wrapper: true
+  options: { text: [-n --names, -c --prefix-colors, -p --prefix, -s --success, -m --max-processes] }
+  operands: shell
+
+hyperfine:
   wrapper: true
   options:
-    text: [-w --warmup, -r --runs, -m --min-runs, -M --max-runs, -n --command-name --names, --prefix-colors]
+    text: [-w --warmup, -r --runs, -m --min-runs, -M --max-runs, -n --command-name]
     shell: [-p --prepare, -s --setup, -c --cleanup, --conclude]
     write: [--export-json, --export-markdown, --export-csv, --output]
     alter: [-S --shell, -L --parameter-list, -P --parameter-scan]

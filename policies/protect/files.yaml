@@ -34,7 +34,7 @@ rules:
   - id: files.agent-settings
     action: ask-remote
     write:
-      - "**/.claude/{settings*,hooks,agents,commands,skills,plugins,rules}"
+      - "**/.claude/{settings*,hooks,agents,commands,skills,plugins,rules,scripts}"
       - "{.mcp.json,.codex,.cursor,.husky}"
       - "**/.vscode/mcp.json"
       - "**/.gemini/settings.json"

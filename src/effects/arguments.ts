@@ -85,6 +85,8 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
     const tool = first && usage.tools ? toolRole(arg, isTool) : undefined;
     const role = tool ?? roleAt(withForms(usage, reading.flags), positional.length);
     if (tool) reading.usage = { ...usage, wrapper: true };
+    // After `sh -c TEXT`, every word is a parameter, `--` included.
+    if (role === 'shell' && usage.stdin === 'shell') optionsEnded = true;
     if (TAKES_THE_REST.has(role)) {
       reading.operands = args.slice(reading.at - 1).filter((word) => word[0] !== '-');
       takeValue(role, arg, reading);

@@ -35,7 +35,9 @@ export function recordPathArguments(
   for (const path of usage.shows ?? []) {
     if (kindAt(resolvePath(path, cwd, trace), trace) === 'file') recordFile('read', path, false, origin);
   }
-  if (usage.builds && pathInProject(cwd, trace.world) === undefined) recordFile('write', '.', false, origin);
+  // A script of the project may change its working folder too.
+  const changesFolder = usage.builds || run.name.startsWith('./');
+  if (changesFolder && pathInProject(cwd, trace.world) === undefined) recordFile('write', '.', false, origin);
   else if (usage.builds) noteBuilt(values, run, origin);
   if (run.program === 'mkdir' || run.program === 'tee') noteMade(run, input, origin);
 }

@@ -60,6 +60,7 @@ describe('the working folder and variables have their real scope', () => {
     ['f() { rm "$2"; }; f a b', ['/p/b']],
     ['v=a; bash -c "rm \\$v"', ['?']],
     ['export v=a; bash -c "rm \\$v \\$1" sh b', ['/p/a', '/p/b']],
+    ["sh -c 'rm $1' -- a", ['/p/a']],
     ["trap 'rm $v' EXIT; v=a", ['/p/a']],
   ])('%s', (command, paths) => {
     const deletes = touches(command).filter((effect) => !effect.startsWith('write'));
