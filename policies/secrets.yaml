@@ -74,7 +74,7 @@ rules:
       - "{declare,typeset} -p *"
       - ps {e,ew,eww,axe,auxe,auxew,auxeww,auxwwe}
     except: { command: ["set {-*,+*} *"] }
-    reason: The environment holds secrets. Print only a variable that is not one, or test it with `[ -n "$NAME" ]`.
+    reason: This may print or send a secret from the environment. `[ -n "$NAME" ]` tells whether one is set.
 
   - id: secrets.commands
     action: ask-remote

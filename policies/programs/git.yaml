@@ -159,6 +159,7 @@ git:
       options: { text: [-b --initial-branch], alter: [--template], write: [--separate-git-dir] }
       operands: write
       builds: true
+    checkout-index: { options: { flag: [-f --force] } }
     remote reflog notes lfs sparse-checkout maintenance: { commands: {} }
 
     # Talking to a remote
@@ -176,6 +177,7 @@ git:
         flag: [-f --force]
         text: [--depth, -j --jobs, -s --strategy, -X --strategy-option]
         program: [--upload-pack]
+      implies: { +: --force }
       builds: true
     push:
       options:

@@ -37,6 +37,7 @@ docker podman nerdctl:
     build: &build
       options: { text: [-t --tag, -f --file, --build-arg, --target, --platform, -o --output] }
       builds: true
+    cp: { operands: read, last: write }
     container: { commands: { exec: *exec, run create: *run } }
     buildx image: { commands: { build: *build } }
     compose: &compose

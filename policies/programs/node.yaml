@@ -17,7 +17,7 @@ npx bunx pnpx:
   options: &npx
     flag: [-y --yes]
     text: [-w --workspace]
-    alter: [-p --package]
+    alter: [-p --package, --node-options, --script-shell, --registry]
     shell: [-c --call]
     folder: [--prefix]
   operands: package
@@ -25,7 +25,7 @@ npx bunx pnpx:
 npm:
   options:
     flag: [-g --global, -y --yes]
-    text: [-w --workspace, --loglevel, --omit, --include, --tag, --cache, --location, --depth]
+    text: [-w --workspace, --loglevel, --omit, --include, --tag, --cache, --location, --depth, --otp, --access]
     folder: [-C --prefix]
     alter: [--registry, --script-shell, --userconfig, --node-options]
   aliases:

@@ -19,7 +19,9 @@ pip:
 uv:
   options:
     flag: [-U --upgrade]
-    text: [-p --python, --with, --extra, --group, --package, --project, --env-file, -P --upgrade-package, --only-group]
+    text: [-p --python, --with, --extra, --group, --package, --project, --env-file, -P --upgrade-package, --only-group, --no-group, --with-editable]
+    read: [--with-requirements]
+    alter: [--index, --default-index]
     folder: [--directory]
   commands:
     run:

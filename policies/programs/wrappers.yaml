@@ -26,7 +26,7 @@ env:
   assignments: true
   style: gnu
   options:
-    flag: [-i --ignore-environment, -0 --null]
+    flag: [-i - --ignore-environment, -0 --null]
     text: [-u --unset]
     folder: [-C --chdir]
     shell-words: [-S --split-string]
@@ -70,9 +70,19 @@ timeout gtimeout:
   options: { text: [-s --signal, -k --kill-after] }
   operands: [text, command]
 
-nice ionice stdbuf caffeinate arch:
+stdbuf:
   wrapper: true
-  options: { text: [-n --adjustment, -c --class, -o --output, -e --error, -t, -w] }
+  options: { text: [-i --input, -o --output, -e --error] }
+  operands: command
+
+caffeinate:
+  wrapper: true
+  options: { text: [-t, -w] }
+  operands: command
+
+nice ionice arch:
+  wrapper: true
+  options: { text: [-n --adjustment, -c --class] }
   operands: command
 
 taskset chrt:

@@ -56,6 +56,11 @@ rules:
         - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"
     reason: This deletes or moves a whole folder, or many files at once. Name single files, or use `git mv`.
 
+  - id: files.shred
+    action: ask-remote
+    command: "{shred,srm} *"
+    reason: This destroys a file beyond recovery. `rm` is enough for ordinary files.
+
   - id: files.delete-source
     action: ask-remote
     delete: ./src/{bin,build,out,target,temp,coverage}
@@ -63,6 +68,7 @@ rules:
     reason: Inside `src`, a folder of this name holds source, not build output.
 
 tests:
+  - { command: shred -u a.txt, expect: ask-remote, rule: files.shred }
   - { command: rm -rf src/bin, expect: ask-remote, rule: files.delete-source }
   - { command: rm -rf ~/, expect: deny, rule: files.catastrophe }
   - { command: sudo rm -rf /*, expect: deny, rule: files.catastrophe }

@@ -57,7 +57,7 @@ rules:
       - git checkout -B *
       - git switch --force-create *
       - git worktree add -B *
-      - git {fetch,pull} {--force,+*} *
+      - git {fetch,pull} --force *
       - git notes {remove,prune} *
     reason: This deletes or moves a branch or tag that may hold the only copy of commits. `git branch -d` is safe.
 

@@ -17,6 +17,7 @@ import { tasksOf } from './task-names.ts';
 import { type Origin, record, recordHiddenCode, recordImplied, recordOpaque } from './trace.ts';
 
 const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
+const THIS_MACHINE = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/;
 
 const launcher: Launcher = { command: recordCommand, shell: recordShell };
 
@@ -43,10 +44,13 @@ export function recordShell(
 }
 
 function recordSimpleCommand(command: SimpleCommand, origin: Origin): string {
+  const { effects } = origin.trace;
+  const before = effects.length;
   const output = recordCommand(command, origin);
-  if (PRINTS_ITS_WORDS.has(command.words[0] ?? '') || command.input?.from === 'heredoc') {
-    for (const name of command.inherited) recordImplied(['printenv', name], origin);
-  }
+  if (command.inherited.length === 0) return output;
+  const shows = PRINTS_ITS_WORDS.has(command.words[0] ?? '') || command.input?.from === 'heredoc';
+  const sends = effects.slice(before).some((effect) => effect.kind === 'fetch' && !THIS_MACHINE.test(effect.host));
+  if (shows || sends) for (const name of command.inherited) recordImplied(['printenv', name], origin);
   return output;
 }
 
