@@ -22,7 +22,7 @@ export interface InstallTarget {
   scope: InstallScope;
 }
 
-export interface InstallOptions extends InstallTarget {
+interface InstallOptions extends InstallTarget {
   optional?: boolean;
   resident?: ResidentEndpoint;
 }

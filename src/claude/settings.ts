@@ -14,7 +14,7 @@ export interface Settings {
   enabledPlugins?: Record<string, unknown>;
 }
 
-export interface SettingsText {
+interface SettingsText {
   /** Exactly as stored, with any byte order mark. Absent when there is no file. */
   text?: string;
   settings: Settings;

@@ -18,7 +18,7 @@ export interface Handler {
   rewakeMessage?: string;
 }
 
-export interface HandlerGroup {
+interface HandlerGroup {
   matcher?: string;
   hooks: Handler[];
 }

@@ -2,14 +2,14 @@ import { RunFailure } from './failure.ts';
 import type { Stage } from './progress.ts';
 import type { Pane } from './tmux.ts';
 
-export interface Observation {
+interface Observation {
   stage: Stage;
   pane: Pane;
   isInTurn: boolean | undefined;
   screen(): string[];
 }
 
-export interface Trouble {
+interface Trouble {
   failure: RunFailure;
   /** Milliseconds that it must last before it ends the run. */
   patience: number;

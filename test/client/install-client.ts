@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageRoot } from '../../src/installation.ts';
 
-export const CLIENT_VERSION = '2.1.358';
+const CLIENT_VERSION = '2.1.358';
 
 function npm(...args: string[]): string {
   const quiet = ['--no-audit', '--no-fund', '--loglevel=error'];

@@ -10,7 +10,7 @@ interface Block {
   is_error?: boolean;
 }
 
-export interface ModelRequest {
+interface ModelRequest {
   model: string;
   stream?: boolean;
   system?: Block[];
