@@ -9,6 +9,7 @@ rules:
       - "{mvn,mvnd,gradle,sbt,mill,ant,lein} *"
       - "{javac,javap,kotlinc,scalac,ktlint,detekt,scalafmt,google-java-format} *"
       - jar {tf,tvf,-tf,-tvf} *
+    except: { command: "{mvn,mvnd} * exec:exec *" }
 
 tests:
   - { command: mvn -q clean install -DskipTests, expect: allow, rule: jvm.tools }

@@ -50,7 +50,7 @@ rules:
         - "{node_modules,.next,.nuxt,.output,.svelte-kit,.astro,.angular,.turbo,.vite,.parcel-cache,.nyc_output,.expo}"
         - "{.docusaurus,storybook-static,playwright-report,test-results,TestResults,.eslintcache,.DS_Store,.dart_tool}"
         - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,.eggs,.ipynb_checkpoints}"
-        - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache,Pods,.serverless,.rpt2_cache}"
+        - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache,Pods,.serverless,.rpt2_cache,.wrangler}"
         - "{cmake-build,dist,build}-*"
         - "*.{pyc,pyo,o,class,log,tmp,bak,orig,rej,out,test,prof,tgz,tsbuildinfo,egg-info}"
         - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"

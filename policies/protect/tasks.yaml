@@ -5,7 +5,10 @@ version: 1
 rules:
   - id: tasks.release
     action: ask-remote
-    command: run-task * {*deploy*,*publish*,release,releases,prerelease,*migrat*} *
+    command:
+      - run-task * {*deploy*,*publish*,release,releases,prerelease,*migrat*} *
+      - "{make,gmake} --directory {*deploy*,*publish*,*migrat*} *"
+      - "{gradle,gradlew} --publishImage *"
     reason: Its name says that it deploys, publishes, releases or migrates.
 
   - id: tasks.destructive

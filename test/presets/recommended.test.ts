@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { presetsPage } from '../../scripts/preset-docs.ts';
+import { hostPlatform } from '../../src/effects/paths.ts';
 import { judged, policyOf } from '../support/judging.ts';
+import { sandbox } from '../support/test-sandbox.ts';
 import { commandsIn } from './commands.ts';
 
 const recommended = policyOf('extends: afk:recommended');
@@ -34,4 +36,11 @@ test('afk:baseline allows no write', () => {
 
 test('docs/presets.md is current (run `npm run generate`)', () => {
   expect(readFileSync('docs/presets.md', 'utf8')).toBe(presetsPage());
+});
+
+test('a branch whose name looks like a file is checked out without a question', () => {
+  const box = sandbox({ '.git/refs/heads/fix/next.js': '' });
+  const policy = policyOf('extends: afk:recommended', { root: box.project, home: box.home, platform: hostPlatform });
+  expect(judged(policy, 'git checkout fix/next.js').verdict).toBe('allow');
+  expect(judged(policy, 'git checkout fix/other.js').rules).toEqual(['git.discard']);
 });

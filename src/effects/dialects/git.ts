@@ -16,9 +16,12 @@ export function impliedGitCommand(
 ): string[] | undefined {
   const targets = operands.slice(1);
   const has = (pattern: RegExp): boolean => flags.some((flag) => pattern.test(flag));
+  const exists = (path: string): boolean => kindAt(resolvePath(path, cwd, trace), trace) !== undefined;
+  const isBranch = (name: string): boolean =>
+    !name.includes('..') && kindAt(`${trace.world.root}/.git/refs/heads/${name}`, trace) === 'file';
   const namesPaths = (): boolean =>
     targets.length > 1 ||
-    targets.some((target) => LOOKS_LIKE_PATH.test(target) || kindAt(resolvePath(target, cwd, trace), trace));
+    targets.some((target) => exists(target) || (LOOKS_LIKE_PATH.test(target) && !isBranch(target)));
   if (subcommands[0] === 'checkout' && !has(/^(?:-[bB]|--orphan|--track|--detach)$/)) {
     const restores = has(/^--(?:|ours|theirs|patch|pathspec-from-file)$/) || namesPaths();
     return restores ? ['git', 'restore', ...targets] : undefined;
