@@ -9,7 +9,7 @@ const INSTALLS = { 'no hook': undefined, 'default hook': ['install'], 'resident 
 /** Both Claude Code and the baseline allow these, so every contender runs the same commands. */
 const COMMANDS = ['ls', 'ls -la | head -5', 'cat notes.txt', 'grep -n one notes.txt', 'head -1 notes.txt && ls'];
 
-/** Milliseconds from one request to the model to the next, in `claude -p`: every hook of a call falls in between. */
+/** Median milliseconds between requests to the model, in `claude -p`: every hook of a call falls in between. */
 async function timePerCall(box: Workstation): Promise<number> {
   const times: number[] = [];
   box.model.requests.length = 0;
@@ -20,7 +20,7 @@ async function timePerCall(box: Workstation): Promise<number> {
   await box.print();
   const ran = box.model.results.filter(({ isError }) => !isError).length;
   if (ran !== CALLS) throw new Error(`only ${ran} of ${CALLS} calls ran`);
-  return (Math.max(...times) - Math.min(...times)) / CALLS;
+  return median(times.slice(1).map((time, index) => time - (times[index] ?? time)));
 }
 
 export async function run(): Promise<Figure[]> {
