@@ -11,12 +11,17 @@ const FOLDER = 'policies/programs';
 
 export function buildPrograms(): void {
   const table = new Map<string, Program>();
+  // Each subcommand is an entry of its own: parsing all of git's would slow every `git status`.
+  const add = (name: string, { commands, ...program }: Program): void => {
+    table.set(name, commands ? { ...program, commands: `${name}/` } : program);
+    for (const [word, inner] of Object.entries(commands ?? {})) add(`${name}/${word}`, inner);
+  };
   for (const file of readdirSync(FOLDER).sort()) {
     const result = shippedProgramsSchema.safeParse(parse(readFileSync(join(FOLDER, file), 'utf8')));
     if (!result.success) throw new Error(`${FOLDER}/${file}\n${z.prettifyError(result.error)}`);
     for (const [name, program] of Object.entries(result.data)) {
       if (table.has(name)) throw new Error(`${FOLDER}/${file}: \`${name}\` is described twice`);
-      table.set(name, program);
+      add(name, program);
     }
   }
   mkdirSync(dirname(PROGRAMS_FILE), { recursive: true });

@@ -14,23 +14,16 @@ import type { PastCall } from './history.ts';
 /** The policy for sessions that started in a folder. */
 export type PolicyAt = (startDir: string) => Policy;
 
-const LONGEST_REMEMBERED = 500;
-
-function memory<T>(most: number): (key: string, compute: (key: string) => T) => T {
+/** `compute`, with up to `most` of its results kept. */
+export function remembering<T>(most: number, compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
-  return (key, compute) => {
+  return (key) => {
     if (known.has(key)) return known.get(key) as T;
     if (known.size >= most) known.clear();
     const value = compute(key);
     known.set(key, value);
     return value;
   };
-}
-
-/** `compute`, with up to `most` of its results kept. */
-export function remembering<T>(most: number, compute: (key: string) => T): (key: string) => T {
-  const recall = memory<T>(most);
-  return (key) => recall(key, compute);
 }
 
 const disk = realFiles(hostPlatform);
@@ -67,15 +60,7 @@ export function everywhere(policy: Policy, project: Project): PolicyAt {
   );
 }
 
-/** A session runs the same few commands over and over. */
-const recentDecisions = new WeakMap<Policy, (key: string, compute: () => Decision) => Decision>();
-
 export function judgePast(policy: Policy, past: PastCall, sessionRules?: Rule[]): Decision {
   const { call, cwd, branch, permissionMode } = past;
-  const compute = (): Decision => decide(policy, call, { cwd, branch, permissionMode, sessionRules, files });
-  const { command } = call.input;
-  if (sessionRules || typeof command !== 'string' || command.length > LONGEST_REMEMBERED) return compute();
-  const recent = recentDecisions.get(policy) ?? memory(200);
-  recentDecisions.set(policy, recent);
-  return recent(JSON.stringify([call, cwd, branch, permissionMode]), compute);
+  return decide(policy, call, { cwd, branch, permissionMode, sessionRules, files });
 }

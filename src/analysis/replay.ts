@@ -36,14 +36,15 @@ export async function replay(
       const decision = judgePast(policyAt(past.startDir), past);
       const { verdict } = decision;
       verdicts[verdict]++;
-      const deciding = decision.findings.filter((finding) => finding.verdict === verdict);
-      for (const rule of new Set(deciding.flatMap((finding) => finding.rules))) {
-        rules.add(`${verdict} ${rule.file} ${rule.id}`, () => ({ verdict, rule }));
+      const deciders = new Set<RuleLabel>();
+      const uncovered = new Set<string>();
+      for (const finding of decision.findings) {
+        if (finding.verdict !== verdict) continue;
+        for (const rule of finding.rules) deciders.add(rule);
+        if (finding.basis === 'unmatched' && verdict !== 'pass') uncovered.add(kindOf(finding.effect));
       }
-      const uncovered = verdict === 'pass' ? [] : deciding.filter(({ basis }) => basis === 'unmatched');
-      for (const subject of new Set(uncovered.map(({ effect }) => kindOf(effect)))) {
-        unmatched.add(`${verdict} ${subject}`, () => ({ verdict, subject }));
-      }
+      for (const rule of deciders) rules.add(`${verdict} ${rule.file} ${rule.id}`, () => ({ verdict, rule }));
+      for (const subject of uncovered) unmatched.add(`${verdict} ${subject}`, () => ({ verdict, subject }));
       each?.(past, decision);
     },
   });

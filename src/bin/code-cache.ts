@@ -12,9 +12,9 @@ function cacheFolder(): string {
   return statePath(homeFolder(), 'cache', 'code');
 }
 
-/** V8 checks only the length of the source, so the name has to tell builds apart. */
+/** V8 checks only the length of the source, so the name has to tell builds apart. Node's options matter too. */
 function cacheName(name: string): string {
-  return `${build.id}-${process.version}-${process.arch}-${name}`;
+  return `${build.id}-${process.version}-${process.arch}-${process.execArgv.length}-${name}`;
 }
 
 export interface CodeCache {

@@ -13,17 +13,25 @@ export function pinPath(home: string): string {
   return statePath(home, 'hook.sh');
 }
 
+/**
+ * Both spare a short process work that only pays off in a long one: a random hash seed, and a second compiler.
+ * Node refuses an option that it does not know, so they are only for versions that were tried, until Node is replaced.
+ */
+const QUICK_START = Number.parseInt(process.versions.node, 10) <= 26 ? '--no-rehash-snapshot --no-sparkplug' : '';
+
 function pinScript(): string {
   return [
     '# Written by afk (format 1). Its Claude Code hooks read this file to find it.',
     `afk_node=${shellQuote(process.execPath)}`,
     `afk_main=${shellQuote(executable)}`,
-    '[ -x "$afk_node" ] || afk_node=$(command -v node)',
+    `afk_options=${shellQuote(QUICK_START)}`,
+    '[ "$afk_node" -nt ~/.afk/hook.sh ] && afk_options=',
+    '[ -x "$afk_node" ] || afk_node=$(command -v node) afk_options=',
     'if [ -n "$afk_node" ] && [ -f "$afk_main" ]; then',
     '  # Node reads these certificates at every start, and only the daemon needs them.',
     '  export AFK_EXTRA_CA_CERTS="${NODE_EXTRA_CA_CERTS-}"',
     '  unset NODE_EXTRA_CA_CERTS NODE_OPTIONS',
-    '  exec "$afk_node" "$afk_main" hook "$@"',
+    '  exec "$afk_node" $afk_options "$afk_main" hook "$@"',
     'fi',
     '',
   ].join('\n');

@@ -101,7 +101,7 @@ export function judgeEffect(policy: Policy, evidence: Evidence): Ruling {
 }
 
 function rulesOf(hits: Hit[]): RuleTerms[] {
-  return [...new Set(hits.map((hit) => hit.rule))];
+  return hits.map((hit) => hit.rule).filter((rule, index, all) => all.indexOf(rule) === index);
 }
 
 function clearsFences(policy: Policy, hits: Hit[]): boolean {

@@ -13,7 +13,13 @@ const OLDER_TOOL: Record<string, string> = { Monitor: 'Bash', PowerShell: 'Bash'
 
 /** The verdict on a call's effects, of which the `tool` effect is the first. Pure. */
 export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Decision {
-  const hits = new Map(effects.map((effect) => [effect, matchingRules(policy, effect, circumstances)]));
+  const hits = new Map<Effect, Hit[]>();
+  let notify = false;
+  for (const effect of effects) {
+    const own = matchingRules(policy, effect, circumstances);
+    notify ||= own.some(({ rule, certain }) => certain && rule.notify);
+    hits.set(effect, own);
+  }
   const [call] = effects;
   const tool = call?.kind === 'tool' ? call.tool : '';
   const toolRules = (call && hits.get(call)?.filter(canVouch)) ?? [];
@@ -21,7 +27,7 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
 
   const commandRules = (effect: Effect): Hit[] => {
     const { cause } = effect;
-    return cause ? vouchersFrom(cause, [...(hits.get(cause) ?? []), ...commandRules(cause)], effect) : [];
+    return cause ? vouchersFrom(cause, commandRules(cause).concat(hits.get(cause) ?? []), effect) : [];
   };
   const rulings: Ruling[] = [];
   for (const [effect, own] of hits) {
@@ -31,7 +37,7 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
     const ruling = judgeEffect(policy, {
       effect,
       hits: own,
-      vouchers: effect === call ? [] : [...toolRules, ...commandRules(effect)],
+      vouchers: effect === call ? [] : toolRules.concat(commandRules(effect)),
       risky: !isFrame && (changesThings || (intercepted === true && isWholeCall(effect, tool))),
       intercepted: intercepted ?? true,
     });
@@ -41,14 +47,15 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
   const verdict = STRICTEST_FIRST.find((each) => rulings.some(({ finding }) => finding.verdict === each)) ?? 'pass';
   const deciding = rulings.filter(({ finding }) => finding.verdict === verdict);
   const findings = deciding.map(({ finding }) => finding);
-  const rules = [...new Set(findings.flatMap((finding) => finding.rules.map((rule) => rule.id)))];
+  const rules: string[] = [];
+  for (const finding of findings) for (const { id } of finding.rules) if (!rules.includes(id)) rules.push(id);
   return {
     verdict,
     rules,
     reason: verdict === 'allow' ? `allowed by ${rules.join(', ')}` : reasonOf(findings, policy),
     findings: rulings.map(({ finding }) => finding),
-    ...(verdict === 'ask-remote' && { question: questionOf(policy, deciding) }),
-    notify: [...hits.values()].some((own) => own.some(({ rule, certain }) => certain && rule.notify)),
+    question: verdict === 'ask-remote' ? questionOf(policy, deciding) : undefined,
+    notify,
   };
 }
 

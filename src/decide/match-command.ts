@@ -11,7 +11,7 @@ import {
 import { couldMatch, firstPiece, lastSegment, matchesWildcard } from './wildcard.ts';
 
 export function matchCommand(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
-  const pattern = matcher.words.map((word) => withHome(word, home));
+  const pattern = matcher.words.some(startsAtHome) ? matcher.words.map((word) => withHome(word, home)) : matcher.words;
   if (reach === 'narrow') return matchesNarrowly(matcher, pattern, run) ? 'yes' : 'no';
 
   const { program, flags } = matcher;
@@ -34,9 +34,13 @@ function matchesNarrowly({ program, flags }: CommandMatcher, pattern: WordPatter
   return pattern[0] !== null && matchesWords(pattern, run.args);
 }
 
+function startsAtHome(word: WordPattern): word is Wildcard {
+  return word !== null && (word === '~' || firstPiece(word).startsWith('~/'));
+}
+
 /** Arguments have had their `~` expanded by the shell. */
 function withHome(word: WordPattern, home: string): WordPattern {
-  if (word === null || (word !== '~' && !firstPiece(word).startsWith('~/'))) return word;
+  if (!startsAtHome(word)) return word;
   return typeof word === 'string' ? home + word.slice(1) : word.with(0, home + firstPiece(word).slice(1));
 }
 
@@ -81,6 +85,7 @@ function unbundled(option: string, run: RunEffect): string[] {
 
 /** Options that stand together may change places. They may not cross an operand: `node x.js --version` runs `x.js`. */
 function matchesShuffledOptions(pattern: WordPattern[], run: RunEffect): boolean {
+  if (run.flags.length < 2) return false;
   const start = pattern.findIndex(isOption);
   if (start < 0 || !isOption(run.words[start])) return false;
   const optionsAt = (words: WordPattern[]): string[] => {

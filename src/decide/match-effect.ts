@@ -3,7 +3,7 @@ import { matchCommand } from './match-command.ts';
 import { compileRegex, matchesName } from './match-name.ts';
 import { matchesPath } from './match-path.ts';
 import type { Places } from './policy.ts';
-import { bestMatch, type Match, type Matcher, type Reach, type ToolMatcher } from './rule.ts';
+import { bestMatch, type Match, type Matcher, type Reach, type RuleTerms, type ToolMatcher } from './rule.ts';
 import type { Clause } from './rule-index.ts';
 import { couldMatch, matchesWildcard } from './wildcard.ts';
 
@@ -12,21 +12,27 @@ export function isFileEffect(effect: Effect): effect is FileEffect {
 }
 
 /** Whether a rule's matchers, less its exceptions, match an effect. */
-export function matchClause({ rule, matchers }: Clause, effect: Effect, places: Places): Match {
-  const allows = rule.label.action === 'allow';
+export function matchClause(clause: Clause, effect: Effect, places: Places): Match {
+  const allows = clause.rule.label.action === 'allow';
   if (allows && effect.altered) return 'no';
-  const [reach, exceptReach]: [Reach, Reach] = allows ? ['narrow', 'broad'] : ['broad', 'narrow'];
-  const matchAt = (path: string, exceptAt: string[]): Match => {
-    const match = bestMatch(matchers, (matcher) => matchOne(matcher, effect, path, reach, places));
-    if (match === 'no' || !rule.except) return match;
-    const excepted = rule.except.some((matcher) =>
-      exceptAt.some((at) => matchOne(matcher, effect, at, exceptReach, places) !== 'no'),
-    );
-    return excepted ? 'no' : match;
-  };
-  if (!isFileEffect(effect)) return matchAt('', ['']);
-  const paths = effect.path === effect.realPath ? [effect.path] : [effect.path, effect.realPath];
-  return allows ? matchAt(effect.realPath, paths) : bestMatch(paths, (path) => matchAt(path, [path]));
+  if (!isFileEffect(effect)) return matchAt(clause, effect, '', places);
+  const { path, realPath } = effect;
+  const match = matchAt(clause, effect, realPath, places);
+  if (path === realPath) return match;
+  // An allow needs the real path, and is void if either is excepted. A deny or an ask holds on either.
+  if (allows) return isExcepted(clause.rule, effect, path, places) ? 'no' : match;
+  return match === 'no' ? matchAt(clause, effect, path, places) : match;
+}
+
+function matchAt({ rule, matchers }: Clause, effect: Effect, path: string, places: Places): Match {
+  const reach = rule.label.action === 'allow' ? 'narrow' : 'broad';
+  const match = bestMatch(matchers, (matcher) => matchOne(matcher, effect, path, reach, places));
+  return match === 'no' || isExcepted(rule, effect, path, places) ? 'no' : match;
+}
+
+function isExcepted({ label, except }: RuleTerms, effect: Effect, path: string, places: Places): boolean {
+  const reach = label.action === 'allow' ? 'broad' : 'narrow';
+  return except?.some((matcher) => matchOne(matcher, effect, path, reach, places) !== 'no') ?? false;
 }
 
 function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, places: Places): Match {

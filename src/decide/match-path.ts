@@ -24,9 +24,9 @@ export function matchesPath(
   if (matcher.access !== effect.kind && !(matcher.access === 'write' && effect.kind === 'delete')) return false;
   if (matcher.recursive !== undefined && matcher.recursive !== effect.recursive) return false;
   const target = fold(path[0] === UNKNOWN ? `/${path}` : path, places);
+  const sweeps = reach === 'broad' && matcher.anchor !== 'anywhere' && sweepsFolder(effect, target, places);
+  if (!sweeps && matcher.needle && !target.includes(fold(matcher.needle, places))) return false;
   if (matcher.anchor === 'anywhere') return matchesAnywhere(matcher, target, places);
-
-  const sweeps = reach === 'broad' && sweepsFolder(effect, target, places);
   for (const anchor of matcher.anchor === 'absolute' ? ['/'] : places.anchors[matcher.anchor]) {
     const base = fold(baseOf(matcher.prefix, anchor), places);
     const rest = pathBelow(base, target);

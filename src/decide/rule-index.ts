@@ -57,16 +57,21 @@ function keysOfCommand({ program, words }: CommandMatcher, restricts: boolean): 
   const key = `run ${lastSegment(program)}`;
   // What follows an option may be its value, which a command can spell `--name=value`.
   const word = words.findLast(
-    (word, index) => typeof word === 'string' && !/^[-~]/.test(word) && !isOption(words[index - 1]),
+    (word, index) => typeof word === 'string' && canBeKey(word) && !isOption(words[index - 1]),
   );
   if (word === undefined) return [key];
   return restricts ? [`${key} ${word}`, `${key}?`] : [`${key} ${word}`];
 }
 
-function keysOfPath({ anchor, prefix }: PathMatcher, restricts: boolean): string[] {
+/** An option has many spellings, `~` is expanded, and looking up a whole commit message would only take time. */
+function canBeKey(word: string): boolean {
+  return word[0] !== '-' && word[0] !== '~' && word.length <= 40;
+}
+
+function keysOfPath({ access, anchor, prefix }: PathMatcher, restricts: boolean): string[] {
   const segments = segmentsOf(prefix).filter((segment) => segment !== '..');
   const last = segments.pop();
-  if (!last) return ['path'];
+  if (!last) return [access === 'read' ? 'read' : 'change'];
   if (!restricts || anchor === 'anywhere') return [`path ${last}`];
   return [`path ${last}`, 'above?', ...new Set(segments.map((segment) => `above ${segment}`))];
 }
@@ -78,11 +83,11 @@ function serverOf(tool: string): string {
 }
 
 function segmentsOf(path: string): string[] {
-  return path.toLowerCase().normalize().split('/');
+  return (/[^ -~]/.test(path) ? path.normalize() : path).toLowerCase().split('/');
 }
 
 /** The keys under which a rule that matches this effect can be filed. */
-export function keysOfEffect(effect: Effect, places: Places): Iterable<string> {
+export function keysOfEffect(effect: Effect, places: Places): string[] {
   switch (effect.kind) {
     case 'run':
       return keysOfRun(effect);
@@ -97,31 +102,35 @@ export function keysOfEffect(effect: Effect, places: Places): Iterable<string> {
   }
 }
 
-function keysOfTool(tool: string): Set<string> {
-  return new Set([`tool ${tool}`, `tool ${serverOf(tool)}`, 'tool ']);
+function keysOfTool(tool: string): string[] {
+  const server = serverOf(tool);
+  return server ? [`tool ${tool}`, `tool ${server}`, 'tool '] : [`tool ${tool}`, 'tool '];
 }
 
-function keysOfRun(run: RunEffect): Set<string> {
-  const keys = new Set(['run']);
-  for (const program of new Set([run.program, lastSegment(run.name)])) {
-    const key = `run ${program}`;
-    keys.add(key);
-    for (const word of run.args) keys.add(word.includes(UNKNOWN) ? `${key}?` : `${key} ${word}`);
-    for (const word of run.operands) keys.add(`${key} ${word}`);
+function keysOfRun({ program, name, args, operands }: RunEffect): string[] {
+  const keys = ['run'];
+  const words = new Set(args.concat(operands).filter(canBeKey));
+  const hasUnknown = args.some((word) => word.includes(UNKNOWN));
+  for (const each of name === program ? [program] : new Set([program, lastSegment(name)])) {
+    const key = `run ${each}`;
+    keys.push(key);
+    if (hasUnknown) keys.push(`${key}?`);
+    for (const word of words) keys.push(`${key} ${word}`);
   }
   return keys;
 }
 
-function keysOfFile(effect: FileEffect, places: Places): Set<string> {
-  const keys = new Set(['path']);
-  for (const path of new Set([effect.path, effect.realPath])) {
+function keysOfFile(effect: FileEffect, places: Places): string[] {
+  const keys = [effect.kind === 'read' ? 'read' : 'change'];
+  for (const path of effect.path === effect.realPath ? [effect.path] : [effect.path, effect.realPath]) {
     const segments = segmentsOf(path);
-    for (const segment of segments) keys.add(`path ${segment}`);
+    for (const segment of segments) keys.push(`path ${segment}`);
     if (!effect.recursive) continue;
     const holdsAnchor = (anchor: string): boolean => pathBelow(path.toLowerCase(), anchor.toLowerCase()) !== undefined;
     const isProjectSearch = effect.kind === 'read' && places.anchors.root.includes(path);
-    if (!isProjectSearch && Object.values(places.anchors).flat().some(holdsAnchor)) keys.add('above?');
-    else keys.add(`above ${segments.at(-1)}`);
+    if (!isProjectSearch && Object.values(places.anchors).some((spellings) => spellings.some(holdsAnchor)))
+      keys.push('above?');
+    else keys.push(`above ${segments.at(-1)}`);
   }
   return keys;
 }

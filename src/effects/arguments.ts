@@ -1,5 +1,6 @@
 import { UNKNOWN } from './effect.ts';
 import { entryOf, type Option, type Program, type Role, type Usage } from './program.ts';
+import { subcommandOf } from './shipped-programs.ts';
 
 export interface Value {
   role: Role;
@@ -72,7 +73,7 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
     }
     const first = positional.length === 0;
     const name = (first && entryOf(usage.aliases, arg)) || arg;
-    const subcommand = first ? entryOf(usage.commands, name) : undefined;
+    const subcommand = first ? subcommandOf(usage, name) : undefined;
     if (first && usage.commands) wordsFrom = reading.at - 1;
     if (subcommand) {
       reading.subcommands.push(name);

@@ -83,7 +83,8 @@ export interface Program extends Usage {
   global?: Record<string, Option>;
   style?: 'gnu' | 'words' | 'tar' | 'find';
   forms?: (Usage & { when: string[] })[];
-  commands?: Record<string, Program>;
+  /** A shipped program has, in their place, what their names start with in the table. */
+  commands?: Record<string, Program> | string;
   aliases?: Record<string, string>;
   /** By the first character of an operand. */
   implies?: Record<string, string>;
