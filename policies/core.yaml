@@ -18,9 +18,13 @@ rules:
     action: allow
     command: ["kill %*", "kill -* %*"]
 
-  - id: network.localhost
+  # Each host that one of these contacts needs an allow of its own.
+  - id: network.clients
     action: allow
     command: ["{curl,wget} *", nc -z *, '{http,xh} "*"', '{http,xh} GET "*"']
+
+  - id: network.localhost
+    action: allow
     domain: [localhost, "*.localhost", 127.0.0.1, 0.0.0.0, "[::1]"]
 
 tests:

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import type { Notice } from '../approval/request.ts';
 import type { Reply } from '../claude/answer.ts';
 import type { EventNamed, SessionEvent } from '../claude/payload.ts';
 import { isTelegramSetUp, settingsOf } from '../daemon/settings.ts';
 import { pause } from '../state/lock.ts';
-import { readSession } from '../state/sessions.ts';
+import { readSession, sessionPath } from '../state/sessions.ts';
 import { parseDuration } from '../text/duration.ts';
 import { claim, fingerprint } from './claims.ts';
 import { deliverInstruction } from './deliver-instruction.ts';
@@ -16,8 +17,10 @@ type News = Extract<Notice, { kind: 'start' | 'stop' | 'failure' }>;
 /** How soon after the start a prompt from the command line is submitted. */
 const FIRST_PROMPT_WITHIN = 1500;
 
-async function startsWithPrompt({ sessionId, promptId }: SessionEvent, host: Host): Promise<boolean> {
+/** A session that was given a prompt at once, or was cleared at once, takes no first instruction. */
+async function movesOnAtOnce({ sessionId, promptId }: SessionEvent, host: Host): Promise<boolean> {
   await pause(FIRST_PROMPT_WITHIN);
+  if (!existsSync(sessionPath(host.home, sessionId))) return true;
   const latest = readSession(host.home, sessionId)?.promptId;
   return latest !== undefined && latest !== promptId;
 }
@@ -36,11 +39,7 @@ async function announce(event: SessionEvent, host: Host, news: News): Promise<Re
   const patience = parseDuration(host.env.CC_REMOTE_STOP_TIMEOUT ?? '') ?? config.follow_up_timeout;
   // A waiting hook would hold `claude -p` open.
   const takesInstruction = mode === 'on' && hasTerminal(host) && patience > 0;
-  if (
-    news.kind === 'failure' ||
-    !takesInstruction ||
-    (news.kind === 'start' && (await startsWithPrompt(event, host)))
-  ) {
+  if (news.kind === 'failure' || !takesInstruction || (news.kind === 'start' && (await movesOnAtOnce(event, host)))) {
     await notify(host, news);
     return {};
   }

@@ -5,7 +5,7 @@ import { programsSchema } from './program-schema.ts';
 /** Claude Code stops waiting for a hook after a day. */
 const LONGEST_TIMEOUT = 24 * 3_600_000;
 
-export const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'] as const;
+const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'] as const;
 
 /** YAML reads `-9` and `true` as a number and a boolean; in a pattern they are text. */
 const text = z.preprocess(

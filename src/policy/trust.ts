@@ -17,7 +17,7 @@ function readRepositories(home: string): Repositories | undefined {
   return repositories && Object.values(repositories).every(Array.isArray) ? repositories : undefined;
 }
 
-export function isTrustDamaged(home: string): boolean {
+function isTrustDamaged(home: string): boolean {
   return existsSync(trustPath(home)) && !readRepositories(home);
 }
 

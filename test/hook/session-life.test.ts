@@ -1,6 +1,8 @@
+import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { modeOf } from '../../src/state/modes.ts';
 import { gateway, gatewayWithPhone } from '../support/gateway.ts';
+import { until } from '../support/sandbox.ts';
 import { bash, pending, Session, TERMINAL } from '../support/session.ts';
 
 const STOP = { last_assistant_message: 'All tests pass.' };
@@ -98,6 +100,17 @@ describe('a session', () => {
     const { phone, terminal } = await gatewayWithPhone();
     await terminal.prompt('fix the build');
     expect((await terminal.send('SessionStart', { prompt_id: undefined }, ['--wait'])).code).toBe(0);
+    expect((await phone.message('started')).buttons).toEqual([]);
+  });
+
+  it('takes no first instruction when it is cleared at once', async () => {
+    const { box, phone, terminal } = await gatewayWithPhone();
+    const reply = terminal.send('SessionStart', { source: 'startup' }, ['--wait']);
+    await until(
+      () => box.exists('~/.afk/sessions') && readdirSync(box.path('~/.afk/sessions'), { recursive: true }).length > 1,
+    );
+    rmSync(box.path('~/.afk/sessions'), { recursive: true, maxRetries: 5 });
+    expect((await reply).code).toBe(0);
     expect((await phone.message('started')).buttons).toEqual([]);
   });
 

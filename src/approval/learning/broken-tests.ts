@@ -5,7 +5,7 @@ import { loadFile } from '../../policy/load.ts';
 import type { Project } from '../../policy/project.ts';
 import { runTests, type TestResult } from '../../policy/run-tests.ts';
 
-export function withRules(policy: LoadedPolicy, added: Rule[]): LoadedPolicy {
+function withRules(policy: LoadedPolicy, added: Rule[]): LoadedPolicy {
   const rules = [...policy.rules, ...added];
   return { ...policy, rules, index: indexRules(rules) };
 }

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { Command } from 'commander';
 import { settingsFiles } from '../../claude/settings-files.ts';
@@ -31,6 +31,8 @@ export function command(): Command {
 
       const schema = join(root, SCHEMA_COPY);
       mkdirSync(dirname(schema), { recursive: true });
+      // A cloned repository may have put a link there.
+      rmSync(schema, { force: true });
       copyFileSync(join(packageRoot, 'schemas', 'afk.policy.schema.json'), schema);
       if (options.schema) return print(`Wrote ${shown(schema)}.`);
 

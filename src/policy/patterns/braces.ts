@@ -1,6 +1,6 @@
 import { PatternError } from '../diagnostic.ts';
 
-export const MOST_ALTERNATIVES = 1000;
+const MOST_ALTERNATIVES = 1000;
 
 /** Multiplies out lists of alternatives. */
 export function combinations<T>(choices: T[][]): T[][] {
