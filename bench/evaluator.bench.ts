@@ -1,17 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { decide } from '../src/decide/decide.ts';
 import type { Policy } from '../src/decide/policy.ts';
 import { commandsIn } from '../test/presets/commands.ts';
 import { policyOf, rules } from '../test/support/judging.ts';
+import { corpus } from './corpus.ts';
 import { type Figure, median, percentile, race } from './measure.ts';
-
-/** AFK_CORPUS may name a JSON Lines file of `{"command": ...}`. */
-function corpus(): string[] {
-  const file = process.env.AFK_CORPUS;
-  if (!file) return [...commandsIn('routine'), ...commandsIn('risky')];
-  const lines = readFileSync(file, 'utf8').trim().split('\n');
-  return lines.map((line) => JSON.parse(line).command);
-}
 
 /** The project is this repository, so paths and globs meet a real disk. */
 function policyWith(count: number): Policy {
@@ -35,7 +27,7 @@ function microseconds(policy: Policy, command: string): number {
 }
 
 export async function run(): Promise<Figure[]> {
-  const commands = corpus();
+  const commands = corpus() ?? [...commandsIn('routine'), ...commandsIn('risky')];
   const timeAll = (policy: Policy): number[] => commands.map((command) => microseconds(policy, command));
   const [recommended, small, large] = [policyWith(0), policyWith(500), policyWith(5000)];
   const rounds = Array.from({ length: 9 }, () => timeAll(recommended)).slice(4);

@@ -42,11 +42,12 @@ rules:
     action: ask-remote
     command:
       - git commit --amend *
+      - git pull {--rebase,-r} *
       - git {rebase,filter-branch,filter-repo,replace,update-ref,prune} *
       - git reflog {expire,delete,drop} *
       - git gc --prune *
       - git lfs {migrate,prune} *
-    except: { command: "git rebase {--continue,--show-current-patch,--abort,--skip}" }
+    except: { command: ["git rebase {--continue,--show-current-patch,--abort,--skip}", git pull --rebase=false *] }
     reason: This rewrites history. Add a new commit, or use `git revert`.
 
   - id: git.delete-ref

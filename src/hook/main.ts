@@ -23,7 +23,7 @@ function whenReady(transfer: () => number): number {
 function readPayload(): string {
   let buffer = Buffer.allocUnsafe(65_536);
   for (let length = 0; length <= MAX_PAYLOAD_BYTES; ) {
-    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 4, MAX_PAYLOAD_BYTES + 1));
+    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 2, MAX_PAYLOAD_BYTES + 1));
     const count = whenReady(() => readSync(0, buffer, length, buffer.length - length, null));
     if (count === 0) return buffer.toString('utf8', 0, length);
     length += count;

@@ -1,0 +1,35 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { COMMANDS_PAGE, withCommandTable } from '../scripts/command-docs.ts';
+import { sandbox } from './support/test-sandbox.ts';
+
+const manual = readdirSync('docs').flatMap((file) => (file.endsWith('.md') ? `docs/${file}` : []));
+const read = (page) => readFileSync(page, 'utf8');
+const firstBlock = (page, language) => read(page).split(`\`\`\`${language}\n`)[1].split('```')[0];
+
+test.each(['README.md', 'docs/policy.md'])('the policy in %s passes its tests', async (page) => {
+  const box = sandbox({ 'afk.policy.yaml': firstBlock(page, 'yaml') });
+  expect((await box.afk(['policy', 'test'])).stdout).toMatch(/^[1-9] passed, 0 failed/);
+});
+
+test("the README's dry run is real output", async () => {
+  const [typed, ...output] = firstBlock('README.md', 'console').split('\n');
+  const [, args, command] = /^\$ afk (.*) '(.*)'$/.exec(typed);
+  const box = sandbox({ 'afk.policy.yaml': firstBlock('README.md', 'yaml'), 'api/index.ts': '' });
+  expect((await box.afk([...args.split(' '), command])).stdout).toBe(output.join('\n'));
+});
+
+test('the table of commands is current (run `npm run generate`)', async () => {
+  expect(read(COMMANDS_PAGE)).toBe(await withCommandTable(read(COMMANDS_PAGE)));
+});
+
+test('the README lists every page, and no link is broken', () => {
+  expect(manual.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+  const broken = [...manual, 'README.md', 'CONTRIBUTING.md'].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].flatMap(([, link]) =>
+      existsSync(join(dirname(page), link)) ? [] : `${page}: ${link}`,
+    ),
+  );
+  expect(broken).toEqual([]);
+});
