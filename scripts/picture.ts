@@ -20,7 +20,7 @@ function spansOf(line: string): string {
       const [, code, whole] = /^(\d+)m(.*)$/.exec(stretch) ?? [];
       const text = whole.length > room ? `${whole.slice(0, room)}${room > 0 ? '…' : ''}` : whole;
       room = Math.max(0, room - whole.length);
-      const escaped = text.replace(/[&<>]/g, (found) => `&#${found.charCodeAt(0)};`).replaceAll(' ', '\u00a0');
+      const escaped = text.replace(/[&<>]/g, (found) => `&#${found.charCodeAt(0)};`);
       return STYLES[code] ? `<tspan ${STYLES[code]}>${escaped}</tspan>` : escaped;
     })
     .join('');
@@ -35,7 +35,8 @@ const [width, height] = [
   lines.length * LINE_HEIGHT + 2 * MARGIN,
 ];
 const texts = lines.map(
-  (line, row) => `<text x="${MARGIN}" y="${MARGIN + 13 + row * LINE_HEIGHT}">${spansOf(line)}</text>`,
+  (line, row) =>
+    `<text xml:space="preserve" x="${MARGIN}" y="${MARGIN + 13 + row * LINE_HEIGHT}">${spansOf(line)}</text>`,
 );
 writeFileSync(
   'docs/session.svg',

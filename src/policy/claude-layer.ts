@@ -1,5 +1,6 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { Action } from '../decide/decision.ts';
+import { matcherBudget } from './compile-matchers.ts';
 import { compileRule, type Placement } from './compile-rule.ts';
 import { emptyPolicyFile, type PolicyFile } from './policy-file.ts';
 
@@ -28,10 +29,11 @@ export function claudePermissions(settings: string): ClaudePermission[] {
 /** An entry that afk cannot read is left out. Claude Code still applies it, over any allow of afk's. */
 export function claudeLayerFile(settings: string, placement: Placement): PolicyFile {
   const file = emptyPolicyFile(placement);
+  const budget = matcherBudget();
   for (const { action, text, line } of claudePermissions(settings)) {
     let readable = true;
     const spec = { id: text, action, match: [text], reason: undefined };
-    const rule = compileRule(spec, { ...placement, line, report: () => (readable = false) });
+    const rule = compileRule(spec, { ...placement, line, budget, report: () => (readable = false) });
     if (readable) file.rules.push({ spec, rule: action === 'allow' ? { ...rule, yields: true } : rule });
   }
   return file;

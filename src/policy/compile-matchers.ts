@@ -11,10 +11,17 @@ import type { MatcherSpec } from './schema.ts';
 export const MATCHER_KEYS = ['command', 'regex', 'read', 'write', 'delete', 'domain', 'tool', 'match'] as const;
 
 const LONGEST_PATTERN = 4096;
+const MOST_MATCHERS = 100_000;
 
 const NARROWS = { flags: ['command'], input: ['tool'], recursive: ['read', 'write', 'delete'] } as const;
 
+/** Shared by a file's rules, since braces let a small file stand for millions of patterns. */
+export function matcherBudget(): { left: number } {
+  return { left: MOST_MATCHERS };
+}
+
 export interface Compilation {
+  budget?: { left: number };
   /** Where relative paths start, below the project's root. */
   folder: string;
   /** The matchers widen what is stopped: they are a deny's or an ask's, or an allow's `except`. */
@@ -50,10 +57,18 @@ export function eachPattern<T>(
 }
 
 export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: Compilation): Matcher[] {
-  const { folder, restricts, loosePaths, slash, report } = compilation;
+  const { folder, restricts, loosePaths, slash, budget = matcherBudget(), report } = compilation;
   checkShape(spec, path, report);
   const each = (key: (typeof MATCHER_KEYS)[number], parse: (pattern: string) => Matcher[]): Matcher[] =>
-    eachPattern(spec[key], [...path, key], report, parse);
+    eachPattern(spec[key], [...path, key], report, (pattern) => {
+      if (budget.left < 0) return [];
+      const matchers = parse(pattern);
+      // A `match` has been counted as the matchers that it stands for.
+      if (key === 'match') return matchers;
+      budget.left -= matchers.length;
+      if (budget.left < 0) throw new PatternError('the file has more than 100,000 patterns once braces are expanded');
+      return matchers;
+    });
 
   const flags = spec.flags && eachPattern(spec.flags, [...path, 'flags'], report, (flag) => [parseFlag(flag)]);
   const input =

@@ -27,6 +27,7 @@ export interface SourceRule {
 export interface RuleSite extends Placement {
   line: number;
   defaults?: Defaults;
+  budget?: Compilation['budget'];
   /** Paths in faults start at the rule. */
   report(fault: Fault): void;
 }
@@ -40,10 +41,10 @@ const FAMILY: Record<Matcher['kind'], string> = {
 };
 
 export function compileRule(spec: RuleSpec, site: RuleSite): Rule {
-  const { file, layer, line, folder, slash, preset = false, defaults, report } = site;
+  const { file, layer, line, folder, slash, preset = false, defaults, budget, report } = site;
   const { id = `${basename(file)}:${line}`, action, reason, when, approvers, overrides, notify } = spec;
   const restricts = action !== 'allow';
-  const compilation: Compilation = { folder, slash, restricts, loosePaths: restricts, report };
+  const compilation: Compilation = { folder, slash, budget, restricts, loosePaths: restricts, report };
 
   const rule: Rule = {
     label: { id, action, layer, file, line, preset, ...(reason && { reason }) },

@@ -40,6 +40,9 @@ export interface Fault extends Pick<Diagnostic, 'code' | 'message' | 'help'> {
   atKey?: boolean;
 }
 
+/** For one file. More would not be read, and finding their lines takes time. */
+export const MOST_FAULTS = 100;
+
 const EXCERPT_WIDTH = 120;
 
 /** With the excerpt, carets under the fault, and the help. `name` says how a file is shown. */

@@ -1,6 +1,7 @@
 import type { ProgramTable } from '../effects/program.ts';
+import { matcherBudget } from './compile-matchers.ts';
 import { compileRule, type Placement, type SourceRule } from './compile-rule.ts';
-import type { Diagnostic, Fault, Span } from './diagnostic.ts';
+import { type Diagnostic, type Fault, MOST_FAULTS, type Span } from './diagnostic.ts';
 import { type Defaults, policySchema, ruleSchema, type TestSpec, testSchema } from './schema.ts';
 import { faultsOf } from './schema-faults.ts';
 import { parseYaml } from './yaml-source.ts';
@@ -28,7 +29,11 @@ export function parsePolicyFile(text: string, placement: Placement): PolicyFile 
   const source = parseYaml(text, placement.file);
   const file = emptyPolicyFile(placement, source.diagnostics);
   if (source.data === undefined) return file;
-  const report = (fault: Fault): number => file.diagnostics.push(source.locate(fault));
+  const budget = matcherBudget();
+  let faults = 0;
+  const report = (fault: Fault): void => {
+    if (faults++ < MOST_FAULTS) file.diagnostics.push(source.locate(fault));
+  };
 
   const whole = policySchema.safeParse(source.data);
   faultsOf(whole.error?.issues ?? [], source.data).forEach(report);
@@ -48,16 +53,16 @@ export function parsePolicyFile(text: string, placement: Placement): PolicyFile 
   const firstUse = new Map<string, number>();
   for (const [index, spec] of rules.entries()) {
     const line = source.lineOf(['rules', index]);
-    const reportInRule = (fault: Fault): number => report({ ...fault, path: ['rules', index, ...fault.path] });
+    const reportInRule = (fault: Fault): void => report({ ...fault, path: ['rules', index, ...fault.path] });
     const id = spec?.id ?? Object(listOf('rules')[index]).id;
     if (firstUse.has(id)) {
       const help = `it is first used on line ${firstUse.get(id)}`;
       reportInRule({ code: 'duplicate-id', path: ['id'], message: `the id \`${id}\` is used twice`, help });
     } else if (id) firstUse.set(id, line);
     if (!spec) continue;
-    const faultsBefore = file.diagnostics.length;
-    const rule = compileRule(spec, { ...placement, line, defaults: file.defaults, report: reportInRule });
-    if (file.diagnostics.length === faultsBefore) file.rules.push({ rule, spec });
+    const faultsBefore = faults;
+    const rule = compileRule(spec, { ...placement, line, defaults: file.defaults, budget, report: reportInRule });
+    if (faults === faultsBefore) file.rules.push({ rule, spec });
   }
   for (const [index, test] of tests.entries()) {
     if (!test) continue;

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { didYouMean } from '../text/did-you-mean.ts';
-import type { Fault, KeyPath } from './diagnostic.ts';
+import { type Fault, type KeyPath, MOST_FAULTS } from './diagnostic.ts';
 import { policyJsonSchema } from './schema.ts';
 
 const TYPE_NAMES: Record<string, string> = {
@@ -22,14 +22,15 @@ interface JsonSchema {
 
 /** Zod's issues, in the policy author's terms. */
 export function faultsOf(issues: readonly z.core.$ZodIssue[], data: unknown, parent: KeyPath = []): Fault[] {
-  return issues.flatMap((issue): Fault[] => {
+  return issues.slice(0, MOST_FAULTS).flatMap((issue): Fault[] => {
     const path = [...parent, ...issue.path];
     const value = path.reduce<unknown>((inner, step) => (inner ? Object(inner)[step] : undefined), data);
     const key = path.findLast((step) => typeof step === 'string');
     const name = key ? `${typeof path.at(-1) === 'number' ? 'an entry of ' : ''}\`${key}\`` : 'a policy';
     const fault = (message: string, help?: string): Fault[] => [{ code: 'bad-value', path, message, help }];
 
-    if (issue.code === 'unrecognized_keys') return issue.keys.map((unknown) => unknownKey(path, unknown));
+    if (issue.code === 'unrecognized_keys')
+      return issue.keys.slice(0, MOST_FAULTS).map((unknown) => unknownKey(path, unknown));
     if (issue.code === 'invalid_union' && issue.errors.length > 0) {
       // The unions are "one, or a list of them": the value's shape tells which was meant.
       return faultsOf(issue.errors.at(Array.isArray(value) ? -1 : 0) ?? [], data, path);

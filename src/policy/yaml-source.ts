@@ -1,14 +1,15 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { messageOf } from '../user-error.ts';
-import type { Diagnostic, Fault, KeyPath, Span } from './diagnostic.ts';
+import { type Diagnostic, type Fault, type KeyPath, MOST_FAULTS, type Span } from './diagnostic.ts';
 
 const MOST_ALIASES = 1000;
 
 const QUOTE_IT = 'put the value in quotes: YAML gives `*`, `!`, `&`, `{`, `[`, `@` and `: ` a meaning of its own';
 
+const KEEP_ONE = 'keep one; a matcher takes a list, and each rule starts with `- `';
+
 const YAML_HELP: Record<string, string> = {
   TAB_AS_INDENT: 'indent with spaces',
-  DUPLICATE_KEY: 'keep one; a matcher takes a list, and each rule starts with `- `',
   MULTIPLE_DOCS: 'remove the `---` line',
   BAD_DQ_ESCAPE: 'use single quotes around text that holds a backslash',
   BAD_INDENT: 'line it up with the entries beside it, and check that brackets and quotes above it are closed',
@@ -34,7 +35,8 @@ function withPlainSpacing(text: string): string {
 export function parseYaml(written: string, file: string): YamlSource {
   const text = withPlainSpacing(written);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  // The parser's own search for repeated keys takes quadratic time.
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false });
   const spanAt = (start: number, end: number): Span => {
     const { line, col } = lineCounter.linePos(start);
     const excerpt = text.slice(lineCounter.lineStarts[line - 1], lineCounter.lineStarts[line]).trimEnd();
@@ -44,12 +46,13 @@ export function parseYaml(written: string, file: string): YamlSource {
   // Warnings count too: an unquoted `!x` only warns, and becomes an empty pattern.
   const diagnostics: Diagnostic[] = [];
   const report = (message: string, help: string, start: number, end: number): void => {
-    const span = spanAt(start, end);
-    if (diagnostics.at(-1)?.span?.line !== span.line) diagnostics.push({ code: 'yaml', file, span, message, help });
+    if (diagnostics.length >= MOST_FAULTS || diagnostics.at(-1)?.span?.line === lineCounter.linePos(start).line) return;
+    diagnostics.push({ code: 'yaml', file, span: spanAt(start, end), message, help });
   };
   for (const { code, message, pos } of [...document.errors, ...document.warnings]) {
     const cause = message.replace(/^\w/, (first) => first.toLowerCase()).replace(/; please use .*/, '');
-    report(cause, YAML_HELP[code] ?? QUOTE_IT, pos[0], pos[1]);
+    if (code === 'RESOURCE_EXHAUSTION') report('this is nested too deeply', 'check the brackets', pos[0], pos[1]);
+    else report(cause, YAML_HELP[code] ?? QUOTE_IT, pos[0], pos[1]);
   }
   const anchors = new Set<string>();
   visit(document, {
@@ -63,6 +66,13 @@ export function parseYaml(written: string, file: string): YamlSource {
         return;
       }
       if (node.anchor) anchors.add(node.anchor);
+      const keys = new Set<unknown>();
+      for (const { key } of isMap(node) ? node.items : []) {
+        if (!isScalar(key) || !key.range) continue;
+        if (keys.has(key.source))
+          report(`the key \`${key.source}\` is used twice`, KEEP_ONE, key.range[0], key.range[1]);
+        keys.add(key.source);
+      }
       if (!isScalar(node)) return;
       if (node.tag === '!') report('`!` is read as a YAML tag', QUOTE_IT, start, end);
       // `-0` and `1.10` are patterns that would not survive as numbers.

@@ -64,7 +64,7 @@ describe.each([
 test('the package holds only what it needs', () => {
   const entries = run(scratch, 'tar', '-tzf', tarball()).trim().split('\n');
   const needed =
-    /^package\/(dist\/.*\.(c?js|json|jsonl|txt|d\.ts)|policies\/.*\.yaml|schemas\/.*\.json|package\.json|LICENSE|README\.md|CHANGELOG\.md)$/;
+    /^package\/(dist\/.*\.(c?js|json|bin|txt|d\.ts)|policies\/.*\.yaml|schemas\/.*\.json|package\.json|LICENSE|README\.md|CHANGELOG\.md)$/;
   expect(entries.filter((entry) => !needed.test(entry))).toEqual([]);
 });
 

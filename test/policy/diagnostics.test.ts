@@ -21,7 +21,7 @@ test.each([
   [deny('read: src\\secrets'), 'src\\secrets', 'backslash', '`/`'],
   [deny('read: $PROJECT/a'), '$PROJECT/a', 'not expanded', '`~/`'],
   ['rules:\n\t- action: deny', '\t', 'tabs', 'spaces'],
-  [deny('command: a', 'command: b'), 'c', 'unique', 'a list'],
+  [deny('command: a', 'command: b'), 'command', 'used twice', 'a list'],
   [deny('command: [ls, curl * | sh]'), 'curl * | sh', 'joins commands', 'judged alone'],
   [deny('command: Bash(rm:*)'), 'Bash(rm:*)', "Claude Code's rule syntax", '`match`'],
   [deny('command: “rm *”'), '“rm *”', 'typographic', 'straight quotes'],
@@ -108,6 +108,20 @@ test('anchors and merge keys work', () => {
 test('an alias bomb is refused', () => {
   const levels = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(9)}]`);
   expect(policyOf(['a0: &a0 x', ...levels].join('\n')).diagnostics).toMatchObject([{ code: 'limit' }]);
+});
+
+test('braces that stand for too many patterns are refused, once', () => {
+  const rule = `action: deny, command: "x${' {a,b,c,d,e,f,g,h,i,j}'.repeat(3)}"`;
+  const { diagnostics } = policyOf(rules(...Array(2000).fill(rule)));
+  expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining('more than 100,000 patterns')]);
+});
+
+test('only the first hundred faults of a file are listed', () => {
+  expect(policyOf(Array.from({ length: 5000 }, (_, n) => `k${n}: 1`).join('\n')).diagnostics).toHaveLength(100);
+});
+
+test('nesting without end is refused', () => {
+  expect(policyOf(`rules: ${'['.repeat(20_000)}`).diagnostics[0].message).toContain('nested too deeply');
 });
 
 test('a chain of files that is too deep is refused', () => {
