@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import type { Script } from 'node:vm';
 import { build } from '../installation.ts';
+import { makePrivateFolder } from '../state/files.ts';
 import { homeFolder, statePath } from '../state/locations.ts';
 import { readBriefly } from './read-briefly.ts';
 
@@ -44,7 +45,7 @@ export function saveCodeCacheAtExit(name: string, script: Script, earlierSaves: 
       const folder = cacheFolder();
       const draft = `${folder}/draft-${process.pid}`;
       const code = script.createCachedData();
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      makePrivateFolder(folder);
       try {
         // Flushed, since V8 would run a file that a power cut had left with holes.
         writeFileSync(draft, Buffer.concat([code, Buffer.of(earlierSaves + 1)]), { mode: 0o600, flush: true });

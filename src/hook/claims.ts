@@ -2,6 +2,7 @@ import { closeSync, fstatSync, readSync, writeSync } from 'node:fs';
 import type { CallEvent } from '../claude/payload.ts';
 import { openForAppend } from '../state/files.ts';
 import { sessionPath } from '../state/sessions.ts';
+import { hashOf } from '../text/stored-table.ts';
 import type { Host } from './host.ts';
 
 // Each hook appends a line for its event to the session's `claims` file. Appends have one order, so when afk is
@@ -31,9 +32,7 @@ const LOOK_BACK_BYTES = 256 * 1024;
 export function fingerprint(value: unknown): string {
   const text = JSON.stringify(value);
   const sample = text.length > 1000 ? text.slice(0, 500) + text.slice(-500) : text;
-  let hash = text.length;
-  for (let index = 0; index < sample.length; index++) hash = Math.imul(hash ^ sample.charCodeAt(index), 16_777_619);
-  return (hash >>> 0).toString(36);
+  return hashOf(`${text.length} ${sample}`).toString(36);
 }
 
 export function callFingerprint({ agentId, call }: CallEvent): string {

@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { RuleTerms } from '../decide/rule.ts';
+import { makePrivateFolder } from '../state/files.ts';
 import { tableBytes } from '../text/stored-table.ts';
 import type { LoadedPolicy } from './assemble.ts';
 import {
@@ -58,7 +59,7 @@ function writeCache(path: string, { identity, stamps, policy }: CompiledPolicy &
     });
     table.set(key, stored);
   }
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(path));
   writeFileAtomic.sync(path, tableBytes(table), { mode: 0o600, fsync: false });
   removeOldest(dirname(path));
 }
