@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Decision } from '../src/decide/decision.ts';
+import type { Decision } from '../src/core/verdict.ts';
 import { commandsIn } from '../test/presets/commands.ts';
 import { judged, policyOf } from '../test/support/judging.ts';
 import { Sandbox } from '../test/support/sandbox.ts';

@@ -1,5 +1,5 @@
-import { decide } from '../src/decide/decide.ts';
 import type { Policy } from '../src/decide/policy.ts';
+import { decide } from '../src/index.ts';
 import { commandsIn } from '../test/presets/commands.ts';
 import { policyOf, rules } from '../test/support/judging.ts';
 import { corpus } from './corpus.ts';

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packageRoot } from '../src/installation.ts';
-import { formatDiagnostic } from '../src/policy/diagnostic.ts';
-import { type PolicyFile, parsePolicyFile } from '../src/policy/policy-file.ts';
-import { compiledPresetPath, GUARD, PRESET_PREFIX } from '../src/policy/presets.ts';
+import { compiledPresetPath, GUARD, PRESET_PREFIX } from '../src/policy/layers/presets.ts';
+import { formatDiagnostic } from '../src/policy/syntax/diagnostic.ts';
+import { type PolicyFile, parsePolicyFile } from '../src/policy/syntax/policy-file.ts';
 
 /** Every preset and the guard, from their YAML, tests included. */
 export function parsePresets(): PolicyFile[] {

@@ -2,9 +2,9 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
 import * as z from 'zod';
-import type { Program } from '../src/effects/program.ts';
-import { PROGRAMS_FILE } from '../src/effects/shipped-programs.ts';
-import { shippedProgramsSchema } from '../src/policy/program-schema.ts';
+import type { Program } from '../src/effects/programs/program.ts';
+import { PROGRAMS_FILE } from '../src/effects/programs/program.ts';
+import { shippedProgramsSchema } from '../src/policy/syntax/program-schema.ts';
 import { tableBytes } from '../src/text/stored-table.ts';
 
 const FOLDER = 'policies/programs';

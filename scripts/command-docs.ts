@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { programFor } from '../src/cli/program.ts';
+import { programFor } from '../src/cli/main.ts';
 
 export const COMMANDS_PAGE = 'docs/commands.md';
 

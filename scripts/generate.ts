@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { policyJsonSchema } from '../src/policy/schema.ts';
+import { policyJsonSchema } from '../src/policy/syntax/schema.ts';
 import { COMMANDS_PAGE, withCommandTable } from './command-docs.ts';
 import { presetsPage } from './preset-docs.ts';
 

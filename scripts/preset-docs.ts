@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { presetSource } from '../src/policy/presets.ts';
+import { presetSource } from '../src/policy/layers/presets.ts';
 import { parsePresets } from './build-presets.ts';
 
 interface PresetText {

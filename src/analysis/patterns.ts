@@ -1,6 +1,11 @@
 import type { Matcher, Rule } from '../decide/rule.ts';
-import { compileMatchers, MATCHER_KEYS } from '../policy/compile-matchers.ts';
-import type { PolicyFile } from '../policy/policy-file.ts';
+import { compileMatchers, MATCHER_KEYS } from '../policy/syntax/compile-matchers.ts';
+import type { PolicyFile } from '../policy/syntax/policy-file.ts';
+
+/** Each value once, compared as JSON. */
+export function distinct<T>(all: T[]): T[] {
+  return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
+}
 
 /** One entry of a rule's lists, as it was written and as it matches. */
 export interface Pattern {

@@ -1,9 +1,9 @@
+import type { Call } from '../core/action.ts';
+import type { Decision, Finding } from '../core/verdict.ts';
 import { type CallContext, decide } from '../decide/decide.ts';
-import type { Decision, Finding } from '../decide/decision.ts';
-import { matchClause } from '../decide/match-effect.ts';
+import { matchClause } from '../decide/match/effect.ts';
 import type { Policy } from '../decide/policy.ts';
 import type { Matcher, RuleTerms } from '../decide/rule.ts';
-import type { ToolCall } from '../effects/effect.ts';
 import type { FileSystem } from '../effects/world.ts';
 import { fillName } from './witness.ts';
 
@@ -22,14 +22,14 @@ export function contextsOf({ when }: Pick<RuleTerms, 'when'>): CallContext[] {
 }
 
 export interface Probe {
-  call: ToolCall;
+  call: Call;
   decision: Decision;
   /** On the effects that the matcher itself matches. */
   findings: Finding[];
 }
 
 /** Judges a witness of one of a rule's matchers. */
-export function probe(policy: Policy, rule: RuleTerms, matcher: Matcher, call: ToolCall): Probe {
+export function probe(policy: Policy, rule: RuleTerms, matcher: Matcher, call: Call): Probe {
   const decision = decide(policy, call, contextsOf(rule)[0]);
   const clause = { rule, matchers: [matcher] };
   const findings = decision.findings.filter(({ effect }) => matchClause(clause, effect, policy) === 'yes');

@@ -1,13 +1,13 @@
-import { belongsTo, learnedRules, removeLearned } from '../approval/learning/learned-rules.ts';
-import { withPolicyLock } from '../approval/learning/policy-editing.ts';
-import { ruleEntry } from '../approval/learning/rule-yaml.ts';
-import type { SourceRule } from '../policy/compile-rule.ts';
-import { ruleFingerprint } from '../policy/loosenings.ts';
+import { shellCall } from '../agents/claude/tools.ts';
+import { belongsTo, learnedRules, removeLearned } from '../policy/learn/learned-rules.ts';
+import { withPolicyLock } from '../policy/learn/policy-editing.ts';
+import { ruleEntry } from '../policy/learn/rule-yaml.ts';
 import type { Project } from '../policy/project.ts';
+import type { SourceRule } from '../policy/syntax/compile-rule.ts';
+import { ruleFingerprint } from '../policy/trust/loosenings.ts';
 import { didYouMean } from '../text/did-you-mean.ts';
 import { UserError } from '../user-error.ts';
 import { type Addition, draftPolicy, editTeamPolicy, extendPolicy } from './team-policy.ts';
-import { bash } from './witness.ts';
 
 /** Moves learned rules, or all of them, into the team's policy. Nothing changes unless all can move. */
 export function promote(project: Project, ids: string[]): Promise<SourceRule[]> {
@@ -54,6 +54,6 @@ function additionOf({ spec: { id = 'promoted', learned, ...spec } }: SourceRule,
   return {
     id: id.replace(/^learned-(.+)-[\da-f]{4}/, '$1'),
     entry: ruleEntry(spec),
-    ...(spec.command && isShareable && { example: bash(call) }),
+    ...(spec.command && isShareable && { example: shellCall(call) }),
   };
 }

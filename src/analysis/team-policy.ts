@@ -1,14 +1,37 @@
-import { editPolicy, teamPolicyOf } from '../approval/learning/policy-editing.ts';
-import { appendEntries } from '../approval/learning/splice.ts';
+import { SHELL_TOOL } from '../agents/claude/tools.ts';
+import type { Call } from '../core/action.ts';
+import type { Policy } from '../decide/policy.ts';
 import type { Rule } from '../decide/rule.ts';
-import type { ToolCall } from '../effects/effect.ts';
-import type { LoadedPolicy } from '../policy/assemble.ts';
-import { PolicyError } from '../policy/diagnostic.ts';
+import type { LoadedPolicy } from '../policy/layers/assemble.ts';
+import { editPolicy, teamPolicyOf } from '../policy/learn/policy-editing.ts';
+import { appendEntries } from '../policy/learn/splice.ts';
 import { loadFile } from '../policy/load.ts';
-import { readPolicyText } from '../policy/policy-text.ts';
 import type { Project } from '../policy/project.ts';
 import { nameOfTest, runTests } from '../policy/run-tests.ts';
-import { testFor } from './rule-test.ts';
+import { PolicyError } from '../policy/syntax/diagnostic.ts';
+import { readPolicyText } from '../policy/syntax/policy-text.ts';
+import type { TestSpec } from '../policy/syntax/schema.ts';
+import { contextsOf } from './probe.ts';
+import { witnessesOf } from './witness.ts';
+
+/** A passing test that the rule decides, for a policy at the project's root. `preferred` calls are tried first. */
+export function testFor(rule: Rule, policy: Policy, preferred: Call[] = []): TestSpec | undefined {
+  const [{ branch, permissionMode } = {}] = contextsOf(rule);
+  for (const { tool, input } of [...preferred, ...rule.matchers.flatMap(witnessesOf)]) {
+    const test: TestSpec = {
+      ...(tool === SHELL_TOOL && Object.keys(input).length === 1
+        ? { command: String(input.command) }
+        : { tool, input }),
+      ...(branch && { branch }),
+      ...(permissionMode && { permission_mode: permissionMode as TestSpec['permission_mode'] }),
+      expect: rule.label.action,
+      rule: rule.label.id,
+    };
+    const [result] = runTests(policy, { file: '', folder: '', tests: [{ ...test, line: 0 }] });
+    if (!result?.failure) return test;
+  }
+  return undefined;
+}
 
 export const BLANK_POLICY = 'version: 1\n';
 
@@ -17,7 +40,7 @@ export interface Addition {
   /** The rule as it is to be written, without its id. */
   entry: object;
   /** A real call, which makes a better test than a made-up one. */
-  example?: ToolCall;
+  example?: Call;
   /** It is meant to be narrowed, which a test would stand in the way of. */
   provisional?: boolean;
 }

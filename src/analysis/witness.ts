@@ -1,28 +1,61 @@
 import { posix } from 'node:path';
-import { shellQuote } from '../claude/shell-quote.ts';
+import { FETCH_TOOL, fileCall, sampleCall, shellCall, toolNamed } from '../agents/claude/tools.ts';
+import type { Call } from '../core/action.ts';
 import type { CommandMatcher, Matcher, PathMatcher, ToolMatcher, Wildcard } from '../decide/rule.ts';
-import type { ToolCall } from '../effects/effect.ts';
-import { regexSamples } from './regex-samples.ts';
-import { sampleInput, toolNamed } from './tools.ts';
+import { shellQuote } from '../text/shell-quote.ts';
+
+const TOKEN = /\\.|\[(?:\\.|[^\]])+\]|\(\?[a-z]+\)|\((?:\?(?:[a-z]*:|P?<\w+>))?|\{\d+(?:,\d*)?\}\??|[*+?]\??|./gs;
+const CLASS_SAMPLES: Record<string, string> = { '\\s': ' ', '\\d': '1', '\\w': 'x', '\\S': 'x', '\\W': ' ', '.': 'x' };
+const MOST_SAMPLES = 32;
+
+function sampleOf(token: string): string {
+  if (/^(?:[$^]|\\[bBAz]|\(\?[a-z]+\))$/.test(token)) return '';
+  if (token.startsWith('[^')) return 'x';
+  const character = token[0] === '[' ? (/\\.|./s.exec(token.slice(1))?.[0] ?? '') : token;
+  return CLASS_SAMPLES[character] ?? character.replace(/^\\/, '');
+}
+
+/** Texts that an expression probably matches, one for each alternative. The caller checks them. */
+export function regexSamples(source: string): string[] {
+  const tokens: string[] = source.match(TOKEN) ?? [];
+  let next = 0;
+  const alternatives = (): string[] => {
+    const finished: string[] = [];
+    let texts = [''];
+    for (let token = tokens[next++]; token !== undefined && token !== ')'; token = tokens[next++]) {
+      if (token === '|') {
+        finished.push(...texts);
+        texts = [''];
+        continue;
+      }
+      let pieces = token[0] === '(' && !token.endsWith(')') ? alternatives() : [sampleOf(token)];
+      const repeat = /^(?:[*+?]|\{(\d+))/.exec(tokens[next] ?? '');
+      if (repeat) {
+        next++;
+        pieces = pieces.map((piece) => piece.repeat(Math.min(Number(repeat[1] ?? 1), 64)));
+        if (/[*?]/.test(repeat[0])) pieces.push('');
+      }
+      texts = texts.flatMap((text) => pieces.map((piece) => text + piece)).slice(0, MOST_SAMPLES);
+    }
+    return [...finished, ...texts];
+  };
+  return alternatives().slice(0, MOST_SAMPLES);
+}
 
 /** Stands for a wildcard. No real rule names it, so what matches it there matches anything there. */
 export const ANY = 'example';
 
-export function bash(command: string): ToolCall {
-  return { tool: 'Bash', input: { command } };
-}
-
 /** Calls that a matcher is meant for, the plainest first. Together they fill its wildcards in each way that differs. */
-export function witnessesOf(matcher: Matcher): ToolCall[] {
+export function witnessesOf(matcher: Matcher): Call[] {
   switch (matcher.kind) {
     case 'command':
-      return commandLines(matcher).map(bash);
+      return commandLines(matcher).map((line) => shellCall(line));
     case 'regex':
-      return regexSamples(matcher.source).map(bash);
+      return regexSamples(matcher.source).map((line) => shellCall(line));
     case 'path':
       return pathsOf(matcher).flatMap((path) => fileCalls(matcher, path));
     case 'domain':
-      return [{ tool: 'WebFetch', input: { url: `https://${fillName(matcher.host)}/` } }];
+      return [sampleCall(FETCH_TOOL, { url: `https://${fillName(matcher.host)}/` })];
     case 'tool':
       return toolCalls(matcher);
   }
@@ -70,22 +103,21 @@ function pathsOf({ anchor, prefix, glob = '', below }: PathMatcher): string[] {
   return [...new Set([...paths, ...(below ? paths.map((path) => `${path}/${ANY}`) : [])])];
 }
 
-function fileCalls({ access, recursive }: PathMatcher, path: string): ToolCall[] {
+function fileCalls({ access, recursive }: PathMatcher, path: string): Call[] {
   const word = shellWord(path.replace(/^-/, './-'));
-  if (access === 'read')
-    return [recursive ? bash(`grep -r ${ANY} ${word}`) : { tool: 'Read', input: { file_path: path } }];
+  if (access === 'read') return [recursive ? shellCall(`grep -r ${ANY} ${word}`) : fileCall('read', path)];
   return [
-    ...(access === 'write' && !recursive ? [{ tool: 'Write', input: { file_path: path } }] : []),
-    ...(recursive === true ? [] : [bash(`rm ${word}`)]),
-    ...(recursive === false ? [] : [bash(`rm -r ${word}`)]),
+    ...(access === 'write' && !recursive ? [fileCall('write', path)] : []),
+    ...(recursive === true ? [] : [shellCall(`rm ${word}`)]),
+    ...(recursive === false ? [] : [shellCall(`rm -r ${word}`)]),
   ];
 }
 
-function toolCalls({ name, input = {} }: ToolMatcher): ToolCall[] {
+function toolCalls({ name, input = {} }: ToolMatcher): Call[] {
   const tool = toolNamed(name) ?? fillName(name);
   const fields = Object.entries(input);
   return Array.from({ length: Math.max(1, ...fields.map(([, values]) => values.length)) }, (_, index) => {
     const given = fields.map(([field, values]) => [field, fill(values[index % values.length] ?? '')]);
-    return { tool, input: { ...sampleInput(tool), ...Object.fromEntries(given) } };
+    return sampleCall(tool, Object.fromEntries(given));
   });
 }

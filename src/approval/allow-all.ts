@@ -1,5 +1,6 @@
+import { callOf } from '../agents/claude/tools.ts';
 import { type CallContext, decide } from '../decide/decide.ts';
-import { livePolicy } from '../policy/live.ts';
+import { livePolicy } from '../policy/cache/live-policy.ts';
 import { pause } from '../state/lock.ts';
 import { sessionRules, setSessionRules } from '../state/sessions.ts';
 import { messageOf } from '../user-error.ts';
@@ -30,8 +31,8 @@ async function releaseCovered(approvals: Approvals): Promise<void> {
     const { request, terms } = entry;
     // If the policy allowed it all along, it is Claude Code that asks, and no rule answers that.
     if (request.kind !== 'call' || terms.subject?.verdict === 'allow' || !approvals.isAttended(entry)) continue;
-    const policy = await livePolicy(home, request.origin.startDir);
-    const { verdict, rules } = decide(policy, request.call, contextOf(home, request, entry));
+    const policy = await livePolicy({ home, ...request.origin });
+    const { verdict, rules } = decide(policy, callOf(request.call), contextOf(home, request, entry));
     if (verdict === 'allow' && !request.approvers) approvals.end(entry, { kind: 'released', rule: rules.join(', ') });
   }
 }
@@ -45,9 +46,9 @@ export function allowAll(approvals: Approvals, entry: Entry, scope: LearningScop
     if (entry.outcome) return { status: 'ended', outcome: entry.outcome };
     const request = entry.request as CallRequest;
     const { sessionId, startDir } = request.origin;
-    const { learn } = await import('./learning/learn.ts');
+    const { learn } = await import('../policy/learn/learn.ts');
     const context = contextOf(home, request, entry);
-    const { id, yaml, sessionRules } = await learn({ home, startDir, call: request.call, context, scope, by });
+    const { id, yaml, sessionRules } = await learn({ home, startDir, call: callOf(request.call), context, scope, by });
     if (sessionRules.length > 0) setSessionRules(home, sessionId, request.id, sessionRules);
     ledger.update(entry, { learned: { id, forSession: sessionRules.length > 0 } });
     approvals.end(entry, { kind: 'answered', answer: { kind: 'allow-all', scope }, by, learned: yaml });
@@ -64,7 +65,7 @@ export function undoAllowAll({ home, ledger }: Approvals, id: string, by: Person
     if (!learned) return { status: 'refused', why: 'this request has no rule left to remove' };
     const { sessionId, startDir } = request.origin;
     if (learned.forSession) setSessionRules(home, sessionId, id, []);
-    else await (await import('./learning/learn.ts')).unlearn({ home, startDir, id: learned.id });
+    else await (await import('../policy/learn/learn.ts')).unlearn({ home, startDir, id: learned.id });
     ledger.update(entry, { learned: undefined });
     recordOutcome(home, terms, outcome, endedAt - request.createdAt, `; ${by.name} removed the rule again`);
     return { status: 'accepted' };

@@ -1,6 +1,6 @@
-import { appendAudit } from '../state/audit-log.ts';
-import type { AuditAnswer } from '../state/audit-record.ts';
-import { scrubText } from '../state/scrub.ts';
+import { scrubText } from '../secrets/scrub.ts';
+import { appendAudit } from '../state/audit/log.ts';
+import type { AuditAnswer } from '../state/audit/record.ts';
 import { messageOf } from '../user-error.ts';
 import type { Answer, Outcome } from './request.ts';
 import type { Subject, Terms } from './ticket.ts';

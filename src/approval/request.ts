@@ -1,5 +1,5 @@
-import type { RuleLabel, TimeoutAction } from '../decide/decision.ts';
-import type { ToolCall } from '../effects/effect.ts';
+import type { ToolCall } from '../core/action.ts';
+import type { RuleLabel, TimeoutAction } from '../core/verdict.ts';
 
 /** The Claude Code session that a request or notice comes from. */
 export interface Origin {

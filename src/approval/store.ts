@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readState, writeState } from '../state/files.ts';
-import { statePath } from '../state/locations.ts';
-import { scrub } from '../state/scrub.ts';
+import { scrub } from '../secrets/scrub.ts';
+import { readState, statePath, writeState } from '../state/files.ts';
 import type { Entry } from './entry.ts';
 import type { Request } from './request.ts';
 

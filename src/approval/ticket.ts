@@ -1,4 +1,4 @@
-import type { Verdict } from '../decide/decision.ts';
+import type { Verdict } from '../core/verdict.ts';
 import type { Request } from './request.ts';
 
 type WithoutId<Each> = Each extends unknown ? Omit<Each, 'id'> : never;

@@ -1,8 +1,7 @@
 import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import type { Script } from 'node:vm';
 import { build } from '../installation.ts';
-import { makePrivateFolder } from '../state/files.ts';
-import { homeFolder, statePath } from '../state/locations.ts';
+import { homeFolder, makePrivateFolder, statePath } from '../state/files.ts';
 import { readBriefly } from './read-briefly.ts';
 
 const KEEP_OTHERS_FOR = 7 * 24 * 3_600_000;

@@ -1,7 +1,7 @@
 import { Daemon } from '../daemon/daemon.ts';
 import { writeDebugLine } from '../daemon/debug-log.ts';
-import { handleHook } from '../hook/handle.ts';
-import { homeFolder } from '../state/locations.ts';
+import { handleHook } from '../gateway/handle.ts';
+import { homeFolder } from '../state/files.ts';
 
 // Run as `node daemon.cjs HOME` by `launchDaemon`.
 

@@ -1,4 +1,4 @@
-import type { Decision, Finding, Question, TimeoutAction } from '../decide/decision.ts';
+import type { Decision, Finding, Question, TimeoutAction } from '../core/verdict.ts';
 import { sourceOf, subjectOf } from '../decide/explain.ts';
 import type { Places } from '../decide/policy.ts';
 import { formatDuration } from '../text/duration.ts';

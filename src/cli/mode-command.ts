@@ -1,14 +1,16 @@
 import { Command, Option } from 'commander';
-import { findInstalls } from '../claude/install.ts';
-import { repinHook } from '../claude/pin.ts';
+import { findInstalls } from '../agents/claude/install/install.ts';
+import { repinHook } from '../agents/claude/install/pin.ts';
+import { settingsIn } from '../agents/claude/settings-files.ts';
 import { switchMode } from '../daemon/switch-mode.ts';
 import { findRepository } from '../effects/repository.ts';
-import { homeFolder } from '../state/locations.ts';
+import { homeFolder } from '../state/files.ts';
 import { inScope, type Mode, type ModeScope } from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';
 import { visible, visibleLine } from '../text/visible.ts';
 import { UserError } from '../user-error.ts';
 import { examples, print } from './output.ts';
+import { workspaceHere } from './workspace.ts';
 
 interface ScopeOptions {
   session?: string | true;
@@ -23,7 +25,7 @@ function currentProject(): string {
 
 /** By the start of its id; with none, the session that this runs in, or the only one in this project. */
 function chooseSession(home: string, typed: string | true): string {
-  const wanted = typed === true ? process.env.CLAUDE_CODE_SESSION_ID : typed;
+  const wanted = typed === true ? settingsIn(process.env).sessionId : typed;
   const sessions = liveSessions(home);
   if (wanted && (WHOLE_SESSION_ID.test(wanted) || typed === true)) return wanted;
   const [found, ...others] = sessions.filter((session) =>
@@ -49,7 +51,7 @@ function scopeOf(home: string, { session, project }: ScopeOptions): [ModeScope, 
 export async function changeMode(home: string, mode: Mode, options: ScopeOptions = {}): Promise<void> {
   repinHook(home);
   print(...(await switchMode(home, mode, ...scopeOf(home, options))).map(visible));
-  if (mode !== 'off' && findInstalls(home, process.cwd()).length === 0) {
+  if (mode !== 'off' && findInstalls(workspaceHere()).length === 0) {
     print('The hooks are not installed for this folder. Run `afk install`.');
   }
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
-import type { Verdict } from '../decide/decision.ts';
+import type { Verdict } from '../core/verdict.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -37,4 +37,11 @@ export function table(rows: string[][], indent = ''): string[] {
 /** The closing section of a command's help. */
 export function examples(...commands: string[]): string {
   return `\n${commands.length === 1 ? 'Example' : 'Examples'}:\n${commands.map((line) => `  ${line}`).join('\n')}`;
+}
+
+/** Asks a yes-or-no question. Undefined when there is no terminal to ask in. */
+export async function confirm(message: string): Promise<boolean | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  const prompts = await import('@clack/prompts');
+  return (await prompts.confirm({ message, initialValue: false })) === true;
 }

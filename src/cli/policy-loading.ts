@@ -1,13 +1,13 @@
 import { shortPath } from '../decide/explain.ts';
-import type { LoadedPolicy } from '../policy/assemble.ts';
-import { type Diagnostic, formatDiagnostic, PolicyError } from '../policy/diagnostic.ts';
+import type { LoadedPolicy } from '../policy/layers/assemble.ts';
+import { PRESET_PREFIX } from '../policy/layers/presets.ts';
 import { loadFile, loadLayers } from '../policy/load.ts';
-import { PRESET_PREFIX } from '../policy/presets.ts';
-import { type Project, projectAt } from '../policy/project.ts';
-import { homeFolder } from '../state/locations.ts';
+import { type Project, projectOf } from '../policy/project.ts';
+import { type Diagnostic, formatDiagnostic, PolicyError } from '../policy/syntax/diagnostic.ts';
+import { workspaceHere } from './workspace.ts';
 
-export function projectHere(dir: string = process.cwd()): Project {
-  return projectAt(homeFolder(), dir);
+export function projectHere(dir?: string): Project {
+  return projectOf(workspaceHere(dir));
 }
 
 /** How a policy file is named in output. */

@@ -1,9 +1,14 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { BLOCKS_ON_FAILURE, clientVersion, isOlder } from '../claude/client.ts';
-import { type Edit, type InstallTarget, installHooks } from '../claude/install.ts';
+import {
+  BLOCKS_ON_FAILURE,
+  clientVersion,
+  type Edit,
+  type InstallTarget,
+  installHooks,
+  isOlder,
+} from '../agents/claude/install/install.ts';
 import { forgetResident, readResident, residentEndpoint } from '../daemon/resident-endpoint.ts';
-import { readState, writeState } from '../state/files.ts';
-import { statePath } from '../state/locations.ts';
+import { readState, statePath, writeState } from '../state/files.ts';
 import { UserError } from '../user-error.ts';
 
 /** Lists the settings files that were given the resident hook, since local ones can be anywhere. */

@@ -1,10 +1,11 @@
-import { findInstalls, type InstallScope, installHooks } from '../claude/install.ts';
+import { findInstalls, type InstallScope, installHooks } from '../agents/claude/install/install.ts';
+import { fingerprint, tokensIn } from '../channels/telegram/token.ts';
 import { type Config, configPath, readConfig, updateConfig } from '../state/config.ts';
 import { KEYS } from '../state/config-keys.ts';
-import { fingerprint, tokensIn } from '../telegram/token.ts';
 import { visibleLine } from '../text/visible.ts';
 import { UserError } from '../user-error.ts';
 import { askPoller } from './telegram-control.ts';
+import { workspaceHere } from './workspace.ts';
 
 export interface SetupOptions {
   chatId?: string;
@@ -54,7 +55,7 @@ async function meetBot(
   mayUnhook: (host: string) => Promise<boolean>,
 ): Promise<Bot> {
   const token = checked('telegram_bot_token', credential.variable ?? 'the token', credential.token) ?? '';
-  const { connect } = await import('../telegram/channel.ts');
+  const { connect } = await import('../channels/telegram/channel.ts');
   const client = connect(token, config, process.env);
   try {
     const { username } = await client.call('getMe', {}).catch((error) => {
@@ -90,11 +91,11 @@ async function pair(home: string, { username }: Bot, { group, wait }: SetupOptio
   guide.tell(`Paired with ${visibleLine(name, 80)} (chat ${chat}).`);
 }
 
-async function offerHooks(home: string, scope: InstallScope | undefined, guide: Guide): Promise<void> {
-  const dir = process.cwd();
-  if (!scope && findInstalls(home, dir).length > 0) return;
+async function offerHooks(scope: InstallScope | undefined, guide: Guide): Promise<void> {
+  const workspace = workspaceHere();
+  if (!scope && findInstalls(workspace).length > 0) return;
   if (scope || (await guide.confirm("Install afk's hooks for all your projects?", true, false))) {
-    guide.tell(`The hooks are in ${installHooks({ home, dir, scope: scope ?? 'user' }).path}.`);
+    guide.tell(`The hooks are in ${installHooks({ ...workspace, scope: scope ?? 'user' }).path}.`);
   } else {
     guide.tell('The hooks are not installed yet: `afk install` does that.');
   }
@@ -149,5 +150,5 @@ export async function setUp(home: string, options: SetupOptions, guide: Guide): 
     if (before.telegram_chat_id) await updateConfig(home, Object.fromEntries(keys.map((key) => [key, before[key]])));
     throw error;
   }
-  await offerHooks(home, options.install, guide);
+  await offerHooks(options.install, guide);
 }

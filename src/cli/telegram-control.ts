@@ -1,5 +1,5 @@
+import type { Controls } from '../channels/telegram/control.ts';
 import { callDaemon } from '../daemon/client.ts';
-import type { Controls } from '../telegram/control.ts';
 import { parseDuration } from '../text/duration.ts';
 import { UserError } from '../user-error.ts';
 

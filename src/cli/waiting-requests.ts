@@ -1,11 +1,12 @@
 import { userInfo } from 'node:os';
 import { basename } from 'node:path';
-import { callText } from '../approval/learning/call-text.ts';
+import { callOf } from '../agents/claude/tools.ts';
 import { summaryOf } from '../approval/meaning.ts';
 import type { Answer, CallRequest, Request } from '../approval/request.ts';
 import { callDaemon } from '../daemon/client.ts';
+import { callText } from '../decide/call-text.ts';
 import { hostPlatform } from '../effects/paths.ts';
-import { homeFolder } from '../state/locations.ts';
+import { homeFolder } from '../state/files.ts';
 import { DAEMON_MARK, hasMark } from '../state/waiting.ts';
 import { formatDuration } from '../text/duration.ts';
 import { shorten, visible, visibleLine } from '../text/visible.ts';
@@ -24,7 +25,7 @@ function linesOf(text: string): string[] {
 }
 
 function callBody({ call, origin, asks, approvers }: CallRequest): string[] {
-  const whole = callText(call, { platform: hostPlatform, home: homeFolder(), root: origin.root });
+  const whole = callText(callOf(call), { platform: hostPlatform, home: homeFolder(), root: origin.root });
   const reasons = asks.map(({ part, reason, rule }) => {
     const subject = part === whole || part === call.tool ? '' : shorten(part, 200);
     return [subject, reason].filter(Boolean).join(': ') + (rule ? ` (rule ${rule.id})` : '');

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { build } from '../installation.ts';
-import { statePath } from '../state/locations.ts';
+import { statePath } from '../state/files.ts';
 import { pause, tryLock } from '../state/lock.ts';
 import { UserError } from '../user-error.ts';
 import { launchDaemon } from './launch.ts';

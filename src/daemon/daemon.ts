@@ -3,7 +3,7 @@ import { answerRequest } from '../approval/answers.ts';
 import { Approvals } from '../approval/approvals.ts';
 import { abridged } from '../approval/store.ts';
 import { build } from '../installation.ts';
-import { statePath } from '../state/locations.ts';
+import { statePath } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
 import { modeOf } from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';

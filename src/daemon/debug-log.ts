@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
-import { statePath } from '../state/locations.ts';
-import { scrubText } from '../state/scrub.ts';
+import { scrubText } from '../secrets/scrub.ts';
+import { statePath } from '../state/files.ts';
 import { visibleLine } from '../text/visible.ts';
 
 const ROTATE_AT_BYTES = 2 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { executable } from '../installation.ts';
-import { statePath } from '../state/locations.ts';
+import { statePath } from '../state/files.ts';
 
 /** The daemon serves every session, so it keeps nothing of the one that started it, nor what a repository could set. */
 const NOT_INHERITED =

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { MAX_PAYLOAD_BYTES } from '../claude/payload.ts';
+import { MAX_PAYLOAD_BYTES } from '../agents/claude/payload.ts';
 
 /** A request holds a call and the parts of it that ask. */
 const LONGEST_LINE = 2 * MAX_PAYLOAD_BYTES;

@@ -1,8 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { readState, writeState } from '../state/files.ts';
-import { statePath } from '../state/locations.ts';
+import { readState, statePath, writeState } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
 import { UserError } from '../user-error.ts';
 import { callDaemon } from './client.ts';

@@ -1,8 +1,8 @@
 import { timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
-import type { Reply } from '../claude/answer.ts';
-import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../claude/payload.ts';
+import type { Reply } from '../agents/claude/answer.ts';
+import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../agents/claude/payload.ts';
 import { messageOf } from '../user-error.ts';
 import { LOOPBACK, RESIDENT_PATH, type Resident, readResident, VARIABLE_HEADERS } from './resident-endpoint.ts';
 

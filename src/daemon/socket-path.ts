@@ -1,8 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder, readState, writeState } from '../state/files.ts';
-import { statePath } from '../state/locations.ts';
+import { makePrivateFolder, readState, statePath, writeState } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
 import { UserError } from '../user-error.ts';
 

@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, statfsSync } from 'node:fs';
-import { findInstalls } from '../claude/install.ts';
-import { livePolicy } from '../policy/live.ts';
-import { auditFile } from '../state/audit-log.ts';
-import { errorCode, readState } from '../state/files.ts';
-import { statePath } from '../state/locations.ts';
+import { findInstalls } from '../agents/claude/install/install.ts';
+import type { Workspace } from '../core/session.ts';
+import { livePolicy } from '../policy/cache/live-policy.ts';
+import { auditFile } from '../state/audit/log.ts';
+import { errorCode, readState, statePath } from '../state/files.ts';
 import { isEverywhere, type Mode, type ModeSetting, modeOf, modeSettings, modesFile } from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';
 import { plural, visibleLine } from '../text/visible.ts';
@@ -42,12 +42,13 @@ function storageProblem(home: string): string | undefined {
 }
 
 /** Starts no daemon. */
-export async function gatherStatus(home: string, place: { sessionId?: string; startDir: string }): Promise<Status> {
+export async function gatherStatus(place: Workspace & { sessionId?: string }): Promise<Status> {
+  const { home } = place;
   const asked = callDaemon(home, { op: 'status' }, { start: false }).then(
     (daemon) => ({ daemon, failure: undefined }),
     (error) => ({ daemon: undefined, failure: messageOf(error) }),
   );
-  const policy = await livePolicy(home, place.startDir);
+  const policy = await livePolicy(place);
   const { config, problem } = settingsOf(home);
   const sessions = liveSessions(home);
   const { daemon, failure } = await asked;
@@ -66,7 +67,7 @@ export async function gatherStatus(home: string, place: { sessionId?: string; st
       (setting) =>
         !isEverywhere(setting) && (!setting.session || sessions.some((live) => live.sessionId === setting.session)),
     ),
-    installs: findInstalls(home, place.startDir).map(({ scope, path }) => ({ scope, path })),
+    installs: findInstalls(place).map(({ scope, path }) => ({ scope, path })),
     rulesWaitingForTrust: policy.waiting,
     telegram: { setUp: isTelegramSetUp(config), ...daemon?.channel },
     daemon: daemon ?? null,

@@ -1,11 +1,12 @@
+import { callOf } from '../agents/claude/tools.ts';
 import { undoAllowAll } from '../approval/allow-all.ts';
 import { answerRequest } from '../approval/answers.ts';
 import type { Approvals } from '../approval/approvals.ts';
 import type { SessionSummary, Switchboard } from '../approval/channel.ts';
-import { callText } from '../approval/learning/call-text.ts';
+import { callText } from '../decide/call-text.ts';
 import { hostPlatform } from '../effects/paths.ts';
-import { readAudit } from '../state/audit-reader.ts';
-import { type AuditRecord, resultOf } from '../state/audit-record.ts';
+import { readAudit } from '../state/audit/reader.ts';
+import { type AuditRecord, resultOf } from '../state/audit/record.ts';
 import { modeOf, setMode } from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';
 import { visibleLine } from '../text/visible.ts';
@@ -30,7 +31,7 @@ async function recentLog(home: string, count: number): Promise<string[]> {
   for await (const record of readAudit(home, 2)) if (records.push(record) > count) records.shift();
   return records.map((record) => {
     const time = new Date(record.time).toTimeString().slice(0, 5);
-    const call = callText(record, { platform: hostPlatform, home, root: record.project });
+    const call = callText(callOf(record), { platform: hostPlatform, home, root: record.project });
     const why = record.answer?.summary ?? record.rules.map(({ id }) => id).join(', ');
     return `${time} ${resultOf(record)} ${visibleLine(call, 80)}${why && ` (${visibleLine(why, 80)})`}`;
   });

@@ -1,6 +1,6 @@
 import type { Line } from '../approval/cards.ts';
 import type { Switchboard } from '../approval/channel.ts';
-import type { TelegramChannel } from '../telegram/channel.ts';
+import type { TelegramChannel } from '../channels/telegram/channel.ts';
 import { messageOf } from '../user-error.ts';
 import { TELEGRAM_VARIABLES } from './client.ts';
 import type { Envelope } from './protocol.ts';
@@ -55,7 +55,7 @@ export class TelegramLink implements Line {
     await previous?.stop();
     if (isTelegramSetUp(config)) {
       try {
-        const { openTelegram } = await import('../telegram/channel.ts');
+        const { openTelegram } = await import('../channels/telegram/channel.ts');
         this.channel = openTelegram({ home, env: this.env, switchboard, log });
       } catch (error) {
         this.problem = messageOf(error);

@@ -1,10 +1,10 @@
-import type { ToolCall } from '../effects/effect.ts';
+import type { Call } from '../core/action.ts';
+import type { Decision } from '../core/verdict.ts';
 import { effectsOf } from '../effects/effects-of.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
-import { realFiles } from '../effects/real-files.ts';
 import { currentBranch, findRepository } from '../effects/repository.ts';
 import type { FileSystem } from '../effects/world.ts';
-import type { Decision } from './decision.ts';
+import { realFiles } from '../effects/world.ts';
 import { judge } from './judge.ts';
 import type { Policy } from './policy.ts';
 import type { Rule } from './rule.ts';
@@ -22,7 +22,7 @@ export interface CallContext {
 }
 
 /** The verdict on a tool call. The hook, dry runs, replay and learning all come through here. It runs nothing. */
-export function decide(policy: Policy, call: ToolCall, context: CallContext = {}): Decision {
+export function decide(policy: Policy, call: Call, context: CallContext = {}): Decision {
   const { platform, home, root } = policy;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const files = context.files ?? realFiles(platform);

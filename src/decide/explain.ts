@@ -1,8 +1,8 @@
-import { type Effect, UNKNOWN } from '../effects/effect.ts';
+import { type Effect, UNKNOWN } from '../core/effect.ts';
+import type { Finding, RuleLabel } from '../core/verdict.ts';
 import { canonicalPath, nativePath, pathBelow } from '../effects/paths.ts';
 import { shorten } from '../text/visible.ts';
-import type { Finding, RuleLabel } from './decision.ts';
-import { isFileEffect } from './match-effect.ts';
+import { isFileEffect } from './match/effect.ts';
 import type { Places } from './policy.ts';
 
 type Anchors = Pick<Places, 'platform' | 'home' | 'root'>;

@@ -1,9 +1,9 @@
-import { type Effect, type RunEffect, UNKNOWN } from '../effects/effect.ts';
-import type { Basis, Finding, RuleLabel, Verdict } from './decision.ts';
+import { type Effect, type RunEffect, UNKNOWN } from '../core/effect.ts';
+import type { Basis, Finding, RuleLabel, Verdict } from '../core/verdict.ts';
+import { lastSegment } from './match/wildcard.ts';
 import type { Hit } from './matching-rules.ts';
 import type { Policy } from './policy.ts';
 import type { RuleTerms } from './rule.ts';
-import { lastSegment } from './wildcard.ts';
 
 /** A finding, with the rules behind its labels. */
 export interface Ruling {

@@ -1,5 +1,6 @@
-import type { Effect } from '../effects/effect.ts';
-import type { Decision, Verdict } from './decision.ts';
+import type { Call } from '../core/action.ts';
+import type { Effect, ToolEffect } from '../core/effect.ts';
+import type { Decision, Verdict } from '../core/verdict.ts';
 import { reasonOf } from './explain.ts';
 import { canVouch, isAllow, judgeEffect, type Ruling, vouchersFrom } from './judge-effect.ts';
 import { type Circumstances, type Hit, matchingRules } from './matching-rules.ts';
@@ -7,9 +8,6 @@ import type { Policy } from './policy.ts';
 import { questionOf } from './question.ts';
 
 export const STRICTEST_FIRST: readonly Verdict[] = ['deny', 'ask-remote', 'pass', 'allow'];
-
-/** Tools that do the work of an older one, which is all that an `intercept_matcher` may name. */
-const OLDER_TOOL: Record<string, string> = { Monitor: 'Bash', PowerShell: 'Bash', NotebookEdit: 'Edit' };
 
 /** The verdict on a call's effects, of which the `tool` effect is the first. Pure. */
 export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Decision {
@@ -21,9 +19,9 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
     hits.set(effect, own);
   }
   const [call] = effects;
-  const tool = call?.kind === 'tool' ? call.tool : '';
+  const typed = call as ToolEffect;
   const toolRules = (call && hits.get(call)?.filter(canVouch)) ?? [];
-  const intercepted = isIntercepted(policy, tool);
+  const intercepted = isIntercepted(policy, typed);
 
   const commandRules = (effect: Effect): Hit[] => {
     const { cause } = effect;
@@ -33,12 +31,13 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
   for (const [effect, own] of hits) {
     const isFrame = effect.kind === 'tool' ? effects.length > 1 : effect.kind === 'run' && effect.wrapper;
     if (isFrame && own.every(isAllow)) continue;
-    const changesThings = effect.kind === 'tool' ? tool.startsWith('mcp__') : effect.kind !== 'read';
+    const changesThings =
+      effect.kind === 'tool' ? ['mcp', 'unknown'].includes(typed.action.kind) : effect.kind !== 'read';
     const ruling = judgeEffect(policy, {
       effect,
       hits: own,
       vouchers: effect === call ? [] : toolRules.concat(commandRules(effect)),
-      risky: !isFrame && (changesThings || (intercepted === true && isWholeCall(effect, tool))),
+      risky: !isFrame && (changesThings || (intercepted === true && isWholeCall(effect, typed))),
       intercepted: intercepted ?? true,
     });
     if (!isFrame || ruling.finding.basis !== 'unmatched') rulings.push(ruling);
@@ -60,13 +59,13 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
 }
 
 /** Undefined when the user has no `intercept_matcher`. */
-function isIntercepted({ intercept }: Policy, tool: string): boolean | undefined {
+function isIntercepted({ intercept }: Policy, { tool, olderTool = tool }: Call): boolean | undefined {
   if (intercept === undefined) return undefined;
   const matcher = new RegExp(`^(?:${intercept})$`);
-  return matcher.test(tool) || (Object.hasOwn(OLDER_TOOL, tool) && matcher.test(OLDER_TOOL[tool] ?? ''));
+  return matcher.test(tool) || matcher.test(olderTool);
 }
 
 /** Intercepting Read makes its read risky. Intercepting Bash does not do that to every file that a command reads. */
-function isWholeCall(effect: Effect, tool: string): boolean {
-  return effect.part === tool && tool !== 'Bash';
+function isWholeCall(effect: Effect, { tool, action }: Call): boolean {
+  return effect.part === tool && action.kind !== 'shell';
 }

@@ -1,6 +1,6 @@
-import type { Effect } from '../effects/effect.ts';
-import { matchClause } from './match-effect.ts';
-import { matchesName } from './match-name.ts';
+import type { Effect } from '../core/effect.ts';
+import { matchClause } from './match/effect.ts';
+import { matchesName } from './match/name.ts';
 import type { Policy } from './policy.ts';
 import type { Rule, RuleTerms } from './rule.ts';
 import { type Clause, keysOfEffect } from './rule-index.ts';

@@ -1,6 +1,6 @@
-import type { ProgramTable } from '../effects/program.ts';
+import type { Timeout } from '../core/verdict.ts';
+import type { ProgramTable } from '../effects/programs/program.ts';
 import type { Platform } from '../effects/world.ts';
-import type { Timeout } from './decision.ts';
 import type { RuleIndex } from './rule-index.ts';
 
 /** What relative patterns start from. Paths are canonical. */

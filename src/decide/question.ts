@@ -1,4 +1,4 @@
-import type { Question, Timeout, TimeoutAction } from './decision.ts';
+import type { Question, Timeout, TimeoutAction } from '../core/verdict.ts';
 import type { Ruling } from './judge-effect.ts';
 import type { Policy } from './policy.ts';
 import type { RuleTerms } from './rule.ts';

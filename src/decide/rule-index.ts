@@ -1,10 +1,10 @@
-import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../effects/effect.ts';
+import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../core/effect.ts';
 import { pathBelow } from '../effects/paths.ts';
-import { isOption } from './match-command.ts';
-import { isLiteralName } from './match-name.ts';
+import { isOption } from './match/command.ts';
+import { isLiteralName } from './match/name.ts';
+import { lastSegment } from './match/wildcard.ts';
 import type { Places } from './policy.ts';
 import type { CommandMatcher, Matcher, PathMatcher, Rule, RuleTerms } from './rule.ts';
-import { lastSegment } from './wildcard.ts';
 
 /** A rule with those of its matchers that are filed under one key. */
 export interface Clause {

@@ -1,5 +1,5 @@
-import type { FileEffect } from '../effects/effect.ts';
-import type { RuleLabel, Timeout } from './decision.ts';
+import type { FileEffect } from '../core/effect.ts';
+import type { RuleLabel, Timeout } from '../core/verdict.ts';
 
 /** Literal text, or the literal pieces between stars: `a*b` is `['a', 'b']`. */
 export type Wildcard = string | string[];

@@ -1,9 +1,99 @@
-import { checkClient, checkSettings } from './check-client.ts';
-import { checkDaemon, checkTelegram } from './check-daemon.ts';
-import { checkFiles } from './check-files.ts';
-import { checkHooks } from './check-hooks.ts';
-import { checkPolicy } from './check-policy.ts';
-import { type Finding, type Patient, problemFrom, type Topic } from './finding.ts';
+import { statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { checkClient, checkSettings } from '../agents/claude/doctor/check-client.ts';
+import { checkHooks } from '../agents/claude/doctor/check-hooks.ts';
+import { findInstalls, settingsInForce } from '../agents/claude/install/install.ts';
+import { shellCall } from '../agents/claude/tools.ts';
+import { callDaemon } from '../daemon/client.ts';
+import type { DaemonStatus } from '../daemon/protocol.ts';
+import { isTelegramSetUp } from '../daemon/settings.ts';
+import { decide } from '../decide/decide.ts';
+import type { Policy } from '../decide/policy.ts';
+import { livePolicy } from '../policy/cache/live-policy.ts';
+import { configPath, readConfig } from '../state/config.ts';
+import { statePath } from '../state/files.ts';
+import { isTracked } from '../state/keep-out-of-git.ts';
+import { shellQuote } from '../text/shell-quote.ts';
+import { plural } from '../text/visible.ts';
+import { type Finding, ok, type Patient, problem, problemFrom, type Topic, warning } from './finding.ts';
+
+const GROUP_AND_OTHERS = 0o077;
+
+/** Who else can get at the secrets. */
+export function checkFiles(patient: Patient): Finding[] {
+  const withSecret = findInstalls(patient).flatMap(({ path, options }) => (options.resident ? path : []));
+  // Windows has no such modes; there the profile folder is private.
+  const guarded =
+    process.platform === 'win32' ? [] : [statePath(patient.home), configPath(patient.home), ...withSecret];
+  const findings = [
+    ...guarded
+      .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & GROUP_AND_OTHERS)
+      .map((path) => problem('files', `\`${path}\` is open to other users`, `run \`chmod go= ${shellQuote(path)}\``)),
+    ...withSecret.filter(isTracked).map((path) => {
+      const fix = 'run `afk uninstall`, which retires the secret, and take the file out of git';
+      return problem('files', `\`${path}\` holds the resident hook's secret, and git tracks it`, fix);
+    }),
+  ];
+  return findings.length > 0 ? findings : [ok('files', 'only you can read the secrets')];
+}
+
+/** Claude Code's own ask rules prompt whatever a hook says, so they undo a policy's allow. */
+function overlaps(policy: Policy, patient: Patient): Finding[] {
+  const index: Policy['index'] = {
+    get: (key) => policy.index.get(key)?.filter(({ rule }) => rule.label.layer !== 'claude'),
+  };
+  return settingsInForce(patient).flatMap(({ path, settings }) =>
+    [settings.permissions?.ask].flat().flatMap((rule) => {
+      const command = /^Bash\((.+?)(?:[: ]?\*)?\)$/.exec(String(rule))?.[1];
+      if (!command) return [];
+      const decision = decide({ ...policy, index }, shellCall(command), { cwd: patient.startDir });
+      if (decision.verdict !== 'allow') return [];
+      const message = `the ask rule \`${rule}\` in \`${path}\` prompts for what \`${decision.rules[0]}\` allows`;
+      return warning('policy', message, 'remove the ask rule, if the policy is meant to decide');
+    }),
+  );
+}
+
+export async function checkPolicy(patient: Patient): Promise<Finding[]> {
+  const policy = await livePolicy(patient);
+  const { problems, waiting } = policy;
+  const findings = [
+    ...problems.map((cause) => problem('policy', cause, 'mend the file; until then every risky call asks')),
+    ...(waiting > 0 ? [warning('policy', `${plural(waiting, 'rule')} not yet trusted`, 'run `afk trust`')] : []),
+    ...overlaps(policy, patient),
+  ];
+  return findings.length > 0 ? findings : [ok('policy', 'it loads, and nothing waits for trust')];
+}
+
+const CONNECTS_WITHIN = 10_000;
+
+/** Starts the daemon if need be: that it can start is part of the check. */
+async function settledStatus(home: string): Promise<DaemonStatus> {
+  for (const end = Date.now() + CONNECTS_WITHIN; ; await sleep(50)) {
+    const status = await callDaemon(home, { op: 'status' }, { start: true });
+    if (status.channel?.detail !== 'connecting' || Date.now() > end) return status;
+  }
+}
+
+export async function checkDaemon({ home }: Patient): Promise<Finding[]> {
+  const { pid, problems } = await callDaemon(home, { op: 'status' }, { start: true });
+  const restart = 'mend the cause, then run `afk daemon stop`';
+  return problems.length > 0
+    ? problems.map((cause) => problem('daemon', cause, restart))
+    : [ok('daemon', `pid ${pid}`)];
+}
+
+export async function checkTelegram({ home }: Patient): Promise<Finding[]> {
+  if (!isTelegramSetUp(readConfig(home))) {
+    return [warning('telegram', 'not set up, so questions wait in `afk pending`', 'run `afk setup`')];
+  }
+  const { channel } = await settledStatus(home);
+  if (!channel) return [problem('telegram', 'the daemon has no token', 'set `TELEGRAM_BOT_TOKEN`, or run `afk setup`')];
+  if (channel.detail === 'connecting')
+    return [problem('telegram', 'it does not answer', 'check the network and proxy')];
+  if (!channel.ok) return [problem('telegram', channel.detail, 'mend that, then run `afk telegram test`')];
+  return [ok('telegram', channel.detail)];
+}
 
 const CHECKS: Record<Topic, (patient: Patient) => Finding[] | Promise<Finding[]>> = {
   client: checkClient,

@@ -1,3 +1,4 @@
+import type { Environment, Workspace } from '../core/session.ts';
 import { isUserError, messageOf } from '../user-error.ts';
 
 export type Topic = 'client' | 'settings' | 'hooks' | 'policy' | 'files' | 'daemon' | 'telegram';
@@ -9,9 +10,8 @@ export type Finding = { topic: Topic; message: string } & (
 );
 
 /** The user and the folder in which a session would start. */
-export interface Patient {
-  home: string;
-  dir: string;
+export interface Patient extends Workspace {
+  env: Environment;
 }
 
 export function ok(topic: Topic, message: string): Finding {

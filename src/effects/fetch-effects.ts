@@ -1,4 +1,4 @@
-import { UNKNOWN } from './effect.ts';
+import { UNKNOWN } from '../core/effect.ts';
 import { type Origin, record } from './trace.ts';
 
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { escapeGlob, expandGlob } from '../shell/glob.ts';
-import { ANYWHERE_BELOW, type Disk } from '../shell/host.ts';
-import { type FileEffect, UNKNOWN } from './effect.ts';
+import { type FileEffect, UNKNOWN } from '../core/effect.ts';
+import { escapeGlob, expandGlob } from './bash/glob.ts';
+import { ANYWHERE_BELOW, type Disk } from './bash/host.ts';
 import { recordFetch } from './fetch-effects.ts';
 import { canonicalPath, pathBelow } from './paths.ts';
 import { type Origin, record, type Trace } from './trace.ts';

@@ -1,7 +1,7 @@
-import type { Budget } from '../shell/host.ts';
-import { checkLimit } from '../shell/limits.ts';
-import { type Effect, type RunEffect, UNKNOWN } from './effect.ts';
-import type { ProgramTable } from './program.ts';
+import { type Effect, type RunEffect, UNKNOWN } from '../core/effect.ts';
+import type { Budget } from './bash/host.ts';
+import { checkLimit } from './bash/limits.ts';
+import type { ProgramTable } from './programs/program.ts';
 import type { World } from './world.ts';
 
 /** The effects of one call so far, and what they will have done to the disk. */

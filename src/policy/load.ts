@@ -1,13 +1,13 @@
 import { dirname, resolve } from 'node:path';
 import { UserError } from '../user-error.ts';
-import { type AssemblyOptions, assemble, type LoadedPolicy } from './assemble.ts';
-import { lastGoodStore } from './last-good.ts';
-import { type LayerOptions, readLayers } from './layers.ts';
-import { type ReadPolicy, readPolicyText } from './policy-text.ts';
-import { folderInProject, isPolicyName, loadTree } from './policy-tree.ts';
-import { PRESET_PREFIX, unknownPreset } from './presets.ts';
+import { type AssemblyOptions, assemble, type LoadedPolicy } from './layers/assemble.ts';
+import { lastGoodStore } from './layers/last-good.ts';
+import { folderInProject, isPolicyName, loadTree } from './layers/policy-tree.ts';
+import { PRESET_PREFIX, unknownPreset } from './layers/presets.ts';
+import { type LayerOptions, readLayers } from './layers/read-layers.ts';
 import type { Project } from './project.ts';
-import { trustedFingerprints } from './trust.ts';
+import { type ReadPolicy, readPolicyText } from './syntax/policy-text.ts';
+import { trustedFingerprints } from './trust/store.ts';
 
 /** All layers, as the hook sees them. Faults are in `diagnostics`. */
 export function loadLayers(project: Project, options: LayerOptions & AssemblyOptions = {}): LoadedPolicy {

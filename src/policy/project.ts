@@ -1,18 +1,39 @@
 import { resolve } from 'node:path';
+import type { Workspace } from '../core/session.ts';
+import type { Places } from '../decide/policy.ts';
+import { canonicalPath } from '../effects/paths.ts';
 import { findRepository } from '../effects/repository.ts';
+import type { Platform } from '../effects/world.ts';
+import { realFiles } from '../effects/world.ts';
 
 /** Whose policies apply, and where. Native paths. */
-export interface Project {
-  home: string;
-  startDir: string;
+export interface Project extends Workspace {
   /** The repository's root, or the start folder outside a repository. */
   root: string;
   /** Shared by all worktrees: trust and learned rules belong to it. */
   mainRoot: string;
 }
 
-export function projectAt(home: string, dir: string): Project {
-  const startDir = resolve(dir);
+export function projectOf({ home, startDir: given, configDir }: Workspace): Project {
+  const startDir = resolve(given);
   const { root = startDir, mainRoot = startDir } = findRepository(startDir) ?? {};
-  return { home, startDir, root, mainRoot };
+  return { home, startDir, configDir, root, mainRoot };
+}
+
+/** Fixed, since a repository can set `TMPDIR` for the hook. */
+function tempFolders(home: string, platform: Platform): string[] {
+  if (platform === 'win32') return ['/tmp', `${home}/AppData/Local/Temp`];
+  const shared = ['/tmp', '/var/tmp'];
+  if (platform === 'linux') return shared;
+  return [...shared, '/var/folders'].flatMap((folder) => [folder, `/private${folder}`]);
+}
+
+export function placesOf(project: Pick<Project, 'home' | 'root'>, platform: Platform): Places {
+  const [home, root] = [canonicalPath(project.home, '/', platform), canonicalPath(project.root, '/', platform)];
+  const files = realFiles(platform);
+  const withReal = (...paths: string[]): string[] => [
+    ...new Set([...paths, ...paths.map((path) => files.realPath(path))]),
+  ];
+  const anchors = { root: withReal(root), home: withReal(home), temp: withReal(...tempFolders(home, platform)) };
+  return { platform, home, root, anchors };
 }

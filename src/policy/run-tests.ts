@@ -1,10 +1,16 @@
 import { posix } from 'node:path';
+import { callOf, SHELL_TOOL } from '../agents/claude/tools.ts';
+import type { Call } from '../core/action.ts';
+import type { Decision, RuleLabel } from '../core/verdict.ts';
 import { type CallContext, decide } from '../decide/decide.ts';
-import type { Decision } from '../decide/decision.ts';
 import type { Policy } from '../decide/policy.ts';
-import type { ToolCall } from '../effects/effect.ts';
 import { canonicalPath } from '../effects/paths.ts';
-import type { PolicyFile, PolicyTest } from './policy-file.ts';
+import type { LoadedPolicy } from './layers/assemble.ts';
+import { presetSource } from './layers/presets.ts';
+import { loadFile } from './load.ts';
+import type { Project } from './project.ts';
+import type { Diagnostic } from './syntax/diagnostic.ts';
+import { type PolicyFile, type PolicyTest, parsePolicyFile } from './syntax/policy-file.ts';
 
 export interface TestResult {
   file: string;
@@ -14,8 +20,8 @@ export interface TestResult {
   failure?: string;
 }
 
-export function callOfTest({ command, tool = 'Bash', input = {} }: PolicyTest): ToolCall {
-  return { tool, input: command === undefined ? input : { command } };
+export function callOfTest({ command, tool = SHELL_TOOL, input = {} }: PolicyTest): Call {
+  return callOf({ tool, input: command === undefined ? input : { command } });
 }
 
 /** A test must not depend on the branch that happens to be checked out. */
@@ -42,4 +48,51 @@ function failureOf({ expect, rule }: PolicyTest, { verdict, rules }: Decision): 
   if (verdict !== expect) return `expected ${expect}, got ${verdict}`;
   if (rule === undefined || rules.includes(rule)) return undefined;
   return `expected the rule \`${rule}\` to decide, got ${rules.map((id) => `\`${id}\``).join(', ') || 'none'}`;
+}
+
+export interface Suite {
+  /** Each file with what it extends. */
+  policies: LoadedPolicy[];
+  results: TestResult[];
+  diagnostics: Diagnostic[];
+  /** The rules of the tested files, and those among them that decide no test. */
+  rules: RuleLabel[];
+  uncovered: RuleLabel[];
+}
+
+/** Runs each file's tests with only what it extends. Files that they extend are tested too, but not presets. */
+export function runTestSuite(files: string[], project: Project): Suite {
+  const policies: LoadedPolicy[] = [];
+  const tested = new Set<string>();
+  const results: TestResult[] = [];
+  const rules: RuleLabel[] = [];
+  const add = (name: string, folder?: string): void => {
+    const policy = loadFile(name, project, { folder });
+    const [top, ...extended] = policy.files;
+    if (!top || tested.has(top.file)) return;
+    tested.add(top.file);
+    policies.push(policy);
+    if (policy.diagnostics.length > 0) return;
+    const tests = top.preset ? parsePolicyFile(presetSource(top.file), top).tests : top.tests;
+    results.push(...runTests(policy, { ...top, tests }));
+    rules.push(...top.rules.map(({ rule }) => rule.label));
+    for (const file of extended) if (!file.preset && !tested.has(file.file)) add(file.file, file.folder);
+  };
+  for (const file of files) add(file);
+
+  const placeOf = ({ file, line, id }: RuleLabel): string => `${file}:${line}:${id}`;
+  const deciding = results.flatMap(({ decision: { findings, verdict } }) =>
+    findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules.map(placeOf) : [])),
+  );
+  const covered = new Set(deciding);
+  const faults = new Map(
+    policies.flatMap(({ diagnostics }) => diagnostics.map((each) => [JSON.stringify(each), each] as const)),
+  );
+  return {
+    policies,
+    results,
+    diagnostics: [...faults.values()],
+    rules,
+    uncovered: rules.filter((rule) => !covered.has(placeOf(rule))),
+  };
 }

@@ -1,4 +1,4 @@
-import type { TimeoutAction } from '../decide/decision.ts';
+import type { TimeoutAction } from '../core/verdict.ts';
 import { parseDuration } from '../text/duration.ts';
 
 /** `~/.afk/config.json`, under its own key names. */

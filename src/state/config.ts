@@ -11,8 +11,7 @@ import {
 import { didYouMean } from '../text/did-you-mean.ts';
 import { UserError } from '../user-error.ts';
 import { type Config, DEFAULTS, FOREIGN_KEYS, KEYS } from './config-keys.ts';
-import { errorCode } from './files.ts';
-import { statePath } from './locations.ts';
+import { errorCode, statePath } from './files.ts';
 import { withLock } from './lock.ts';
 
 export type { Config };

@@ -1,5 +1,16 @@
 import { existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
+
+/** Reads what `os.homedir` reads first, without loading `node:os` on every tool call. */
+export function homeFolder(): string {
+  const home = process.env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'];
+  return home || process.getBuiltinModule('node:os').homedir();
+}
+
+/** A path in `~/.afk`. Whoever creates that folder gives it mode 0700. */
+export function statePath(home: string, ...names: string[]): string {
+  return join(home, '.afk', ...names);
+}
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;

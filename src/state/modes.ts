@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { sep } from 'node:path';
-import { readState, writeState } from './files.ts';
-import { statePath } from './locations.ts';
+import { readState, statePath, writeState } from './files.ts';
 import { withLock } from './lock.ts';
 
 export type Mode = 'on' | 'off' | 'readonly';

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Rule } from '../decide/rule.ts';
-import { readState, writeState } from './files.ts';
-import { statePath } from './locations.ts';
+import { readState, statePath, writeState } from './files.ts';
 import { isAlive } from './lock.ts';
 
 /** A Claude Code session, as of its start or its latest prompt. */

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { readState, writeState } from './files.ts';
-import { statePath } from './locations.ts';
+import { readState, statePath, writeState } from './files.ts';
 
 // `~/.afk/run/waiting` exists only while a later event could say how a question ended. Without it, the hooks for such
 // events start no Node. It is a folder with a mark for each party that waits, and goes with the last of them.

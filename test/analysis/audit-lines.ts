@@ -1,4 +1,4 @@
-import { appendAudit } from '../../src/state/audit-log.ts';
+import { appendAudit } from '../../src/state/audit/log.ts';
 
 let lines = 0;
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { importSettings } from '../../src/analysis/import/import-settings.ts';
-import { projectAt } from '../../src/policy/project.ts';
+import { importSettings } from '../../src/agents/claude/import/import-settings.ts';
+import { projectOf } from '../../src/policy/project.ts';
 import { judged } from '../support/judging.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
@@ -9,7 +9,7 @@ const SETTINGS = '.claude/settings.json';
 
 function imported(permissions, file = SETTINGS) {
   const box = sandbox({ [file]: typeof permissions === 'string' ? permissions : { permissions } });
-  return importSettings([box.path(file)], projectAt(box.home, box.project));
+  return importSettings([box.path(file)], projectOf({ home: box.home, startDir: box.project }));
 }
 
 test('rules are grouped, sorted and merged', () => {

@@ -2,12 +2,12 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { alone, lint } from '../../src/analysis/lint/lint.ts';
-import { presetNames } from '../../src/policy/presets.ts';
-import { projectAt } from '../../src/policy/project.ts';
+import { presetNames } from '../../src/policy/layers/presets.ts';
+import { projectOf } from '../../src/policy/project.ts';
 import { HOME, policyOf, ROOT, rules } from '../support/judging.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
-const project = projectAt(HOME, ROOT);
+const project = projectOf({ home: HOME, startDir: ROOT });
 const STRICT = 'extends: afk:strict\n';
 
 function findings(text: string) {

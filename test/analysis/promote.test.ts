@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { learn } from '../../src/approval/learning/learn.ts';
+import { callOf } from '../../src/agents/claude/tools.ts';
+import { learn } from '../../src/policy/learn/learn.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { logCall } from './audit-lines.ts';
 
@@ -10,7 +11,7 @@ function allowAll({ home, project }, tool, input) {
   return learn({
     home,
     startDir: project,
-    call: { tool, input },
+    call: callOf({ tool, input }),
     context: {},
     scope: 'pattern',
     by: { via: 'cli', name: 'Ann' },

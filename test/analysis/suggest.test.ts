@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { suggest } from '../../src/analysis/suggest.ts';
+import { suggest } from '../../src/analysis/history/suggest.ts';
 import { loadLayers } from '../../src/policy/load.ts';
-import { projectAt } from '../../src/policy/project.ts';
+import { projectOf } from '../../src/policy/project.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { exchange, REJECTED, writeTranscript } from '../support/transcripts.ts';
 import { DENIED, logCall } from './audit-lines.ts';
@@ -10,7 +10,7 @@ import { DENIED, logCall } from './audit-lines.ts';
 const times = (count, command) => Array.from({ length: count }, (_, n) => command.replace('#', `${n}.txt`));
 
 async function suggested(box) {
-  const project = projectAt(box.home, box.project);
+  const project = projectOf({ home: box.home, startDir: box.project });
   const { suggestions } = await suggest({ project }, loadLayers(project), 5);
   return suggestions.map(({ grants, saves }) => [saves, ...grants.flatMap((grant) => grant.command ?? grant.write)]);
 }

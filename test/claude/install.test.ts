@@ -1,9 +1,9 @@
 import { chmodSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { findInstalls, installHooks, uninstallHooks } from '../../src/claude/install.ts';
-import { ownHooks, parseSettings } from '../../src/claude/settings.ts';
-import { wiring } from '../../src/claude/wiring.ts';
+import { findInstalls, installHooks, uninstallHooks } from '../../src/agents/claude/install/install.ts';
+import { wiring } from '../../src/agents/claude/install/wiring.ts';
+import { ownHooks, parseSettings } from '../../src/agents/claude/settings.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const FILE = '.claude/settings.json';
@@ -11,7 +11,7 @@ const LINT = '{"type": "command", "command": "npm run lint"}';
 const RESIDENT = { url: 'http://127.0.0.1:4000/', headers: { 'x-afk-run': '', key: 'secret' }, allowedEnvVars: [] };
 const onWindows = process.platform === 'win32';
 
-const target = (box, scope = 'project', dir = '.') => ({ home: box.home, dir: box.path(dir), scope });
+const target = (box, scope = 'project', dir = '.') => ({ home: box.home, startDir: box.path(dir), scope });
 const settingsOf = (box, file = FILE) => parseSettings(box.read(file), file);
 
 beforeEach(() => void vi.stubEnv('CLAUDE_CONFIG_DIR', undefined));
@@ -135,13 +135,13 @@ describe('scopes', () => {
   ])('%s scope, from a subfolder, goes to %s', (scope, file) => {
     const box = sandbox({ 'api/index.js': '' });
     expect(installHooks(target(box, scope, 'api')).path).toBe(box.path(file));
-    expect(findInstalls(box.home, box.project)).toMatchObject([{ scope, path: box.path(file) }]);
+    expect(findInstalls({ home: box.home, startDir: box.project })).toMatchObject([{ scope, path: box.path(file) }]);
   });
 
-  test('user scope follows CLAUDE_CONFIG_DIR', () => {
+  test('user scope follows CLAUDE_CONFIG_DIR', async () => {
     const box = sandbox();
-    vi.stubEnv('CLAUDE_CONFIG_DIR', box.path('~/work'));
-    expect(installHooks(target(box, 'user')).path).toBe(box.path('~/work/settings.json'));
+    await box.afk(['install'], { env: { CLAUDE_CONFIG_DIR: box.path('~/work') } });
+    expect([box.exists('~/work/settings.json'), box.exists('~/.claude')]).toEqual([true, false]);
   });
 
   test('project scope is the same on every machine', () => {
@@ -160,17 +160,17 @@ describe('scopes', () => {
 
   test('an enabled plugin counts as an install, unless a stronger file turns it off', () => {
     const box = sandbox({ [`~/${FILE}`]: { enabledPlugins: { 'afk@afk': true } } });
-    expect(findInstalls(box.home, box.project)).toMatchObject([{ scope: 'plugin' }]);
+    expect(findInstalls({ home: box.home, startDir: box.project })).toMatchObject([{ scope: 'plugin' }]);
     box.write(FILE, { enabledPlugins: { 'afk@afk': false } });
-    expect(findInstalls(box.home, box.project)).toEqual([]);
+    expect(findInstalls({ home: box.home, startDir: box.project })).toEqual([]);
   });
 
   test('uninstall with no scope clears all three', async () => {
     const box = sandbox();
     for (const scope of ['user', 'project', 'local']) await box.afk(['install', '--scope', scope]);
-    expect(findInstalls(box.home, box.project)).toHaveLength(3);
+    expect(findInstalls({ home: box.home, startDir: box.project })).toHaveLength(3);
     await box.afk(['uninstall']);
-    expect(findInstalls(box.home, box.project)).toEqual([]);
+    expect(findInstalls({ home: box.home, startDir: box.project })).toEqual([]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { wiring } from '../../src/claude/wiring.ts';
+import { wiring } from '../../src/agents/claude/install/wiring.ts';
 
 const json = (file) => JSON.parse(readFileSync(file, 'utf8'));
 

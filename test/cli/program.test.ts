@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { programFor } from '../../src/cli/program.ts';
+import { programFor } from '../../src/cli/main.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const isMissing = (shell) => process.platform === 'win32' || spawnSync(shell, ['--version']).status !== 0;

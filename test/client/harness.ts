@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
-import { readAudit } from '../../src/state/audit-reader.ts';
-import type { AuditRecord } from '../../src/state/audit-record.ts';
+import { readAudit } from '../../src/state/audit/reader.ts';
+import type { AuditRecord } from '../../src/state/audit/record.ts';
 import { FakeTelegram } from '../support/fake-telegram.ts';
 import { ScriptedModel, type Step } from './scripted-model.ts';
 import { Workstation } from './workstation.ts';

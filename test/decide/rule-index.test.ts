@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { matchClause } from '../../src/decide/match-effect.ts';
+import { matchClause } from '../../src/decide/match/effect.ts';
 import { matchingRules } from '../../src/decide/matching-rules.ts';
 import { judged, policyOf } from '../support/judging.ts';
 

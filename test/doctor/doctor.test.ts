@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { installHooks } from '../../src/claude/install.ts';
+import { installHooks } from '../../src/agents/claude/install/install.ts';
 import { executable } from '../../src/installation.ts';
 import { FakeTelegram } from '../support/fake-telegram.ts';
 import { stubClient } from '../support/stub-client.ts';
@@ -10,7 +10,7 @@ const SETTINGS = '.claude/settings.json';
 const LOCAL = '.claude/settings.local.json';
 const ALLOW_PUSH = 'version: 1\nrules: [{ id: push, action: allow, command: git push * }]\n';
 
-const install = (box, scope) => installHooks({ home: box.home, dir: box.project, scope });
+const install = (box, scope) => installHooks({ home: box.home, startDir: box.project, scope });
 const edit = (box, file, from, to) => box.write(file, box.read(file).replaceAll(from, to));
 
 function installed(version = '2.1.358') {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { callOf } from '../../src/agents/claude/tools.ts';
 import { effectsOf } from '../../src/effects/effects-of.ts';
 
 /** A disk from a list of paths. A folder ends in a slash, and `link -> target` is a link. */
@@ -31,7 +32,7 @@ const DISK = diskOf(
 export function effects(call, world = {}, programs = undefined) {
   const [tool, input] = typeof call === 'string' ? ['Bash', { command: call }] : call;
   const defaults = { platform: 'linux', home: '/home/dev', root: '/p', cwd: '/p', files: DISK };
-  return effectsOf({ tool, input }, { ...defaults, ...world }, programs).slice(1);
+  return effectsOf(callOf({ tool, input }), { ...defaults, ...world }, programs).slice(1);
 }
 
 /** An unknown stretch shows as `?`, a wrapper in brackets, and an altered effect with a closing `!`. */

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { readAwk } from '../../src/effects/dialects/awk.ts';
-import { readJavaScript } from '../../src/effects/dialects/javascript.ts';
-import { readPerl } from '../../src/effects/dialects/one-liners.ts';
-import { readPython } from '../../src/effects/dialects/python.ts';
-import { readSed } from '../../src/effects/dialects/sed.ts';
-import { readSql } from '../../src/effects/dialects/sql.ts';
+import { readAwk } from '../../src/effects/code/awk.ts';
+import { readJavaScript } from '../../src/effects/code/javascript.ts';
+import { readPerl } from '../../src/effects/code/one-liners.ts';
+import { readPython } from '../../src/effects/code/python.ts';
+import { readSed } from '../../src/effects/code/sed.ts';
+import { readSql } from '../../src/effects/code/sql.ts';
 
 const READERS = { sed: readSed, awk: readAwk, perl: readPerl, sql: readSql, python: readPython, js: readJavaScript };
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ROLES } from '../../src/effects/program.ts';
-import { LIMITS } from '../../src/shell/limits.ts';
+import { LIMITS } from '../../src/effects/bash/limits.ts';
+import { ROLES } from '../../src/effects/programs/program.ts';
 import { judged } from '../support/judging.ts';
 
 const page = readFileSync('docs/effects.md', 'utf8');

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { programsSchema } from '../../src/policy/program-schema.ts';
+import { programsSchema } from '../../src/policy/syntax/program-schema.ts';
 import { effects, runs, touches } from './describe-effects.ts';
 
 describe('arguments', () => {

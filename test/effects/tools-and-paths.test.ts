@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { realFiles } from '../../src/effects/real-files.ts';
+import { realFiles } from '../../src/effects/world.ts';
 import { judged, policyOf } from '../support/judging.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { diskOf, effects, touches } from './describe-effects.ts';

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { deliverInstruction, showsEmptyPrompt } from '../../src/hook/deliver-instruction.ts';
+import { deliverInstruction, showsEmptyPrompt } from '../../src/gateway/deliver-instruction.ts';
 import { writeSession } from '../../src/state/sessions.ts';
 import { until } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_PAYLOAD_BYTES } from '../../src/claude/payload.ts';
+import { MAX_PAYLOAD_BYTES } from '../../src/agents/claude/payload.ts';
 import { gateway } from '../support/gateway.ts';
 import { audit, bash, callTo, HEADLESS, readReply, Session, TERMINAL } from '../support/session.ts';
 
@@ -25,9 +25,10 @@ it('gives the model the reason of the rule that denies', async () => {
   expect((await terminal.gate(bash('cd api && git push --force'))).reason).toContain('Use --force-with-lease.');
 });
 
-it('has no opinion on a tool that it does not know', async () => {
+it('has no opinion on a tool that changes nothing, and asks about one that it does not know', async () => {
   const { terminal } = await gateway();
-  expect(await terminal.gate(callTo('BrandNew', {}))).toMatchObject({ code: 0, stdout: '' });
+  expect(await terminal.gate(callTo('TodoWrite', {}))).toMatchObject({ code: 0, stdout: '' });
+  expect(await terminal.gate(callTo('BrandNew', {}))).toMatchObject({ verdict: 'ask' });
 });
 
 it('logs the verdict with its rule, file and line, and without secrets', async () => {

@@ -1,11 +1,11 @@
 import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { decide } from '../../src/decide/decide.ts';
-import { cachePath, readCache } from '../../src/policy/cache.ts';
-import { livePolicy } from '../../src/policy/live.ts';
+import { decide } from '../../src/index.ts';
+import { cachePath, readCache } from '../../src/policy/cache/cache.ts';
+import { livePolicy } from '../../src/policy/cache/live-policy.ts';
+import { recompile } from '../../src/policy/cache/recompile.ts';
 import { loadLayers } from '../../src/policy/load.ts';
-import { projectAt } from '../../src/policy/project.ts';
-import { recompile } from '../../src/policy/recompile.ts';
+import { projectOf } from '../../src/policy/project.ts';
 import { rules } from '../support/judging.ts';
 import { until } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';
@@ -15,9 +15,13 @@ const deny = (command) => rules(`action: deny, command: ${command}`);
 
 async function cached(files) {
   const box = sandbox(files);
-  const project = projectAt(box.home, box.project);
+  const project = projectOf({ home: box.home, startDir: box.project });
   await until(() => recompile(project) && readCache(project));
-  return { box, project, verdict: async (command) => bash(await livePolicy(box.home, box.project), command).verdict };
+  return {
+    box,
+    project,
+    verdict: async (command) => bash(await livePolicy({ home: box.home, startDir: box.project }), command).verdict,
+  };
 }
 
 test('a cached policy decides as the loaded one does', async () => {

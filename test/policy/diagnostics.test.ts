@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatDiagnostic } from '../../src/policy/diagnostic.ts';
+import { formatDiagnostic } from '../../src/policy/syntax/diagnostic.ts';
 import { judged, policyOf, rules } from '../support/judging.ts';
 
 const block = (...lines) => `rules:\n  - ${lines.join('\n    ')}\n`;

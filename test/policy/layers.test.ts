@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { decide } from '../../src/decide/decide.ts';
+import { decide } from '../../src/index.ts';
 import { loadLayers } from '../../src/policy/load.ts';
-import { projectAt } from '../../src/policy/project.ts';
-import { changeTrust } from '../../src/policy/trust.ts';
+import { projectOf } from '../../src/policy/project.ts';
+import { changeTrust } from '../../src/policy/trust/store.ts';
 import { rules } from '../support/judging.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
@@ -12,13 +12,14 @@ const MANAGED = '~/managed/afk.policy.yaml';
 
 function layered(files) {
   const box = sandbox(files);
-  const load = (dir = '.') => loadLayers(projectAt(box.home, box.path(dir)), { managedDir: box.path('~/managed') });
+  const load = (dir = '.') =>
+    loadLayers(projectOf({ home: box.home, startDir: box.path(dir) }), { managedDir: box.path('~/managed') });
   const judge = (call, dir = '.') => {
     const [tool, input] = typeof call === 'string' ? ['Bash', { command: call }] : call;
     return decide(load(dir), { tool, input }, { cwd: box.path(dir) });
   };
   const trust = () =>
-    changeTrust(projectAt(box.home, box.project), (trusted) => {
+    changeTrust(projectOf({ home: box.home, startDir: box.project }), (trusted) => {
       for (const { fingerprint } of load().untrusted) trusted.add(fingerprint);
     });
   return { box, load, judge, trust };

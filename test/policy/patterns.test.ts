@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { literalWord } from '../../src/policy/patterns/command-pattern.ts';
-import { literalPath } from '../../src/policy/patterns/path-pattern.ts';
+import { literalWord } from '../../src/policy/syntax/patterns/command-pattern.ts';
+import { literalPath } from '../../src/policy/syntax/patterns/path-pattern.ts';
 import { formatDuration, parseDuration } from '../../src/text/duration.ts';
 import { judged, policyOf } from '../support/judging.ts';
 

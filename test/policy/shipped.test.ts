@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parsePresets } from '../../scripts/build-presets.ts';
-import { nameOfTest, runTests } from '../../src/policy/run-tests.ts';
-import { policyJsonSchema } from '../../src/policy/schema.ts';
-import { runTestSuite } from '../../src/policy/test-suite.ts';
+import { nameOfTest, runTestSuite, runTests } from '../../src/policy/run-tests.ts';
+import { policyJsonSchema } from '../../src/policy/syntax/schema.ts';
 import { policyOf } from '../support/judging.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 

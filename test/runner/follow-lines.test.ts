@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { followLines } from '../../src/runner/follow-lines.ts';
+import { followLines } from '../../src/agents/claude/runner/follow-lines.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 test('entries arrive whole and once, however the writes are cut', () => {

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
-import { appendAudit, auditFile, ROTATE_AT_BYTES, rotatedAuditFiles } from '../../src/state/audit-log.ts';
-import type { AnswerLine, CallLine } from '../../src/state/audit-record.ts';
+import { appendAudit, auditFile, ROTATE_AT_BYTES, rotatedAuditFiles } from '../../src/state/audit/log.ts';
+import type { AnswerLine, CallLine } from '../../src/state/audit/record.ts';
 import { audit } from '../support/session.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
@@ -44,7 +44,7 @@ it('loses only the line that a full disk cut short', async () => {
 it('loses and mixes no line when several processes write through rotations', async () => {
   const { home } = sandbox();
   const script = `
-    const { appendAudit } = await import(${JSON.stringify(new URL('../../src/state/audit-log.ts', import.meta.url))});
+    const { appendAudit } = await import(${JSON.stringify(new URL('../../src/state/audit/log.ts', import.meta.url))});
     for (let n = 0; n < 150; n++) {
       appendAudit(process.argv[1], { type: 'call', id: process.pid + ' ' + n, input: 'x'.repeat(50000) });
     }`;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { redact } from '../../src/state/redact.ts';
+import { redact } from '../../src/secrets/redact.ts';
 
 const filler = (length: number) => 'aB3dE5gH7j'.repeat(10).slice(0, length);
 

@@ -1,5 +1,10 @@
 import { expect, it } from 'vitest';
-import { scrub, scrubInput, scrubText } from '../../src/state/scrub.ts';
+import { callOf } from '../../src/agents/claude/tools.ts';
+import { scrub, scrubText } from '../../src/secrets/scrub.ts';
+import { verdictFields } from '../../src/state/audit/call-line.ts';
+
+const logged = (call) =>
+  verdictFields(callOf(call), { verdict: 'pass', reason: '', findings: [], rules: [], notify: false });
 
 it('hides a value that only its key marks as secret', () => {
   const input = { db: { password: 'two words', host: 'prod' }, api_key: 12345, max_tokens: 10 };
@@ -15,7 +20,8 @@ it('shows no part of a secret that the cut falls in', () => {
 
 it("leaves out a file's content, which does not count as a cut", () => {
   const input = { file_path: '/shop/.env', content: 'DSN=whatever' };
-  expect(scrubInput({ tool: 'Write', input })).toEqual({ value: { file_path: '/shop/.env' }, cut: false });
+  expect(logged({ tool: 'Write', input })).toMatchObject({ cut: undefined });
+  expect(logged({ tool: 'Write', input }).input).toEqual({ file_path: '/shop/.env' });
 });
 
 it.each([
@@ -23,6 +29,6 @@ it.each([
   ['wide', { rows: Array.from({ length: 100_000 }, (_, id) => ({ id })) }],
   ['deep', JSON.parse(`${'{"a":'.repeat(1000)}1${'}'.repeat(1000)}`)],
 ])('bounds a %s input, and says so', (_, input) => {
-  const { value, cut } = scrubInput({ tool: 'mcp__db__load', input });
+  const { input: value, cut } = logged({ tool: 'mcp__db__load', input });
   expect([JSON.stringify(value).length < 80_000, cut]).toEqual([true, true]);
 });

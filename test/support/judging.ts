@@ -1,4 +1,4 @@
-import { decide } from '../../src/decide/decide.ts';
+import { decide } from '../../src/index.ts';
 import { loadFile } from '../../src/policy/load.ts';
 
 export const HOME = '/home/dev';

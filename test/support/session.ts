@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Request } from '../../src/approval/request.ts';
 import { callDaemon } from '../../src/daemon/client.ts';
-import { readAudit } from '../../src/state/audit-reader.ts';
-import type { AuditRecord } from '../../src/state/audit-record.ts';
+import { readAudit } from '../../src/state/audit/reader.ts';
+import type { AuditRecord } from '../../src/state/audit/record.ts';
 import { type Run, type Sandbox, until } from './sandbox.ts';
 
 export const TERMINAL = { CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_CODE_SESSION_ATTENDED: '1' };

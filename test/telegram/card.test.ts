@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Outcome, Request } from '../../src/approval/request.ts';
-import { bodyOf, renderCard } from '../../src/telegram/card.ts';
+import { bodyOf, renderCard } from '../../src/channels/telegram/card.ts';
 import { readButtons, readText } from '../support/fake-telegram-markup.ts';
 import { bash, call, followUp, labels, origin, plan, questions } from './phone.ts';
 

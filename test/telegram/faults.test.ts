@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { fingerprint } from '../../src/telegram/token.ts';
+import { fingerprint } from '../../src/channels/telegram/token.ts';
 import { type FakeTelegram, type Fault, OWNER } from '../support/fake-telegram.ts';
 import { until } from '../support/sandbox.ts';
 import { bash, followUp, GROUP, origin, phone } from './phone.ts';

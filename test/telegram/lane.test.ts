@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Lane, type Priority } from '../../src/telegram/lane.ts';
+import { Lane, type Priority } from '../../src/channels/telegram/api/lane.ts';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());

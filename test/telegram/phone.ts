@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import type { Switchboard, Tracked } from '../../src/approval/channel.ts';
 import type { Answer, Outcome, Person, Request } from '../../src/approval/request.ts';
-import { openTelegram } from '../../src/telegram/channel.ts';
+import { openTelegram } from '../../src/channels/telegram/channel.ts';
 import { FakeTelegram } from '../support/fake-telegram.ts';
 import { until } from '../support/sandbox.ts';
 import { sandbox } from '../support/test-sandbox.ts';

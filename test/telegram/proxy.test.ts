@@ -3,9 +3,9 @@ import { createServer } from 'node:http';
 import { type AddressInfo, connect as connectTo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
+import { connect } from '../../src/channels/telegram/api/client.ts';
+import { proxyIn } from '../../src/channels/telegram/api/proxy.ts';
 import { DEFAULTS } from '../../src/state/config-keys.ts';
-import { connect } from '../../src/telegram/client.ts';
-import { proxyIn } from '../../src/telegram/proxy.ts';
 import { bash, phone } from './phone.ts';
 
 async function proxy(onTunnel: (socket: Duplex, port: number) => void) {

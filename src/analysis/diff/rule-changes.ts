@@ -1,7 +1,7 @@
 import type { Rule } from '../../decide/rule.ts';
-import type { LoadedPolicy } from '../../policy/assemble.ts';
-import type { SourceRule } from '../../policy/compile-rule.ts';
-import { describeRule } from '../../policy/describe.ts';
+import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
+import type { SourceRule } from '../../policy/syntax/compile-rule.ts';
+import { describeRule } from '../../policy/trust/loosenings.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { matcherKey } from '../patterns.ts';
 import type { Pair } from './sides.ts';

@@ -1,15 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { assemble, type LoadedPolicy } from '../../policy/assemble.ts';
-import { PolicyError } from '../../policy/diagnostic.ts';
-import { POLICY_NAMES } from '../../policy/discovery.ts';
+import { assemble, type LoadedPolicy } from '../../policy/layers/assemble.ts';
+import { POLICY_NAMES, projectPolicyFiles } from '../../policy/layers/discovery.ts';
+import { folderInProject, isPolicyName, loadTree } from '../../policy/layers/policy-tree.ts';
+import { PRESET_PREFIX } from '../../policy/layers/presets.ts';
 import { loadFile } from '../../policy/load.ts';
-import { type ReadPolicy, readPolicyText } from '../../policy/policy-text.ts';
-import { folderInProject, isPolicyName, loadTree } from '../../policy/policy-tree.ts';
-import { PRESET_PREFIX } from '../../policy/presets.ts';
 import type { Project } from '../../policy/project.ts';
-import { projectPolicyFiles } from '../../policy/project-files.ts';
+import { PolicyError } from '../../policy/syntax/diagnostic.ts';
+import { type ReadPolicy, readPolicyText } from '../../policy/syntax/policy-text.ts';
 import { UserError } from '../../user-error.ts';
 
 /** The policy before and after, for sessions that start in one folder. */

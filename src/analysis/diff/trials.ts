@@ -1,24 +1,24 @@
 import { posix } from 'node:path';
+import { FETCH_TOOL, SHELL_TOOL, sampleCall, shellCall } from '../../agents/claude/tools.ts';
+import type { Call } from '../../core/action.ts';
 import type { CallContext } from '../../decide/decide.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
-import type { ToolCall } from '../../effects/effect.ts';
 import { callOfTest, contextOfTest } from '../../policy/run-tests.ts';
-import { distinct } from '../distinct.ts';
+import { distinct } from '../patterns.ts';
 import { contextsOf } from '../probe.ts';
-import { sampleInput } from '../tools.ts';
-import { ANY, bash, witnessesOf } from '../witness.ts';
+import { ANY, witnessesOf } from '../witness.ts';
 import type { Change, RuleChange } from './rule-changes.ts';
 import type { Pair } from './sides.ts';
 
 const PROGRAM_KEY = 'programs.';
 
 /** What no rule is likely to match, to show a change of the defaults. */
-const UNMATCHED = ['Bash', 'WebFetch', `mcp__${ANY}__${ANY}`].map((tool) => ({ tool, input: sampleInput(tool) }));
+const UNMATCHED = [SHELL_TOOL, FETCH_TOOL, `mcp__${ANY}__${ANY}`].map((tool) => sampleCall(tool));
 
 /** Calls that stand for the same thing, so that one of them is enough to show. */
-export type Trial = { call: ToolCall; context: CallContext }[];
+export type Trial = { call: Call; context: CallContext }[];
 
-function trialOf(calls: ToolCall[], contexts: CallContext[]): Trial {
+function trialOf(calls: Call[], contexts: CallContext[]): Trial {
   return contexts.flatMap((context) => calls.map((call) => ({ call, context })));
 }
 
@@ -43,6 +43,6 @@ export function isProgram({ name }: Change): boolean {
 
 export function settingTrials(change: Change, { after, folder }: Pair): Trial[] {
   const contexts = contextsOf({}).map((context) => ({ ...context, cwd: posix.join(after.root, folder) }));
-  const calls = isProgram(change) ? [bash(`${change.name.slice(PROGRAM_KEY.length)} ${ANY}`)] : UNMATCHED;
+  const calls = isProgram(change) ? [shellCall(`${change.name.slice(PROGRAM_KEY.length)} ${ANY}`)] : UNMATCHED;
   return calls.map((call) => trialOf([call], contexts));
 }

@@ -1,10 +1,10 @@
-import { changesAnything, runsAnything } from '../../approval/learning/command-reach.ts';
-import { compileRegex, matchesName } from '../../decide/match-name.ts';
+import { compileRegex, matchesName } from '../../decide/match/name.ts';
+import { matchesWildcard } from '../../decide/match/wildcard.ts';
 import type { Matcher } from '../../decide/rule.ts';
-import { matchesWildcard } from '../../decide/wildcard.ts';
-import type { ProgramTable } from '../../effects/program.ts';
+import type { ProgramTable } from '../../effects/programs/program.ts';
+import { changesAnything, runsAnything } from '../../policy/learn/command-grant.ts';
 import { ANY } from '../witness.ts';
-import { presetRules } from './preset-rules.ts';
+import { presetRules } from './names.ts';
 
 const SHELLS = ['bash', 'python', 'node'];
 

@@ -1,9 +1,18 @@
-import type { RuleLabel } from '../../decide/decision.ts';
-import { isLiteralName } from '../../decide/match-name.ts';
+import { TOOL_NAMES, toolNamed } from '../../agents/claude/tools.ts';
+import type { RuleLabel } from '../../core/verdict.ts';
+import { isLiteralName } from '../../decide/match/name.ts';
 import type { Rule } from '../../decide/rule.ts';
+import { presetNames, readPreset } from '../../policy/layers/presets.ts';
 import { didYouMean } from '../../text/did-you-mean.ts';
-import { TOOL_NAMES, toolNamed } from '../tools.ts';
 import type { Problem } from './problem.ts';
+
+let rules: Rule[] | undefined;
+
+/** Of every shipped preset, extended or not. */
+export function presetRules(): Rule[] {
+  rules ??= presetNames().flatMap((name) => readPreset(name, 'project').rules.map(({ rule }) => rule));
+  return rules;
+}
 
 /** A name that is far from every known one may be a newer tool, so it passes. */
 export function misspeltTools({ label, matchers, except = [] }: Rule): Problem[] {

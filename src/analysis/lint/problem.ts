@@ -1,4 +1,4 @@
-import type { RuleLabel } from '../../decide/decision.ts';
+import type { RuleLabel } from '../../core/verdict.ts';
 
 export interface Problem {
   code: 'shadowed' | 'duplicate' | 'runs-anything' | 'timeout-allows' | 'unknown-tool' | 'bad-override';

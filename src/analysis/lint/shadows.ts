@@ -1,12 +1,12 @@
-import { callText } from '../../approval/learning/call-text.ts';
-import type { RuleLabel } from '../../decide/decision.ts';
+import type { Call } from '../../core/action.ts';
+import type { RuleLabel } from '../../core/verdict.ts';
+import { callText } from '../../decide/call-text.ts';
 import { STRICTEST_FIRST } from '../../decide/judge.ts';
-import { isOption } from '../../decide/match-command.ts';
-import { isLiteralName } from '../../decide/match-name.ts';
+import { isOption } from '../../decide/match/command.ts';
+import { isLiteralName } from '../../decide/match/name.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
 import { indexRules } from '../../decide/rule-index.ts';
-import type { ToolCall } from '../../effects/effect.ts';
-import type { LoadedPolicy } from '../../policy/assemble.ts';
+import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import type { Pattern } from '../patterns.ts';
 import { probe } from '../probe.ts';
 import { witnessesOf } from '../witness.ts';
@@ -14,7 +14,7 @@ import type { Problem } from './problem.ts';
 
 interface Shadow {
   by: RuleLabel;
-  witness: ToolCall;
+  witness: Call;
 }
 
 /** Gives the check for patterns that a stricter rule always wins over. It only reports what it can show. */
@@ -36,7 +36,7 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Prob
         (isOneCommand(matcher) || !except.some((excepted) => couldOverlap(matcher, excepted)))
       );
     };
-    let shadow: { by: RuleLabel[]; witness: ToolCall } | undefined;
+    let shadow: { by: RuleLabel[]; witness: Call } | undefined;
     for (const witness of witnessesOf(matcher)) {
       const { findings } = probe(restrictions, rule, matcher, witness);
       if (findings.length === 0) continue;

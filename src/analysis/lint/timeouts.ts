@@ -1,9 +1,9 @@
-import { callText } from '../../approval/learning/call-text.ts';
+import type { Finding, RuleLabel } from '../../core/verdict.ts';
+import { callText } from '../../decide/call-text.ts';
 import { decide } from '../../decide/decide.ts';
-import type { Finding, RuleLabel } from '../../decide/decision.ts';
 import type { Policy } from '../../decide/policy.ts';
 import type { Rule } from '../../decide/rule.ts';
-import type { LoadedPolicy } from '../../policy/assemble.ts';
+import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { contextsOf, probe } from '../probe.ts';
 import { witnessesOf } from '../witness.ts';
 import type { Problem } from './problem.ts';

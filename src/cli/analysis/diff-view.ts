@@ -1,5 +1,5 @@
 import type { CallChange, PolicyDiff } from '../../analysis/diff/diff.ts';
-import type { Counted } from '../../analysis/tally.ts';
+import type { Counted } from '../../analysis/history/tally.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { paint, table } from '../output.ts';
 

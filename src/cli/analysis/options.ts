@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { Verdict } from '../../decide/decision.ts';
+import type { Verdict } from '../../core/verdict.ts';
 import { STRICTEST_FIRST } from '../../decide/judge.ts';
 import { parseDuration } from '../../text/duration.ts';
 

@@ -1,9 +1,9 @@
-import type { Replay } from '../../analysis/replay.ts';
-import type { Verdict } from '../../decide/decision.ts';
+import type { Replay } from '../../analysis/history/replay.ts';
+import type { Verdict } from '../../core/verdict.ts';
 import { sourceOf } from '../../decide/explain.ts';
 import { STRICTEST_FIRST } from '../../decide/judge.ts';
 import type { Places } from '../../decide/policy.ts';
-import { redact } from '../../state/redact.ts';
+import { redact } from '../../secrets/redact.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { paint, paintVerdict, table } from '../output.ts';
 import { bar } from './bars.ts';

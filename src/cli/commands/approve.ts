@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Answer, LearningScope, Request } from '../../approval/request.ts';
-import { homeFolder } from '../../state/locations.ts';
+import { homeFolder } from '../../state/files.ts';
 import { plural, visible } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';

@@ -7,7 +7,7 @@ export function command(): Command {
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh']))
     .addHelpText('after', examples('eval "$(afk completion bash)"', 'afk completion zsh > "${fpath[1]}/_afk"'))
     .action(async (shell: 'bash' | 'zsh') => {
-      const { programFor } = await import('../program.ts');
+      const { programFor } = await import('../main.ts');
       const cases = casesOf(await programFor(['--help']), 'afk');
       print(...(shell === 'bash' ? bashScript(cases) : zshScript(cases)));
     });

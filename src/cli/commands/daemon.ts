@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { callDaemon } from '../../daemon/client.ts';
 import { describeDaemon } from '../../daemon/status.ts';
-import { homeFolder } from '../../state/locations.ts';
+import { homeFolder } from '../../state/files.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { examples, print, printJson } from '../output.ts';
 

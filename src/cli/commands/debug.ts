@@ -1,7 +1,7 @@
 import { Argument, Command } from 'commander';
 import { debugLogFile } from '../../daemon/debug-log.ts';
 import { readConfig, updateConfig } from '../../state/config.ts';
-import { homeFolder } from '../../state/locations.ts';
+import { homeFolder } from '../../state/files.ts';
 import { examples, print, printJson } from '../output.ts';
 
 export function command(): Command {

@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import { examine } from '../../doctor/examine.ts';
 import type { Finding } from '../../doctor/finding.ts';
-import { homeFolder } from '../../state/locations.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { examples, paint, print, printJson, table } from '../output.ts';
+import { workspaceHere } from '../workspace.ts';
 
 const COLOURS = { ok: 'green', warning: 'yellow', problem: 'red' } as const;
 
@@ -13,7 +13,7 @@ function rowsOf(finding: Finding): string[][] {
 }
 
 async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const findings = await examine({ home: homeFolder(), dir: process.cwd() });
+  const findings = await examine({ ...workspaceHere(), env: process.env });
   const ok = findings.every(({ level }) => level !== 'problem');
   if (json) printJson({ ok, findings });
   else print(...table(findings.flatMap(rowsOf)));

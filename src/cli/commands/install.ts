@@ -1,10 +1,10 @@
 import { Command, Option } from 'commander';
-import { INSTALL_SCOPES, type InstallScope, installHooks } from '../../claude/install.ts';
-import { homeFolder } from '../../state/locations.ts';
+import { INSTALL_SCOPES, type InstallScope, installHooks } from '../../agents/claude/install/install.ts';
 import { visible } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';
 import { forgetResidentIfUnused, installResident } from '../resident-install.ts';
+import { workspaceHere } from '../workspace.ts';
 
 interface Options {
   scope: InstallScope;
@@ -23,7 +23,7 @@ async function install({ scope, optional, resident }: Options): Promise<void> {
   if (optional && scope !== 'project') {
     throw new UserError('`--optional` is for teammates who may not have afk', 'add `--scope project`');
   }
-  const target = { home: homeFolder(), dir: process.cwd(), scope };
+  const target = { ...workspaceHere(), scope };
   const { path, changed } = resident ? await installResident(target) : installHooks({ ...target, optional });
   forgetResidentIfUnused(target.home);
   print(`${changed ? 'Installed the hooks in' : 'The hooks are already in'} ${visible(path)}`, REACH[scope]);

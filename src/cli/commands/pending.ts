@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { homeFolder } from '../../state/locations.ts';
+import { homeFolder } from '../../state/files.ts';
 import { examples, print, printJson } from '../output.ts';
 import { describeRequest, waitingRequests } from '../waiting-requests.ts';
 

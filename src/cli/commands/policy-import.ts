@@ -6,8 +6,8 @@ import {
   importIntoProject,
   importSettings,
   projectSettings,
-} from '../../analysis/import/import-settings.ts';
-import { teamPolicyOf } from '../../approval/learning/policy-editing.ts';
+} from '../../agents/claude/import/import-settings.ts';
+import { teamPolicyOf } from '../../policy/learn/policy-editing.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print, printJson, table } from '../output.ts';

@@ -1,19 +1,18 @@
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { Command } from 'commander';
-import { settingsFiles } from '../../claude/settings-files.ts';
+import { claudePermissions } from '../../agents/claude/permissions/layer.ts';
+import { settingsFiles } from '../../agents/claude/settings-files.ts';
 import { packageRoot } from '../../installation.ts';
-import { claudePermissions } from '../../policy/claude-layer.ts';
-import { filesAt, POLICY_NAMES } from '../../policy/discovery.ts';
-import { readPolicyText } from '../../policy/policy-text.ts';
+import { filesAt, POLICY_NAMES } from '../../policy/layers/discovery.ts';
 import type { Project } from '../../policy/project.ts';
 import { ecosystemsIn, SCHEMA_COPY, starterPolicy } from '../../policy/starter.ts';
+import { readPolicyText } from '../../policy/syntax/policy-text.ts';
 import { plural, visible } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
-import { confirm } from '../confirm.ts';
-import { examples, print } from '../output.ts';
+import { programFor } from '../main.ts';
+import { confirm, examples, print } from '../output.ts';
 import { projectHere } from '../policy-loading.ts';
-import { programFor } from '../program.ts';
 
 export function command(): Command {
   return new Command('init')
@@ -46,8 +45,8 @@ export function command(): Command {
     });
 }
 
-async function offerImport({ home, startDir }: Project, agreed: boolean | undefined): Promise<void> {
-  const count = settingsFiles(home, startDir)
+async function offerImport(project: Project, agreed: boolean | undefined): Promise<void> {
+  const count = settingsFiles(project)
     .filter(({ scope }) => scope === 'project' || scope === 'local')
     .map(({ path }) => readPolicyText(path))
     .flatMap((text) => (typeof text === 'string' ? claudePermissions(text) : [])).length;

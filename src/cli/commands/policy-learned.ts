@@ -1,11 +1,35 @@
 import { Command } from 'commander';
-import { learnedWithHits } from '../../analysis/rule-hits.ts';
-import { unlearn } from '../../approval/learning/learn.ts';
-import { describeRule } from '../../policy/describe.ts';
+import { unlearn } from '../../policy/learn/learn.ts';
+import { learnedRules } from '../../policy/learn/learned-rules.ts';
+import { localPolicyOf } from '../../policy/learn/policy-editing.ts';
+import type { Project } from '../../policy/project.ts';
+import type { SourceRule } from '../../policy/syntax/compile-rule.ts';
+import { describeRule } from '../../policy/trust/loosenings.ts';
+import { readAudit } from '../../state/audit/reader.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { localTime } from '../analysis/options.ts';
 import { examples, paint, print, printJson, table } from '../output.ts';
 import { projectHere } from '../policy-loading.ts';
+
+export interface UsedRule extends SourceRule {
+  /** The calls that it had a part in deciding, as far back as the audit log goes. */
+  hits: number;
+  lastHit?: string;
+}
+
+export async function learnedWithHits(project: Project): Promise<UsedRule[]> {
+  const { file } = localPolicyOf(project);
+  const byId = new Map(
+    learnedRules(project).map((source): [string, UsedRule] => [source.rule.label.id, { ...source, hits: 0 }]),
+  );
+  for await (const { rules, time } of byId.size > 0 ? readAudit(project.home) : []) {
+    for (const id of new Set(rules.flatMap((rule) => (rule.file === file ? rule.id : [])))) {
+      const used = byId.get(id);
+      if (used) Object.assign(used, { hits: used.hits + 1, lastHit: time });
+    }
+  }
+  return [...byId.values()];
+}
 
 export function command(): Command {
   return new Command('learned')

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
-import { distinct } from '../../analysis/distinct.ts';
 import { alone, lint, withNeighbours } from '../../analysis/lint/lint.ts';
 import type { Problem } from '../../analysis/lint/problem.ts';
+import { distinct } from '../../analysis/patterns.ts';
 import { sourceOf } from '../../decide/explain.ts';
 import type { Places } from '../../decide/policy.ts';
-import { projectPolicyFiles } from '../../policy/project-files.ts';
+import { projectPolicyFiles } from '../../policy/layers/discovery.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, paint, print, printJson } from '../output.ts';

@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
 import { Command } from 'commander';
 import { promote } from '../../analysis/promote.ts';
-import { teamPolicyOf } from '../../approval/learning/policy-editing.ts';
-import { describeRule } from '../../policy/describe.ts';
+import { teamPolicyOf } from '../../policy/learn/policy-editing.ts';
+import { describeRule } from '../../policy/trust/loosenings.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { examples, print, printJson } from '../output.ts';
 import { projectHere } from '../policy-loading.ts';

@@ -1,11 +1,11 @@
 import { Command, Option } from 'commander';
-import type { PastCall } from '../../analysis/history.ts';
-import { everywhere, remembering } from '../../analysis/judge-past.ts';
-import { replay } from '../../analysis/replay.ts';
-import { callText } from '../../approval/learning/call-text.ts';
-import type { Decision, Verdict } from '../../decide/decision.ts';
+import { everywhere, remembering } from '../../analysis/history/judge-past.ts';
+import type { PastCall } from '../../analysis/history/read-history.ts';
+import { replay } from '../../analysis/history/replay.ts';
+import type { Decision, Verdict } from '../../core/verdict.ts';
+import { callText } from '../../decide/call-text.ts';
 import { loadLayers } from '../../policy/load.ts';
-import { redact } from '../../state/redact.ts';
+import { redact } from '../../secrets/redact.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { withProgress } from '../analysis/bars.ts';
 import { localTime, parseTime, parseVerdict } from '../analysis/options.ts';

@@ -1,9 +1,9 @@
 import { Command } from 'commander';
-import type { LoadedPolicy } from '../../policy/assemble.ts';
-import type { SourceRule } from '../../policy/compile-rule.ts';
-import { describeRule } from '../../policy/describe.ts';
-import type { PolicyFile } from '../../policy/policy-file.ts';
-import { GUARD, readPreset } from '../../policy/presets.ts';
+import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
+import { GUARD, readPreset } from '../../policy/layers/presets.ts';
+import type { SourceRule } from '../../policy/syntax/compile-rule.ts';
+import type { PolicyFile } from '../../policy/syntax/policy-file.ts';
+import { describeRule } from '../../policy/trust/loosenings.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { examples, paint, paintVerdict, print, printJson, table } from '../output.ts';

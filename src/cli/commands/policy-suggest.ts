@@ -1,8 +1,8 @@
 import { Command } from 'commander';
-import { suggest } from '../../analysis/suggest.ts';
-import { saveLearned } from '../../approval/learning/learned-rules.ts';
-import { localPolicyOf, withPolicyLock } from '../../approval/learning/policy-editing.ts';
-import { listYaml, ruleEntry } from '../../approval/learning/rule-yaml.ts';
+import { suggest } from '../../analysis/history/suggest.ts';
+import { saveLearned } from '../../policy/learn/learned-rules.ts';
+import { localPolicyOf, withPolicyLock } from '../../policy/learn/policy-editing.ts';
+import { listYaml, ruleEntry } from '../../policy/learn/rule-yaml.ts';
 import { loadLayers } from '../../policy/load.ts';
 import { plural, visible } from '../../text/visible.ts';
 import { withProgress } from '../analysis/bars.ts';

@@ -4,16 +4,16 @@ import { dirname, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
+import type { RunResult } from '../../agents/claude/runner/result.ts';
+import { RunFailure } from '../../agents/claude/runner/result.ts';
+import { run } from '../../agents/claude/runner/run.ts';
 import type { Request } from '../../approval/request.ts';
-import { RunFailure } from '../../runner/failure.ts';
-import type { RunResult } from '../../runner/result.ts';
-import { run } from '../../runner/run.ts';
-import { homeFolder } from '../../state/locations.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { visible } from '../../text/visible.ts';
 import { examples, print } from '../output.ts';
 import { checkClientFlags, RunCommand, readPrompt } from '../run-arguments.ts';
 import { describeRequest } from '../waiting-requests.ts';
+import { workspaceHere } from '../workspace.ts';
 
 interface Options {
   systemPrompt?: string;
@@ -81,7 +81,8 @@ async function runPrompt(argument: string | undefined, options: Options, { clien
   };
   await run({
     ...options,
-    home: homeFolder(),
+    workspace: workspaceHere(),
+    env: process.env,
     prompt,
     clientFlags,
     interrupt: interrupt.signal,

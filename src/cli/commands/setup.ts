@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
-import { INSTALL_SCOPES } from '../../claude/install.ts';
-import { homeFolder } from '../../state/locations.ts';
+import { INSTALL_SCOPES } from '../../agents/claude/install/install.ts';
+import { homeFolder } from '../../state/files.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';
 import { type Guide, type SetupOptions, setUp } from '../setup-steps.ts';

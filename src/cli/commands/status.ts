@@ -1,7 +1,8 @@
 import { Command } from 'commander';
+import { settingsIn } from '../../agents/claude/settings-files.ts';
 import { describeStatus, gatherStatus } from '../../daemon/status.ts';
-import { homeFolder } from '../../state/locations.ts';
 import { examples, print, printJson } from '../output.ts';
+import { workspaceHere } from '../workspace.ts';
 
 export function command(): Command {
   return new Command('status')
@@ -9,8 +10,8 @@ export function command(): Command {
     .option('--json', 'print JSON')
     .addHelpText('after', examples('afk status'))
     .action(async ({ json }: { json?: true }) => {
-      const place = { startDir: process.cwd(), sessionId: process.env.CLAUDE_CODE_SESSION_ID };
-      const status = await gatherStatus(homeFolder(), place);
+      const place = { ...workspaceHere(), sessionId: settingsIn(process.env).sessionId };
+      const status = await gatherStatus(place);
       if (json) printJson(status);
       else print(...describeStatus(status));
     });

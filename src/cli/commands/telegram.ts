@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
+import { pairedToken } from '../../channels/telegram/token.ts';
 import { readConfig } from '../../state/config.ts';
-import { homeFolder } from '../../state/locations.ts';
-import { pairedToken } from '../../telegram/token.ts';
+import { homeFolder } from '../../state/files.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print, printJson } from '../output.ts';

@@ -1,12 +1,11 @@
 import { Command } from 'commander';
-import type { LoadedPolicy } from '../../policy/assemble.ts';
-import { describeLoosening } from '../../policy/describe.ts';
+import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { loadLayers } from '../../policy/load.ts';
-import { changeTrust } from '../../policy/trust.ts';
+import { describeLoosening } from '../../policy/trust/loosenings.ts';
+import { changeTrust } from '../../policy/trust/store.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
-import { confirm } from '../confirm.ts';
-import { examples, print, printJson, table } from '../output.ts';
+import { confirm, examples, print, printJson, table } from '../output.ts';
 import { fileName, projectHere, sound } from '../policy-loading.ts';
 
 interface Options {

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
-import { callText } from '../../approval/learning/call-text.ts';
-import type { RuleLabel } from '../../decide/decision.ts';
+import { callOf } from '../../agents/claude/tools.ts';
+import type { RuleLabel } from '../../core/verdict.ts';
+import { callText } from '../../decide/call-text.ts';
 import { sourceOf } from '../../decide/explain.ts';
 import { canonicalPath, hostPlatform as platform } from '../../effects/paths.ts';
-import { type AuditRecord, resultOf } from '../../state/audit-record.ts';
-import { homeFolder } from '../../state/locations.ts';
+import { type AuditRecord, resultOf } from '../../state/audit/record.ts';
+import { homeFolder } from '../../state/files.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { localTime } from '../analysis/options.ts';
@@ -39,7 +40,7 @@ export function entryLine(record: AuditRecord): string {
     paint('dim', localTime(time)),
     visibleLine(basename(project), 20),
     paintVerdict(verdict, verdict.padEnd(10)),
-    visibleLine(callText(record, places), 120),
+    visibleLine(callText(callOf(record), places), 120),
     paint('dim', `(${visibleLine([...new Set(named)].join(', ') || 'no rule', 160)})`),
     ...(outcome ? [visibleLine(outcome, 200)] : []),
   ].join('  ');

@@ -1,11 +1,72 @@
-import { readAudit } from '../../state/audit-reader.ts';
-import { type AuditRecord, resultOf } from '../../state/audit-record.ts';
-import { homeFolder } from '../../state/locations.ts';
+import { closeSync, existsSync, fstatSync, openSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eachLine } from '../../agents/claude/history/transcript-lines.ts';
+import type { Verdict } from '../../core/verdict.ts';
+import { matchesWildcard } from '../../decide/match/wildcard.ts';
+import { folderInProject } from '../../policy/layers/policy-tree.ts';
+import { AUDIT_VERSION, auditFile } from '../../state/audit/log.ts';
+import { readAudit } from '../../state/audit/reader.ts';
+import { type AuditLine, type AuditRecord, type CallLine, resultOf } from '../../state/audit/record.ts';
+import { homeFolder } from '../../state/files.ts';
 import { print, printJson } from '../output.ts';
+import { projectHere } from '../policy-loading.ts';
 import { entryLine } from './entry-view.ts';
-import { type LogFilter, logFilter } from './filter.ts';
-import { followAudit } from './follow.ts';
 import { summarise, summaryLines } from './summary.ts';
+
+export interface LogFilter {
+  since?: number;
+  until?: number;
+  /** A folder, or `true` for the current one. */
+  project?: string | true;
+  session?: string;
+  verdict?: Verdict;
+  rule?: string;
+}
+
+export function logFilter({ since, until, project, session, verdict, rule }: LogFilter): (call: CallLine) => boolean {
+  const root = project && projectHere(project === true ? undefined : project).root;
+  const pattern = rule?.includes('*') ? rule.split('*') : rule;
+  return (call) =>
+    (since === undefined || Date.parse(call.time) >= since) &&
+    (until === undefined || Date.parse(call.time) < until) &&
+    (!verdict || call.verdict === verdict) &&
+    (!session || call.session.startsWith(session)) &&
+    (!pattern || call.rules.some(({ id }) => matchesWildcard(pattern, id))) &&
+    (!root || folderInProject(call.project, root) !== undefined);
+}
+
+const POLL_EVERY = 200;
+
+function parse(line: Buffer | undefined): AuditLine[] {
+  try {
+    const { version, ...fields } = JSON.parse(String(line));
+    return version === AUDIT_VERSION ? [fields] : [];
+  } catch {
+    return [];
+  }
+}
+
+/** The lines that are added to the audit log from this call on, across rotations. It never ends. */
+export function followAudit(home: string): AsyncIterable<AuditLine> {
+  const path = auditFile(home);
+  const open = (): number | undefined => (existsSync(path) ? openSync(path, 'r') : undefined);
+  let file = open();
+  let start = file === undefined ? 0 : fstatSync(file).size;
+  return (async function* () {
+    for (; ; await sleep(POLL_EVERY)) {
+      file ??= open();
+      if (file === undefined) continue;
+      const { ino, size } = fstatSync(file);
+      const isRotated = statSync(path, { throwIfNoEntry: false })?.ino !== ino;
+      const lines: AuditLine[] = [];
+      start = eachLine(file, { start: size < start ? 0 : start }, (line) => lines.push(...parse(line)));
+      yield* lines;
+      if (!isRotated) continue;
+      closeSync(file);
+      [file, start] = [undefined, 0];
+    }
+  })();
+}
 
 const USUAL_COUNT = 50;
 const SUMMARY_SPAN = 24 * 3_600_000;

@@ -1,5 +1,5 @@
-import { type Counted, Tally } from '../../analysis/tally.ts';
-import { type AuditRecord, resultOf } from '../../state/audit-record.ts';
+import { type Counted, Tally } from '../../analysis/history/tally.ts';
+import { type AuditRecord, resultOf } from '../../state/audit/record.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { bar } from '../analysis/bars.ts';

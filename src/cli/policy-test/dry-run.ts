@@ -1,16 +1,18 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { isObject, optionalText } from '../../claude/payload.ts';
+import { settingsIn } from '../../agents/claude/settings-files.ts';
+import { callOf, SHELL_TOOL, toolCallIn } from '../../agents/claude/tools.ts';
+import type { ToolCall } from '../../core/action.ts';
 import { type CallContext, decide } from '../../decide/decide.ts';
 import type { Policy } from '../../decide/policy.ts';
-import type { ToolCall } from '../../effects/effect.ts';
 import { canonicalPath, pathBelow } from '../../effects/paths.ts';
-import { livePolicy } from '../../policy/live.ts';
-import { homeFolder } from '../../state/locations.ts';
+import { livePolicy } from '../../policy/cache/live-policy.ts';
+import { isObject, optionalText } from '../../text/json.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { isUserError, UserError } from '../../user-error.ts';
 import { decisionJson, decisionLines } from '../decision-view.ts';
 import { paintVerdict, print, printJson } from '../output.ts';
+import { workspaceHere } from '../workspace.ts';
 
 export interface DryRunOptions extends Pick<CallContext, 'branch' | 'permissionMode'> {
   command?: string;
@@ -22,12 +24,16 @@ export interface DryRunOptions extends Pick<CallContext, 'branch' | 'permissionM
 }
 
 export async function dryRun(options: DryRunOptions): Promise<void> {
-  const { command, tool = 'Bash', input = '{}', calls, branch, permissionMode } = options;
+  const { command, tool = SHELL_TOOL, input = '{}', calls, branch, permissionMode } = options;
   const policy = await policyAt(process.cwd(), options);
   if (calls !== undefined) return judgeLines(calls, policy, options);
 
   const call = { tool: toolName(tool), input: command === undefined ? parseObject(input, '`--input`') : { command } };
-  const decision = decide(policy, call, { cwd: process.cwd(), branch, permissionMode });
+  const decision = decide(policy, callOf(call, settingsIn(process.env).shell), {
+    cwd: process.cwd(),
+    branch,
+    permissionMode,
+  });
   if (options.json) printJson(decisionJson(decision, policy));
   else print(...decisionLines(decision, policy));
 }
@@ -35,7 +41,7 @@ export async function dryRun(options: DryRunOptions): Promise<void> {
 /** The live layers are judged even when one is broken, as the hook would judge them, but the run then fails. */
 async function policyAt(dir: string, { policy: file }: DryRunOptions): Promise<Policy> {
   if (file !== undefined) return (await import('../policy-loading.ts')).soundFile(file, dir);
-  const policy = await livePolicy(homeFolder(), dir);
+  const policy = await livePolicy(workspaceHere(dir));
   if (policy.problems.length > 0) (await import('../policy-loading.ts')).reportLayers(dir);
   return policy;
 }
@@ -56,10 +62,11 @@ function toolName(name: string): string {
   throw new UserError(`\`${visibleLine(name, 60)}\` is not a tool's name`);
 }
 
-function callOf({ command, tool_name, tool_input, tool, input }: Record<string, unknown>): ToolCall {
-  const [name, given = {}] = tool_name === undefined ? [tool, input] : [tool_name, tool_input];
+function callOnLine(fields: Record<string, unknown>): ToolCall {
+  const { command } = fields;
+  const { tool: name, input: given = {} } = toolCallIn(fields) ?? fields;
   if (typeof name === 'string' && isObject(given)) return { tool: toolName(name), input: given };
-  if (name === undefined && typeof command === 'string') return { tool: 'Bash', input: { command } };
+  if (name === undefined && typeof command === 'string') return { tool: SHELL_TOOL, input: { command } };
   throw new UserError('the line needs `command`, or `tool_name` and `tool_input`');
 }
 
@@ -75,11 +82,15 @@ async function judgeLines(file: string, here: Policy, options: DryRunOptions): P
   };
   const judgeLine = async (line: string): Promise<string> => {
     const fields = parseObject(line, 'the line');
-    const call = callOf(fields);
+    const call = callOnLine(fields);
     const cwd = optionalText(fields.cwd) ?? process.cwd();
     const policy = await policyFor(cwd);
     const permissionMode = optionalText(fields.permission_mode) ?? options.permissionMode;
-    const decision = decide(policy, call, { cwd, permissionMode, branch: options.branch });
+    const decision = decide(policy, callOf(call, settingsIn(process.env).shell), {
+      cwd,
+      permissionMode,
+      branch: options.branch,
+    });
     if (options.json) return JSON.stringify(decisionJson(decision, policy));
     const subject = optionalText(call.input.command) ?? `${call.tool} ${JSON.stringify(call.input)}`;
     const rules = decision.verdict === 'allow' ? '' : `  (${decision.rules.join(', ') || 'unmatched'})`;

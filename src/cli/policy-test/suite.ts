@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { projectPolicyFiles } from '../../policy/project-files.ts';
-import { runTestSuite, type Suite } from '../../policy/test-suite.ts';
+import { projectPolicyFiles } from '../../policy/layers/discovery.ts';
+import { runTestSuite, type Suite } from '../../policy/run-tests.ts';
 import { UserError } from '../../user-error.ts';
 import { print } from '../output.ts';
 import { projectHere, reportDiagnostics } from '../policy-loading.ts';

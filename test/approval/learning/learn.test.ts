@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { learn, unlearn } from '../../../src/approval/learning/learn.ts';
-import { decide } from '../../../src/decide/decide.ts';
+import { callOf } from '../../../src/agents/claude/tools.ts';
+import { decide } from '../../../src/index.ts';
+import { learn, unlearn } from '../../../src/policy/learn/learn.ts';
 import { loadLayers } from '../../../src/policy/load.ts';
-import { projectAt } from '../../../src/policy/project.ts';
+import { projectOf } from '../../../src/policy/project.ts';
 import { sandbox } from '../../support/test-sandbox.ts';
 
 const LOCAL = 'afk.policy.local.yaml';
-const bash = (command) => ({ tool: 'Bash', input: { command } });
+const bash = (command) => callOf({ tool: 'Bash', input: { command } });
 
 function setUp(files = {}) {
   const box = sandbox({ '~/.afk/afk.policy.yaml': '', ...files });
@@ -18,7 +19,7 @@ function setUp(files = {}) {
       learn({ home, startDir, call: bash(command), context: {}, scope, by: { via: 'cli', name: 'Ann' } }),
     undo: (id) => unlearn({ home, startDir, id }),
     verdict: (command, { dir = startDir, sessionRules = [] } = {}) =>
-      decide(loadLayers(projectAt(home, dir)), bash(command), { sessionRules }).verdict,
+      decide(loadLayers(projectOf({ home: home, startDir: dir })), bash(command), { sessionRules }).verdict,
   };
 }
 

@@ -1,13 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { offerLearning } from '../../../src/approval/learning/offer.ts';
+import { callOf } from '../../../src/agents/claude/tools.ts';
+import { offerLearning } from '../../../src/policy/learn/candidate.ts';
 import { judged, policyOf, ROOT, rules } from '../../support/judging.ts';
 
 const BASE = rules('action: allow, command: [cd *, echo *, tail *]', 'action: allow, read: "**"');
 
 function offered(call, policy = BASE) {
   const [tool, input] = typeof call === 'string' ? ['Bash', { command: call }] : call;
-  return offerLearning(policyOf(policy), { tool, input }, { cwd: ROOT });
+  return offerLearning(policyOf(policy), callOf({ tool, input }), { cwd: ROOT });
 }
 
 function matchers(call, scope, policy = BASE) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { appendEntries, removeEntries } from '../../../src/approval/learning/splice.ts';
+import { appendEntries, removeEntries } from '../../../src/policy/learn/splice.ts';
 
 const NEW = { action: 'allow', command: ['a *', 'b: c'], learned: { by: 'Ann #1', call: 'x\ny' } };
 const OLD = '- action: deny  # why\n  command:   "rm *"\n';

@@ -1,0 +1,35 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Workspace } from '../../../core/session.ts';
+import { claudeFolder } from '../settings-files.ts';
+
+/** Claude Code cuts a longer folder name, and adds a hash. */
+const LONGEST_NAME = 200;
+
+export interface TranscriptFile {
+  path: string;
+  size: number;
+  /** Epoch milliseconds. */
+  modified: number;
+}
+
+/** A file, or the transcripts at any depth in a folder, which takes in those of subagents. */
+export function transcriptsAt(path: string): TranscriptFile[] {
+  const entry = statSync(path);
+  if (entry.isFile()) return [{ path, size: entry.size, modified: entry.mtimeMs }];
+  return readdirSync(path, { withFileTypes: true }).flatMap((each) =>
+    each.isDirectory() || (each.isFile() && each.name.endsWith('.jsonl')) ? transcriptsAt(join(path, each.name)) : [],
+  );
+}
+
+/**
+ * Of sessions that started in `root` or below it; without `root`, of all. A folder's name does not tell `shop/api`
+ * from `shop-api`, so the caller still has to check where each session ran.
+ */
+export function projectTranscripts(workspace: Workspace, root = ''): TranscriptFile[] {
+  const projects = join(claudeFolder(workspace), 'projects');
+  const name = root.replace(/[^a-zA-Z\d]/g, '-').slice(0, LONGEST_NAME);
+  return (existsSync(projects) ? readdirSync(projects, { withFileTypes: true }) : [])
+    .filter((folder) => folder.isDirectory() && folder.name.startsWith(name))
+    .flatMap((folder) => transcriptsAt(join(projects, folder.name)));
+}

@@ -1,0 +1,140 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import writeFileAtomic from 'write-file-atomic';
+import type { Workspace } from '../../../core/session.ts';
+import { findRepository } from '../../../effects/repository.ts';
+import { executable } from '../../../installation.ts';
+import { keepOutOfGit } from '../../../state/keep-out-of-git.ts';
+import { isUserError, UserError } from '../../../user-error.ts';
+import { ownHooks, readSettings, type Settings } from '../settings.ts';
+import { claudeFolder, type SettingsScope, settingsFiles } from '../settings-files.ts';
+import { keepOriginal, withoutHooks } from './originals.ts';
+import { pinHook } from './pin.ts';
+import { addHooks } from './settings-edit.ts';
+import { type Hooks, optionsOf, type ResidentEndpoint, type WiringOptions, wiring } from './wiring.ts';
+
+/** The first Claude Code that can block a call when its hook fails. */
+export const BLOCKS_ON_FAILURE = '2.1.295';
+
+/** The version of the `claude` on PATH; undefined if there is none that runs. */
+export function clientVersion(): string | undefined {
+  // npm installs a `.cmd` file on Windows, which only a shell can start.
+  const { stdout } = spawnSync('claude --version', { shell: true, encoding: 'utf8', timeout: 20_000 });
+  return /^\d+\.\d+\.\d+/.exec(stdout ?? '')?.[0];
+}
+
+export function isOlder(version: string, floor: string): boolean {
+  return version.localeCompare(floor, 'en', { numeric: true }) < 0;
+}
+
+export const INSTALL_SCOPES = ['user', 'project', 'local'] as const;
+export type InstallScope = (typeof INSTALL_SCOPES)[number];
+
+export interface InstallTarget extends Workspace {
+  scope: InstallScope;
+}
+
+interface InstallOptions extends InstallTarget {
+  optional?: boolean;
+  resident?: ResidentEndpoint;
+}
+
+export interface Edit {
+  path: string;
+  changed: boolean;
+}
+
+export interface Install {
+  scope: SettingsScope | 'plugin';
+  /** The settings file that holds the hooks, or that enables the plugin. */
+  path: string;
+  hooks: Hooks;
+  /** What it seems to have been installed with. */
+  options: WiringOptions;
+}
+
+function settingsPath(target: InstallTarget): string {
+  const { startDir: dir, scope } = target;
+  if (scope === 'user') return join(claudeFolder(target), 'settings.json');
+  const repository = findRepository(dir);
+  if (scope === 'local') return join(repository?.mainRoot ?? dir, '.claude', 'settings.local.json');
+  // A subfolder with settings of its own is one where sessions are started.
+  const own = join(dir, '.claude', 'settings.json');
+  return repository && !existsSync(own) ? join(repository.root, '.claude', 'settings.json') : own;
+}
+
+function directStart(scope: SettingsScope): WiringOptions['direct'] {
+  const isPersonal = scope === 'user' || scope === 'local';
+  return process.platform === 'win32' && isPersonal ? { node: process.execPath, executable } : undefined;
+}
+
+export function installHooks({ optional, resident, ...target }: InstallOptions): Edit {
+  const { home, scope } = target;
+  const path = settingsPath(target);
+  const { text, settings } = readSettings(path);
+  const isPrivate = (scope === 'local' || resident) && keepOutOfGit(path);
+  if (resident && !isPrivate) {
+    throw new UserError(
+      `\`${path}\` is kept in git, and the resident hook would put a secret in it`,
+      'use another scope, or leave out `--resident`',
+    );
+  }
+  const hooks = wiring({ optional, resident, direct: directStart(scope) });
+  if (scope !== 'project') pinHook(home);
+
+  const installed = ownHooks(settings);
+  if (isDeepStrictEqual(installed, hooks)) return { path, changed: false };
+  const original = text && Object.keys(installed).length > 0 ? withoutHooks(home, path, text) : text;
+  keepOriginal(home, path, original);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, addHooks(original ?? '', hooks), resident ? { mode: 0o600 } : {});
+  return { path, changed: true };
+}
+
+export function uninstallHooks(target: InstallTarget): Edit {
+  const path = settingsPath(target);
+  const { text, settings } = readSettings(path);
+  if (!text || Object.keys(ownHooks(settings)).length === 0) return { path, changed: false };
+  const original = withoutHooks(target.home, path, text);
+  if (original === undefined && !lstatSync(path).isSymbolicLink()) {
+    rmSync(path);
+    const folder = dirname(path);
+    if (lstatSync(folder).isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
+  } else {
+    writeFileAtomic.sync(path, original ?? '{}\n');
+  }
+  keepOriginal(target.home, path, undefined);
+  return { path, changed: true };
+}
+
+/** The settings that a session of this workspace uses, the weakest first. Claude Code skips a broken file too. */
+export function settingsInForce(workspace: Workspace): { scope: SettingsScope; path: string; settings: Settings }[] {
+  const files = settingsFiles(workspace);
+  return [...files.slice(1), ...files.slice(0, 1)].flatMap((file) => {
+    try {
+      return { ...file, settings: readSettings(file.path).settings };
+    } catch (error) {
+      if (isUserError(error)) return [];
+      throw error;
+    }
+  });
+}
+
+/** Every place from which a session of this workspace gets afk's hooks. */
+export function findInstalls(workspace: Workspace): Install[] {
+  const installs: Install[] = [];
+  let plugin: Install | undefined;
+  for (const { scope, path, settings } of settingsInForce(workspace)) {
+    const hooks = ownHooks(settings);
+    const gate = hooks.PreToolUse?.[0]?.hooks[0];
+    if (gate) installs.push({ scope, path, hooks, options: { ...optionsOf(gate), direct: directStart(scope) } });
+    for (const [name, isEnabled] of Object.entries(settings.enabledPlugins ?? {})) {
+      const options = { plugin: true };
+      if (name.startsWith('afk@'))
+        plugin = isEnabled ? { scope: 'plugin', path, hooks: wiring(options), options } : undefined;
+    }
+  }
+  return plugin ? [...installs, plugin] : installs;
+}

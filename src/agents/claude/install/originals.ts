@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { makePrivateFolder, statePath } from '../../../state/files.ts';
+import { addHooks, removeOwnHooks } from './settings-edit.ts';
+import { wiring } from './wiring.ts';
+
+// Removing the hooks also removes what they leave empty, so it cannot tell `"hooks": {}` from no such key, or `{}` from
+// no file. For those few files a copy is kept, and it is used only while nothing else in the file has changed.
+
+function copyPath(home: string, path: string): string {
+  return statePath(home, 'originals', `v1-${createHash('sha256').update(path).digest('hex').slice(0, 16)}`);
+}
+
+function pruned(text: string): string | undefined {
+  const rest = removeOwnHooks(text);
+  return rest.trim() === '{}' ? undefined : rest;
+}
+
+function afterRoundTrip(original: string): string | undefined {
+  return pruned(addHooks(original, wiring()));
+}
+
+/** Notes what a settings file held before the hooks were added. Undefined stands for no file. */
+export function keepOriginal(home: string, path: string, original: string | undefined): void {
+  const copy = copyPath(home, path);
+  rmSync(copy, { force: true });
+  if (original === undefined || afterRoundTrip(original) === original) return;
+  makePrivateFolder(dirname(copy));
+  writeFileAtomic.sync(copy, original, { mode: 0o600 });
+}
+
+/** What an installed settings file holds without afk's hooks; undefined if it exists only for them. */
+export function withoutHooks(home: string, path: string, installed: string): string | undefined {
+  const rest = pruned(installed);
+  const copy = copyPath(home, path);
+  const original = existsSync(copy) ? readFileSync(copy, 'utf8') : undefined;
+  return original !== undefined && afterRoundTrip(original) === rest ? original : rest;
+}

@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import { executable } from '../../../installation.ts';
+import { makePrivateFolder, statePath } from '../../../state/files.ts';
+import { shellQuote } from '../../../text/shell-quote.ts';
+
+/**
+ * The one file that names this machine's Node and afk. The hooks read it into their own shell, so settings files hold
+ * no paths and no second process is started. When afk has gone from there, the hooks go on to look on PATH.
+ */
+export function pinPath(home: string): string {
+  return statePath(home, 'hook.sh');
+}
+
+/**
+ * Both spare a short process work that only pays off in a long one: a random hash seed, and a second compiler.
+ * Node refuses an option that it does not know, so they are only for versions that were tried, until Node is replaced.
+ */
+const QUICK_START = Number.parseInt(process.versions.node, 10) <= 26 ? '--no-rehash-snapshot --no-sparkplug' : '';
+
+function pinScript(): string {
+  return [
+    '# Written by afk (format 1). Its Claude Code hooks read this file to find it.',
+    `afk_node=${shellQuote(process.execPath)}`,
+    `afk_main=${shellQuote(executable)}`,
+    `afk_options=${shellQuote(QUICK_START)}`,
+    '[ "$afk_node" -nt ~/.afk/hook.sh ] && afk_options=',
+    '[ -x "$afk_node" ] || afk_node=$(command -v node) afk_options=',
+    'if [ -n "$afk_node" ] && [ -f "$afk_main" ]; then',
+    '  # Node reads these certificates at every start, and only the daemon needs them.',
+    '  export AFK_EXTRA_CA_CERTS="${NODE_EXTRA_CA_CERTS-}"',
+    '  unset NODE_EXTRA_CA_CERTS NODE_OPTIONS',
+    '  exec "$afk_node" $afk_options "$afk_main" hook "$@"',
+    'fi',
+    '',
+  ].join('\n');
+}
+
+/** Whether the hooks are pinned to some other Node or copy of afk than the running one. */
+export function isPinStale(home: string): boolean {
+  return existsSync(pinPath(home)) && readFileSync(pinPath(home), 'utf8') !== pinScript();
+}
+
+/** Makes the hooks run this copy of afk. */
+export function pinHook(home: string): void {
+  if (existsSync(pinPath(home)) && !isPinStale(home)) return;
+  makePrivateFolder(statePath(home));
+  writeFileAtomic.sync(pinPath(home), pinScript(), { mode: 0o600 });
+}
+
+/** Lets pinned hooks follow an upgrade that left the old copy in place, as one under a new Node version does. */
+export function repinHook(home: string): void {
+  if (isPinStale(home)) pinHook(home);
+}

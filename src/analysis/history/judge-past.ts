@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import type { Decision } from '../../core/verdict.ts';
+import { decide } from '../../decide/decide.ts';
+import type { Policy } from '../../decide/policy.ts';
+import type { Rule } from '../../decide/rule.ts';
+import { hostPlatform } from '../../effects/paths.ts';
+import type { FileSystem } from '../../effects/world.ts';
+import { realFiles } from '../../effects/world.ts';
+import { folderInProject } from '../../policy/layers/policy-tree.ts';
+import { type Project, placesOf, projectOf } from '../../policy/project.ts';
+import type { PastCall } from './read-history.ts';
+
+/** The policy for sessions that started in a folder. */
+export type PolicyAt = (startDir: string) => Policy;
+
+/** `compute`, with up to `most` of its results kept. */
+export function remembering<T>(most: number, compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    if (known.has(key)) return known.get(key) as T;
+    if (known.size >= most) known.clear();
+    const value = compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+const disk = realFiles(hostPlatform);
+
+const list = remembering(500, disk.list);
+const fold = (name: string): string => name.toLowerCase().normalize();
+const namesIn = remembering(500, (folder) => new Set(list(folder).map(fold)));
+const realPath = remembering(5000, disk.realPath);
+const kindOf = remembering(5000, disk.kindOf);
+
+/** Many paths of a history are gone, which one listing of their folder tells for all. */
+function isGone(path: string): boolean {
+  const slash = path.lastIndexOf('/');
+  if (slash < 3) return false;
+  const folder = path.slice(0, slash);
+  const names = namesIn(folder);
+  // A folder that lists as empty may just be unreadable.
+  return names.size > 0 ? !names.has(fold(path.slice(slash + 1))) : kindOf(folder) === undefined;
+}
+
+/** The disk is taken to stand still while a history is read. */
+const files: FileSystem = {
+  realPath: (path) => (isGone(path) ? posix.join(realPath(posix.dirname(path)), posix.basename(path)) : realPath(path)),
+  kindOf: (path) => (isGone(path) ? undefined : kindOf(path)),
+  list,
+};
+
+/** One policy for all. For a session that ran in another project, it stands at that project's root. */
+export function everywhere(policy: Policy, project: Project): PolicyAt {
+  return remembering(100, (startDir) =>
+    folderInProject(startDir, project.root) === undefined
+      ? { ...policy, ...placesOf(projectOf({ ...project, startDir }), policy.platform) }
+      : policy,
+  );
+}
+
+export function judgePast(policy: Policy, past: PastCall, sessionRules?: Rule[]): Decision {
+  const { call, cwd, branch, permissionMode } = past;
+  return decide(policy, call, { cwd, branch, permissionMode, sessionRules, files });
+}

@@ -1,0 +1,114 @@
+import { setFlagsFromString } from 'node:v8';
+import { readTranscript, type TranscriptCall } from '../../agents/claude/history/transcript.ts';
+import { projectTranscripts, transcriptsAt } from '../../agents/claude/history/transcript-files.ts';
+import { callOf } from '../../agents/claude/tools.ts';
+import { folderInProject } from '../../policy/layers/policy-tree.ts';
+import type { Project } from '../../policy/project.ts';
+import { readAudit } from '../../state/audit/reader.ts';
+import type { AuditRecord } from '../../state/audit/record.ts';
+
+/** A resumed session repeats calls of an earlier transcript. This many are remembered, twice over. */
+const CALLS_REMEMBERED = 20_000;
+
+export interface PastCall extends Omit<TranscriptCall, 'id'> {
+  startDir: string;
+  cwd: string;
+}
+
+export interface HistorySource {
+  project: Project;
+  /** Transcripts, or folders of them, in place of the project's own and the audit log. */
+  paths?: string[];
+  /** Every project, not just this one. */
+  all?: boolean;
+  /** Epoch milliseconds. */
+  since?: number;
+  /** Called often, with the share that has been read. */
+  progress?(share: number): void;
+}
+
+export interface HistoryVisitor {
+  call(past: PastCall): void;
+  /** A person denied this call, at any time. */
+  denied?(past: PastCall): void;
+}
+
+export interface HistoryTotals {
+  transcripts: number;
+  /** Calls from the audit log, of sessions that have no transcript any more. */
+  fromAudit: number;
+  skippedLines: number;
+}
+
+/** Tells whether a call has already been seen in another file. */
+function repeatFilter(): (call: TranscriptCall, file: number) => boolean {
+  let [older, newer] = [new Map<string, number>(), new Map<string, number>()];
+  return ({ id, time }, file) => {
+    const key = `${id} ${time}`;
+    const firstIn = newer.get(key) ?? older.get(key) ?? file;
+    if (newer.size >= CALLS_REMEMBERED) [older, newer] = [newer, new Map()];
+    newer.set(key, firstIn);
+    return id !== '' && firstIn !== file;
+  };
+}
+
+function isDeniedByPerson({ answer }: AuditRecord): boolean {
+  return answer?.result === 'denied' && (answer.how === 'deny' || answer.how === 'keyboard');
+}
+
+/** Streams past calls, each once: from Claude Code's transcripts, oldest first, and then from the audit log. */
+export async function readHistory(source: HistorySource, visitor: HistoryVisitor): Promise<HistoryTotals> {
+  const { project, paths = [], all = false, since = 0, progress } = source;
+  // Left alone, V8 lets the heap reach four times what is in use.
+  setFlagsFromString('--heap-growing-percent=50');
+  const isNamed = paths.length > 0;
+  const found = isNamed ? paths.flatMap(transcriptsAt) : projectTranscripts(project, all ? '' : project.root);
+  const files = found.filter(({ modified }) => modified >= since || visitor.denied);
+  const isHere = (dir: string): boolean => isNamed || all || folderInProject(dir, project.root) !== undefined;
+  const totals: HistoryTotals = { transcripts: 0, fromAudit: 0, skippedLines: 0 };
+  const sessions = new Set<string>();
+  const isRepeat = repeatFilter();
+  const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
+  let bytes = 0;
+
+  for (const [index, { path, size }] of files.sort((a, b) => a.modified - b.modified).entries()) {
+    let belongs: boolean | undefined;
+    const deliver = (call: TranscriptCall, visit?: (past: PastCall) => void): void => {
+      const { startDir = project.startDir, cwd = startDir } = call;
+      belongs ??= isHere(startDir);
+      if (belongs) visit?.(Object.assign(call, { startDir, cwd }));
+    };
+    readTranscript(path, {
+      call(call) {
+        sessions.add(call.session);
+        if ((call.time ?? since) >= since && !isRepeat(call, index)) deliver(call, visitor.call);
+      },
+      rejected: (call) => deliver(call, visitor.denied),
+      skipped: () => totals.skippedLines++,
+      reached: (position) => progress?.((bytes + position) / totalBytes),
+    });
+    bytes += size;
+    if (belongs) totals.transcripts++;
+  }
+
+  for await (const record of readAudit(project.home)) {
+    const { tool, input, session, startDir, cwd, permissionMode } = record;
+    if (!isHere(startDir)) continue;
+    const past = {
+      call: callOf({ tool, input }),
+      session,
+      time: Date.parse(record.time),
+      startDir,
+      cwd,
+      permissionMode,
+    };
+    if (isDeniedByPerson(record)) visitor.denied?.(past);
+    if (isNamed || sessions.has(session) || past.time < since) continue;
+    if (record.cut) totals.skippedLines++;
+    else {
+      totals.fromAudit++;
+      visitor.call(past);
+    }
+  }
+  return totals;
+}

@@ -1,0 +1,53 @@
+import { type Effect, UNKNOWN } from '../../core/effect.ts';
+import type { Decision, RuleLabel, Verdict } from '../../core/verdict.ts';
+import { judgePast, type PolicyAt } from './judge-past.ts';
+import { type HistorySource, type HistoryTotals, type PastCall, readHistory } from './read-history.ts';
+import { type Counted, Tally } from './tally.ts';
+
+export interface Replay extends HistoryTotals {
+  calls: number;
+  verdicts: Record<Verdict, number>;
+  /** How many calls each rule had a part in deciding. */
+  rules: Counted<{ verdict: Verdict; rule: RuleLabel }>[];
+  /** What asked, or was denied, because no rule covers it. */
+  unmatched: Counted<{ verdict: Verdict; subject: string }>[];
+}
+
+/** Coarse enough to count by: a program and its subcommand, a host, a tool. */
+function kindOf(effect: Effect): string {
+  if (effect.kind === 'tool') return effect.tool;
+  if (effect.kind === 'fetch') return `fetch ${effect.host.replaceAll(UNKNOWN, '…')}`;
+  if (effect.kind !== 'run') return `${effect.kind} a file`;
+  const [first = ''] = effect.words;
+  return /^[a-z][a-z:-]{0,20}$/.test(first) ? `${effect.name} ${first}` : effect.name;
+}
+
+/** What a policy would have made of past calls, had the user been away. */
+export async function replay(
+  source: HistorySource,
+  policyAt: PolicyAt,
+  each?: (past: PastCall, decision: Decision) => void,
+): Promise<Replay> {
+  const verdicts = { allow: 0, pass: 0, 'ask-remote': 0, deny: 0 };
+  const rules = new Tally<{ verdict: Verdict; rule: RuleLabel }>();
+  const unmatched = new Tally<{ verdict: Verdict; subject: string }>();
+  const totals = await readHistory(source, {
+    call(past) {
+      const decision = judgePast(policyAt(past.startDir), past);
+      const { verdict } = decision;
+      verdicts[verdict]++;
+      const deciders = new Set<RuleLabel>();
+      const uncovered = new Set<string>();
+      for (const finding of decision.findings) {
+        if (finding.verdict !== verdict) continue;
+        for (const rule of finding.rules) deciders.add(rule);
+        if (finding.basis === 'unmatched' && verdict !== 'pass') uncovered.add(kindOf(finding.effect));
+      }
+      for (const rule of deciders) rules.add(`${verdict} ${rule.file} ${rule.id}`, () => ({ verdict, rule }));
+      for (const subject of uncovered) unmatched.add(`${verdict} ${subject}`, () => ({ verdict, subject }));
+      each?.(past, decision);
+    },
+  });
+  const calls = Object.values(verdicts).reduce((sum, count) => sum + count);
+  return { calls, verdicts, ...totals, rules: rules.ranked(), unmatched: unmatched.ranked() };
+}

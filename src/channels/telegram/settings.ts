@@ -1,0 +1,45 @@
+import { type Config, readConfig, updateConfig } from '../../state/config.ts';
+import { messageOf } from '../../user-error.ts';
+
+/** The config as it stands now, for a channel that outlives edits to it. */
+export class Settings {
+  private config: Config;
+  /** Groups that became supergroups, in case the new id cannot be saved. */
+  private readonly moves = new Map<number, number>();
+
+  constructor(
+    readonly home: string,
+    private readonly log: (line: string) => void,
+  ) {
+    this.config = readConfig(home);
+  }
+
+  /** While the file is broken, the last good one holds. */
+  read(): Config {
+    try {
+      this.config = readConfig(this.home);
+    } catch {
+      // `afk status` and every verdict already name the fault.
+    }
+    return this.config;
+  }
+
+  chat(): number | undefined {
+    const chat = this.read().telegram_chat_id;
+    return chat && (this.moves.get(chat) ?? chat);
+  }
+
+  /** Who may answer. A private chat's id is its owner's. */
+  users(): number[] {
+    const { telegram_chat_id: chat = 0, telegram_user_ids: listed = [] } = this.read();
+    return chat > 0 ? [chat, ...listed] : listed;
+  }
+
+  async move(from: number, to: number): Promise<void> {
+    if (from !== this.chat()) return;
+    this.moves.set(from, to);
+    await updateConfig(this.home, { telegram_chat_id: to }).catch((error) =>
+      this.log(`cannot save the group's new id: ${messageOf(error)}`),
+    );
+  }
+}

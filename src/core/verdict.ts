@@ -1,0 +1,76 @@
+import type { Effect } from './effect.ts';
+
+export type RuleAction = 'allow' | 'deny' | 'ask-remote';
+
+/** `pass` means that afk has no opinion, and Claude Code's own flow decides. */
+export type Verdict = RuleAction | 'pass';
+
+/** `ask` leaves the question to the terminal; `wait` denies just before Claude Code's own deadline. */
+export type TimeoutAction = 'deny' | 'wait' | 'ask' | 'allow';
+
+export type Layer = 'guard' | 'managed' | 'user' | 'project' | 'local' | 'claude' | 'session';
+
+export interface Timeout {
+  milliseconds: number;
+  action: TimeoutAction;
+}
+
+/** A rule as people see it. */
+export interface RuleLabel {
+  id: string;
+  action: RuleAction;
+  layer: Layer;
+  /** An absolute path, or a preset's name such as `afk:git`. */
+  file: string;
+  line: number;
+  preset: boolean;
+  reason?: string;
+}
+
+export type Basis =
+  /** A rule matched. */
+  | 'rule'
+  /** An unknown word could complete a deny or an ask. */
+  | 'possible'
+  /** An allow or ask of the command or tool that causes this effect covers it. */
+  | 'covered'
+  /** It is opaque, or it writes or deletes at an unknown path. */
+  | 'unknowable'
+  /** A policy file did not load. */
+  | 'broken-policy'
+  | 'unmatched';
+
+/** The verdict on one effect. */
+export interface Finding {
+  effect: Effect;
+  verdict: Verdict;
+  basis: Basis;
+  rules: RuleLabel[];
+  reason: string;
+}
+
+/** The terms of the one question that a call raises. */
+export interface Question {
+  /** It is asked at the desk too. If not, only unmatched effects ask, and at the desk they pass. */
+  atDesk: boolean;
+  timeout: Timeout;
+  /** Only these Telegram users may allow it. Empty when two rules have no approver in common. */
+  approvers?: number[];
+  /** False while a rule that names them waits for trust: it then keeps others out, and lets nobody new in. */
+  approversTrusted?: boolean;
+}
+
+export interface Decision {
+  /** As it falls when the user is away. */
+  verdict: Verdict;
+  /** The ids of the rules that decided; empty when nothing matched. */
+  rules: string[];
+  /** For the model and the user: the parts that decided, and why. */
+  reason: string;
+  /** One for each effect that counts, in the order of the call. */
+  findings: Finding[];
+  /** Present when the verdict is `ask-remote`. */
+  question?: Question;
+  /** A rule with `notify: true` matched. */
+  notify: boolean;
+}

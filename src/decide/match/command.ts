@@ -1,0 +1,156 @@
+import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import {
+  bestMatch,
+  both,
+  type CommandMatcher,
+  type Match,
+  type Reach,
+  type Wildcard,
+  type WordPattern,
+} from '../rule.ts';
+import { couldMatch, firstPiece, lastSegment, matchesWildcard } from './wildcard.ts';
+
+export function matchCommand(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
+  const pattern = matcher.words.some(startsAtHome) ? matcher.words.map((word) => withHome(word, home)) : matcher.words;
+  if (reach === 'narrow') return matchesNarrowly(matcher, pattern, run) ? 'yes' : 'no';
+
+  const { program, flags } = matcher;
+  const byAnyPath = typeof program === 'string' ? lastSegment(program) : program;
+  if (!matchesWildcard(byAnyPath, run.program) && !matchesWildcard(program, run.name)) return 'no';
+  const flagged = flags ? bestMatch(flags, (flag) => matchFlag(flag, run)) : 'yes';
+  if (flagged === 'no') return 'no';
+  if (inOrder(pattern, run) || matchesWords(pattern, run.args)) return flagged;
+  return both(flagged, inAnyOrder(pattern, run));
+}
+
+function matchesNarrowly({ program, flags }: CommandMatcher, pattern: WordPattern[], run: RunEffect): boolean {
+  // `git*` must not let `git/../x` or `./git` pass for a program on PATH.
+  const mayBePath = firstPiece(program).includes('/') || (firstPiece(program) === '' && program.length === 2);
+  if (!matchesWildcard(program, run.name) || (run.name.includes('/') && !mayBePath)) return false;
+  if (flags && !flags.some((flag) => matchFlag(flag, run) === 'yes')) return false;
+  if (inOrder(pattern, run) || (flags && matchesWords(pattern, run.operands))) return true;
+  // A pattern may spell out a global option or an alias. A leading star may not swallow an option, and take its
+  // value for the subcommand.
+  return pattern[0] !== null && matchesWords(pattern, run.args);
+}
+
+function startsAtHome(word: WordPattern): word is Wildcard {
+  return word !== null && (word === '~' || firstPiece(word).startsWith('~/'));
+}
+
+/** Arguments have had their `~` expanded by the shell. */
+function withHome(word: WordPattern, home: string): WordPattern {
+  if (!startsAtHome(word)) return word;
+  return typeof word === 'string' ? home + word.slice(1) : word.with(0, home + firstPiece(word).slice(1));
+}
+
+export function isOption(word: WordPattern | undefined): word is Wildcard {
+  if (!word) return false;
+  return typeof word === 'string' ? word[0] === '-' && word !== '-' && word !== '--' : word[0]?.[0] === '-';
+}
+
+function matchFlag(flag: Wildcard, run: RunEffect): Match {
+  const found = bestMatch(run.flags, (present) => couldMatch(flag, present));
+  return found === 'no' && run.unknownFlags ? 'maybe' : found;
+}
+
+function inOrder(pattern: WordPattern[], run: RunEffect): boolean {
+  return matchesWords(pattern, run.words) || matchesShuffledOptions(pattern, run);
+}
+
+/** A star takes as few words as it can, and one more each time that the rest fails. */
+function matchesWords(pattern: WordPattern[], words: string[]): boolean {
+  let [next, star, resume] = [0, -1, 0];
+  for (let index = 0; index < words.length; ) {
+    const expected = pattern[next];
+    if (expected === null) {
+      if (next === pattern.length - 1) return true;
+      [star, resume] = [next++, index];
+    } else if (expected !== undefined && matchesWildcard(expected, words[index] ?? '')) {
+      next++;
+      index++;
+    } else if (star < 0) return false;
+    else [next, index] = [star + 1, ++resume];
+  }
+  while (pattern[next] === null) next++;
+  return next === pattern.length;
+}
+
+/** `-rf` is `-r` and `-f`, if the program reads it so. */
+function unbundled(option: string, run: RunEffect): string[] {
+  if (option.length < 3 || option[1] === '-') return [option];
+  const letters = [...option.slice(1)].map((letter) => `-${letter}`);
+  return letters.every((letter) => run.flags.includes(letter)) ? letters : [option];
+}
+
+/** Options that stand together may change places. They may not cross an operand: `node x.js --version` runs `x.js`. */
+function matchesShuffledOptions(pattern: WordPattern[], run: RunEffect): boolean {
+  if (run.flags.length < 2) return false;
+  const start = pattern.findIndex(isOption);
+  if (start < 0 || !isOption(run.words[start])) return false;
+  const optionsAt = (words: WordPattern[]): string[] => {
+    const end = words.findIndex((word, index) => index >= start && !(typeof word === 'string' && isOption(word)));
+    return words.slice(start, end < 0 ? undefined : end) as string[];
+  };
+  const [wanted, given] = [optionsAt(pattern), optionsAt(run.words)];
+  const wantedSingly = wanted.flatMap((option) => unbundled(option, run));
+  const givenSingly = given.flatMap((option) => unbundled(option, run));
+  if (wanted.length === 0 || !wantedSingly.every((option) => givenSingly.includes(option))) return false;
+  const takesMore = pattern[start + wanted.length] === null;
+  if (!takesMore && !givenSingly.every((option) => wantedSingly.includes(option))) return false;
+  return (
+    matchesWords(pattern.slice(0, start), run.words.slice(0, start)) &&
+    matchesWords(pattern.slice(start + wanted.length), run.words.slice(start + given.length))
+  );
+}
+
+/** The pattern's options may stand anywhere, under any of their names; its other words match the operands. */
+function inAnyOrder(pattern: WordPattern[], run: RunEffect): Match {
+  const operands: WordPattern[] = [];
+  let match: Match = 'yes';
+  for (let index = 0; index < pattern.length && match !== 'no'; index++) {
+    const word = pattern[index] ?? null;
+    if (!isOption(word)) {
+      if (word !== '--' || run.operands.includes('--')) operands.push(word);
+      else if (!run.args.includes('--')) return 'no';
+      continue;
+    }
+    const value = pattern[index + 1];
+    const withValue = typeof word === 'string' && value && !isOption(value) ? matchValue(word, value, run) : 'no';
+    if (withValue === 'no') {
+      for (const flag of typeof word === 'string' ? unbundled(word, run) : [word])
+        match = both(match, matchFlag(flag, run));
+    } else {
+      match = both(match, withValue);
+      index++;
+    }
+  }
+  if (match === 'no' || matchesWords(operands, run.operands)) return match;
+  return couldComplete(operands, run.operands) ? 'maybe' : 'no';
+}
+
+function matchValue(option: string, value: Wildcard, run: RunEffect): Match {
+  const name = `${option}=`;
+  return bestMatch(run.flags, (flag) => (flag.startsWith(name) ? couldMatch(value, flag.slice(name.length)) : 'no'));
+}
+
+/** Whether some values of the unknown words would match. A wholly unknown word may stand for any number of words. */
+function couldComplete(pattern: WordPattern[], words: string[]): boolean {
+  if (!words.some((word) => word.includes(UNKNOWN))) return false;
+  // reached[n]: the words so far can match the first n words of the pattern.
+  let reached = [true];
+  for (const [index, expected] of pattern.entries()) reached.push(expected === null && reached[index] === true);
+  for (const word of words) {
+    const next = [word === UNKNOWN && reached[0] === true];
+    for (const [index, expected] of pattern.entries()) {
+      const stretches = expected === null || word === UNKNOWN;
+      next.push(
+        stretches
+          ? Boolean(reached[index] || reached[index + 1] || next[index])
+          : reached[index] === true && couldMatch(expected, word) !== 'no',
+      );
+    }
+    reached = next;
+  }
+  return reached[pattern.length] === true;
+}

@@ -1,0 +1,84 @@
+import type { ToolCall } from '../../core/action.ts';
+import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import type { Places } from '../policy.ts';
+import { bestMatch, type Match, type Matcher, type Reach, type RuleTerms, type ToolMatcher } from '../rule.ts';
+import type { Clause } from '../rule-index.ts';
+import { matchCommand } from './command.ts';
+import { compileRegex, matchesName } from './name.ts';
+import { matchesPath } from './path.ts';
+import { couldMatch, matchesWildcard } from './wildcard.ts';
+
+export function isFileEffect(effect: Effect): effect is FileEffect {
+  return effect.kind === 'read' || effect.kind === 'write' || effect.kind === 'delete';
+}
+
+/** Whether a rule's matchers, less its exceptions, match an effect. */
+export function matchClause(clause: Clause, effect: Effect, places: Places): Match {
+  const allows = clause.rule.label.action === 'allow';
+  if (allows && effect.altered) return 'no';
+  if (!isFileEffect(effect)) return matchAt(clause, effect, '', places);
+  const { path, realPath } = effect;
+  const match = matchAt(clause, effect, realPath, places);
+  if (path === realPath) return match;
+  // An allow needs the real path, and is void if either is excepted. A deny or an ask holds on either.
+  if (allows) return isExcepted(clause.rule, effect, path, places) ? 'no' : match;
+  return match === 'no' ? matchAt(clause, effect, path, places) : match;
+}
+
+function matchAt({ rule, matchers }: Clause, effect: Effect, path: string, places: Places): Match {
+  const reach = rule.label.action === 'allow' ? 'narrow' : 'broad';
+  const match = bestMatch(matchers, (matcher) => matchOne(matcher, effect, path, reach, places));
+  return match === 'no' || isExcepted(rule, effect, path, places) ? 'no' : match;
+}
+
+function isExcepted({ label, except }: RuleTerms, effect: Effect, path: string, places: Places): boolean {
+  const reach = label.action === 'allow' ? 'broad' : 'narrow';
+  return except?.some((matcher) => matchOne(matcher, effect, path, reach, places) !== 'no') ?? false;
+}
+
+function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, places: Places): Match {
+  switch (matcher.kind) {
+    case 'command':
+      return effect.kind === 'run' ? matchCommand(matcher, effect, reach, places.home) : 'no';
+    case 'regex':
+      return effect.kind === 'run' && matchesRegex(matcher.source, effect, reach) ? 'yes' : 'no';
+    case 'path':
+      return isFileEffect(effect) && matchesPath(matcher, effect, path, reach, places) ? 'yes' : 'no';
+    case 'tool':
+      return effect.kind === 'tool' && matchesTool(matcher, effect, reach) ? 'yes' : 'no';
+    case 'domain':
+      if (effect.kind !== 'fetch') return 'no';
+      if (!effect.host.includes(UNKNOWN)) return matchesName(matcher.host, effect.host) ? 'yes' : 'no';
+      return reach === 'broad' && couldMatch(matcher.host.split('*'), effect.host) !== 'no' ? 'maybe' : 'no';
+  }
+}
+
+function matchesRegex(source: string, run: RunEffect, reach: Reach): boolean {
+  const spellings = [[run.name, ...run.words]];
+  if (reach === 'broad') spellings.push([run.program, ...run.words], [run.program, ...run.args]);
+  const texts = new Set(spellings.map((words) => words.join(' ')));
+  return [...texts].some((text) => compileRegex(source).matcher(text).find());
+}
+
+function matchesTool({ name, input = {} }: ToolMatcher, call: ToolCall, reach: Reach): boolean {
+  if (!matchesName(name, call.tool.toLowerCase())) return false;
+  return Object.entries(input).every(([field, patterns]) => {
+    const matches = (value: unknown): boolean => {
+      const text = typeof value === 'string' ? value : JSON.stringify(value);
+      return value !== undefined && patterns.some((pattern) => matchesWildcard(pattern, text));
+    };
+    // In a list, one item is enough for a deny or an ask, and an allow needs them all.
+    const values = valuesAt(call.input, field);
+    return reach === 'broad' ? values.some(matches) : values.length > 0 && values.every(matches);
+  });
+}
+
+function valuesAt(input: Record<string, unknown>, field: string): unknown[] {
+  let values: unknown[] = [input];
+  for (const key of Object.hasOwn(input, field) ? [field] : field.split('.')) {
+    values = (/^\d+$/.test(key) ? values : values.flat()).map((value) =>
+      typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined,
+    );
+  }
+  return values.flat();
+}

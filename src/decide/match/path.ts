@@ -1,0 +1,89 @@
+import { posix } from 'node:path';
+import type { Minimatch } from 'minimatch';
+import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
+import { canonicalPath, pathBelow } from '../../effects/paths.ts';
+import type { Places } from '../policy.ts';
+import type { PathMatcher, Reach } from '../rule.ts';
+import { library } from './libraries.ts';
+
+const compiled = new Map<string, Minimatch>();
+
+/** The default file systems of macOS and Windows ignore case. */
+function fold(text: string, places: Places): string {
+  return places.platform === 'linux' ? text : text.toLowerCase().normalize();
+}
+
+/** Whether a pattern matches `path`, which is the spelled or the real path of `effect`. */
+export function matchesPath(
+  matcher: PathMatcher,
+  effect: FileEffect,
+  path: string,
+  reach: Reach,
+  places: Places,
+): boolean {
+  if (matcher.access !== effect.kind && !(matcher.access === 'write' && effect.kind === 'delete')) return false;
+  if (matcher.recursive !== undefined && matcher.recursive !== effect.recursive) return false;
+  const target = fold(path[0] === UNKNOWN ? `/${path}` : path, places);
+  const sweeps = reach === 'broad' && matcher.anchor !== 'anywhere' && sweepsFolder(effect, target, places);
+  if (!sweeps && matcher.needle && !target.includes(fold(matcher.needle, places))) return false;
+  if (matcher.anchor === 'anywhere') return matchesAnywhere(matcher, target, places);
+  for (const anchor of matcher.anchor === 'absolute' ? ['/'] : places.anchors[matcher.anchor]) {
+    const base = fold(baseOf(matcher.prefix, anchor), places);
+    const rest = pathBelow(base, target);
+    if (rest === undefined) {
+      if (sweeps && pathBelow(target, base) !== undefined) return true;
+    } else if (matcher.anchor !== 'temp' || !isLivedIn(anchor, target, places)) {
+      if (rest === '' ? !matcher.glob || matcher.glob === '**' || sweeps : matchesRest(matcher, rest, places))
+        return true;
+    }
+  }
+  return false;
+}
+
+function baseOf(prefix: string, anchor: string): string {
+  if (prefix === '') return anchor;
+  return prefix.startsWith('..') || anchor === '/' ? canonicalPath(prefix, anchor, 'linux') : `${anchor}/${prefix}`;
+}
+
+/** Changing or searching a whole folder touches what is inside. Searching the whole project is just a read of it. */
+function sweepsFolder(effect: FileEffect, target: string, places: Places): boolean {
+  if (!effect.recursive) return false;
+  return effect.kind !== 'read' || !places.anchors.root.some((root) => fold(root, places) === target);
+}
+
+/** A HOME or a project may lie in the temp folder. They are not scratch space, and nor are the project's neighbours. */
+function isLivedIn(temp: string, target: string, places: Places): boolean {
+  const { home, root } = places.anchors;
+  return [...home, ...root, ...root.map(posix.dirname)].some(
+    (folder) => pathBelow(temp, folder) && pathBelow(fold(folder, places), target) !== undefined,
+  );
+}
+
+function matchesRest(matcher: PathMatcher, rest: string, places: Places): boolean {
+  if (!matcher.glob) return matcher.below === true;
+  return matcher.glob === '**' || matchesGlob(matcher, matcher.glob, rest, places);
+}
+
+function matchesAnywhere(matcher: PathMatcher, target: string, places: Places): boolean {
+  // The folders that hold the project are not part of it: `build` must not match all of /srv/build/shop.
+  let path = target.slice(1);
+  for (const root of places.anchors.root) path = pathBelow(fold(root, places), target) ?? path;
+  if (matcher.glob) return matchesGlob(matcher, `**/${matcher.glob}`, path, places);
+  return `/${path}/`.includes(`/${fold(matcher.prefix, places)}/`);
+}
+
+function matchesGlob({ needle, below }: PathMatcher, glob: string, path: string, places: Places): boolean {
+  if (needle && !path.includes(fold(needle, places))) return false;
+  const matches = (pattern: string): boolean => compile(fold(pattern, places)).match(path);
+  return matches(glob) || (below === true && matches(`${glob}/**`));
+}
+
+function compile(glob: string): Minimatch {
+  let pattern = compiled.get(glob);
+  if (!pattern) {
+    const options = { dot: true, nonegate: true, nocomment: true, noext: true, nobrace: true };
+    pattern = new (library('minimatch').Minimatch)(glob, { ...options, platform: 'linux' });
+    compiled.set(glob, pattern);
+  }
+  return pattern;
+}

@@ -1,0 +1,85 @@
+import type { ParameterExpansionPart, Word } from 'unbash';
+import { UNKNOWN } from '../../core/effect.ts';
+import { matchesGlob } from './glob.ts';
+import type { Scope } from './scope.ts';
+
+/** Stands for a number that is only known at run time. Its value cannot make a path or an option dangerous. */
+export const SOME_NUMBER = '1000';
+
+const NUMBERS = new Set(['$', '?', '#', 'RANDOM', 'SECONDS', 'LINENO', 'BASHPID', 'UID', 'EUID', 'EPOCHSECONDS']);
+
+/** Trimming tries every cut, so longer values are left unknown. */
+const LONGEST_TRIMMED = 512;
+
+/** Undefined for a variable that comes from outside the line. */
+export function valuesOf(name: string, scope: Scope, home: string): readonly string[] | undefined {
+  const own = scope.variables.get(name === '*' ? '@' : name);
+  if (own) return own.values;
+  if (/^[1-9]\d*$/.test(name)) return [element(scope.variables.get('@')?.values ?? [UNKNOWN], Number(name) - 1)];
+  if (NUMBERS.has(name)) return [SOME_NUMBER];
+  if (name === 'HOME') return [home];
+  if (name === 'PWD') return [scope.cwd];
+  if (name === 'USER') return [home.slice(home.lastIndexOf('/') + 1)];
+  if (name === 'TMPDIR') return ['/tmp'];
+  // The last background job, under the name that `kill` and `wait` also know it by.
+  if (name === '!') return ['%+'];
+  return undefined;
+}
+
+/** An unknown element may be any number of words, which shifts those after it. */
+function element(values: readonly string[], index: number): string {
+  return values.slice(0, index + 1).includes(UNKNOWN) ? UNKNOWN : (values[index] ?? '');
+}
+
+interface Operands {
+  text(word: Word): string;
+  pattern(word: Word): string;
+}
+
+/** The result of `${...}`, given the variable's values. */
+export function applyParameter(part: ParameterExpansionPart, all: readonly string[], operands: Operands): string[] {
+  if (part.prefix === '#') return [SOME_NUMBER];
+  if (part.prefix === '!') return [UNKNOWN];
+  const index = part.index?.text ?? (part.parameter === '@' || part.parameter === '*' ? '@' : '0');
+  if (index === '@' || index === '*') {
+    return part.operation?.type === 'Slice' ? [UNKNOWN] : all.map((value) => operate(part, value, operands));
+  }
+  return [operate(part, /^\d+$/.test(index) ? element(all, Number(index)) : UNKNOWN, operands)];
+}
+
+function operate({ operation }: ParameterExpansionPart, value: string, operands: Operands): string {
+  if (!operation) return value;
+  if (value.includes(UNKNOWN)) return UNKNOWN;
+  switch (operation.type) {
+    case 'Default':
+      if (operation.operator.endsWith('?')) return value;
+      // Unset and empty are not told apart, and `=` would change the variable.
+      if (value === '') return operation.operator === ':-' ? operands.text(operation.operand) : UNKNOWN;
+      return operation.operator.endsWith('+') ? operands.text(operation.operand) : value;
+    case 'Remove':
+      return trim(value, operation.operator, operands.pattern(operation.operand));
+    case 'Replace': {
+      const [from, to] = [operands.pattern(operation.pattern), operands.text(operation.replacement)];
+      if (from === '' || /[\\*?[\0]/.test(from) || to.includes('&') || value.length > LONGEST_TRIMMED) return UNKNOWN;
+      if (operation.operator === '/') return value.replace(from, () => to);
+      return operation.operator === '//' ? value.replaceAll(from, () => to) : UNKNOWN;
+    }
+    case 'Slice': {
+      const [offset, length] = [operation.offset.text, operation.length?.text ?? String(value.length)];
+      return /^\d+ \d+$/.test(`${offset} ${length}`) ? value.slice(Number(offset)).slice(0, Number(length)) : UNKNOWN;
+    }
+    default:
+      return UNKNOWN;
+  }
+}
+
+function trim(value: string, operator: string, pattern: string): string {
+  if (pattern.includes(UNKNOWN) || value.length + pattern.length > LONGEST_TRIMMED) return UNKNOWN;
+  for (let tried = 0; tried <= value.length; tried++) {
+    const length = operator.length === 2 ? value.length - tried : tried;
+    const cut = operator[0] === '#' ? length : value.length - length;
+    const [head, tail] = [value.slice(0, cut), value.slice(cut)];
+    if (matchesGlob(pattern, operator[0] === '#' ? head : tail)) return operator[0] === '#' ? tail : head;
+  }
+  return value;
+}

@@ -1,0 +1,86 @@
+import { UNKNOWN } from '../../core/effect.ts';
+import {
+  type CodeReading,
+  constantOf,
+  isAmong,
+  type MaskedCode,
+  mayActOnLoad,
+  possiblePaths,
+  settingsRead,
+} from './reading.ts';
+
+/** A slash starts a pattern only where an operand is expected. */
+const LITERAL =
+  /\/\/.*|\/\*[\s\S]*?\*\/|(["'`])((?:\\[\s\S]|(?!\1)[^\\])*)\1|(?<=[(,=:!&|?;{][ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\\n])+\/[a-z]*/g;
+
+const MODULES = 'fs path os util url crypto assert readline yaml js-yaml semver';
+
+const ACTING =
+  'child_process http https net dgram vm worker_threads dotenv exec execSync execFile execFileSync spawn spawnSync fetch ' +
+  'WebSocket eval Function constructor globalThis rm rmSync rmdir rmdirSync unlink unlinkSync rename renameSync chmod ' +
+  'chmodSync kill chdir binding dlopen Reflect Bun Deno $';
+
+const INSPECTING =
+  'log error dir table keys stringify require resolve import then catch if for while typeof function return';
+
+const COMPUTING =
+  'warn info parse entries values fromEntries assign from isArray map filter reduce forEach find findIndex some every ' +
+  'flat flatMap sort reverse slice splice concat join push pop shift includes indexOf lastIndexOf at split trim trimEnd ' +
+  'trimStart replace replaceAll match matchAll test startsWith endsWith toLowerCase toUpperCase padStart padEnd repeat ' +
+  'substring charAt charCodeAt localeCompare toString toFixed toISOString toLocaleString getTime now String Number ' +
+  'Boolean Array Set Map Date RegExp URL Error parseInt parseFloat isNaN floor ceil round min max abs pow sqrt random ' +
+  'has get set add on write exit cwd readFileSync writeFileSync appendFileSync existsSync readdirSync statSync ' +
+  'isDirectory isFile basename dirname extname relative inspect randomUUID randomBytes createHash update digest load ' +
+  'encodeURIComponent decodeURIComponent btoa atob platform arch cpus switch of in async hasOwnProperty setEncoding satisfies';
+
+function mask(source: string): MaskedCode {
+  const strings: string[] = [];
+  const code = source.replace(LITERAL, (token, quote?: string, text = '') => {
+    if (!quote) return /^\/[/*]/.test(token) ? ' ' : '0';
+    if (quote !== '`' || !text.includes('${')) return `"${strings.push(text.includes('\\') ? UNKNOWN : text) - 1}"`;
+    // What a template holds between braces is code.
+    const inner = (text.match(/\$\{(?:[^{}]|\{[^{}]*\})*\}|\$\{/g) ?? []).map((piece: string) =>
+      piece.slice(1) === '{' ? '`' : piece.slice(1),
+    );
+    return `([${inner.join(' ').replace(/'[^'{}()]*'|"[^"{}()]*"/g, '0')}])`;
+  });
+  return { code, strings };
+}
+
+/** Plain code calls only what is listed here or defined in it. With any other module, it may only look at things. */
+export function readJavaScript(source: string): CodeReading {
+  const masked = mask(source);
+  const { code, strings } = masked;
+  const variables = [...code.matchAll(/\benv\b(?:\.(\w+)|\["(\d+)"\])?/g)]
+    .filter(() => /\bprocess\b/.test(code))
+    .map(([, name, index]) => name ?? strings[Number(index)] ?? '');
+  const modules = [...code.matchAll(/\b(?:require|import)\s*\(([^()]*)\)?|\b(?:from|import)\s*("\d+")/g)].map(
+    ([, argument, named]) => constantOf(argument ?? named ?? '', masked)?.replace(/^node:/, '') ?? UNKNOWN,
+  );
+  const names = new Set([...(code.match(/[A-Za-z_$][\w$]*/g) ?? []), ...modules]);
+  if ([...names].some((name) => isAmong(name, ACTING))) return { nature: 'acts', variables };
+  const reads = modules.filter((module) => /^[./]/.test(module));
+  const writes: string[] = [];
+  for (const [, verb, argument] of code.matchAll(/\b(read|write|append)FileSync\b(?:\s*\(([^,()]*)[,)])?/g)) {
+    if (argument?.trim() !== '0')
+      (verb === 'read' ? reads : writes).push(constantOf(argument ?? '', masked) ?? UNKNOWN);
+  }
+  const definitions = code.matchAll(/\bfunction\s+(\w+)|\b(\w+)\s*=\s*(?:async\s*)?(?:\([\w\s,]*\)|\w+)\s*=>/g);
+  const defined = new Set([...definitions].map(([, declared, assigned]) => declared ?? assigned));
+  const familiar = modules.every((module) => isAmong(module, MODULES) || module.endsWith('.json'));
+  if (!familiar) variables.push(...settingsRead(code));
+  const callable = familiar ? `${INSPECTING} ${COMPUTING}` : INSPECTING;
+  const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[\]"]\s*\(|\?\.\(|\w\)\(/g)];
+  const plain =
+    !/[^\t\n\r -~]|['`\\]|\b(?:fs|process)\s*\[|"\)\s*\["/.test(code) &&
+    !modules.some((module) => module.includes(UNKNOWN) || mayActOnLoad(module)) &&
+    !writes.some((path) => path.includes(UNKNOWN)) &&
+    calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
+  if (reads.some((path) => path.includes(UNKNOWN))) reads.push(...possiblePaths(masked));
+  return {
+    nature: plain ? 'plain' : 'unclear',
+    variables,
+    reads,
+    writes: writes.filter((path) => !path.includes(UNKNOWN)),
+  };
+}

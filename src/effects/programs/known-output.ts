@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { ANYWHERE_BELOW, type Input } from '../bash/host.ts';
+import { SOME_NUMBER } from '../bash/parameters.ts';
+import { resolvePath } from '../file-effects.ts';
+import { pathInProject } from '../paths.ts';
+import type { Origin } from '../trace.ts';
+import type { Arguments } from './arguments.ts';
+
+const SOME_HASH = '0123abc';
+
+/**
+ * What a command prints, for a substitution or a pipe. Where the exact text cannot matter to a rule (a date, a count,
+ * a random name) a stand-in of the same shape is given, so that a path built from it stays known.
+ */
+export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | undefined, origin: Origin): string {
+  const { args, operands, flags } = run;
+  const { cwd, trace } = origin;
+  const [first = UNKNOWN] = operands;
+  const piped = input && input.from !== 'file' ? input.text : UNKNOWN;
+  const known = !args.some((arg) => arg.includes(UNKNOWN) || arg.includes(ANYWHERE_BELOW));
+  switch (run.program) {
+    case 'cd':
+    case 'true':
+    case 'mkdir':
+      return '';
+    case 'echo': {
+      const text = args.slice(/^-[neE]+$/.test(args[0] ?? '') ? 1 : 0).join(' ');
+      return `${unescaped(text)}${args[0] === '-n' ? '' : '\n'}`;
+    }
+    case 'printf':
+      return args[0] === '%s\\n'
+        ? `${args.slice(1).join('\n')}\n`
+        : args.length === 1 && !first.includes('%')
+          ? unescaped(first)
+          : UNKNOWN;
+    case 'cat':
+      return args.length === 0 ? piped : UNKNOWN;
+    case 'pwd':
+      return cwd;
+    case 'whoami':
+      return posix.basename(trace.world.home);
+    case 'basename':
+      return known && flags.length === 0 ? posix.basename(first, operands[1]) : UNKNOWN;
+    case 'dirname':
+      return known && args.length === 1 ? posix.dirname(first) : UNKNOWN;
+    case 'realpath':
+      return known && args.length === 1
+        ? trace.world.files.realPath(resolvePath(first, cwd.replace(UNKNOWN, '/'), trace))
+        : UNKNOWN;
+    case 'mktemp':
+      return temporaryPath(run, origin);
+    case 'date':
+      return (operands.find((operand) => operand[0] === '+') ?? `+${UNKNOWN}`)
+        .slice(1)
+        .replace(/%-?[^D]/g, SOME_NUMBER);
+    case 'nproc':
+    case 'seq':
+      return flags.length === 0 ? SOME_NUMBER : UNKNOWN;
+    case 'wc':
+      return operands.length === 0 ? SOME_NUMBER : UNKNOWN;
+    case 'uuidgen':
+      return SOME_HASH;
+    case 'which':
+      return known && args.length === 1 && !first.includes('/') ? `/usr/bin/${first}` : UNKNOWN;
+    case 'git':
+      return gitOutput(run, origin);
+    case 'go':
+      return args.join(' ') === 'env GOPATH' ? `${trace.world.home}/go` : UNKNOWN;
+    case 'find':
+      return parsed.found?.join('\n') ?? UNKNOWN;
+    case 'grep':
+    case 'rg':
+      if (flags.includes('-l') && flags.every((flag) => flag !== '--help')) return searched(parsed) ?? UNKNOWN;
+      return flags.some((flag) => /^-[ocnbH]$/.test(flag)) ? UNKNOWN : filtered(piped, parsed);
+    case 'head':
+    case 'tail':
+    case 'sort':
+      return flags.includes('-c') ? UNKNOWN : filtered(piped, parsed);
+    default:
+      return UNKNOWN;
+  }
+}
+
+/** Shells disagree on whether `echo` reads escapes, so text with any but the plainest is unknown. */
+function unescaped(text: string): string {
+  return /\\[^nt]/.test(text) ? UNKNOWN : text.replaceAll('\\n', '\n').replaceAll('\\t', '\t');
+}
+
+/** Some lines of a search's results are still results of that search. */
+function filtered(piped: string, { values }: Arguments): string {
+  const readsFiles = values.some(({ role, text }) => role === 'read' && text !== '.');
+  return !readsFiles && piped.split('\n').every((line) => line.includes(ANYWHERE_BELOW)) ? piped : UNKNOWN;
+}
+
+function searched({ values, usage }: Arguments): string | undefined {
+  const filters = values.filter(({ role, text }) => role === 'filter' && /^[^!/{]+$/.test(text));
+  const names = filters.length > 0 ? filters.map(({ text }) => text) : ['*'];
+  const folders = values.filter(({ role, operand }) => role === 'read' && operand);
+  if (!usage.recursive) return undefined;
+  return folders.flatMap(({ text }) => names.map((name) => text + ANYWHERE_BELOW + name)).join('\n');
+}
+
+function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Origin): string {
+  const [template] = operands;
+  const given = flags.find((flag) => flag.startsWith('--tmpdir='))?.slice('--tmpdir='.length);
+  const inTemp = template === undefined || flags.includes('-t') || flags.includes('--tmpdir');
+  const path = resolvePath(template ?? `tmp.${trace.created.size}XXXXXX`, given ?? (inTemp ? '/tmp' : cwd), trace);
+  if (flags.includes('-d') && !path.includes(UNKNOWN)) trace.created.add(path);
+  return path;
+}
+
+function gitOutput({ words }: RunEffect, { cwd, trace }: Origin): string {
+  const { root } = trace.world;
+  const line = words.join(' ');
+  if (line === 'rev-parse --show-toplevel') return pathInProject(cwd, trace.world) === undefined ? UNKNOWN : root;
+  const [, extension] = /^ls-files(?: -z)?(?: --)? (\*\.\w+)$/.exec(line) ?? [];
+  if (extension) return `.${ANYWHERE_BELOW}${extension}`;
+  return /^(?:merge-base |rev-parse (?:--short\S* )?HEAD\S*$)/.test(line) ? SOME_HASH : UNKNOWN;
+}

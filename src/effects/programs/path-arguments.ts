@@ -1,0 +1,171 @@
+import { posix } from 'node:path';
+import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { ANYWHERE_BELOW, type Input } from '../bash/host.ts';
+import { localFileOf, recordFetch } from '../fetch-effects.ts';
+import { kindAt, recordFile, resolvePath } from '../file-effects.ts';
+import { pathInProject } from '../paths.ts';
+import type { Origin } from '../trace.ts';
+import type { Arguments, Value } from './arguments.ts';
+import type { Invocation } from './inner-commands.ts';
+
+/** `host:path`, as scp and rsync spell a file on another machine. A drive letter is not a host. */
+const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):/;
+
+/** What a path that is not on the disk is taken for. */
+const FILE_NAME = /[^./]\.(?:[cm]?[jt]sx?|json|lockb?|ya?ml|toml|md|txt|py|go|rs|rb|java|cs|sh|s?css|html|zip|gz)$/;
+
+/** The reads, writes, deletes and fetches that a command's arguments name. `start` is the folder that it starts in. */
+export function recordPathArguments(
+  parsed: Arguments,
+  { globbed, input }: Invocation,
+  run: RunEffect,
+  origin: Origin,
+  start: string,
+): void {
+  const { usage, values } = parsed;
+  const { trace, cwd } = origin;
+  for (const value of values) {
+    if (value.text === '-') continue;
+    // An archive is named from where the command starts, whichever folder it then works in.
+    if (value.role === 'archive')
+      recordFile(usage.packs ? 'write' : 'read', value.text, false, { ...origin, cwd: start });
+    else recordValue(value, parsed, globbed.get(value.text), origin);
+  }
+  if (usage.unpacks) recordFile('write', '.', true, origin);
+  for (const path of usage.shows ?? []) {
+    if (kindAt(resolvePath(path, cwd, trace), trace) === 'file') recordFile('read', path, false, origin);
+  }
+  // A script of the project may change its working folder too.
+  const changesFolder = usage.builds || run.name.startsWith('./');
+  if (changesFolder && pathInProject(cwd, trace.world) === undefined) recordFile('write', '.', false, origin);
+  else if (usage.builds) noteBuilt(values, run, origin);
+  if (run.program === 'mkdir' || run.program === 'tee') noteMade(run, input, origin);
+}
+
+/** A program that is compiled from the project's sources alone is the project's own, wherever it is put. */
+function noteBuilt(values: Value[], { args }: RunEffect, { cwd, trace }: Origin): void {
+  const output = values.find(({ role, operand }) => role === 'write' && !operand)?.text;
+  if (output === undefined) return;
+  const isOwn = (arg: string): boolean => pathInProject(resolvePath(arg, cwd, trace), trace.world) !== undefined;
+  if (args.every((arg) => arg === output || isOwn(arg))) trace.built.add(resolvePath(output, cwd, trace));
+}
+
+function noteMade({ program, operands }: RunEffect, input: Input | undefined, { cwd, trace }: Origin): void {
+  for (const path of operands.map((operand) => resolvePath(operand, cwd, trace))) {
+    if (program === 'tee') trace.written.set(path, input && input.from !== 'file' ? input.text : UNKNOWN);
+    else if (!path.includes(UNKNOWN)) trace.created.add(path);
+  }
+}
+
+function recordValue(
+  { role, text, operand }: Value,
+  parsed: Arguments,
+  glob: string | undefined,
+  origin: Origin,
+): void {
+  const { usage } = parsed;
+  const { trace, cwd } = origin;
+  const kind = (): string | undefined => kindAt(resolvePath(text, cwd, trace), trace);
+  const mayBeFolder = (): boolean => (kind() ?? (FILE_NAME.test(text) ? 'file' : 'folder')) === 'folder';
+  const deep = (): boolean => operand === true && usage.recursive === true && mayBeFolder();
+  // Formatting a folder reaches what is in it. Formatting the whole project is just a write of the project.
+  const isSubfolder = (): boolean =>
+    kind() === 'folder' && pathInProject(resolvePath(text, cwd, trace), trace.world) !== '';
+  const read = (path: string | undefined): void => recordFile('read', path ?? '', false, origin);
+  switch (role) {
+    case 'read':
+      recordFile('read', text, deep(), origin);
+      if (operand && usage.edits) recordFile('write', text, isSubfolder(), origin);
+      break;
+    case 'named-read':
+    case 'code-file':
+    case 'link':
+      read(text);
+      break;
+    case 'list': {
+      // Seeing that a file exists shows nothing of it; a folder gives away its names.
+      const outside = pathInProject(resolvePath(text, cwd, trace), trace.world) === undefined;
+      if ((kind() ?? (outside ? 'folder' : 'file')) === 'folder') read(text);
+      break;
+    }
+    case 'edit':
+      read(text);
+      recordFile('write', text, deep() || isSubfolder(), origin);
+      break;
+    case 'write':
+      recordFile('write', text, deep(), origin);
+      break;
+    case 'delete':
+      // A star that the shell left alone may be expanded by the program, as `git rm` does.
+      recordFile('delete', text, glob !== undefined || text.includes('*') || deep(), origin);
+      recordEmptied(text, glob, origin);
+      break;
+    case 'move':
+      read(text);
+      recordFile('delete', text, (kind() ?? (/\/$|^[a-z]+$/.test(text) ? 'folder' : 'file')) === 'folder', origin);
+      recordEmptied(text, glob, origin);
+      break;
+    case 'destination':
+    case 'target-folder':
+      recordDestination(text, role === 'target-folder' || kind() === 'folder', parsed, origin);
+      break;
+    case 'filter':
+      if (text[0] !== '!') read(text.replace(/^\*\*\//, ''));
+      break;
+    case 'jq':
+      // yq takes a file in place of its filter.
+      if (/^[\w~./-]*(?:\w\/|\/\.)[\w./-]*$|^\w[\w.-]*\.(?:ya?ml|json|toml)$/.test(text)) read(text);
+      break;
+    case 'revision':
+      read(text.replace(/^:[!^(].*|^[^:]*:(?:\d:)?/s, ''));
+      break;
+    case 'data':
+      read(/^(?:[^=@]*=?@|[^=]*=<)(?!-$)([^;]+)/s.exec(text)?.[1]);
+      break;
+    case 'url':
+      recordUrl(text, usage.downloads === true, origin);
+      break;
+    case 'host':
+      if (text[0] !== '/') recordFetch(text, origin);
+      break;
+    case 'database':
+      // A plain name is a database on this machine.
+      if (/:\/\/[^/]|host=|\0/.test(text)) recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, origin);
+      break;
+  }
+}
+
+/** Emptying a folder with `*` is as good as deleting it. */
+function recordEmptied(path: string, glob: string | undefined, origin: Origin): void {
+  if (glob && /^\.?\*$/.test(posix.basename(glob))) recordFile('delete', `${posix.dirname(path)}/`, true, origin);
+}
+
+function recordUrl(url: string, downloads: boolean, origin: Origin): void {
+  const file = localFileOf(url);
+  if (file === undefined) recordFetch(url, origin);
+  else recordFile('read', file, false, origin);
+  if (downloads) recordFile('write', posix.basename(url.replace(/[?#].*/s, '')), false, origin);
+}
+
+function recordDestination(target: string, isFolder: boolean, { usage, values }: Arguments, origin: Origin): void {
+  const { trace, cwd } = origin;
+  const sources = values.filter(({ role, operand }) => operand && role !== 'destination');
+  const remote = REMOTE.exec(target)?.[1];
+  if (remote && usage.runs === 'elsewhere') {
+    recordFetch(`ssh://${remote}`, origin);
+    return;
+  }
+  if (sources.length === 0) recordFile('write', target, false, origin);
+  const into = isFolder || target.endsWith('/') || sources.length > 1;
+  for (const { role, text } of sources) {
+    const name = text.includes(ANYWHERE_BELOW) ? posix.basename(text).replaceAll('*', '_') : posix.basename(text);
+    const path = into ? `${target}/${name}` : target;
+    const source = resolvePath(text, cwd, trace);
+    const kind = kindAt(source, trace);
+    const held = trace.written.get(source);
+    recordFile('write', path, kind === 'folder' || (usage.recursive === true && kind !== 'file'), origin);
+    const resolved = resolvePath(path, cwd, trace);
+    if (held !== undefined) trace.written.set(resolved, held);
+    if (role === 'link') trace.links.set(resolved, resolvePath(text, posix.dirname(resolved), trace));
+  }
+}

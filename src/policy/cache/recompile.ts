@@ -1,0 +1,72 @@
+import { readdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { RuleTerms } from '../../decide/rule.ts';
+import { makePrivateFolder } from '../../state/files.ts';
+import { tableBytes } from '../../text/stored-table.ts';
+import type { LoadedPolicy } from '../layers/assemble.ts';
+import { loadLayers } from '../load.ts';
+import type { Project } from '../project.ts';
+import { trustPath } from '../trust/store.ts';
+import {
+  type CacheHeader,
+  type CompiledPolicy,
+  cachePath,
+  HEADER_KEY,
+  identityOf,
+  type StoredClause,
+  stampOf,
+} from './cache.ts';
+
+const MOST_CACHES = 64;
+
+/** Loads all layers from their YAML, and caches the result for the calls to come. */
+export function recompile(project: Project): CompiledPolicy {
+  const stamps: CacheHeader['stamps'] = [];
+  const beforeInput = (file: string): void => {
+    const stamp = stampOf(file);
+    // A second edit in the same tick of the clock would leave the stamp as it is, so such a stamp must never match.
+    stamps.push([file, isWithinTick(stamp) ? 'fresh' : stamp]);
+  };
+  beforeInput(trustPath(project.home));
+  const policy = loadLayers(project, { beforeInput });
+  const compiled = { identity: identityOf(project), stamps, policy };
+  try {
+    writeCache(cachePath(project), compiled);
+  } catch {
+    // On a full or read-only disk, calls are slower and no less right.
+  }
+  return compiled;
+}
+
+function isWithinTick(stamp: string): boolean {
+  const changed = Number(stamp.split(' ').at(-1));
+  const tick = changed % 1000 === 0 ? 2000 : 20;
+  return Math.abs(Date.now() - changed) < tick;
+}
+
+function writeCache(path: string, { identity, stamps, policy }: CompiledPolicy & { policy: LoadedPolicy }): void {
+  const { index, rules: _rules, files: _files, untrusted: _untrusted, diagnostics: _diagnostics, ...settings } = policy;
+  const header: CacheHeader = { identity, stamps, settings };
+  const table = new Map<string, unknown>([[HEADER_KEY, header]]);
+  const ruleKeys = new Map<RuleTerms, string>();
+  for (const [key, clauses] of index) {
+    const stored = clauses.map(({ rule, matchers }): StoredClause => {
+      const ruleKey = ruleKeys.get(rule) ?? `#${ruleKeys.size}`;
+      ruleKeys.set(rule, ruleKey);
+      table.set(ruleKey, rule);
+      return [ruleKey, matchers];
+    });
+    table.set(key, stored);
+  }
+  makePrivateFolder(dirname(path));
+  writeFileAtomic.sync(path, tableBytes(table), { mode: 0o600, fsync: false });
+  removeOldest(dirname(path));
+}
+
+function removeOldest(folder: string): void {
+  const names = readdirSync(folder);
+  if (names.length <= MOST_CACHES) return;
+  const caches = names.map((name) => ({ path: join(folder, name), time: statSync(join(folder, name)).mtimeMs }));
+  for (const { path } of caches.sort((a, b) => b.time - a.time).slice(MOST_CACHES)) rmSync(path, { force: true });
+}

@@ -1,0 +1,124 @@
+import type { Timeout } from '../../core/verdict.ts';
+import type { Policy } from '../../decide/policy.ts';
+import { FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
+import type { Rule } from '../../decide/rule.ts';
+import { type Clause, indexRules } from '../../decide/rule-index.ts';
+import { hostPlatform } from '../../effects/paths.ts';
+import type { Platform } from '../../effects/world.ts';
+import { configPath } from '../../state/config.ts';
+import { placesOf } from '../project.ts';
+import { type Diagnostic, summariseDiagnostic } from '../syntax/diagnostic.ts';
+import type { PolicyFile } from '../syntax/policy-file.ts';
+import type { Defaults } from '../syntax/schema.ts';
+import { applyTrust, withoutLoosening } from '../trust/apply-trust.ts';
+import type { Loosening } from '../trust/loosenings.ts';
+import { guardRules } from './guard.ts';
+import type { Layers, LayerTree } from './read-layers.ts';
+
+/** A policy, with what tools that explain or check it need. */
+export interface LoadedPolicy extends Policy {
+  index: Map<string, Clause[]>;
+  /** As they are in force, the guard's first. */
+  rules: Rule[];
+  /** As they were written. A preset that two layers extend is listed for each. */
+  files: PolicyFile[];
+  untrusted: Loosening[];
+  diagnostics: Diagnostic[];
+}
+
+export interface AssemblyOptions {
+  /** Default: everything is. */
+  isTrusted?(fingerprint: string): boolean;
+  platform?: Platform;
+}
+
+/** Merges the layers into one policy. */
+export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedPolicy {
+  const { isTrusted = () => true, platform = hostPlatform } = options;
+  const places = placesOf(layers.project, platform);
+  const files = layers.trees.flatMap((tree) => tree.files);
+  const diagnostics = files.flatMap((file) => file.diagnostics);
+  const { trees, waiting } = applyTrust(layers.trees, isTrusted);
+  const inForce = trees.flatMap((tree) => tree.files);
+  const defaults = inForce.map((file) => file.defaults);
+
+  const fences = fencesOf(trees);
+  const config = inForce.find(({ file }) => file === configPath(layers.project.home));
+  const guard = guardRules(layers.inputs, layers.project.home, places).map((rule) => ({ ...rule, fences: fences.all }));
+  const merged = mergeRules(trees, fences, config?.defaults ?? {});
+  const rules = [...guard, ...(diagnostics.length > 0 ? merged.map(withoutLoosening) : merged)];
+  const isSet = (value: Defaults['unmatched']): boolean => defaults.some(({ unmatched }) => unmatched === value);
+  return {
+    ...places,
+    unmatched: (['deny', 'ask-remote', 'pass'] as const).find(isSet) ?? 'ask-remote',
+    fences: fences.all,
+    timeout: sharedTimeout(defaults),
+    intercept: layers.intercept,
+    // The first definition holds, so a later layer cannot hide a program's effects from an earlier one's rules.
+    programs: Object.assign({}, ...inForce.map((file) => file.programs).reverse()),
+    waiting: waiting.length,
+    problems: diagnostics.map(summariseDiagnostic),
+    index: indexRules(rules),
+    rules,
+    files,
+    untrusted: waiting,
+    diagnostics,
+  };
+}
+
+interface Fences {
+  all: number;
+  /** Those that the repository's own files set. */
+  foreign: number;
+  of: Map<LayerTree, number>;
+}
+
+function fencesOf(trees: LayerTree[]): Fences {
+  const fences: Fences = { all: 0, foreign: 0, of: new Map() };
+  for (const tree of trees.filter(({ files }) => files.some(({ defaults }) => defaults.unmatched === 'deny'))) {
+    const bit = 1 << Math.min(fences.of.size, 30);
+    fences.of.set(tree, bit);
+    fences.all |= bit;
+    if (tree.foreign) fences.foreign |= bit;
+  }
+  return fences;
+}
+
+function mergeRules(trees: LayerTree[], fences: Fences, configDefaults: Defaults): Rule[] {
+  const rules: Rule[] = [];
+  const presetRules = new Map<string, Rule>();
+  for (const tree of trees) {
+    for (const { rule } of tree.files.flatMap((file) => file.rules)) {
+      const { action, layer, preset, file, line } = rule.label;
+      // A repository's ask must not turn the user's `unmatched: deny` into a question.
+      const asAsk = tree.foreign ? fences.foreign : fences.all;
+      const asAllow = layer === 'managed' ? fences.all : (fences.of.get(tree) ?? 0);
+      const accepted = action === 'allow' ? asAllow : asAsk;
+      const twin = preset && presetRules.get(`${file}:${line}`);
+      if (twin) {
+        if (accepted) twin.fences = (twin.fences ?? 0) | accepted;
+        continue;
+      }
+      const merged: Rule = { ...rule, ...(accepted && { fences: accepted }) };
+      if (preset && layer === 'managed') merged.binding = true;
+      if (!preset && layer === 'user' && rule.timeout) {
+        const { milliseconds = configDefaults.timeout, action = configDefaults.on_timeout } = rule.timeout;
+        merged.timeout = { ...(milliseconds && { milliseconds }), ...(action && { action }) };
+      }
+      if (preset) presetRules.set(`${file}:${line}`, merged);
+      rules.push(merged);
+    }
+  }
+  return rules;
+}
+
+/** The safest `on_timeout` that any file sets, with that file's `timeout`. */
+function sharedTimeout(defaults: Defaults[]): Timeout {
+  const action = SAFEST_FIRST.find((each) => defaults.some(({ on_timeout }) => on_timeout === each)) ?? 'deny';
+  const timeoutsOf = (files: Defaults[]): Timeout[] =>
+    files.flatMap(({ timeout }) => (timeout ? { milliseconds: timeout, action } : []));
+  const own = timeoutsOf(defaults.filter(({ on_timeout }) => on_timeout === action));
+  // Another file's short timeout must not hurry an allow.
+  const candidates = own.length > 0 || action === 'allow' ? own : timeoutsOf(defaults);
+  return candidates.length > 0 ? candidates.reduce(safer) : { ...FALLBACK_TIMEOUT, action };
+}

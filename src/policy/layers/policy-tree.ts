@@ -1,0 +1,94 @@
+import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
+import { didYouMean } from '../../text/did-you-mean.ts';
+import type { Placement } from '../syntax/compile-rule.ts';
+import type { Diagnostic } from '../syntax/diagnostic.ts';
+import { emptyPolicyFile, type PolicyFile, parsePolicyFile } from '../syntax/policy-file.ts';
+import type { ReadPolicy } from '../syntax/policy-text.ts';
+import { PRESET_PREFIX, presetNames, readPreset, unknownPreset } from './presets.ts';
+
+const DEEPEST_EXTENDS = 16;
+const MOST_FILES = 200;
+
+/** A file and everything that it extends, each once, the file itself first. */
+export type PolicyTree = PolicyFile[];
+
+export interface TreeSource {
+  root: string;
+  read: ReadPolicy;
+  /** Keeps the text of files that load, and gives it back when they no longer do. */
+  lastGood?: { get(file: string): string | undefined; set(file: string, text: string): void };
+}
+
+export function isPolicyName(file: string): boolean {
+  return /^afk\.policy(\.local)?\.ya?ml$/.test(basename(file));
+}
+
+/** `dir` below the project's root, with forward slashes; undefined outside it. */
+export function folderInProject(dir: string, root: string): string | undefined {
+  const folder = relative(root, dir).replaceAll('\\', '/');
+  return /^\.\.(\/|$)/.test(folder) || isAbsolute(folder) ? undefined : folder;
+}
+
+export function loadTree(top: Placement, source: TreeSource): PolicyTree {
+  const tree: PolicyTree = [];
+  const add = (placement: Placement, chain: string[]): void => {
+    if (tree.some(({ file }) => file === placement.file)) return;
+    for (const file of placement.preset ? [readPreset(placement.file, placement.layer)] : load(placement, source)) {
+      tree.push(file);
+      for (const { name, span } of file.extends) {
+        const target = placementOf(name, file, source.root);
+        const fault = refusal(target, [...chain, file.file], tree, source);
+        if (fault) file.diagnostics.push({ code: 'bad-extends', file: file.file, span, ...fault });
+        if (!fault || (fault.isMissing && source.lastGood?.get(target.file))) add(target, [...chain, file.file]);
+      }
+    }
+  };
+  add(top, []);
+  return tree;
+}
+
+/** The file and, if it is broken, its last good version too. */
+function load(placement: Placement, { read, lastGood }: TreeSource): PolicyFile[] {
+  const text = read(placement.file) ?? { code: 'unreadable', file: placement.file, message: 'there is no such file' };
+  const file = typeof text === 'string' ? parsePolicyFile(text, placement) : emptyPolicyFile(placement, [text]);
+  if (typeof text === 'string' && file.diagnostics.length === 0) {
+    lastGood?.set(placement.file, text);
+    return [file];
+  }
+  const earlier = lastGood?.get(placement.file);
+  return earlier === undefined ? [file] : [file, parsePolicyFile(earlier, placement)];
+}
+
+function placementOf(name: string, from: PolicyFile, root: string): Placement {
+  const { layer } = from;
+  if (name.startsWith(PRESET_PREFIX)) return { file: name, layer, folder: '', preset: true };
+  const file = resolve(dirname(from.file), name);
+  // A shared file's paths start where its user's do. Another folder's policy keeps its own.
+  const isOwnPolicy = isPolicyName(file) && (layer === 'project' || layer === 'local');
+  return { file, layer, folder: (isOwnPolicy ? folderInProject(dirname(file), root) : undefined) ?? from.folder };
+}
+
+type Refusal = Pick<Diagnostic, 'message' | 'help'> & { isMissing?: boolean };
+
+function refusal(target: Placement, chain: string[], tree: PolicyTree, { read }: TreeSource): Refusal | undefined {
+  if (target.preset) return unknownPreset(target.file);
+  if (!/\.ya?ml$/i.test(target.file)) {
+    const close = didYouMean(PRESET_PREFIX + basename(target.file), presetNames());
+    return { message: '`extends` takes a preset or a YAML file', help: close && `did you mean \`${close}\`?` };
+  }
+  if (chain.includes(target.file)) {
+    return {
+      message: `the files extend each other: ${[...chain, target.file].map((file) => basename(file)).join(' -> ')}`,
+    };
+  }
+  if (chain.length > DEEPEST_EXTENDS) return { message: `\`extends\` goes more than ${DEEPEST_EXTENDS} files deep` };
+  if (tree.filter(({ preset }) => !preset).length >= MOST_FILES) {
+    return { message: `a policy extends at most ${MOST_FILES} files` };
+  }
+  if (read(target.file) !== undefined) return undefined;
+  return {
+    message: `there is no file ${target.file}`,
+    help: 'the path starts at the folder of this file',
+    isMissing: true,
+  };
+}

@@ -1,0 +1,119 @@
+import { DEFINING_FIELD } from '../../agents/claude/tools.ts';
+import type { ToolCall } from '../../core/action.ts';
+import { type Effect, UNKNOWN } from '../../core/effect.ts';
+import type { Decision, Finding } from '../../core/verdict.ts';
+import { isFileEffect } from '../../decide/match/effect.ts';
+import type { Policy } from '../../decide/policy.ts';
+import { redact } from '../../secrets/redact.ts';
+import type { MatcherSpec } from '../syntax/schema.ts';
+import { exactCommand, openCommand } from './command-grant.ts';
+import { pathGrant } from './path-grant.ts';
+
+export type Breadth = 'exact' | 'pattern';
+
+export interface Refusal {
+  refused: string;
+}
+
+/** What an allow has to say to let one effect through. */
+export interface Grant extends Omit<MatcherSpec, 'flags' | 'regex' | 'match'> {
+  except?: MatcherSpec[];
+  overrides?: string[];
+}
+
+/** A grant for each part of a call that is not allowed yet. Allow All and `afk policy suggest` both come through here. */
+export function generalise(policy: Policy, { findings, verdict }: Decision, breadth: Breadth): Grant[] | Refusal {
+  if (policy.problems.length > 0) return { refused: 'a policy file does not load' };
+  if (verdict === 'deny') return { refused: 'the policy denies it' };
+  if (verdict === 'allow') return { refused: 'afk already allows it' };
+  const open = findings.filter((finding) => finding.verdict !== 'allow');
+  const [refused] = open.flatMap((finding) => whyNotLearnable(finding) ?? []);
+  if (refused) return { refused };
+
+  // An effect that no allow can name is let through by the command that causes it.
+  const asked = new Map<Effect, string[]>();
+  for (const { effect, rules, verdict } of open) {
+    const overrides = verdict === 'ask-remote' ? rules.map(({ id }) => id) : [];
+    if (overrides.length === 0 && effect.kind !== 'run' && effect.cause && asked.has(effect.cause)) continue;
+    const named = nameable(effect);
+    asked.set(named, [...new Set([...(asked.get(named) ?? []), ...overrides])]);
+  }
+  const effects = findings.map(({ effect }) => effect);
+  const wrappers = new Set(open.map(({ effect }) => effect.altered && nameable(effect)));
+  const grants = new Map<string, Grant>();
+  for (const [effect, overrides] of asked) {
+    // A preset asks about what is dangerous, so its ask is lifted for one command at a time.
+    const mayWiden = breadth === 'pattern' && !wrappers.has(effect) && (overrides.length === 0 || isFileEffect(effect));
+    const grant = grantFor(effect, mayWiden, effects, policy);
+    if ('refused' in grant) return grant;
+    if (holdsSecret(grant)) return { refused: 'the rule would hold a secret' };
+    const whole = overrides.length > 0 ? { ...grant, overrides: overrides.sort() } : grant;
+    grants.set(JSON.stringify(whole), whole);
+  }
+  return [...grants.values()];
+}
+
+function whyNotLearnable({ verdict, basis, rules, reason }: Finding): string | undefined {
+  if (verdict === 'pass') return undefined;
+  if (basis === 'unknowable' || basis === 'possible') return reason;
+  if (rules.some(({ layer }) => layer === 'guard')) return "afk's guard always asks about this";
+  const written = rules.find(({ preset }) => !preset);
+  if (written) return `the rule \`${written.id}\` asks every time`;
+  return rules.some(({ id }) => id.startsWith('secrets.')) ? 'it touches a secret' : undefined;
+}
+
+function nameable(effect: Effect): Effect {
+  const isUnknownRead = effect.kind === 'read' && effect.path.includes(UNKNOWN);
+  return (effect.altered || isUnknownRead) && effect.cause ? nameable(effect.cause) : effect;
+}
+
+function grantFor(effect: Effect, mayWiden: boolean, effects: Effect[], policy: Policy): Grant | Refusal {
+  if (effect.altered) return { refused: effect.altered };
+  switch (effect.kind) {
+    case 'run': {
+      const command =
+        (mayWiden && openCommand(effect, effects, policy.programs)) || exactCommand(effect, policy.programs);
+      return typeof command === 'string' ? { command: [command] } : command;
+    }
+    case 'fetch':
+      if (!/^[\w.:[\]-]+$/.test(effect.host)) return { refused: 'the host is only known at run time' };
+      return { domain: [effect.host] };
+    case 'tool':
+      return toolGrant(effect, mayWiden && effects.length === 1);
+    case 'opaque':
+      return { refused: effect.reason };
+    default:
+      return pathGrant(effect, mayWiden, policy);
+  }
+}
+
+function toolGrant({ tool, input }: ToolCall, mayWiden: boolean): Grant | Refusal {
+  if (!/^[\w.-]+$/.test(tool) || /^mcp__(?!.*__)/.test(tool)) return { refused: "no rule can hold this tool's name" };
+  const literal = (value: unknown): string =>
+    (typeof value === 'string' ? value : JSON.stringify(value)).replace(/[\\*]/g, '\\$&');
+  const fields = Object.entries(input)
+    .filter(([field]) => !mayWiden || field === DEFINING_FIELD.get(tool))
+    .map(([field, value]) => [field, [value].flat().map(literal)]);
+  return { tool: [tool], ...(fields.length > 0 && { input: Object.fromEntries(fields) }) };
+}
+
+function holdsSecret({ input = {}, recursive: _, except: _except, ...patterns }: Grant): boolean {
+  const fields = Object.entries(input).flatMap(([field, values]) => values.map((value) => `${field}: ${value}`));
+  return [...Object.values(patterns).flat(), ...fields].some(
+    (text = '') => redact(text) !== text || text.includes('[redacted]'),
+  );
+}
+
+/** As few rules as say the same: one rule's modifiers hold for all its matchers. */
+export function mergeGrants(grants: Grant[]): Grant[] {
+  const merged = new Map<string, Grant>();
+  for (const grant of grants) {
+    const terms = JSON.stringify([grant.overrides, grant.recursive, grant.input, grant.except]);
+    const rule = merged.get(terms);
+    if (!rule) merged.set(terms, { ...grant });
+    for (const key of ['command', 'read', 'write', 'delete', 'domain', 'tool'] as const) {
+      if (rule && grant[key]) rule[key] = [...(rule[key] ?? []), ...grant[key]];
+    }
+  }
+  return [...merged.values()];
+}

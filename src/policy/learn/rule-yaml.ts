@@ -1,0 +1,42 @@
+import { Document, isScalar, type ToStringOptions, visit } from 'yaml';
+import { formatDuration } from '../../text/duration.ts';
+import type { RuleSpec } from '../syntax/schema.ts';
+
+const WIDEST_INLINE_LIST = 80;
+
+/** Every value stays on one line, so that it can be indented at will. */
+const STYLE: ToStringOptions = { lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false };
+
+function unlisted(value: unknown): unknown {
+  if (Array.isArray(value)) return value.length === 1 ? unlisted(value[0]) : value.map(unlisted);
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, unlisted(inner)]));
+}
+
+/** A rule as a person would write it. */
+export function ruleEntry({ timeout, ...spec }: Partial<RuleSpec>): object {
+  return unlisted({ ...spec, timeout: timeout && formatDuration(timeout) }) as object;
+}
+
+function render(value: unknown, inline: boolean): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, node) {
+      if (/[\p{C}\p{Zl}\p{Zp}]/u.test(String(node.value))) node.type = 'QUOTE_DOUBLE';
+    },
+    Seq(key, node) {
+      const isShort = node.items.every(isScalar) && node.items.join(', ').length <= WIDEST_INLINE_LIST;
+      if (key !== null && isShort) node.flow = true;
+    },
+  });
+  return document.toString({ ...STYLE, ...(inline && { collectionStyle: 'flow' }) });
+}
+
+/** Entries as a block list, ending in a line break. */
+export function listYaml(entries: unknown[]): string {
+  return render(entries, false);
+}
+
+export function inlineYaml(entry: unknown): string {
+  return render(entry, true).trimEnd();
+}

@@ -1,0 +1,32 @@
+import type { Call } from '../../core/action.ts';
+import type { Decision } from '../../core/verdict.ts';
+import { scrub, scrubText } from '../../secrets/scrub.ts';
+import type { CallLine } from './record.ts';
+
+const LONGEST_REASON = 2000;
+const LONGEST_INPUT = 70_000;
+
+/** What is written into a file stays out of the log: it is large, and may be all secret. */
+export function withoutContents({ input, action, details }: Call): Call['input'] {
+  if (action.kind !== 'change') return input;
+  const isPath = (value: unknown): boolean => action.changes.some(({ path }) => path === value);
+  return Object.fromEntries(Object.entries(input).filter(([field, value]) => field in details || isPath(value)));
+}
+
+/** The part of an audit line that says what was called and why the verdict fell, redacted. */
+export function verdictFields(
+  call: Call,
+  { verdict, reason, findings }: Decision,
+): Pick<CallLine, 'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules'> {
+  const labels = findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules : []));
+  const rules = new Map(labels.map(({ id, file, line }) => [`${id} ${file}`, { id, file, line }]));
+  const input = scrub(withoutContents(call), LONGEST_INPUT);
+  return {
+    tool: call.tool,
+    input: input.value,
+    cut: input.cut || undefined,
+    verdict,
+    reason: scrubText(reason, LONGEST_REASON),
+    rules: [...rules.values()],
+  };
+}

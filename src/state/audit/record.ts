@@ -1,0 +1,77 @@
+import type { RuleLabel, Verdict } from '../../core/verdict.ts';
+import type { Mode } from '../modes.ts';
+
+/** A verdict, written when it falls. Its texts are redacted. */
+export interface CallLine {
+  type: 'call';
+  id: string;
+  /** ISO 8601, in UTC. */
+  time: string;
+  session: string;
+  /** The type of the subagent that made the call. */
+  agent?: string;
+  /** The project's root. */
+  project: string;
+  startDir: string;
+  cwd: string;
+  permissionMode?: string;
+  tool: string;
+  input: Record<string, unknown>;
+  /** Something besides file contents was cut from `input`, so judging it again may give another verdict. */
+  cut?: true;
+  /** As it falls when the user is away. */
+  verdict: Verdict;
+  reason: string;
+  /** The rules that decided. */
+  rules: Pick<RuleLabel, 'id' | 'file' | 'line'>[];
+  /** What the hook did: an `ask-remote` can also pass (at the desk), or be denied (nobody to ask). */
+  handling: 'allow' | 'deny' | 'pass' | 'prompt' | 'wait';
+  /** Recorded when it had a bearing on `handling`. */
+  mode?: Mode;
+}
+
+/** How a question ended. */
+export interface AuditAnswer {
+  time: string;
+  /** `terminal`: it was left to the terminal's dialog, or answered there, and afk does not know how. */
+  result: 'allowed' | 'denied' | 'terminal';
+  how:
+    | 'approve'
+    | 'deny'
+    | 'allow-all'
+    | 'hand-back'
+    | 'choices'
+    | 'instruction'
+    | 'timed-out'
+    | 'released'
+    | 'keyboard'
+    | 'withdrawn'
+    | 'undeliverable';
+  by?: { via: 'telegram' | 'cli'; id?: number; name: string };
+  waitedMs: number;
+  /** The same, in words: `approved by Ann`, `denied at the keyboard`. */
+  summary: string;
+  /** The rule that Allow All saved, as YAML. */
+  learned?: string;
+}
+
+/** A later one for the same call corrects an earlier one. */
+export interface AnswerLine extends AuditAnswer {
+  type: 'answer';
+  /** The call's id. */
+  id: string;
+}
+
+export type AuditLine = CallLine | AnswerLine;
+
+export interface AuditRecord extends CallLine {
+  answer?: AuditAnswer;
+  /** What `answer` corrects, oldest first. */
+  earlierAnswers?: AuditAnswer[];
+}
+
+/** What became of the call, as far as afk knows. */
+export function resultOf({ answer, handling }: AuditRecord): AuditAnswer['result'] | 'passed' | 'waiting' {
+  const unanswered = { allow: 'allowed', deny: 'denied', pass: 'passed', prompt: 'terminal', wait: 'waiting' } as const;
+  return answer?.result ?? unanswered[handling];
+}
