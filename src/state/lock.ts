@@ -2,18 +2,13 @@ import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 
 import { dirname, join } from 'node:path';
 import { UserError } from '../user-error.ts';
 import { errorCode, makePrivateFolder } from './files.ts';
+import { isRunning, processId } from './process.ts';
 
-/** Longer than any holder needs. It frees a lock whose holder's process id has been reused. */
+export { isAlive } from './process.ts';
+
+/** Longer than any holder needs. It frees a lock whose holder's process id has been reused, or cannot be seen. */
 const STALE_AFTER = 30_000;
 const HELD = new Set<string | undefined>(['ENOTEMPTY', 'EEXIST', 'EPERM']);
-
-export function isAlive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-}
 
 export function pause(milliseconds: number): Promise<void> {
   return new Promise((resume) => setTimeout(resume, milliseconds));
@@ -30,6 +25,12 @@ function vacate(path: string, leaves: (holder: string) => boolean): void {
   }
 }
 
+function isStale(path: string, holder: string): boolean {
+  const [pid, namespace = ''] = holder.split('-');
+  if (isRunning({ pid: Number(pid), namespace }) === false) return true;
+  return Math.abs(Date.now() - statSync(join(path, holder)).mtimeMs) > STALE_AFTER;
+}
+
 /**
  * Takes the lock and returns its release, or undefined if it is held.
  *
@@ -37,15 +38,11 @@ function vacate(path: string, leaves: (holder: string) => boolean): void {
  * and a stale holder is removed by name, so two processes that break the same stale lock cannot both take it.
  */
 export function tryLock(path: string): (() => void) | undefined {
-  const self = `${process.pid}-${Math.random().toString(36).slice(2)}`;
+  const { pid, namespace } = processId(process.pid);
+  const self = `${pid}-${namespace}-${Math.random().toString(36).slice(2)}`;
   const draft = `${path}.${self}`;
   makePrivateFolder(dirname(path));
-  vacate(
-    path,
-    (holder) =>
-      !isAlive(Number.parseInt(holder, 10)) ||
-      Math.abs(Date.now() - statSync(join(path, holder)).mtimeMs) > STALE_AFTER,
-  );
+  vacate(path, (holder) => isStale(path, holder));
   try {
     mkdirSync(join(draft, self), { recursive: true });
     renameSync(draft, path);

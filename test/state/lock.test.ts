@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { pause, tryLock, withLock } from '../../src/state/lock.ts';
+import { processId } from '../../src/state/process.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 it('lets one holder in at a time, and leaves nothing behind', async () => {
@@ -22,13 +23,18 @@ it('is released when the work fails', async () => {
   expect(tryLock(path)).toBeDefined();
 });
 
+const here = processId(process.pid).namespace;
+const UNUSED_PID = 2 ** 22 + 1;
+
 it.each([
-  ['is alive', process.pid, 0, false],
-  ['has died', 2 ** 22 + 1, 0, true],
-  ['has had it for a minute', process.pid, 60, true],
-])('with a holder that %s', (_, pid, age, isTaken) => {
+  ['is alive', `${process.pid}-${here}`, 0, false],
+  ['has died', `${UNUSED_PID}-${here}`, 0, true],
+  ['has had it for a minute', `${process.pid}-${here}`, 60, true],
+  ['is in another pid namespace', `${UNUSED_PID}-container`, 0, false],
+  ['has had it for a minute in another pid namespace', `${process.pid}-container`, 60, true],
+])('with a holder that %s', (_, holder, age, isTaken) => {
   const path = sandbox().path('lock');
-  mkdirSync(`${path}/${pid}-x`, { recursive: true });
-  utimesSync(`${path}/${pid}-x`, 0, Date.now() / 1000 - age);
+  mkdirSync(`${path}/${holder}-x`, { recursive: true });
+  utimesSync(`${path}/${holder}-x`, 0, Date.now() / 1000 - age);
   expect(tryLock(path) !== undefined).toBe(isTaken);
 });
