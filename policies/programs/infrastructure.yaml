@@ -35,7 +35,7 @@ docker podman nerdctl:
           - --env-file
       operands: [text, command]
     build: &build
-      options: { text: [-t --tag, -f --file, --build-arg, --target, --platform, -o --output] }
+      options: { text: [-t --tag, -f --file, --build-arg, --target, --platform, -o --output, --cache-to] }
       builds: true
     cp: { operands: read, last: write }
     container: { commands: { exec: *exec, run create: *run } }

@@ -69,7 +69,8 @@ rustfmt clang-format swiftformat:
 cargo:
   global: { flag: ["+*"], folder: [-C] }
   options:
-    text: [-p --package, -F --features, --target, --profile, --test, --example, --bin, -j --jobs, --manifest-path, -Z, --color]
+    text: [-p --package, -F --features, --target, --profile, --test, --example, --bin, -j --jobs, -Z, --color]
+    project: [--manifest-path]
     write: [--target-dir]
     alter: [--config]
   aliases: { b: build, c: check, t: test, r: run, d: doc, rm: remove }

@@ -30,6 +30,7 @@ uv:
       options: { module: [-m --module] }
       operands: command
     sync lock build: { builds: true }
+    export: { options: { write: [-o --output-file] } }
     venv: { operands: write }
     pip: { options: *pip, commands: {} }
     tool:

@@ -20,6 +20,7 @@ rules:
       - "{docker,podman,docker-compose} {push,login,logout,stack,swarm,service} *"
       - "{docker,podman} {image,compose,manifest} push *"
       - "{docker,podman,docker-compose} {build,buildx,compose} --push *"
+      - "{docker,podman} {build,buildx,image,builder} {--cache-to=*registry*,--output=*registry*,--output=*push=*} *"
       - docker context {use,create,rm} *
     except: { command: "docker {stack,service} {ls,ps,logs,inspect} *" }
     reason: This changes a registry or a cluster.

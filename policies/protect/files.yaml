@@ -35,9 +35,19 @@ rules:
     action: ask-remote
     write:
       - "**/.claude/{settings*,hooks,agents,commands,skills,plugins,rules,scripts}"
-      - "{.mcp.json,.codex,.cursor,.husky}"
+      - "{.claude-plugin,.claude.json,.mcp.json,.lsp.json,.husky}"
+      - "{.codex,.codex-plugin,.gemini,.copilot,.opencode,.cursor,.cursor-plugin}"
+      - "{opencode.json,opencode.jsonc,gemini-extension.json}"
+      - "**/.agents/{skills,plugins,hooks*}"
+      - "**/.github/{copilot,hooks,agents,skills,extensions,plugin,mcp.json,lsp.json}"
       - "**/.vscode/mcp.json"
-      - "**/.gemini/settings.json"
+      # Naming these from the root also catches a folder that is moved or copied over them.
+      - ./.agents/{skills,plugins}
+      - ./.github/{copilot,hooks}
+      - ./.vscode/mcp.json
+      # These are in the project when it is the home folder, or a repository of dotfiles.
+      - "**/.config/{opencode,cursor,github-copilot}"
+      - "**/{Code,Code - Insiders,Cursor}/User/{settings,mcp}.json"
     reason: This changes what agents or hooks may run.
 
   - id: files.delete-tree

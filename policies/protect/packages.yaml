@@ -44,7 +44,7 @@ rules:
       - corepack {enable,disable,prepare,install,use} *
       - "{pip,pip3} install {--user,--break-system-packages,--index-url,--extra-index-url,--requirement=http*} *"
       - "{pip,pip3} config {set,unset} *"
-      - uv pip install --system *
+      - uv pip {install,sync} {--system,--break-system-packages} *
       - uv {tool,python,self} {install,uninstall,upgrade,update} *
       - "{pipx,conda,mamba,micromamba,gem,cpan,cpanm,luarocks} {install,uninstall,remove,update,upgrade,inject,create} *"
       - "{go,cargo} {install,uninstall,binstall} *"

@@ -28,6 +28,27 @@ rules:
         - run-task {db,prisma} {generate,types}
     reason: Its name says that it changes data, the machine or something remote.
 
+  - id: tasks.joined-words
+    action: ask-remote
+    command:
+      - run-task * {destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,kill,restore,terminate}* *
+      - run-task * {erase,clear,dump,seed,reseed,backfill,rotate,revoke,rollback,rollout,upload,push,promote,provision,send,sync}* *
+      - run-task * *{destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,restore,rollback,upload} *
+      - run-task * {db,database,data,sql,pg}{seed,push,dump,load,clean,clear,init,setup,create,sync,upgrade}* *
+      - run-task * {create,recreate,init,setup,load,clean,empty,rm,del,upgrade,rebuild}{db,database,data,users,tables} *
+      - run-task * {erase,obliterate,expunge,anonymize,anonymise,unseed} *
+    except:
+      command:
+        - run-task {test,tests,e2e,lint,check,typecheck,compile,bundle,assemble,bench,format,fmt,spotless} *
+        - run-task * {test,lint,check,fmt,format,validate,plan,status,template,diff}
+        - run-task * {build,*cache*} *
+        # These only look like such a name.
+        - run-task * {dropdown*,dropzone*,dropbox,backdrop,preset,swipe,purgecss,resetcss,cssreset,clearfix,syncpack,synchron*,sendgrid,uploader,uploads} *
+        # A word on its own is left to `tasks.destructive`.
+        - run-task * {destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,kill,restore,terminate} *
+        - run-task * {clear,dump,dumpdata,seed,backfill,rotate,revoke,rollback,rollout,upload,push,promote,provision,send,sync} *
+    reason: Its name runs words together, and one of them says that it changes data or something remote.
+
   - id: tasks.build-and-ship
     action: ask-remote
     command: ["run-task * jib *", "run-task * build * {push,upload,ship,install} *", "run-task test * {ship,prod,production} *"]
@@ -38,4 +59,5 @@ tests:
   - { command: bash scripts/run_migrations.sh, expect: ask-remote, rule: tasks.release }
   - { command: ./gradlew publishToSonatype, expect: ask-remote, rule: tasks.release }
   - { command: make test db-reset, expect: ask-remote, rule: tasks.destructive }
+  - { command: make resetdb, expect: ask-remote, rule: tasks.joined-words }
   - { command: just build-and-push, expect: ask-remote, rule: tasks.build-and-ship }

@@ -109,6 +109,11 @@ function recordValue(
     case 'target-folder':
       recordDestination(text, role === 'target-folder' || kind() === 'folder', parsed, origin);
       break;
+    case 'project':
+      // Building or formatting another project changes it, just as it would after a `cd`.
+      if (usage.builds && pathInProject(resolvePath(text, cwd, trace), trace.world) === undefined)
+        recordFile('write', text, false, origin);
+      break;
     case 'filter':
       if (text[0] !== '!') read(text.replace(/^\*\*\//, ''));
       break;

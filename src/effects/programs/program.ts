@@ -19,6 +19,7 @@ export const ROLES = [
   'link',
   'archive',
   'folder',
+  'project',
   'filter',
   'revision',
   'data',
