@@ -5,9 +5,11 @@ import { canonicalPath, nativePath } from '../effects/paths.ts';
 import { currentBranch, findRepository } from '../effects/repository.ts';
 import type { FileSystem } from '../effects/world.ts';
 import { realFiles } from '../effects/world.ts';
+import { withKeptSettings } from './explain.ts';
 import { judge } from './judge.ts';
 import type { Policy } from './policy.ts';
 import type { Rule } from './rule.ts';
+import { withWorktrees, worktreeFinder } from './worktrees.ts';
 
 export interface CallContext {
   /** The folder that the call runs in. Default: the project's root. */
@@ -30,9 +32,12 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     const repository = findRepository(nativePath(cwd, platform));
     return repository && currentBranch(repository.gitDir);
   };
-  return judge(policy, effectsOf(call, { platform, home, root, cwd, files }, policy.programs), {
+  const worktreeOf = worktreeFinder(policy, files);
+  const effects = effectsOf(call, { platform, home, root, cwd, files, worktreeOf }, policy.programs);
+  const decision = judge(withWorktrees(policy, effects, cwd, worktreeOf), effects, {
     permissionMode: context.permissionMode ?? 'default',
     branch: () => context.branch ?? branch(),
     sessionRules: context.sessionRules ?? [],
   });
+  return withKeptSettings(decision, policy);
 }

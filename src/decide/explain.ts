@@ -1,9 +1,9 @@
 import { type Effect, UNKNOWN } from '../core/effect.ts';
-import type { Finding, RuleLabel } from '../core/verdict.ts';
+import type { Decision, Finding, RuleLabel } from '../core/verdict.ts';
 import { canonicalPath, nativePath, pathBelow } from '../effects/paths.ts';
 import { shorten } from '../text/visible.ts';
 import { isFileEffect } from './match/effect.ts';
-import type { Places } from './policy.ts';
+import type { Places, Policy } from './policy.ts';
 
 type Anchors = Pick<Places, 'platform' | 'home' | 'root'>;
 
@@ -40,6 +40,24 @@ export function subjectOf(effect: Effect, anchors: Anchors): string {
   if (effect.kind !== 'run') return effect.kind === 'tool' ? effect.tool : effect.part;
   const quoted = (word: string): string => (/^[^\s'"]+$/.test(word) ? word : JSON.stringify(word));
   return [effect.name, ...effect.args].map((word) => quoted(known(word))).join(' ');
+}
+
+export function goneNote(what: string, file: string): string {
+  return `${what} is gone from ${file}, and holds until the user accepts that with \`afk trust\`.`;
+}
+
+/** Says so if a setting that is gone from its file had a part in the verdict. A rule says it in its own reason. */
+export function withKeptSettings(decision: Decision, { kept }: Policy): Decision {
+  if (!kept || decision.verdict === 'allow' || decision.verdict === 'pass') return decision;
+  const deciding = decision.findings.filter(({ verdict }) => verdict === decision.verdict);
+  const isShutOut = deciding.some(({ verdict, basis }) => verdict === 'deny' && basis !== 'rule');
+  const programs = kept.programs.filter((name) => deciding.some(({ effect }) => effect.cause?.program === name));
+  const settings = [
+    ...(kept.unmatched && isShutOut ? ['unmatched: deny'] : []),
+    ...programs.map((name) => `programs.${name}`),
+  ];
+  const notes = settings.map((setting) => goneNote(`\`${setting}\``, 'the policy file'));
+  return { ...decision, reason: [decision.reason, ...notes].join('\n') };
 }
 
 /** One line for each deciding finding: the effect, why, and the rule's place. */

@@ -8,8 +8,12 @@ export interface Places {
   platform: Platform;
   home: string;
   root: string;
-  /** Each anchor as it is spelled and, if that differs, with its links followed. */
+  /** Each anchor as it is spelled and with its links followed. In a call, `root` also holds the worktrees that it reaches. */
   anchors: Record<'root' | 'home' | 'temp', string[]>;
+  /** How the project's other worktrees are told from other folders. The path is native. */
+  repository?: { mainRoot: string; rootId?: string };
+  /** The places that allows go by, if they leave a worktree out. */
+  forAllows?: Places;
 }
 
 /** The part of a policy that is plain JSON. */
@@ -22,6 +26,8 @@ export interface PolicySettings extends Places {
   /** A regular expression for the tools whose unmatched effects ask, in place of the usual ones. */
   intercept?: string;
   programs: ProgramTable;
+  /** The settings that are gone from their files and still hold: `unmatched: deny`, and entries of `programs`. */
+  kept?: { unmatched: boolean; programs: string[] };
   /** How many rules and settings wait for `afk trust`. */
   waiting: number;
   /** Why a file did not load, a line each. While there is one, nothing is allowed. */

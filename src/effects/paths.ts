@@ -32,8 +32,10 @@ export function pathBelow(folder: string, path: string): string | undefined {
   return path[folder.length] === '/' ? path.slice(folder.length + 1) : undefined;
 }
 
-/** As `pathBelow` for the project's root, ignoring case where the file system does. */
-export function pathInProject(path: string, { root, platform }: World): string | undefined {
+/** As `pathBelow` for the project's root or the worktree that holds the path, ignoring case where the file system does. */
+export function pathInProject(path: string, world: World): string | undefined {
+  const { platform } = world;
+  const root = world.worktreeOf?.(path) ?? world.root;
   const sameRoot = platform !== 'linux' && path.slice(0, root.length).toLowerCase() === root.toLowerCase();
   return pathBelow(root, sameRoot ? root + path.slice(root.length) : path);
 }

@@ -10,6 +10,8 @@ export interface World {
   home: string;
   /** The repository's root, or the start folder outside a repository. */
   root: string;
+  /** The root of the project's worktree that holds a path, if that is not `root`. */
+  worktreeOf?(path: string): string | undefined;
   cwd: string;
   files: FileSystem;
 }

@@ -4,7 +4,7 @@ import type { Decision, Finding } from '../core/verdict.ts';
 import { type CallContext, decide } from '../decide/decide.ts';
 import type { Policy } from '../decide/policy.ts';
 import { nativePath } from '../effects/paths.ts';
-import { livePolicy } from '../policy/cache/live-policy.ts';
+import { sessionPolicy } from '../policy/cache/session-policy.ts';
 import { verdictFields } from '../state/audit/call-line.ts';
 import { appendAudit } from '../state/audit/log.ts';
 import type { CallLine } from '../state/audit/record.ts';
@@ -24,7 +24,7 @@ export interface JudgedCall {
 export async function judgeCall(event: CallEvent, host: Host): Promise<JudgedCall> {
   const { call, cwd, permissionMode, sessionId } = event;
   const startDir = startFolder(event, host);
-  const policy = await livePolicy({ home: host.home, startDir, ...settingsIn(host.env) });
+  const policy = await sessionPolicy({ home: host.home, sessionId, startDir, ...settingsIn(host.env) });
   const context = { cwd, permissionMode, sessionRules: sessionRules(host.home, sessionId) };
   return { event, startDir, policy, context, decision: decide(policy, call, context) };
 }

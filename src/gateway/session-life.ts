@@ -3,7 +3,7 @@ import type { CallsDoneEvent, EventNamed, SessionEvent } from '../agents/claude/
 import { settingsIn } from '../agents/claude/settings-files.ts';
 import { readResident } from '../daemon/resident-endpoint.ts';
 import type { Policy } from '../decide/policy.ts';
-import { livePolicy } from '../policy/cache/live-policy.ts';
+import { sessionPolicy } from '../policy/cache/session-policy.ts';
 import { scrubText } from '../secrets/scrub.ts';
 import { pause } from '../state/lock.ts';
 import { moveSessionMode } from '../state/modes.ts';
@@ -43,7 +43,12 @@ export async function onSessionStart(event: EventNamed<'SessionStart'>, host: Ho
   if (event.source === 'clear') await moveSessionMode(host.home, processKey(host), event.sessionId);
   if (event.source === 'compact' || !claim(host, event.sessionId, [event.name]).first) return {};
   const warning = warningAbout(
-    await livePolicy({ home: host.home, startDir: startFolder(event, host), ...settingsIn(host.env) }),
+    await sessionPolicy({
+      home: host.home,
+      sessionId: event.sessionId,
+      startDir: startFolder(event, host),
+      ...settingsIn(host.env),
+    }),
   );
   return warning ? withWarning({}, warning) : {};
 }

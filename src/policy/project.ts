@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Workspace } from '../core/session.ts';
 import type { Places } from '../decide/policy.ts';
+import { folderId } from '../decide/worktrees.ts';
 import { canonicalPath } from '../effects/paths.ts';
 import { findRepository } from '../effects/repository.ts';
 import type { Platform } from '../effects/world.ts';
@@ -12,12 +13,14 @@ export interface Project extends Workspace {
   root: string;
   /** Shared by all worktrees: trust and learned rules belong to it. */
   mainRoot: string;
+  /** Tells the root's folder after it has been renamed. */
+  rootId?: string;
 }
 
 export function projectOf({ home, startDir: given, configDir }: Workspace): Project {
   const startDir = resolve(given);
   const { root = startDir, mainRoot = startDir } = findRepository(startDir) ?? {};
-  return { home, startDir, configDir, root, mainRoot };
+  return { home, startDir, configDir, root, mainRoot, rootId: folderId(root) };
 }
 
 /** Fixed, since a repository can set `TMPDIR` for the hook. */
@@ -28,12 +31,12 @@ function tempFolders(home: string, platform: Platform): string[] {
   return [...shared, '/var/folders'].flatMap((folder) => [folder, `/private${folder}`]);
 }
 
-export function placesOf(project: Pick<Project, 'home' | 'root'>, platform: Platform): Places {
+export function placesOf(project: Project, platform: Platform): Places {
   const [home, root] = [canonicalPath(project.home, '/', platform), canonicalPath(project.root, '/', platform)];
   const files = realFiles(platform);
   const withReal = (...paths: string[]): string[] => [
     ...new Set([...paths, ...paths.map((path) => files.realPath(path))]),
   ];
   const anchors = { root: withReal(root), home: withReal(home), temp: withReal(...tempFolders(home, platform)) };
-  return { platform, home, root, anchors };
+  return { platform, home, root, anchors, repository: { mainRoot: project.mainRoot, rootId: project.rootId } };
 }

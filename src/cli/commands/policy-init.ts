@@ -29,7 +29,7 @@ export function command(): Command {
         throw new UserError(`${shown(existing)} already exists`, 'edit it, or remove it first');
 
       const schema = join(root, SCHEMA_COPY);
-      mkdirSync(dirname(schema), { recursive: true });
+      mkdirSync(dirname(schema), { recursive: true, mode: 0o755 });
       // A cloned repository may have put a link there.
       rmSync(schema, { force: true });
       copyFileSync(join(packageRoot, 'schemas', 'afk.policy.schema.json'), schema);
@@ -37,7 +37,7 @@ export function command(): Command {
 
       const file = join(root, POLICY_NAMES[0]);
       const ecosystems = ecosystemsIn(root);
-      writeFileSync(file, starterPolicy(ecosystems), { flag: 'wx' });
+      writeFileSync(file, starterPolicy(ecosystems), { flag: 'wx', mode: 0o644 });
       const found = ecosystems.length > 0 ? `, with tests for ${ecosystems.map(({ name }) => name).join(', ')}` : '';
       print(`Wrote ${shown(file)}${found}.`, `Wrote ${shown(schema)}, for completion in editors.`);
       await offerImport(project, options.import);

@@ -1,7 +1,9 @@
 import { Command } from 'commander';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
+import { describeRestriction, type Restriction } from '../../policy/layers/restrictions.ts';
 import { loadLayers } from '../../policy/load.ts';
 import { describeLoosening } from '../../policy/trust/loosenings.ts';
+import { pendingLosses } from '../../policy/trust/pending-losses.ts';
 import { changeTrust } from '../../policy/trust/store.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
@@ -16,7 +18,7 @@ interface Options {
 
 export function command(): Command {
   return new Command('trust')
-    .description("show what this repository's policy would loosen, and let it")
+    .description("show what this repository's policy would loosen or has dropped, and accept it")
     .option('-y, --yes', 'do not ask')
     .option('--revoke', 'take back all trust in this repository')
     .option('--json', 'print what waits as JSON; with --yes, also trust it')
@@ -29,6 +31,8 @@ export function command(): Command {
       }
       const policy = sound(loadLayers(project));
       const { untrusted } = policy;
+      const { losses, accept } = await pendingLosses(project, policy);
+      const changes = untrusted.length + losses.length;
       if (json) {
         const waiting = untrusted.map((each) => ({
           kind: each.kind,
@@ -36,27 +40,39 @@ export function command(): Command {
           line: each.line,
           text: describeLoosening(each),
         }));
-        printJson({ waiting, trusted: Boolean(yes) });
+        const lost = losses.map((each) => ({ kind: each.kind, ...sourceOf(each), text: describeRestriction(each) }));
+        printJson({ waiting, lost, trusted: Boolean(yes) });
       } else {
-        print(...(untrusted.length > 0 ? listing(policy) : ['Nothing waits for trust.']));
+        print(...(changes > 0 ? listing(policy, losses) : ['Nothing waits for trust.']));
       }
-      if (untrusted.length === 0 || (json && !yes)) return;
+      if (changes === 0 || (json && !yes)) return;
       const agreed = yes || (await confirm('Trust these?'));
       if (agreed === undefined) throw new UserError('there is no terminal to ask in', 'run `afk trust --yes`');
       if (!agreed) throw new UserError('nothing was trusted', undefined, 1);
       // Only what was shown is trusted, even if a file has changed since.
+      await accept();
       await changeTrust(project, (fingerprints) => {
         for (const { fingerprint } of untrusted) fingerprints.add(fingerprint);
       });
-      if (!json) print(`Trusted ${plural(untrusted.length, 'change')}.`);
+      if (!json) print(`Trusted ${plural(changes, 'change')}.`);
     });
 }
 
-function listing(policy: LoadedPolicy): string[] {
-  const rows = policy.untrusted.map((each) =>
-    [fileName(each.file, policy) + (each.line > 0 ? `:${each.line}` : ''), describeLoosening(each)].map((cell) =>
-      visibleLine(cell),
-    ),
-  );
-  return ['This repository asks to:', ...table(rows, '  ')];
+function sourceOf(loss: Restriction): { file: string; line: number } {
+  return { file: loss.sources[0] ?? loss.top, line: loss.kind === 'rule' ? loss.line : 0 };
+}
+
+function listing(policy: LoadedPolicy, losses: Restriction[]): string[] {
+  const section = (title: string, entries: { file: string; line: number; text: string }[]): string[] => {
+    const rows = entries.map(({ file, line, text }) =>
+      [fileName(file, policy) + (line > 0 ? `:${line}` : ''), text].map((cell) => visibleLine(cell)),
+    );
+    return rows.length > 0 ? [title, ...table(rows, '  ')] : [];
+  };
+  const waiting = policy.untrusted.map((each) => ({ ...each, text: describeLoosening(each) }));
+  const lost = losses.map((each) => ({ ...sourceOf(each), text: describeRestriction(each) }));
+  return [
+    ...section('This repository asks to:', waiting),
+    ...section('These are gone from the policy, and hold until you accept that:', lost),
+  ];
 }

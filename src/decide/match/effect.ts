@@ -27,13 +27,16 @@ export function matchClause(clause: Clause, effect: Effect, places: Places): Mat
 
 function matchAt({ rule, matchers }: Clause, effect: Effect, path: string, places: Places): Match {
   const reach = rule.label.action === 'allow' ? 'narrow' : 'broad';
-  const match = bestMatch(matchers, (matcher) => matchOne(matcher, effect, path, reach, places));
+  const within = reach === 'narrow' ? (places.forAllows ?? places) : places;
+  const match = bestMatch(matchers, (matcher) => matchOne(matcher, effect, path, reach, within));
   return match === 'no' || isExcepted(rule, effect, path, places) ? 'no' : match;
 }
 
 function isExcepted({ label, except }: RuleTerms, effect: Effect, path: string, places: Places): boolean {
   const reach = label.action === 'allow' ? 'broad' : 'narrow';
-  return except?.some((matcher) => matchOne(matcher, effect, path, reach, places) !== 'no') ?? false;
+  // A preset's ask excepts what the presets allow, so it goes by the same places.
+  const within = reach === 'narrow' && label.preset ? (places.forAllows ?? places) : places;
+  return except?.some((matcher) => matchOne(matcher, effect, path, reach, within) !== 'no') ?? false;
 }
 
 function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, places: Places): Match {

@@ -6,6 +6,9 @@ import type { Places } from '../policy.ts';
 import type { PathMatcher, Reach } from '../rule.ts';
 import { library } from './libraries.ts';
 
+/** Where the agent makes its worktrees, below a project's root. */
+export const AGENT_WORKTREES = '.claude/worktrees/';
+
 const compiled = new Map<string, Minimatch>();
 
 /** The default file systems of macOS and Windows ignore case. */
@@ -27,7 +30,7 @@ export function matchesPath(
   const sweeps = reach === 'broad' && matcher.anchor !== 'anywhere' && sweepsFolder(effect, target, places);
   if (!sweeps && matcher.needle && !target.includes(fold(matcher.needle, places))) return false;
   if (matcher.anchor === 'anywhere') return matchesAnywhere(matcher, target, places);
-  for (const anchor of matcher.anchor === 'absolute' ? ['/'] : places.anchors[matcher.anchor]) {
+  for (const anchor of anchorsOf(matcher, target, places)) {
     const base = fold(baseOf(matcher.prefix, anchor), places);
     const rest = pathBelow(base, target);
     if (rest === undefined) {
@@ -38,6 +41,22 @@ export function matchesPath(
     }
   }
   return false;
+}
+
+function anchorsOf({ anchor, prefix }: PathMatcher, target: string, places: Places): string[] {
+  if (anchor === 'absolute' || anchor === 'anywhere') return ['/'];
+  return anchor === 'root' && !`${prefix}/`.startsWith(AGENT_WORKTREES)
+    ? rootsFor(target, places)
+    : places.anchors[anchor];
+}
+
+/** A worktree that the agent made is a project of its own: a rule on `.claude` is not about the files in it. */
+function rootsFor(target: string, places: Places): string[] {
+  const { root: roots } = places.anchors;
+  if (!target.includes(AGENT_WORKTREES)) return roots;
+  return roots.filter(
+    (root) => !pathBelow(`${fold(root, places)}/${AGENT_WORKTREES.slice(0, -1)}`, target)?.includes('/'),
+  );
 }
 
 function baseOf(prefix: string, anchor: string): string {
@@ -67,7 +86,7 @@ function matchesRest(matcher: PathMatcher, rest: string, places: Places): boolea
 function matchesAnywhere(matcher: PathMatcher, target: string, places: Places): boolean {
   // The folders that hold the project are not part of it: `build` must not match all of /srv/build/shop.
   let path = target.slice(1);
-  for (const root of places.anchors.root) path = pathBelow(fold(root, places), target) ?? path;
+  for (const root of rootsFor(target, places).toReversed()) path = pathBelow(fold(root, places), target) ?? path;
   if (matcher.glob) return matchesGlob(matcher, `**/${matcher.glob}`, path, places);
   return `/${path}/`.includes(`/${fold(matcher.prefix, places)}/`);
 }

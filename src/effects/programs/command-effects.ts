@@ -66,7 +66,10 @@ function recordCommand(invocation: Invocation, origin: Origin): string {
 
 function withEnvironment({ environment, words }: Invocation, origin: Origin): Origin {
   if (environment.size === 0 || origin.altered) return origin;
-  const assignments = alteringAssignments(environment, origin.trace.world.root);
+  const assignments = alteringAssignments(
+    environment,
+    origin.trace.world.worktreeOf?.(origin.cwd) ?? origin.trace.world.root,
+  );
   if (assignments.length === 0) return origin;
   const cause = recordImplied(['env', ...assignments, ...words], origin, true);
   return { ...origin, cause, altered: `\`${assignments[0]?.split('=', 1)[0]}=\` changes what runs` };

@@ -111,7 +111,7 @@ function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Origin): 
 }
 
 function gitOutput({ words }: RunEffect, { cwd, trace }: Origin): string {
-  const { root } = trace.world;
+  const root = trace.world.worktreeOf?.(cwd) ?? trace.world.root;
   const line = words.join(' ');
   if (line === 'rev-parse --show-toplevel') return pathInProject(cwd, trace.world) === undefined ? UNKNOWN : root;
   const [, extension] = /^ls-files(?: -z)?(?: --)? (\*\.\w+)$/.exec(line) ?? [];

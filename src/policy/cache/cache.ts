@@ -1,10 +1,12 @@
 import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Policy, PolicySettings } from '../../decide/policy.ts';
 import type { Matcher, RuleTerms } from '../../decide/rule.ts';
 import type { Clause } from '../../decide/rule-index.ts';
 import { build } from '../../installation.ts';
 import { errorCode, statePath } from '../../state/files.ts';
 import { hashOf, openTable } from '../../text/stored-table.ts';
+import type { Restriction } from '../layers/restrictions.ts';
 import type { Project } from '../project.ts';
 
 /** A cache is a stored table of this header, each index key's clauses and each rule's terms. */
@@ -12,24 +14,38 @@ export interface CacheHeader {
   identity: string;
   /** The stamp of each input when it was read. */
   stamps: [file: string, stamp: string][];
+  /** Changes whenever the policy's restrictions do. */
+  revision: string;
   settings: PolicySettings;
 }
 
 export const HEADER_KEY = '#';
+export const RESTRICTIONS_KEY = '#restrictions';
+
+/** Where a compiled policy is kept. A session that has losses has its own, and `variant` names them. */
+export interface CacheSlot {
+  path: string;
+  variant?: string;
+}
 
 /** A clause, with its rule as the key that holds the terms. */
 export type StoredClause = [rule: string, matchers: Matcher[]];
 
-export interface CompiledPolicy extends Pick<CacheHeader, 'identity' | 'stamps'> {
+export interface CompiledPolicy extends Pick<CacheHeader, 'identity' | 'stamps' | 'revision'> {
   policy: Policy;
+  restrictions(): Restriction[];
 }
 
 /** What the policy depends on, besides the contents of files. */
-export function identityOf({ home, startDir, configDir, root, mainRoot }: Project): string {
-  return [build.id, home, startDir, root, mainRoot, configDir].join('\n');
+export function identityOf(
+  { home, startDir, configDir, root, mainRoot, rootId }: Project,
+  { variant }: CacheSlot,
+): string {
+  return [build.id, home, startDir, root, mainRoot, rootId, configDir, variant].join('\n');
 }
 
-export function cachePath({ home, startDir }: Project): string {
+export function cachePath({ home, startDir }: Project, sessionFolder?: string): string {
+  if (sessionFolder) return join(sessionFolder, 'compiled-policy');
   // A collision only costs a recompilation, since the header holds the whole identity.
   return statePath(home, 'cache', 'policies', hashOf(startDir).toString(16));
 }
@@ -44,19 +60,22 @@ export function stampOf(file: string): string {
   }
 }
 
-export function isCurrent({ identity, stamps }: CompiledPolicy, project: Project): boolean {
-  return identity === identityOf(project) && stamps.every(([file, stamp]) => stampOf(file) === stamp);
+export function isCurrent({ identity, stamps }: CompiledPolicy, project: Project, slot: CacheSlot): boolean {
+  return identity === identityOf(project, slot) && stamps.every(([file, stamp]) => stampOf(file) === stamp);
 }
 
 /** Undefined if there is no usable cache. */
-export function readCache(project: Project): CompiledPolicy | undefined {
-  const path = cachePath(project);
+export function readCache(
+  project: Project,
+  slot: CacheSlot = { path: cachePath(project) },
+): CompiledPolicy | undefined {
+  const { path } = slot;
   try {
     const lookUp = openTable(path);
-    const header = lookUp(HEADER_KEY) as CacheHeader;
-    const policy = { ...header.settings, index: { get: clauseReader(lookUp, path) } };
-    const compiled = { identity: header.identity, stamps: header.stamps, policy };
-    return isCurrent(compiled, project) ? compiled : undefined;
+    const { settings, ...header } = lookUp(HEADER_KEY) as CacheHeader;
+    const policy = { ...settings, index: { get: clauseReader(lookUp, path) } };
+    const compiled = { ...header, policy, restrictions: () => lookUp(RESTRICTIONS_KEY) as Restriction[] };
+    return isCurrent(compiled, project, slot) ? compiled : undefined;
   } catch {
     return undefined;
   }

@@ -5,23 +5,32 @@ import type { RuleTerms } from '../../decide/rule.ts';
 import { makePrivateFolder } from '../../state/files.ts';
 import { tableBytes } from '../../text/stored-table.ts';
 import type { LoadedPolicy } from '../layers/assemble.ts';
+import type { Restriction } from '../layers/restrictions.ts';
 import { loadLayers } from '../load.ts';
 import type { Project } from '../project.ts';
+import { fingerprintOf } from '../trust/loosenings.ts';
 import { trustPath } from '../trust/store.ts';
 import {
   type CacheHeader,
+  type CacheSlot,
   type CompiledPolicy,
   cachePath,
   HEADER_KEY,
   identityOf,
+  RESTRICTIONS_KEY,
   type StoredClause,
   stampOf,
 } from './cache.ts';
+import { updateHistory } from './session-losses.ts';
 
 const MOST_CACHES = 64;
 
 /** Loads all layers from their YAML, and caches the result for the calls to come. */
-export function recompile(project: Project): CompiledPolicy {
+export function recompile(
+  project: Project,
+  slot: CacheSlot = { path: cachePath(project) },
+  earlier?: Restriction[],
+): CompiledPolicy {
   const stamps: CacheHeader['stamps'] = [];
   const beforeInput = (file: string): void => {
     const stamp = stampOf(file);
@@ -29,14 +38,31 @@ export function recompile(project: Project): CompiledPolicy {
     stamps.push([file, isWithinTick(stamp) ? 'fresh' : stamp]);
   };
   beforeInput(trustPath(project.home));
-  const policy = loadLayers(project, { beforeInput });
-  const compiled = { identity: identityOf(project), stamps, policy };
+  const policy = loadLayers(project, { beforeInput, earlier });
+  const { restrictions } = policy;
+  const compiled = {
+    identity: identityOf(project, slot),
+    stamps,
+    revision: fingerprintOf(restrictions),
+    policy,
+    restrictions: () => restrictions,
+  };
   try {
-    writeCache(cachePath(project), compiled);
+    writeCache(slot.path, compiled);
+    removeOldest(dirname(cachePath(project)));
   } catch {
     // On a full or read-only disk, calls are slower and no less right.
   }
   return compiled;
+}
+
+/** Compares a session's history with the policy on disk, and compiles what the session has lost back in. */
+export async function reviseSession(folder: string, project: Project, live: CompiledPolicy): Promise<CompiledPolicy> {
+  const held = live.restrictions();
+  const lost = await updateHistory(folder, project, held);
+  if (lost.length === 0) return live;
+  // The files are read again, and may have changed again.
+  return recompile(project, { path: cachePath(project, folder), variant: fingerprintOf(lost) }, [...held, ...lost]);
 }
 
 function isWithinTick(stamp: string): boolean {
@@ -45,10 +71,24 @@ function isWithinTick(stamp: string): boolean {
   return Math.abs(Date.now() - changed) < tick;
 }
 
-function writeCache(path: string, { identity, stamps, policy }: CompiledPolicy & { policy: LoadedPolicy }): void {
-  const { index, rules: _rules, files: _files, untrusted: _untrusted, diagnostics: _diagnostics, ...settings } = policy;
-  const header: CacheHeader = { identity, stamps, settings };
-  const table = new Map<string, unknown>([[HEADER_KEY, header]]);
+function writeCache(
+  path: string,
+  { identity, stamps, revision, policy }: CompiledPolicy & { policy: LoadedPolicy },
+): void {
+  const {
+    index,
+    restrictions,
+    rules: _rules,
+    files: _files,
+    untrusted: _untrusted,
+    diagnostics: _diagnostics,
+    ...settings
+  } = policy;
+  const header: CacheHeader = { identity, stamps, revision, settings };
+  const table = new Map<string, unknown>([
+    [HEADER_KEY, header],
+    [RESTRICTIONS_KEY, restrictions],
+  ]);
   const ruleKeys = new Map<RuleTerms, string>();
   for (const [key, clauses] of index) {
     const stored = clauses.map(({ rule, matchers }): StoredClause => {
@@ -61,7 +101,6 @@ function writeCache(path: string, { identity, stamps, policy }: CompiledPolicy &
   }
   makePrivateFolder(dirname(path));
   writeFileAtomic.sync(path, tableBytes(table), { mode: 0o600, fsync: false });
-  removeOldest(dirname(path));
 }
 
 function removeOldest(folder: string): void {

@@ -6,6 +6,7 @@ import { type Clause, indexRules } from '../../decide/rule-index.ts';
 import { hostPlatform } from '../../effects/paths.ts';
 import type { Platform } from '../../effects/world.ts';
 import { configPath } from '../../state/config.ts';
+import { statePath } from '../../state/files.ts';
 import { placesOf } from '../project.ts';
 import { type Diagnostic, summariseDiagnostic } from '../syntax/diagnostic.ts';
 import type { PolicyFile } from '../syntax/policy-file.ts';
@@ -14,6 +15,7 @@ import { applyTrust, withoutLoosening } from '../trust/apply-trust.ts';
 import type { Loosening } from '../trust/loosenings.ts';
 import { guardRules } from './guard.ts';
 import type { Layers, LayerTree } from './read-layers.ts';
+import { lostFrom, type Restriction, restrictionsOf, withRestrictions } from './restrictions.ts';
 
 /** A policy, with what tools that explain or check it need. */
 export interface LoadedPolicy extends Policy {
@@ -23,6 +25,8 @@ export interface LoadedPolicy extends Policy {
   /** As they were written. A preset that two layers extend is listed for each. */
   files: PolicyFile[];
   untrusted: Loosening[];
+  /** What the files stop, for a session to remember. */
+  restrictions: Restriction[];
   diagnostics: Diagnostic[];
 }
 
@@ -30,6 +34,8 @@ export interface AssemblyOptions {
   /** Default: everything is. */
   isTrusted?(fingerprint: string): boolean;
   platform?: Platform;
+  /** What a session has had. It holds even if the files have dropped it. */
+  earlier?: Restriction[];
 }
 
 /** Merges the layers into one policy. */
@@ -38,8 +44,11 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
   const places = placesOf(layers.project, platform);
   const files = layers.trees.flatMap((tree) => tree.files);
   const diagnostics = files.flatMap((file) => file.diagnostics);
-  const { trees, waiting } = applyTrust(layers.trees, isTrusted);
+  const { trees: onDisk, waiting } = applyTrust(layers.trees, isTrusted);
+  const restrictions = restrictionsOf(onDisk, statePath(layers.project.home));
+  const trees = options.earlier ? withRestrictions(onDisk, lostFrom(options.earlier, restrictions)) : onDisk;
   const inForce = trees.flatMap((tree) => tree.files);
+  const kept = inForce.filter((file) => file.kept);
   const defaults = inForce.map((file) => file.defaults);
 
   const fences = fencesOf(trees);
@@ -55,13 +64,15 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
     timeout: sharedTimeout(defaults),
     intercept: layers.intercept,
     // The first definition holds, so a later layer cannot hide a program's effects from an earlier one's rules.
-    programs: Object.assign({}, ...inForce.map((file) => file.programs).reverse()),
+    programs: Object.assign({}, ...[...kept, ...inForce].map((file) => file.programs).reverse()),
+    kept: kept.length > 0 ? keptSettings(kept) : undefined,
     waiting: waiting.length,
     problems: diagnostics.map(summariseDiagnostic),
     index: indexRules(rules),
     rules,
     files,
     untrusted: waiting,
+    restrictions,
     diagnostics,
   };
 }
@@ -110,6 +121,13 @@ function mergeRules(trees: LayerTree[], fences: Fences, configDefaults: Defaults
     }
   }
   return rules;
+}
+
+function keptSettings(kept: PolicyFile[]): Policy['kept'] {
+  return {
+    unmatched: kept.some(({ defaults }) => defaults.unmatched === 'deny'),
+    programs: kept.flatMap(({ programs }) => Object.keys(programs)),
+  };
 }
 
 /** The safest `on_timeout` that any file sets, with that file's `timeout`. */

@@ -4,6 +4,8 @@ import type { Placement } from '../syntax/compile-rule.ts';
 import type { Diagnostic } from '../syntax/diagnostic.ts';
 import { emptyPolicyFile, type PolicyFile, parsePolicyFile } from '../syntax/policy-file.ts';
 import type { ReadPolicy } from '../syntax/policy-text.ts';
+import { keptFile } from './kept-file.ts';
+import type { LastGood } from './last-good.ts';
 import { PRESET_PREFIX, presetNames, readPreset, unknownPreset } from './presets.ts';
 
 const DEEPEST_EXTENDS = 16;
@@ -15,8 +17,7 @@ export type PolicyTree = PolicyFile[];
 export interface TreeSource {
   root: string;
   read: ReadPolicy;
-  /** Keeps the text of files that load, and gives it back when they no longer do. */
-  lastGood?: { get(file: string): string | undefined; set(file: string, text: string): void };
+  lastGood?: LastGood;
 }
 
 export function isPolicyName(file: string): boolean {
@@ -31,15 +32,18 @@ export function folderInProject(dir: string, root: string): string | undefined {
 
 export function loadTree(top: Placement, source: TreeSource): PolicyTree {
   const tree: PolicyTree = [];
-  const add = (placement: Placement, chain: string[]): void => {
+  const add = (placement: Placement, chain: string[], goneFrom?: string): void => {
     if (tree.some(({ file }) => file === placement.file)) return;
-    for (const file of placement.preset ? [readPreset(placement.file, placement.layer)] : load(placement, source)) {
+    for (const loaded of placement.preset ? [readPreset(placement.file, placement.layer)] : load(placement, source)) {
+      const emptied = goneFrom ?? (loaded.kept ? loaded.file : undefined);
+      const file = emptied ? keptFile(loaded, emptied) : loaded;
       tree.push(file);
       for (const { name, span } of file.extends) {
         const target = placementOf(name, file, source.root);
-        const fault = refusal(target, [...chain, file.file], tree, source);
-        if (fault) file.diagnostics.push({ code: 'bad-extends', file: file.file, span, ...fault });
-        if (!fault || (fault.isMissing && source.lastGood?.get(target.file))) add(target, [...chain, file.file]);
+        const fault = extendsFault(target, [...chain, file.file], tree, source);
+        if (fault && !emptied) file.diagnostics.push({ code: 'bad-extends', file: file.file, span, ...fault });
+        if (!fault || (fault.isMissing && source.lastGood?.get(target.file)))
+          add(target, [...chain, file.file], emptied);
       }
     }
   };
@@ -47,30 +51,42 @@ export function loadTree(top: Placement, source: TreeSource): PolicyTree {
   return tree;
 }
 
-/** The file and, if it is broken, its last good version too. */
+/** The file and, if it is broken or has been emptied, its last good version too. */
 function load(placement: Placement, { read, lastGood }: TreeSource): PolicyFile[] {
   const text = read(placement.file) ?? { code: 'unreadable', file: placement.file, message: 'there is no such file' };
   const file = typeof text === 'string' ? parsePolicyFile(text, placement) : emptyPolicyFile(placement, [text]);
+  const earlier = lastGood?.get(placement.file);
   if (typeof text === 'string' && file.diagnostics.length === 0) {
+    // A failed save leaves an empty file.
+    if (!text.trim() && earlier?.trim()) return [file, { ...parsePolicyFile(earlier, placement), kept: true }];
     lastGood?.set(placement.file, text);
     return [file];
   }
-  const earlier = lastGood?.get(placement.file);
   return earlier === undefined ? [file] : [file, parsePolicyFile(earlier, placement)];
+}
+
+/** The preset or the path that an entry of `extends` names. */
+export function extendedFile(name: string, from: PolicyFile): string {
+  return name.startsWith(PRESET_PREFIX) ? name : resolve(dirname(from.file), name);
 }
 
 function placementOf(name: string, from: PolicyFile, root: string): Placement {
   const { layer } = from;
   if (name.startsWith(PRESET_PREFIX)) return { file: name, layer, folder: '', preset: true };
-  const file = resolve(dirname(from.file), name);
+  const file = extendedFile(name, from);
   // A shared file's paths start where its user's do. Another folder's policy keeps its own.
   const isOwnPolicy = isPolicyName(file) && (layer === 'project' || layer === 'local');
   return { file, layer, folder: (isOwnPolicy ? folderInProject(dirname(file), root) : undefined) ?? from.folder };
 }
 
-type Refusal = Pick<Diagnostic, 'message' | 'help'> & { isMissing?: boolean };
+type ExtendsFault = Pick<Diagnostic, 'message' | 'help'> & { isMissing?: boolean };
 
-function refusal(target: Placement, chain: string[], tree: PolicyTree, { read }: TreeSource): Refusal | undefined {
+function extendsFault(
+  target: Placement,
+  chain: string[],
+  tree: PolicyTree,
+  { read }: TreeSource,
+): ExtendsFault | undefined {
   if (target.preset) return unknownPreset(target.file);
   if (!/\.ya?ml$/i.test(target.file)) {
     const close = didYouMean(PRESET_PREFIX + basename(target.file), presetNames());

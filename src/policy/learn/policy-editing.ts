@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { statePath } from '../../state/files.ts';
@@ -41,6 +41,11 @@ export function parseSound(text: string, placement: Placement): PolicyFile {
   return parsed;
 }
 
+/** Whoever can write a policy can change verdicts, so only its owner may, whatever the umask. */
+function policyMode(file: string): number {
+  return (statSync(file, { throwIfNoEntry: false })?.mode ?? 0o666 & ~process.umask()) & 0o755;
+}
+
 /** Rewrites a policy file, which must load before and after. `blank` stands in for a missing one. */
 export function editPolicy(
   placement: Placement,
@@ -53,6 +58,6 @@ export function editPolicy(
   const after = parseSound(edited, placement);
   // A person's editor takes no lock.
   if (textOf(placement.file) !== found) return editPolicy(placement, blank, edit);
-  if (edited !== text) writeFileAtomic.sync(placement.file, edited);
+  if (edited !== text) writeFileAtomic.sync(placement.file, edited, { mode: policyMode(placement.file) });
   return after;
 }

@@ -18,6 +18,8 @@ export interface PolicyFile extends Placement {
   programs: ProgramTable;
   tests: PolicyTest[];
   diagnostics: Diagnostic[];
+  /** It is no longer on disk, and holds until a person accepts that. */
+  kept?: boolean;
 }
 
 export function emptyPolicyFile(placement: Placement, diagnostics: Diagnostic[] = []): PolicyFile {

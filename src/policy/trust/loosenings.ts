@@ -18,7 +18,7 @@ function sortedKeys(_: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function fingerprintOf(meaning: unknown[]): string {
+export function fingerprintOf(meaning: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(meaning, sortedKeys)).digest('hex').slice(0, 32);
 }
 

@@ -1,0 +1,84 @@
+import { statSync } from 'node:fs';
+import { posix } from 'node:path';
+import { type Effect, UNKNOWN } from '../core/effect.ts';
+import { canonicalPath, nativePath, pathBelow } from '../effects/paths.ts';
+import { findRepository } from '../effects/repository.ts';
+import type { FileSystem } from '../effects/world.ts';
+import { isFileEffect } from './match/effect.ts';
+import { AGENT_WORKTREES } from './match/path.ts';
+import type { Places, Policy } from './policy.ts';
+
+type WorktreeFinder = (path: string) => string | undefined;
+
+/** No system accepts a longer path. */
+const LONGEST_PATH = 4096;
+
+/** Stays the same when a folder is renamed. A new folder may reuse an inode, but not with the same time of birth. */
+export function folderId(folder: string): string | undefined {
+  try {
+    const entry = statSync(folder, { throwIfNoEntry: false, bigint: true });
+    return entry?.birthtimeNs ? `${entry.dev} ${entry.ino} ${entry.birthtimeNs}` : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Finds the innermost of the project's other worktrees that holds a path. One finder serves one call. */
+export function worktreeFinder({ platform, anchors, repository }: Places, files: FileSystem): WorktreeFinder {
+  const real = (path: string): string => files.realPath(canonicalPath(path, '/', platform));
+  const isWorktree = (folder: string): boolean => {
+    // The agent's own count before they exist, since one call can make a worktree and write in it.
+    const parent = `${posix.dirname(folder)}/`;
+    if (parent.endsWith(`/${AGENT_WORKTREES}`)) {
+      const owner = parent.slice(0, -AGENT_WORKTREES.length - 1);
+      if (anchors.root.some((root) => pathBelow(root, owner) === '') || find(owner) === owner) return true;
+    }
+    if (!repository) return false;
+    const native = nativePath(folder, platform);
+    const found = files.kindOf(`${folder}/.git`) && findRepository(native);
+    if (found && real(found.mainRoot) === real(repository.mainRoot)) return true;
+    return wasRenamed() && repository.rootId !== undefined && folderId(native) === repository.rootId;
+  };
+  let renamed: boolean | undefined;
+  const wasRenamed = (): boolean => {
+    renamed ??= folderId(nativePath(anchors.root[0] ?? '', platform)) !== repository?.rootId;
+    return renamed;
+  };
+
+  const known = new Map<string, string | undefined>();
+  const find = (path: string): string | undefined => {
+    if (path.length <= 1 || anchors.root.includes(path)) return undefined;
+    if (!known.has(path)) known.set(path, isWorktree(path) ? path : find(posix.dirname(path)));
+    return known.get(path);
+  };
+  return (path) => {
+    const end = path.includes(UNKNOWN) ? path.indexOf(UNKNOWN) : LONGEST_PATH;
+    return path[0] === '/' ? find(end < path.length ? path.slice(0, path.lastIndexOf('/', end)) : path) : undefined;
+  };
+}
+
+/** The policy with the worktrees that a call reaches as further roots. */
+export function withWorktrees(policy: Policy, effects: Effect[], cwd: string, worktreeOf: WorktreeFinder): Policy {
+  const found = new Set<string>();
+  for (const effect of effects.filter(isFileEffect)) {
+    const { cause, path, realPath } = effect;
+    const subcommand = cause?.program === 'git' && cause.operands[0] === 'worktree' ? cause.operands[1] : undefined;
+    // Adding, moving or removing a worktree handles a copy as a whole, and is no change to the files in it.
+    const isMade = subcommand === 'add' && effects.some((other) => isFileEffect(other) && pathBelow(path, other.path));
+    if (isMade) found.add(path);
+    if (subcommand) continue;
+    // A worktree inside another is also a part of that one.
+    for (const start of [path, realPath]) {
+      for (let root = worktreeOf(start); root; root = worktreeOf(posix.dirname(root))) found.add(root);
+    }
+  }
+  if (found.size === 0) return policy;
+  const withRoots = (roots: string[]): Policy => ({
+    ...policy,
+    anchors: { ...policy.anchors, root: [...policy.anchors.root, ...roots] },
+  });
+  // A session that works in a worktree is there to leave the main checkout alone, so no allow reaches into that.
+  const main = canonicalPath(policy.repository?.mainRoot ?? policy.root, '/', policy.platform);
+  const allowed = [...found].filter((root) => root !== main || worktreeOf(cwd) === main);
+  return { ...withRoots([...found]), forAllows: withRoots(allowed) };
+}
