@@ -12,7 +12,7 @@ rules:
     command:
       - "{mkdir,touch,cp,mv,rm,rmdir,unlink,ln,chmod,mktemp,truncate,rsync,patch,sd,sponge,dos2unix,split,pdftotext} *"
       - "{tar,zip,unzip,gzip,gunzip,bzip2,bunzip2,xz,zstd} *"
-    except: { command: tar --absolute-names * }
+    except: { command: [tar --absolute-names *, "unzip -: *"] }
 
   - id: core.own-jobs
     action: allow

@@ -11,7 +11,7 @@ rules:
       - "{docker,podman} compose {build,up,start,stop,restart,down,pull} *"
       - docker-compose {build,up,start,stop,restart,down,pull} *
     except:
-      - { command: "docker {build,buildx} --output *" }
+      - { command: "{docker,podman} {build,buildx,image} --output *" }
       - { command: "{docker,podman,docker-compose} *", flags: [--file=*prod*, --secret, --ssh] }
 
 tests:

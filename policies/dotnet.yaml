@@ -12,7 +12,12 @@ rules:
       - dotnet add * reference *
       - dotnet ef migrations {list,add,script} *
       - "{msbuild,csharpier} *"
-    except: { command: ["dotnet {build,msbuild} {-t:*,/t:*,-target:*} *", "msbuild {-t:*,/t:*,-target:*} *"] }
+    except:
+      command:
+        - dotnet {build,msbuild,restore,pack,clean,test} * {-,--,/}{t,target}:* *
+        - msbuild * {-,--,/}{t,target}:* *
+        - "{dotnet,msbuild} * {-,--,/}{p,property}:*{OutDir,OutputPath,PublishDir}={/,~,..}* *"
+        - "{dotnet,msbuild} * {-,--,/}{p,property}:*BuildEvent=* *"
 
 tests:
   - { command: dotnet test -c Release --no-build, expect: allow, rule: dotnet.tools }

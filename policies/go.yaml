@@ -13,7 +13,7 @@ rules:
       - "{sqlc,templ,swag} {generate,vet,compile,fmt,init} *"
       - goreleaser {check,build} *
     # Code from the temp folder or another module is not the project's own.
-    except: { command: "go run {/tmp/*,/var/*,/private/*,*.com/*,*.org/*,*.io/*} *" }
+    except: { command: ["go run {/tmp/*,/var/*,/private/*,/opt/*,/usr/*,*.com/*,*.org/*,*.io/*,*.dev/*,*.net/*} *", go tool dist *] }
 
 tests:
   - { command: go test -race -run TestMigrate ./..., expect: allow, rule: go.tools }

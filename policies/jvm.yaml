@@ -9,7 +9,7 @@ rules:
       - "{mvn,mvnd,gradle,sbt,mill,ant,lein} *"
       - "{javac,javap,kotlinc,scalac,ktlint,detekt,scalafmt,google-java-format} *"
       - jar {tf,tvf,-tf,-tvf} *
-    except: { command: "{mvn,mvnd} * exec:exec *" }
+    except: { command: ["{mvn,mvnd} * exec:exec *", "sbt * \"eval *\" *", "lein {exec,update-in} *"] }
 
 tests:
   - { command: mvn -q clean install -DskipTests, expect: allow, rule: jvm.tools }

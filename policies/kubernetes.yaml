@@ -8,6 +8,7 @@ rules:
     command:
       - kubectl {apply,create} *
     flags: [--dry-run=client]
+    except: { command: kubectl *, flags: [--dry-run=none, --dry-run=false] }
 
   - id: kubernetes.charts
     action: allow

@@ -12,7 +12,7 @@ rules:
       - deno {test,lint,fmt,check,task,bench,doc,info,install} *
     except:
       command:
-        - "{pnpm,yarn,bun} {exec,x,node,config,cache,store,pm,plugin,patch*,approve-builds,npm,version} *"
+        - "{pnpm,yarn,bun} {exec,x,node,repl,server,autoclean,unplug,config,cache,store,pm,plugin,patch*,approve-builds,npm,version} *"
         - bun {--eval,--print} *
 
   - id: node.tools
@@ -30,7 +30,7 @@ rules:
       - drizzle-kit {generate,check} *
       - changeset status *
       - "{vercel,netlify,wrangler} {dev,build,types} *"
-    except: { command: wrangler dev --remote * }
+    except: { command: ["wrangler dev {--remote,-r} *", netlify dev exec *, "netlify dev {-c,--command} *", expo prebuild --clean *] }
 
 tests:
   - { command: pnpm --filter web test -- --run, expect: allow, rule: node.scripts }

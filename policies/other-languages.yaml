@@ -18,7 +18,12 @@ rules:
       - xcrun simctl list *
       - "{dart,flutter} {test,analyze,format,build,run,doctor,clean} *"
       - "{dart,flutter} pub {get,outdated,deps} *"
-    except: { command: ["cmake {-E,-P} *", "mix {run,eval,cmd,hex.*,archive.*,deps.update} *"] }
+    except:
+      command:
+        - cmake {-E,-P} *
+        - mix {run,eval,cmd,hex.*,archive.*,deps.update,deps.unlock,igniter.*} *
+        - mix do * {run,eval,cmd,hex.*,archive.*,deps.update} *
+        - "{cc,c++,gcc,g++,clang,clang++} {-o/*,-o../*} *"
 
 tests:
   - { command: cmake --build build && ctest --test-dir build, expect: allow, rule: other-languages.tools }

@@ -12,6 +12,7 @@ rules:
       - "{flask,fastapi,streamlit} {run,dev,routes} *"
       - "{django-admin,django} {test,check,runserver,makemigrations,showmigrations} *"
       - alembic {current,history,heads,check,show,revision} *
+    except: { command: "streamlit run {http:*,https:*} *" }
 
   - id: python.environments
     action: allow

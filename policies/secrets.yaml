@@ -49,6 +49,23 @@ rules:
       - ~/{.cargo/credentials,.gem/credentials,.m2/settings.xml,.gradle/gradle.properties,.nuget/NuGet}
       - ~/{.bash_history,.zsh_history,.psql_history,.mysql_history,.local/share/keyrings,Library/Keychains}
       - ~/{.mozilla,.config/google-chrome,Library/Cookies,Library/Application Support/Google/Chrome}
+      - ~/.config/{chromium,BraveSoftware,microsoft-edge,vivaldi,opera,Bitwarden,Bitwarden CLI,1Password,Slack,discord}
+      - ~/.config/{hcloud,netlify,configstore,.wrangler,pypoetry/auth.toml,helm/registry,helm/repositories.yaml,ngrok,containers/auth.json}
+      - ~/.local/share/{com.vercel.cli,kwalletd,python_keyring,uv/credentials,opencode/auth.json,opencode/mcp-auth.json}
+      - ~/{.gemini/oauth_creds.json,.gemini/mcp-oauth-tokens.json,.copilot/config.json,.wrangler/config,.thunderbird,terraform.rc}
+      # The same stores on macOS and Windows.
+      - ~/{Library/Application Support,Library/Preferences,AppData/Roaming,AppData/Local}/*/{token,api_key,auth.json,auth.toml,credentials}
+      - ~/{Library/Application Support,AppData/Roaming,AppData/Local}/{gcloud,GitHub CLI/hosts.yml,gh/hosts.yml,glab-cli,op,sops,doctl,rclone,hub,stripe,github-copilot}
+      - ~/{Library/Application Support,Library/Preferences,AppData/Roaming}/{hcloud,netlify,configstore,.wrangler,com.vercel.cli,helm/registry,helm/repositories.yaml}
+      - ~/{Library/Application Support,AppData/Roaming,AppData/Local}/{Bitwarden,Bitwarden CLI,1Password,Slack,discord,ngrok,Python Keyring,uv/credentials}
+      - ~/Library/Application Support/{Google/Chrome*,Chromium,BraveSoftware,Microsoft Edge*,Vivaldi,com.operasoftware.Opera,Arc,Firefox}
+      - ~/Library/{Safari,Thunderbird,Containers/com.apple.Safari,Group Containers/*1password*}
+      - ~/AppData/Local/{Google/Chrome*,Chromium,BraveSoftware/*,Microsoft/Edge*,Vivaldi}/User Data
+      - ~/AppData/Roaming/{Mozilla,Opera Software,Thunderbird,gnupg,terraform.d,terraform.rc,xdg.config,xdg.data,NuGet/NuGet.Config}
+      - ~/AppData/Roaming/{postgresql/pgpass.conf,MySQL/.mylogin.cnf,Microsoft/Windows/PowerShell/PSReadLine}
+      - ~/AppData/{Roaming,Local}/Microsoft/{Credentials,Vault,Protect,Crypto,UserSecrets}
+      - ~/{AppData/Local/.IdentityService,.microsoft/usersecrets,.mylogin.cnf}
+      - /Library/Keychains
       - /etc/{shadow,gshadow,sudoers}
       - /proc/*/environ
       - /{run,var/run}/secrets

@@ -11,12 +11,25 @@ rules:
       - mise {test*,lint*,fmt*,build*,check*,dev} *
       - "{bazel,bazelisk} {build,test,run,query,cquery,coverage,info,clean} *"
       - "{pre-commit,lefthook} run *"
+    except: { command: ["mise tasks {add,edit} *", "moon {upgrade,ext} *"] }
 
   - id: tasks.scripts
     action: allow
     command: ./* *
-    # A file named after a common tool is more likely a trap than a script.
-    except: { command: "./{git,ls,cat,cd,rm,sh,bash,env,npm,node,python,make,grep,echo} *" }
+    except:
+      # A file named after a common tool is more likely a trap than a script.
+      - command: "./{git,ls,cat,cd,rm,sh,bash,env,npm,node,python,make,grep,echo} *"
+      - command: manage.py *
+
+  # A project's own management commands work on its database, whatever their names say.
+  - id: tasks.django
+    action: allow
+    command:
+      - ./{,*/}manage.py {test,check,runserver,runserver_plus,help,version,--help,--version,show_urls,spectacular,graphql_schema} *
+      - ./{,*/}manage.py {makemigrations,showmigrations,sqlmigrate,squashmigrations,optimizemigration,inspectdb,sqlsequencereset} *
+      - ./{,*/}manage.py {makemessages,compilemessages,collectstatic,findstatic,startapp} *
+      - ./{,*/}manage.py "*" --help
+      - ./{,*/}manage.py
 
   - id: tasks.environments
     action: allow
@@ -29,10 +42,13 @@ rules:
       - "{taplo,dprint,editorconfig-checker,sqlfluff,protoc} *"
       - buf {lint,format,build,generate,breaking} *
       - "{mkdocs,mdbook,jekyll,hugo} {build,serve,server} *"
+    except: { command: ["dprint {upgrade,add} *", "dprint config {add,update} *", vale sync *] }
 
 tests:
   - { command: make -j4 -C api test, expect: allow, rule: tasks.runners }
   - { command: bash scripts/check.sh --fast, expect: allow, rule: tasks.scripts }
+  - { command: python api/manage.py check, expect: allow, rule: tasks.django }
+  - { command: python manage.py expire_trials, expect: ask-remote }
   - { command: source .venv/bin/activate, expect: allow, rule: tasks.environments }
   - { command: shellcheck run.sh, expect: allow, rule: tasks.linters }
   - { command: bash /opt/x.sh, expect: ask-remote }

@@ -10,6 +10,7 @@ rules:
       - "{tflint,tfsec,checkov,terraform-docs,cfn-lint,ansible-lint} *"
       - "{cdk,cdktf} {synth,diff,ls,list} *"
       - pulumi preview *
+    except: { command: [tflint --init *, terragrunt --backend-bootstrap *] }
 
 tests:
   - { command: terraform fmt -recursive && terraform plan, expect: allow, rule: terraform.plan }

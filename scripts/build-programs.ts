@@ -9,6 +9,9 @@ import { tableBytes } from '../src/text/stored-table.ts';
 
 const FOLDER = 'policies/programs';
 
+/** Policies may already describe these programs, and must go on loading. */
+const REPLACEABLE = 'replaceable.yaml';
+
 export function buildPrograms(): void {
   const table = new Map<string, Program>();
   // Each subcommand is an entry of its own: parsing all of git's would slow every `git status`.
@@ -21,7 +24,7 @@ export function buildPrograms(): void {
     if (!result.success) throw new Error(`${FOLDER}/${file}\n${z.prettifyError(result.error)}`);
     for (const [name, program] of Object.entries(result.data)) {
       if (table.has(name)) throw new Error(`${FOLDER}/${file}: \`${name}\` is described twice`);
-      add(name, program);
+      add(name, file === REPLACEABLE ? { ...program, replaceable: true } : program);
     }
   }
   mkdirSync(dirname(PROGRAMS_FILE), { recursive: true });

@@ -19,6 +19,8 @@ fd fdfind:
   appends: true
   options:
     text: [-e --extension, -t --type, -d --max-depth, -E --exclude, -S --size, --changed-within, --changed-before]
+    folder: [-C --base-directory]
+    list: [--search-path]
     command: [-x --exec, -X --exec-batch]
   operands: [text, list]
 
@@ -125,14 +127,14 @@ rsync:
     flag: [-r --recursive, -a --archive, -n --dry-run]
     text: [--exclude, --include, -f --filter, --port, --chmod]
     read: [--files-from, --exclude-from]
-    write: [--log-file, --backup-dir]
+    write: [--log-file, --backup-dir, --write-batch, --only-write-batch, -T --temp-dir, --partial-dir]
     alter: [-e --rsh, --rsync-path]
   operands: read
   last: destination
   forms:
     - { when: [-r, -a], recursive: true }
-    - { when: [--remove-source-files], operands: delete, recursive: true }
-    - { when: [--delete, --del, --delete-after, --delete-before, --delete-during, --delete-excluded], last: delete }
+    - { when: [--remove-source-files, --remove-sent-files], operands: delete, recursive: true }
+    - { when: [--delete, --del, --delete-after, --delete-before, --delete-during, --delete-delay, --delete-excluded, --delete-missing-args], last: delete }
 
 tar gtar bsdtar:
   style: tar
@@ -148,15 +150,17 @@ tar gtar bsdtar:
       - --remove-files
       - --delete
       - --checkpoint
+      - -A --concatenate --catenate
     text: [--exclude, --strip-components, --transform, -b]
-    read: [-T --files-from, -X --exclude-from]
+    read: [-T --files-from, -X --exclude-from, --add-file]
     archive: [-f --file]
     folder: [-C --directory]
-    write: [-g --listed-incremental, --index-file]
+    write: [-g --listed-incremental, --index-file, --volno-file]
     program: [-I --use-compress-program, --to-command, -F --info-script --new-volume-script]
     alter: [--checkpoint-action, --rsh-command, --rmt-command]
+    alter-flag: [--recursive-unlink]
   forms:
-    - { when: [-c, -r, -u, --delete], operands: read, recursive: true, packs: true }
+    - { when: [-c, -r, -u, -A, --delete], operands: read, recursive: true, packs: true }
     - { when: [--remove-files], operands: delete }
     - { when: [-x], unpacks: true }
     - { when: [-O], unpacks: false, operands: read }
@@ -170,14 +174,14 @@ unzip:
     - { when: [-p, -c], unpacks: false, operands: [archive, read] }
 
 zip:
-  options: { flag: [-r --recurse-paths, -m --move], text: [-x --exclude, -i --include, -P], write: [-O --out], program: [-TT --unzip-command] }
+  options: { flag: [-r --recurse-paths, -m --move], text: [-x --exclude, -i --include, -P], write: [-O --out --output-file, -lf --logfile-path, -b --temp-path], program: [-TT --unzip-command] }
   operands: [write, read]
   forms:
     - { when: [-r], recursive: true }
     - { when: [-m], operands: [write, delete] }
 
 gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd brotli:
-  options: { flag: [-c --stdout, -l --list, -t --test, -r --recursive], text: [-S --suffix], write: [-o] }
+  options: { flag: [-c --stdout, -l --list, -t --test, -r --recursive], text: [-S --suffix], write: [-o, --output-dir-flat, --output-dir-mirror] }
   operands: edit
   forms:
     - { when: [-c, -l, -t], operands: read }
@@ -189,7 +193,7 @@ split csplit:
   builds: true
 
 patch:
-  options: { text: [-p --strip, -F], read: [-i --input], write: [-o --output, -r], folder: [-d --directory] }
+  options: { text: [-p --strip, -F], read: [-i --input], write: [-o --output, -r --reject-file, -B --prefix], folder: [-d --directory] }
   operands: [edit, read]
   stdin: patch
   builds: true

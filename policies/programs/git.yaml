@@ -30,7 +30,7 @@ git:
       operands: revision
       forms: [{ when: [--no-index], operands: read, recursive: true }]
     blame annotate:
-      options: { text: [-L], read: [--contents] }
+      options: { text: [-L], read: [--contents], write: [--output] }
       operands: revision
     cat-file hash-object: { operands: revision }
     grep:
@@ -41,11 +41,11 @@ git:
       operands: [text, revision]
       forms: [{ when: [-e, -f], operands: revision }]
     ls-remote:
-      options: { program: [--upload-pack] }
+      options: { program: [--upload-pack --exec] }
     archive:
-      options: { text: [--format, --prefix, --remote], write: [-o --output], program: [--exec] }
+      options: { text: [--format, --prefix, --remote], read: [--add-file], write: [-o --output], program: [--exec] }
     format-patch:
-      options: { write: [-o --output-directory, --output] }
+      options: { write: [-o --output-directory, --output], read: [--signature-file] }
       builds: true
     config:
       options:
@@ -133,7 +133,7 @@ git:
         shell: [-x --exec]
       builds: true
     apply am:
-      options: { flag: [-R --reverse, --unsafe-paths], folder: [--directory] }
+      options: { flag: [-R --reverse, --unsafe-paths, --apply], write: [--build-fake-ancestor], folder: [--directory] }
       operands: read
       stdin: patch
       builds: true
@@ -141,6 +141,7 @@ git:
       builds: true
       commands:
         run: { operands: command }
+        visualize view: { operands: command }
     worktree:
       commands:
         add:
@@ -154,13 +155,17 @@ git:
       options: { flag: [-f --force] }
       commands:
         foreach: { operands: shell-words }
-        update: { builds: true }
+        update init sync: { builds: true }
     init:
       options: { text: [-b --initial-branch], alter: [--template], write: [--separate-git-dir] }
       operands: write
       builds: true
     checkout-index: { options: { flag: [-f --force] } }
-    remote reflog notes lfs sparse-checkout maintenance: { commands: {} }
+    gc update-index: { builds: true }
+    reflog: { options: { write: [--output] }, commands: {} }
+    remote: { commands: { update prune: { builds: true } } }
+    lfs: { commands: { pull fetch: { builds: true, options: { flag: [-p --prune] } } } }
+    notes sparse-checkout maintenance: { commands: {} }
 
     # Talking to a remote
     clone:
@@ -174,8 +179,8 @@ git:
       otherwise: .
     fetch pull:
       options:
-        flag: [-f --force]
-        text: [--depth, -j --jobs, -s --strategy, -X --strategy-option]
+        flag: [-f --force, -p --prune, -P --prune-tags, -u --update-head-ok]
+        text: [--refmap, --depth, -j --jobs, -s --strategy, -X --strategy-option]
         program: [--upload-pack]
       implies: { +: --force }
       builds: true
@@ -213,7 +218,7 @@ gh glab:
         read: [-F --body-file]
       aliases: { ls: list, co: checkout }
       commands:
-        checkout: { builds: true, options: { flag: [-f --force] } }
+        checkout: { builds: true, options: { flag: [-f --force], write: [--worktree] } }
     run release:
       aliases: { ls: list }
       commands:

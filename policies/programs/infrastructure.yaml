@@ -3,7 +3,7 @@
 docker podman nerdctl:
   global:
     text: [-l --log-level]
-    alter: [-H --host, -c --context, --config]
+    alter: [-H --host, -c --context, --config, --url, --connection]
   commands:
     exec: &exec
       runs: elsewhere
@@ -35,18 +35,24 @@ docker podman nerdctl:
           - --env-file
       operands: [text, command]
     build: &build
-      options: { text: [-t --tag, -f --file, --build-arg, --target, --platform, -o --output, --cache-to] }
+      options:
+        text: [-t --tag, -f --file, --build-arg, --target, --platform, --label, --cache-from, --secret]
+        write: [--iidfile, --metadata-file, --logfile]
+        named-write: [-o --output, --cache-to]
+        alter: [--allow, -v --volume]
+      operands: project
       builds: true
     cp: { operands: read, last: write }
     container: { commands: { exec: *exec, run create: *run } }
     buildx image: { commands: { build: *build } }
     compose: &compose
-      global: { text: [-f --file, -p --project-name, --profile, --env-file], folder: [--project-directory] }
+      global: { text: [-p --project-name, --profile, --env-file], project: [-f --file], folder: [--project-directory] }
       commands:
         exec: *exec
         run: *run
         down: { options: { flag: [-v --volumes], text: [--rmi, -t --timeout] }, builds: true }
         up: { options: { flag: [-V --renew-anon-volumes] }, builds: true }
+        build start stop restart: { builds: true }
         config:
           options: { flag: [-q --quiet], write: [-o --output] }
           shows: [.env]
@@ -75,31 +81,37 @@ kubectl oc:
       - --tail
       - --since
     read: [--filename]
+    write: [--output-directory, --profile-output, --cache-dir, --log-file]
   commands:
     exec: { runs: elsewhere, operands: [text, command] }
     config rollout auth: { commands: {} }
-    kustomize: { options: { write: [-o --output] } }
+    kustomize:
+      options: &kustomize { write: [-o --output], alter: [--helm-command], alter-flag: [--enable-exec, --enable-alpha-plugins] }
 
 kustomize:
-  options: { write: [-o --output] }
+  options: *kustomize
   commands: {}
 
 helm:
   options:
     text: [-n --namespace, --kube-context, --kubeconfig, --set, --version, -o --output]
     read: [-f --values]
-    write: [--output-dir, --destination]
+    write: [--output-dir, -d --destination, --output-file, --repository-cache]
     program: [--post-renderer]
   aliases: { dep: dependency, del: uninstall, un: uninstall }
-  commands: { dependency repo: { commands: {} }, uninstall: {} }
+  commands:
+    dependency: { commands: { build update: { operands: project, builds: true } } }
+    repo: { commands: {} }
+    package: { builds: true }
+    uninstall: {}
 
 terraform tofu terragrunt:
   style: words
   global: { folder: [-chdir] }
-  options: { text: [-var, -var-file, -target], write: [-out] }
+  options: { text: [-var, -var-file, -target], write: [-out, -generate-config-out], folder: [--working-dir --terragrunt-working-dir], alter: [--tf-path --terragrunt-tfpath] }
   commands:
     fmt: { operands: edit, builds: true }
-    init: { builds: true }
+    init get: { builds: true, options: { alter: [-from-module, -plugin-dir] } }
     state workspace: { commands: {} }
 
 aws:
@@ -107,9 +119,13 @@ aws:
   commands: {}
 
 ? >-
-  gcloud gsutil bq az doctl pulumi cdk cdktf sam serverless sls sst vercel netlify fly flyctl heroku wrangler
+  gcloud gsutil bq az doctl pulumi sam serverless sls sst vercel netlify fly flyctl heroku wrangler
   firebase supabase railway amplify eas surge stripe
-: options: { text: [--project, --account, --profile, --region, --zone, --format, --filter, -g --resource-group, -n --name, -a --app, --stage] }
+: options: { text: [--project, --account, --profile, --region, --zone, --format, --filter, -g --resource-group, -n --name, -a --app, --stage], write: [--save-plan, --import-file, --outdir] }
+  commands: {}
+
+cdk cdktf:
+  options: { text: [--profile, --region, -c --context], write: [-o --output], shell: [-a --app, --build], alter: [-p --plugin] }
   commands: {}
 
 # Listed so that `go tool NAME` and `yarn NAME` are seen to run them.
@@ -134,7 +150,7 @@ mysql mariadb:
     host: [-h --host]
     sql: [-e --execute, --init-command]
     write: [--tee]
-    alter: [--pager]
+    alter: [--pager, --defaults-file, --defaults-extra-file, --login-path]
   stdin: sql
 
 sqlite3 duckdb:
@@ -144,5 +160,5 @@ sqlite3 duckdb:
   stdin: sql
 
 redis-cli valkey-cli:
-  global: { text: [-p, -a, -n, --user], host: [-h, -u], code-file: [--eval] }
+  global: { text: [-p, -a, -n, --user], host: [-h, -u], code-file: [--eval], write: [--rdb, --functions-rdb] }
   commands: {}

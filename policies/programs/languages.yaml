@@ -6,20 +6,41 @@ make gmake ninja:
     optional: [-j --jobs, -l]
     task: [-f --file --makefile]
     folder: [-C --directory]
-    shell: [--eval]
+    shell: [-E --eval]
   operands: task
   otherwise: .
   builds: true
   commands: {}
 
-just task mage invoke inv poe ant mill lein sbt rake:
+just task mage invoke inv poe mill lein sbt:
   options:
     pair: [--set]
     text: [--show]
     # Each of these is a file to one runner and a plain flag to another.
     task: [-f --justfile, -t --taskfile]
     folder: [-d --working-directory --dir]
-    alter: [--shell, -c --command, -e --execute]
+    project: [--search-root, --root]
+    write: [--tempdir]
+    alter: [--shell, --chooser, -c --command, -e --execute]
+  global: { alter-flag: [-g --global --global-justfile] }
+  operands: task
+  builds: true
+  commands: {}
+
+rake:
+  options:
+    task: [-f --rakefile]
+    project: [-r --require, -R --rakelibdir]
+    folder: [-C --directory]
+    alter: [-e --execute, -E --execute-continue, -p --execute-print]
+    alter-flag: [-g --system]
+  operands: task
+  builds: true
+  commands: {}
+
+ant:
+  style: words
+  options: { task: [-f -file -buildfile], write: [-l -logfile], project: [-lib] }
   operands: task
   builds: true
   commands: {}
@@ -27,7 +48,7 @@ just task mage invoke inv poe ant mill lein sbt rake:
 mix:
   operands: task
   builds: true
-  commands: { test format ecto.gen.migration: {} }
+  commands: { test ecto.gen.migration: {}, format: { operands: project } }
 
 mise:
   options: { text: [-E --env, -j --jobs], folder: [-C --cd] }
@@ -40,6 +61,7 @@ mise:
     install use: {}
 
 bazel bazelisk:
+  options: { write: [--output_base, --output_user_root, --script_path, --profile, --disk_cache], alter: [--run_under, --bazelrc] }
   commands:
     run: { operands: [task, subtask], builds: true }
 
@@ -47,20 +69,21 @@ go:
   style: words
   options:
     text: [-run, -bench, -skip, -tags, -count, -timeout, -ldflags, -gcflags, -p, -parallel, -mod, -f, -coverpkg, -benchtime]
-    write: [-o, -coverprofile, -cpuprofile, -memprofile, -trace]
+    write: [-o, -coverprofile, -cpuprofile, -memprofile, -blockprofile, -mutexprofile, -trace, -outputdir, -output, -pkgdir]
+    project: [-modfile, -overlay]
     folder: [-C]
     program: [-exec, -toolexec, -vettool]
   commands:
-    build test vet fmt fix generate clean get: { builds: true }
+    build test vet fmt fix generate clean get: { operands: project, builds: true }
     run: { operands: task, builds: true }
-    mod work: { commands: { tidy vendor init: { builds: true } } }
+    mod work: { commands: { tidy vendor init use edit sync: { builds: true } } }
     tool: { tools: true, operands: [task, subtask] }
 
 gofmt gofumpt goimports shfmt:
   style: words
-  options: { text: [-r, -local, -i] }
+  options: { text: [-r, -local, -i], write: [-cpuprofile] }
   operands: read
-  forms: [{ when: [-w], edits: true }]
+  forms: [{ when: [-w, --write], edits: true }]
 
 rustfmt clang-format swiftformat:
   operands: edit
@@ -71,11 +94,14 @@ cargo:
   options:
     text: [-p --package, -F --features, --target, --profile, --test, --example, --bin, -j --jobs, -Z, --color]
     project: [--manifest-path]
-    write: [--target-dir]
+    write: [--target-dir, --artifact-dir, --lockfile-path, --output-path, --output-dir, --archive-file]
     alter: [--config]
   aliases: { b: build, c: check, t: test, r: run, d: doc, rm: remove }
   commands:
-    build check test bench clippy fmt fix doc clean remove: { builds: true }
+    build check test bench clippy fix doc remove fetch package generate-lockfile: { builds: true }
+    nextest expand udeps llvm-cov tarpaulin miri hack insta: { builds: true }
+    fmt machete: { operands: project, builds: true }
+    clean: { options: { delete: [--target-dir] }, builds: true }
     run xtask make: { operands: task, builds: true, options: { task: [--bin, --example, -p --package] } }
     new init: { operands: write, builds: true }
     sqlx: { operands: task }
@@ -86,19 +112,26 @@ rustup:
 
 cc c++ gcc g++ clang clang++ rustc javac kotlinc:
   style: words
-  options: { write: [-o, -d, --out-dir], alter: [-wrapper] }
+  options: { write: [-o, -d, --out-dir, -MF, -dumpdir], named-write: [--emit], alter: [-wrapper, -fplugin, -specs] }
   builds: true
 
 cmake:
-  options: { text: [-S, -D, -G, --preset, --config, --build], write: [-B], task: [-t --target] }
+  options:
+    text: [-D, -G, --preset, --config, --toolchain, --install-prefix]
+    project: [-S, -C, --build]
+    write: [-B, --graphviz, --trace-redirect, --profiling-output]
+    task: [-t --target]
+  operands: project
   builds: true
 
 mvn mvnw mvnd:
   options:
-    text: [-pl --projects, -f --file, -s --settings, -T --threads, -D --define, -rf]
+    text: [-pl --projects, -s --settings, -T --threads, -D --define, -rf]
+    project: [-f --file]
+    write: [-l --log-file]
     task: [-P --activate-profiles]
     # It only fills the local repository, so it is not a task to ask about.
-    flag: [install]
+    flag: [install, -fae, -ff, -fn, -llr]
   operands: task
   builds: true
 
@@ -107,7 +140,9 @@ gradle gradlew:
     text: [--tests, -x --exclude-task, -D, -P, --console, --configuration, --dependency]
     task: [--args]
     folder: [-p --project-dir]
-    alter: [-I --init-script]
+    project: [-b --build-file, -c --settings-file, --include-build]
+    write: [-g --gradle-user-home, --project-cache-dir]
+    alter: [-I --init-script, --gradle-distribution-url]
   operands: task
   builds: true
   commands: {}
@@ -141,7 +176,7 @@ lua Rscript julia elixir:
 bundle bundler:
   commands:
     exec: { wrapper: true, operands: command }
-    install lock: { builds: true, options: { text: [-j --jobs], write: [--path] } }
+    install lock: { builds: true, options: { text: [-j --jobs], write: [--path, --lockfile], project: [--gemfile] } }
 
 rails artisan:
   options: { task: [-e --environment --env] }
@@ -152,9 +187,16 @@ rails artisan:
     # These only report.
     db:migrate:status db:version migrate:status: {}
 
-rspec rubocop standardrb:
-  options: { write: [-o --out] }
+rspec:
+  options: { text: [-e --example], write: [-o --out, --deprecation-out], project: [-r --require] }
+  operands: project
   builds: true
+
+rubocop standardrb:
+  options: { text: [-c --config, -f --format, --only, --except], write: [-o --out, --cache-root], project: [-r --require] }
+  operands: read
+  builds: true
+  forms: [{ when: [-a, -A, -x, --autocorrect, --autocorrect-all, --auto-correct, --auto-correct-all, --fix-layout, --fix], edits: true }]
 
 composer:
   options: { folder: [-d --working-dir] }
@@ -165,14 +207,22 @@ composer:
 
 dotnet:
   tools: true
-  options: { text: [-c --configuration, -f --framework, -r --runtime, --filter, -v --verbosity, -l --logger], task: [--project], write: [-o --output] }
+  options:
+    text: [-c --configuration, -f --framework, -r --runtime, --filter, -v --verbosity, -l --logger]
+    task: [--project]
+    write: [-o --output, --artifacts-path, --results-directory, --packages, --diag, --report]
   commands:
-    build test restore format clean pack new: { builds: true }
+    build test restore pack: { operands: project, builds: true, options: { alter: [--source, --configfile] } }
+    format clean new msbuild sln: { operands: project, builds: true }
     run: { operands: task, builds: true }
     publish watch: { builds: true }
     ef: { options: { text: [-p --project, -s --startup-project] }, commands: {} }
     nuget: { commands: {} }
     tool: { commands: { run: { wrapper: true, operands: command } } }
 
-apt apt-get dnf yum zypper apk brew snap gem systemctl:
+gem:
+  commands:
+    build: { options: { write: [-o --output], folder: [-C] }, builds: true }
+
+apt apt-get dnf yum zypper apk brew snap systemctl:
   commands: {}

@@ -2,15 +2,17 @@ node nodejs tsx ts-node ts-node-dev vite-node nodemon:
   wrapper: true
   options:
     javascript: [-e --eval, -p --print, -pe]
-    text: [-r --require, --import, --loader, --env-file, --input-type, -C --conditions, --test-reporter, --test-name-pattern, --tsconfig, -P --project]
+    text: [--env-file, --input-type, -C --conditions, --test-reporter, --test-name-pattern, --tsconfig, -P --project]
     shell: [--exec]
+    project: [-r --require, --import, --loader]
+    write: [--test-reporter-destination, --redirect-warnings, --cpu-prof-dir, --heap-prof-dir]
     task: [--run]
     flag: [-c --check]
   operands: script
   stdin: javascript
   forms:
     - { when: [-e, -p, -pe, -c], operands: read }
-    - { when: [--test, --run], operands: text, builds: true }
+    - { when: [--test, --run], operands: project, builds: true }
 
 npx bunx pnpx:
   wrapper: true
@@ -25,9 +27,10 @@ npx bunx pnpx:
 npm:
   options:
     flag: [-g --global, -y --yes]
-    text: [-w --workspace, --loglevel, --omit, --include, --tag, --cache, --location, --depth, --otp, --access]
+    text: [-w --workspace, --loglevel, --omit, --include, --tag, --location, --depth, --otp, --access]
     folder: [-C --prefix]
-    alter: [--registry, --script-shell, --userconfig, --node-options]
+    write: [--pack-destination, --cache, --logs-dir]
+    alter: [--registry, --script-shell, --userconfig, --globalconfig, --node-options, --git, --init-module]
   aliases:
     { i: install, in: install, add: install, isntall: install, t: test, tst: test, run-script: run, x: exec, clean-install: ci,
       remove: uninstall, rm: uninstall, r: uninstall, un: uninstall, up: update, upgrade: update, ln: link }
@@ -47,7 +50,20 @@ pnpm yarn bun:
     flag: [-g --global]
     text: [-F --filter, --workspace-concurrency, --reporter, --loglevel]
     folder: [-C --dir --cwd --prefix]
-    alter: [--registry]
+    write:
+      - --pack-destination --destination
+      - --out --filename
+      - --outdir
+      - --outfile
+      - --modules-dir --modules-folder
+      - --lockfile-dir
+      - --store-dir
+      - --virtual-store-dir
+      - --cache-dir --cache-folder
+      - --coverage-dir
+      - --reporter-outfile
+    project: [--preload]
+    alter: [--registry --config.registry, --script-shell --config.script-shell, --use-yarnrc, --pnpmfile, --global-pnpmfile]
   tools: true
   builds: true
   operands: [task, subtask]
@@ -66,13 +82,17 @@ corepack:
   commands: { enable disable prepare install use: {} }
 
 deno:
+  options: { write: [--junit-path, --output, --root], project: [--preload] }
   commands:
     run: { wrapper: true, operands: script, options: { text: [-c --config] } }
     eval: { operands: [javascript, text] }
     task: { operands: [task, subtask], builds: true }
-    fmt: { operands: edit }
+    fmt: { operands: edit, builds: true }
+    lint: { operands: read, forms: [{ when: [--fix], edits: true }] }
+    test bench install: { operands: project, builds: true }
 
 gulp grunt run-s run-p npm-run-all:
+  options: { project: [--gulpfile], folder: [--cwd --base] }
   operands: task
   builds: true
 
@@ -81,40 +101,73 @@ turbo nx lerna rush moon:
     text: [-F --filter, -p --projects, --scope, --base, --head, --exclude, --concurrency, --testFile]
     task: [-t --target --targets]
     folder: [--cwd]
+    write: [--cache-dir, --out-dir, --outputPath --output-path]
   operands: task
   builds: true
   commands:
     exec: { operands: shell-words }
 
 c8 nyc:
-  options: { text: [-r --reporter, -x --exclude, -n --include] }
+  options: { text: [-r --reporter, -x --exclude, -n --include], write: [-o --reports-dir --report-dir, --temp-directory --temp-dir] }
   operands: command
-  commands: { report check-coverage merge: {} }
+  commands: { report check-coverage: {}, merge instrument: { operands: [read, write] } }
 
-prettier eslint biome oxlint oxfmt stylelint xo standard markdownlint markdownlint-cli2 dprint:
+prettier eslint biome oxlint stylelint xo standard markdownlint markdownlint-cli2:
   options:
-    text: [-c --config, --ext, --ignore-path, --ignore-pattern, -f --format, --max-warnings, --rule, --parser, --log-level]
-    write: [-o --output-file]
+    project: [-c --config --config-path, --plugin, --rulesdir]
+    text: [--ext, --ignore-path, --ignore-pattern, -f --format, --max-warnings, --rule, --parser, --log-level]
+    write: [-o --output-file --output, --cache-location --cache-file, --suppressions-location --suppress-location]
   operands: read
   builds: true
-  forms: [{ when: [--write, -w, --fix, --apply], edits: true }]
+  forms: [{ when: [--write, -w, --fix, --apply, --apply-unsafe], edits: true }]
 
-tsc tsgo vue-tsc esbuild rollup webpack tsup tsdown swc babel tailwindcss postcss typedoc:
-  options: { write: [--outDir, --outFile, --outfile, --outdir, --out-dir, --out-file, -o --output] }
+oxfmt dprint:
+  options: { project: [-c --config] }
+  operands: edit
+  builds: true
+  forms: [{ when: [--check, --list-different], operands: read }]
+  commands: { check: { operands: read } }
+
+tsc tsgo vue-tsc:
+  style: words
+  options:
+    text: [--typeRoots, --types, --baseUrl]
+    write: [--outDir --outdir, --outFile --outfile, --declarationDir, --tsBuildInfoFile, --generateTrace, --generateCpuProfile]
+    project: [-p --project]
+  operands: project
   builds: true
 
+esbuild rollup webpack tsup tsdown swc babel tailwindcss postcss typedoc:
+  options:
+    write: [--outDir --outdir --out-dir, --outFile --outfile --out-file, -o --output, -d --dir, --file, --out, --output-path, --html, --metafile, --mangle-cache]
+    project: [--config]
+    shell: [--onSuccess --on-success, --watch.onStart, --watch.onEnd, --watch.onError, --watch.onBundleStart, --watch.onBundleEnd]
+  builds: true
+  operands: read
+  forms: [{ when: [--replace], edits: true }]
+
 vitest jest mocha ava playwright cypress:
-  options: { write: [--outputFile] }
+  options:
+    text: [-t --testNamePattern, -g --grep]
+    write:
+      - --outputFile --outputFile.json --outputFile.junit --outputFile.html
+      - --coverageDirectory --coverage.reportsDirectory
+      - --cacheDirectory
+      - --attachmentsDir
+      - --last-failed-file
+      - --output
+    project: [--config --config-file, --root --rootDir, --dir, --require, --globalSetup, --globalTeardown, --setupFiles]
+  operands: project
   builds: true
 
 vite next nuxt nuxi astro remix gatsby ng nest expo storybook react-scripts svelte-kit docusaurus vitepress:
-  options: { write: [--outDir] }
+  options: { write: [--outDir --out-dir, --output-dir, --output-path], project: [--config, --root], folder: [--cwd], shell: [--exec] }
   operands: [task, text]
   builds: true
   commands: { sync generate g test: {} }
 
 prisma drizzle-kit knex sequelize sequelize-cli typeorm mikro-orm changeset vsce:
-  options: { text: [--schema, --config, --knexfile, --env, -d --dataSource] }
+  options: { text: [--schema, --config, --knexfile, --env, -d --dataSource, --shadow-database-url], write: [-o --output, --out] }
   commands: {}
 
 # Listed so that `yarn NAME` and `pnpm NAME` are seen to run them.

@@ -11,28 +11,36 @@ python py pypy:
 pip:
   options: &pip
     flag: [-U --upgrade]
-    text: [-e --editable, -i --index-url, --extra-index-url, --python, --no-binary, --only-binary, --group, --extra]
-    read: [-r --requirement, -c --constraint]
-    write: [-t --target, --prefix, --root, -o --output-file]
+    text: [-e --editable, -i --index-url, --extra-index-url, -f --find-links, -p --python, --no-binary, --only-binary, --group, --extra]
+    read: [-r --requirement --requirements, -c --constraint]
+    write: [-t --target, --prefix, --root, -o --output-file, --src, --report, --log --log-file, --cache-dir]
   commands: { install: { builds: true } }
 
 uv:
   options:
     flag: [-U --upgrade]
-    text: [-p --python, --with, --extra, --group, --package, --project, --env-file, -P --upgrade-package, --only-group, --no-group, --with-editable]
+    text: [-p --python, -w --with, --extra, --group, --package, --env-file, -P --upgrade-package, --only-group, --no-group, --with-editable]
     read: [--with-requirements]
-    alter: [--index, --default-index]
+    write: [--cache-dir]
+    project: [--project]
+    alter: [--index, --default-index, -i --index-url, --extra-index-url, -f --find-links, --config-file]
     folder: [--directory]
   commands:
     run:
       wrapper: true
       tools: true
       options: { module: [-m --module] }
+      builds: true
       operands: command
-    sync lock build: { builds: true }
-    export: { options: { write: [-o --output-file] } }
-    venv: { operands: write }
-    pip: { options: *pip, commands: {} }
+    sync lock: { builds: true, options: { project: [--script] } }
+    build: { options: { write: [-o --out-dir] }, operands: project, builds: true }
+    export: { options: { write: [-o --output-file] }, builds: true }
+    format: { operands: edit, builds: true }
+    venv:
+      operands: write
+      builds: true
+      forms: [{ when: [-c, --clear], operands: delete, recursive: true }]
+    pip: { options: *pip, commands: { install sync: { builds: true } } }
     tool:
       commands:
         run: { wrapper: true, operands: package, options: { alter: [--from] } }
@@ -52,27 +60,59 @@ conda mamba micromamba:
     run: { wrapper: true, operands: command }
 
 poetry pipenv rye:
-  options: { text: [--with, --without, --only, -E --extras], folder: [-C --directory] }
+  options: { text: [--with, --without, --only, -E --extras], folder: [-C --directory], project: [-P --project --pyproject] }
   commands:
     run: { wrapper: true, tools: true, operands: command }
-    install sync lock build: { builds: true }
+    install sync lock: { builds: true, options: { alter: [--pypi-mirror, -i --index] } }
+    build: { builds: true, options: { write: [-o --output --out] } }
 
 # What these run is a script of the project, or else a program.
 hatch pdm:
+  options: { project: [--project] }
   commands:
+    build: { options: { write: [-d --dest], text: [-t --target] }, operands: write, builds: true }
+    install sync lock test fmt: { builds: true }
     run: { tools: true, operands: [task, subtask], builds: true, commands: { test build: {} } }
 
 coverage:
-  options: { write: [-o, -d --directory] }
+  options: { write: [-o, -d --directory, --data-file] }
   commands:
     run: { wrapper: true, options: { module: [-m], text: [--source, --rcfile, --omit, --include] }, operands: script }
 
-pytest py.test unittest mypy pyright pylint flake8:
-  options: { text: [-k, -m, -p, -c, -n, -W], write: [--junitxml --junit-xml], delete: [--basetemp] }
+pytest py.test:
+  options:
+    text: [-k, -m, -p, -n, -W, -o --override-ini, --ignore, --ignore-glob, --deselect]
+    project: [-c --config-file, --rootdir]
+    write: [--junitxml --junit-xml, --log-file, --html, --report-log, --json-report-file, --alluredir, --debug]
+    named-write: [--cov-report]
+    delete: [--basetemp]
+    alter: [--pastebin, --tx]
+  operands: project
+  builds: true
+
+unittest:
+  options: { text: [-k, -p], project: [-s --start-directory, -t --top-level-directory] }
+  operands: project
+  builds: true
+
+mypy pyright pylint flake8:
+  options:
+    text: [-m, -p, -c]
+    write:
+      - --junit-xml
+      - --output-file
+      - --output
+      - --cache-dir
+      - --html-report --xslt-html-report
+      - --txt-report --xslt-txt-report
+      - --xml-report --cobertura-xml-report
+      - --any-exprs-report --linecount-report --linecoverage-report --lineprecision-report
+    alter: [--init-hook]
+    alter-flag: [--install-types]
   builds: true
 
 ruff black isort:
-  options: { text: [--config, --select, --ignore, -l --line-length, --exclude], write: [-o --output-file] }
+  options: { text: [--config, --select, --ignore, -l --line-length, --exclude], write: [-o --output-file, --cache-dir] }
   operands: edit
   builds: true
   forms: &checking [{ when: [--check, --diff, --check-only], operands: read }]
@@ -81,11 +121,18 @@ ruff black isort:
     check: { operands: read, forms: [{ when: [--fix, --fix-only, --add-noqa], edits: true }] }
 
 tox nox:
-  options: { task: [-e, -s --session] }
+  options:
+    task: [-e, -s --session --sessions]
+    project: [-c --conf, --root, --noxfile]
+    write: [--workdir, --envdir, --result-json, --report]
+    alter: [--override, --force-dep]
   builds: true
+  commands:
+    exec e: { operands: command }
+    devenv d: { operands: write }
 
 venv virtualenv:
-  options: { text: [-p --python, --prompt] }
+  options: { text: [-p --python, --prompt], write: [--app-data] }
   operands: write
   forms: [{ when: [--clear], operands: delete, recursive: true }]
 
@@ -103,11 +150,14 @@ timeit:
   operands: python
 
 manage.py django-admin django:
-  options: { text: [--settings], code: [-c --command] }
+  options: { text: [--settings], code: [-c --command], project: [--pythonpath], write: [-o --output] }
   operands: [task, subtask]
   builds: true
-  commands: { makemigrations showmigrations sqlmigrate: {} }
+  commands:
+    makemigrations showmigrations sqlmigrate squashmigrations optimizemigration sqlsequencereset: {}
+    startapp: { operands: [text, write] }
+    spectacular graphql_schema: { options: { write: [--file, --out] } }
 
 alembic flask twine:
-  options: { text: [-c --config, -n --name, -x, -A --app, -m --message] }
+  options: { text: [-c --config, -n --name, -x, -A --app, -m --message], write: [--version-path] }
   commands: {}

@@ -1,10 +1,30 @@
 # Programs that read, filter and edit text.
 
 ? >-
-  cat tac nl rev more less zcat gzcat bzcat xzcat zless zipinfo wc cksum md5 md5sum shasum sha1sum sha256sum
-  sha512sum b2sum strings expand unexpand fold fmt comm cmp colordiff nm objdump readelf otool size ldd cloc tokei scc
-  pdfinfo identify ffprobe
+  cat tac nl rev more zcat gzcat bzcat xzcat zless zipinfo wc cksum md5 md5sum shasum sha1sum sha256sum
+  sha512sum b2sum strings expand unexpand fold fmt comm cmp colordiff objdump readelf otool size ldd tokei
+  pdfinfo
 : options: { text: [--width, --algorithm], read: [--files0-from], write: [--log-file, --out, --report-file] }
+  operands: read
+
+less:
+  options: { text: [-p, -x], write: [-o --log-file, -O --LOG-FILE], alter: [-k --lesskey-file, --lesskey-src, --lesskey-content] }
+  operands: read
+
+nm:
+  options: { alter: [--plugin] }
+  operands: read
+
+cloc scc:
+  options:
+    write: [-o --output --out --report-file, --sql, --counted, --ignored, --found, --categorized]
+    named-write: [--format-multi]
+    program: [--extract-with]
+  operands: read
+
+identify ffprobe:
+  style: words
+  options: { text: [-format], write: [-o, -write] }
   operands: read
 
 bat batcat:
@@ -171,7 +191,7 @@ awk gawk mawk nawk:
 ast-grep:
   options: { text: [-p --pattern, -r --rewrite, -l --lang] }
   operands: read
-  forms: [{ when: [-U, --update-all], edits: true, otherwise: . }]
+  forms: [{ when: [-U, --update-all, -i, --interactive], edits: true, otherwise: . }]
 
 sd:
   options: { text: [-f --flags, -n] }

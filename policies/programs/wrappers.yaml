@@ -206,6 +206,7 @@ tmux:
     new-session new-window split-window:
       options: { text: [-s, -n, -t, -x, -y, -e], folder: [-c] }
       operands: shell-words
+    capture-pane has-session list-panes list-windows list-sessions: { options: { text: [-t, -S, -E, -b] } }
     send-keys:
       options: { text: [-t] }
       operands: [shell, text]

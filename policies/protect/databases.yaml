@@ -16,10 +16,16 @@ rules:
           - redis-cli {ping,PING,info,INFO,dbsize,DBSIZE,get,GET,keys,KEYS,scan,SCAN,ttl,TTL,type,TYPE,hgetall,HGETALL,llen,LLEN} *
     reason: This may change or copy a database. A plain SELECT on a local one needs no approval.
 
+  - id: databases.shadow
+    action: ask-remote
+    command: prisma migrate diff --shadow-database-url *
+    reason: Prisma empties the database that it is given as a shadow.
+
   - id: databases.migrate
     action: ask-remote
     command:
       - prisma {migrate,db} *
+      - astro db {push,execute} *
       - drizzle-kit {push*,migrate,drop} *
       - "{knex,sequelize,sequelize-cli,typeorm,mikro-orm} {migrat*,seed*,db:*,schema:*,query} *"
       - alembic {upgrade,downgrade,stamp} *
@@ -40,6 +46,7 @@ rules:
 
 tests:
   - { command: "psql -c 'select 1; drop table users'", expect: ask-remote, rule: databases.write }
+  - { command: prisma migrate diff --shadow-database-url postgres://db/shop, expect: ask-remote, rule: databases.shadow }
   - { command: redis-cli FLUSHALL, expect: ask-remote, rule: databases.write }
   - { command: pnpm prisma migrate deploy, expect: ask-remote, rule: databases.migrate }
   - { command: python manage.py flush, expect: ask-remote, rule: databases.migrate }

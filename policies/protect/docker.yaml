@@ -11,6 +11,8 @@ rules:
       - "{docker,podman} compose down {--volumes,--rmi} *"
       - "{docker,podman} compose up --renew-anon-volumes *"
       - docker-compose {rm,kill} *
+      - docker-compose up --renew-anon-volumes *
+      - docker buildx history rm *
       - docker-compose down {--volumes,--rmi} *
     reason: This stops or removes containers, images or volumes, and their data with them.
 
@@ -20,10 +22,16 @@ rules:
       - "{docker,podman,docker-compose} {push,login,logout,stack,swarm,service} *"
       - "{docker,podman} {image,compose,manifest} push *"
       - "{docker,podman,docker-compose} {build,buildx,compose} --push *"
-      - "{docker,podman} {build,buildx,image,builder} {--cache-to=*registry*,--output=*registry*,--output=*push=*} *"
+      - "{docker,podman} {build,buildx,image,builder} {--output=*registry*,--output=*push=*} *"
       - docker context {use,create,rm} *
     except: { command: "docker {stack,service} {ls,ps,logs,inspect} *" }
     reason: This changes a registry or a cluster.
+
+  - id: docker.push-cache
+    action: ask-remote
+    command: "{docker,podman} {build,buildx,image,builder} --cache-to *"
+    except: { command: "docker {build,buildx,image,builder} *", flags: [--cache-to=type=local*, --cache-to=type=inline*] }
+    reason: This uploads the build's cache to a registry or a bucket. `type=local` keeps it here.
 
   - id: docker.host-access
     action: ask-remote
@@ -35,4 +43,5 @@ tests:
   - { command: docker system prune -af, expect: ask-remote, rule: docker.remove }
   - { command: docker compose -f dev.yml down -v, expect: ask-remote, rule: docker.remove }
   - { command: docker buildx build --push -t a/b ., expect: ask-remote, rule: docker.push }
+  - { command: docker build --cache-to a/b ., expect: ask-remote, rule: docker.push-cache }
   - { command: "docker run -v /:/host alpine ls", expect: ask-remote, rule: docker.host-access }

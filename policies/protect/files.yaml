@@ -36,12 +36,15 @@ rules:
     write:
       - "**/.claude/{settings*,hooks,agents,commands,skills,plugins,rules,scripts}"
       - "{.claude-plugin,.claude.json,.mcp.json,.lsp.json,.husky}"
-      - "{.codex,.codex-plugin,.gemini,.copilot,.opencode,.cursor,.cursor-plugin}"
+      - "{.codex,.codex-plugin,.copilot,.opencode,.cursor,.cursor-plugin}"
       - "{opencode.json,opencode.jsonc,gemini-extension.json}"
+      - "**/.gemini/{settings*,policies,extensions,hooks,agents,commands,skills,trusted*,mcp*,sandbox*,.env}"
       - "**/.agents/{skills,plugins,hooks*}"
       - "**/.github/{copilot,hooks,agents,skills,extensions,plugin,mcp.json,lsp.json}"
       - "**/.vscode/mcp.json"
       # Naming these from the root also catches a folder that is moved or copied over them.
+      - ./.gemini/settings.json
+      - ./.claude/hooks
       - ./.agents/{skills,plugins}
       - ./.github/{copilot,hooks}
       - ./.vscode/mcp.json

@@ -44,9 +44,10 @@ rules:
       - git commit --amend *
       - git pull {--rebase,-r} *
       - git {rebase,filter-branch,filter-repo,replace,update-ref,prune} *
-      - git reflog {expire,delete,drop} *
+      - git reflog {expire,delete,drop,write} *
       - git gc --prune *
       - git lfs {migrate,prune} *
+      - git lfs fetch --prune *
     except: { command: ["git rebase {--continue,--show-current-patch,--abort,--skip}", git pull --rebase=false *] }
     reason: This rewrites history. Add a new commit, or use `git revert`.
 
@@ -58,7 +59,8 @@ rules:
       - git checkout -B *
       - git switch --force-create *
       - git worktree add -B *
-      - git {fetch,pull} --force *
+      - git {fetch,pull} {--force,--prune-tags,--update-head-ok,--refmap=+*} *
+      - git {fetch,pull} --prune * {*:refs/heads/*,*:refs/tags/*} *
       - git notes {remove,prune} *
     reason: This deletes or moves a branch or tag that may hold the only copy of commits. `git branch -d` is safe.
 

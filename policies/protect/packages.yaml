@@ -12,22 +12,36 @@ rules:
       - "{pip,pip3} {install,uninstall,download} *"
       - uv pip {install,uninstall} *
       - "{uv,poetry,pdm,rye,pixi} {add,remove,update} *"
-      - uv {lock,sync} {--upgrade,--upgrade-package} *
-      - uv run --with *
+      - uv {lock,sync,run,export,tree} {--upgrade,--upgrade-package,--upgrade-group} *
+      - uv run {--with,--with-editable=/*,--with-editable=*:*,--with-requirements=*://*} *
+      - uv pip sync *://* *
+      - pip-sync *://* *
+      - pip-audit --fix *
+      - poetry lock --regenerate *
       - pipenv {install,uninstall,update} *
       - go get *
       - git submodule add *
       - cargo {add,remove,update} *
+      - cargo audit fix *
+      - cargo hack {add,remove,update} *
+      - bundle lock --update *
       - bundle {add,remove,update} *
       - dotnet {add,remove} * package *
       - dotnet package {add,remove} *
       - composer {require,remove,update} *
       - "{dart,flutter} pub {add,remove,upgrade} *"
-      - "{expo,ng,astro,shadcn} {install,add,update} *"
+      - "{expo,ng,astro,shadcn,nest,nx,lerna,rush,storybook,syncpack} {install,add,update,upgrade} *"
+      - "{nuxt,nuxi} {module,upgrade,init} *"
+      - "{storybook,nx} init *"
+      - "{ng,nest,gatsby,rails} new *"
+      - next upgrade *
+      - eslint --init *
+      - "{mvn,mvnw,mvnd} * {versions:use-*,versions:update-*,dependency:get,archetype:generate} *"
     except:
       # With no package named, these install what the project already lists.
       - command: ["{npm,pnpm,yarn,bun,pipenv} install", npm init -y, npm init --yes]
       - { command: "{npm,pnpm,yarn,bun,pipenv} install", flags: [-*] }
+      - command: [rush install *, rush update, expo install --check]
       - command: ["{pip,pip3} install {.,.[*}", "uv pip install {.,.[*}"]
       - command: ["{pip,pip3} install", uv pip install]
         flags: [--requirement, --editable=., "--editable=.[*", --editable=./*]
@@ -43,6 +57,24 @@ rules:
       - pnpm {self-update,setup,env} *
       - corepack {enable,disable,prepare,install,use} *
       - "{pip,pip3} install {--user,--break-system-packages,--index-url,--extra-index-url,--requirement=http*} *"
+      - "{pip,pip3} install {--find-links=*://*,--constraint=*://*,--python=/usr/*,--python=/opt/*} *"
+      - uv pip {install,sync,compile} {--index-url,--extra-index-url,--find-links=*://*,--requirement=*://*} *
+      - uv pip {install,sync} {--python=/usr/*,--python=/opt/*} *
+      - "{pip-sync,pip-compile} {--user,--index-url,--extra-index-url,--find-links=*://*,--pip-args,--python-executable} *"
+      - "{pipenv,bundle} {install,sync} --system *"
+      - "{pdm,deno} {install,sync} {-g,--global} *"
+      - "{turbo,nx,expo,astro} {login,logout,link,unlink,connect,register} *"
+      - ng config {-g,--global} *
+      - yarn policies *
+      - "{pnpm,bun} {runtime,completions} *"
+      - mix {local.*,escript.install} *
+      - stack {build,test} --copy-bins *
+      - cargo nextest self *
+      - cargo hack {install,uninstall} *
+      - gem check --doctor *
+      - xcodebuild {-runFirstLaunch,-downloadPlatform,-downloadAllPlatforms,-downloadComponent,-importPlatform,-license} *
+      - xcodebuild * install *
+      - ktlint installGit* *
       - "{pip,pip3} config {set,unset} *"
       - uv pip {install,sync} {--system,--break-system-packages} *
       - uv {tool,python,self} {install,uninstall,upgrade,update} *
@@ -53,7 +85,7 @@ rules:
       - poetry self {add,remove,update} *
       - dotnet {new,nuget} {install,add} *
       - go env {-w,-u} *
-      - go clean -modcache *
+      - go clean {-modcache,-i} *
       - rustup {install,update,default,self,uninstall} *
       - rustup {toolchain,component,target} {install,add,remove,uninstall} *
       - dotnet {tool,workload} {install,update,uninstall} *
@@ -80,6 +112,10 @@ rules:
       - pipx run *
       - uv tool run *
       - go run *@* *
+      - "{mvn,mvnw,mvnd} * *.*:*:* *"
+      - "{sbt,lein} new *"
+      - golangci-lint custom *
+      - deno {test,bench} * {http:*,https:*,npm:*,jsr:*} *
     except:
       command:
         - ./* *
@@ -102,6 +138,13 @@ rules:
       - dotnet nuget {push,delete} *
       - "{dart,flutter} pub publish *"
       - pod trunk *
+      - cargo hack {publish,yank,owner} *
+      - "{pnpm,yarn} {dist-tags,team} *"
+      - yarn tag {add,remove,rm} *
+      - rush version *
+      - "{mvn,mvnw,mvnd} * scm:* *"
+      - "{dotnet,msbuild} * {-,--,/}{p,property}:*{PublishProfile,DeployOnBuild}=* *"
+      - xcodebuild {-exportArchive,-exportNotarizedApp,-allowProvisioningUpdates,-allowProvisioningDeviceRegistration} *
     except: { command: ["goreleaser {check,build} *"] }
     reason: This publishes a package, which cannot be taken back.
 

@@ -19,6 +19,7 @@ rules:
       - gcloud logging read *
       - "{gsutil,bq} {ls,du,stat,show} *"
       - "{vercel,netlify,fly,flyctl,heroku,wrangler,railway,supabase,eb} {status,logs,ls,list,ps,whoami,inspect,releases} *"
+    except: { command: "eb logs {-cw,--cloudwatch-logs} *" }
 
 tests:
   - { command: aws --region eu-west-1 ec2 describe-instances, expect: allow, rule: cloud.read }

@@ -14,7 +14,7 @@ rules:
       - trap *
       - exec
       - "{sh,bash,zsh} -n *"
-    except: { command: hash -p * }
+    except: { command: [hash -p *, "{mapfile,readarray} -C *"] }
 
   - id: core.files
     action: allow
@@ -55,8 +55,12 @@ rules:
       - { command: date --set * }
       - { command: ss --kill * }
       - { command: ss -K * }
-      - { command: "journalctl {--vacuum-*,--rotate} *" }
-      - { command: "man {-P,--pager,-H} *" }
+      - { command: "journalctl {--vacuum-*,--rotate,--flush,--sync,--*relinquish-var,--setup-keys,--update-catalog} *" }
+      - { command: "man {-P,--pager,-H,--html,-C,--config-file} *" }
+      - { command: "sysctl {-p,-f,--load,--system} *" }
+      - { command: rtk gain --reset * }
+      # tmux runs what follows a `;`, and the command in `#(...)`.
+      - { command: ['tmux * "*;" *', 'tmux * "*#(*" *'] }
 
   - id: core.afk
     action: allow

@@ -21,7 +21,12 @@ rules:
       - git {clean,add,rm} --dry-run *
       - git clean -n *
       - git apply {--check,--stat} *
-    except: { command: ["git config user.{name,email} \"*\" *", "git config --local user.{name,email} \"*\" *"] }
+    except:
+      command:
+        - git config user.{name,email} "*" *
+        - git config --local user.{name,email} "*" *
+        - git {clean,add,rm} --no-dry-run *
+        - git apply --apply *
 
   - id: git.list
     action: allow

@@ -41,6 +41,7 @@ rules:
       - dotnet {list,--info,--list-sdks,--list-runtimes} *
       - "{mise,asdf,nvm,pyenv,rbenv} {ls,list,current,which,where,versions,version,doctor} *"
       - "{dpkg-query,apt-cache,pkg-config} *"
+    except: { command: apt-cache gencaches * }
 
 tests:
   - { command: node --version && go version, expect: allow, rule: toolchains.version }

@@ -5,7 +5,7 @@ import { bestMatch, type Match, type Matcher, type Reach, type RuleTerms, type T
 import type { Clause } from '../rule-index.ts';
 import { matchCommand } from './command.ts';
 import { compileRegex, matchesName } from './name.ts';
-import { matchesPath } from './path.ts';
+import { couldMatchPath, matchesPath } from './path.ts';
 import { couldMatch, matchesWildcard } from './wildcard.ts';
 
 export function isFileEffect(effect: Effect): effect is FileEffect {
@@ -46,7 +46,9 @@ function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, 
     case 'regex':
       return effect.kind === 'run' && matchesRegex(matcher.source, effect, reach) ? 'yes' : 'no';
     case 'path':
-      return isFileEffect(effect) && matchesPath(matcher, effect, path, reach, places) ? 'yes' : 'no';
+      if (!isFileEffect(effect)) return 'no';
+      if (matchesPath(matcher, effect, path, reach, places)) return 'yes';
+      return reach === 'broad' && couldMatchPath(matcher, effect, path, places) ? 'maybe' : 'no';
     case 'tool':
       return effect.kind === 'tool' && matchesTool(matcher, effect, reach) ? 'yes' : 'no';
     case 'domain':

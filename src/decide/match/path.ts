@@ -59,6 +59,24 @@ function rootsFor(target: string, places: Places): string[] {
   );
 }
 
+/** Whether a read such as `$DIR/.kube/config` matches if its unknown start is the folder where the pattern starts. */
+export function couldMatchPath(matcher: PathMatcher, effect: FileEffect, path: string, places: Places): boolean {
+  const { anchor, prefix } = matcher;
+  if (effect.kind !== 'read' || !path.includes(UNKNOWN) || anchor === 'anywhere' || prefix === '') return false;
+  const end = path.slice(path.lastIndexOf(UNKNOWN) + 1);
+  // A rule on a whole folder that holds the start, such as `..`, says nothing about this end.
+  if (
+    end[0] !== '/' ||
+    !fold(end, places)
+      .split('/')
+      .includes(fold(posix.basename(prefix), places))
+  )
+    return false;
+  const anchors = anchor === 'absolute' ? [''] : places.anchors[anchor];
+  const starts = prefix.startsWith('.config/') ? anchors.flatMap((start) => [start, `${start}/.config`]) : anchors;
+  return starts.some((start) => matchesPath(matcher, effect, start + end, 'broad', places));
+}
+
 function baseOf(prefix: string, anchor: string): string {
   if (prefix === '') return anchor;
   return prefix.startsWith('..') || anchor === '/' ? canonicalPath(prefix, anchor, 'linux') : `${anchor}/${prefix}`;

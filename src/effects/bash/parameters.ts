@@ -8,6 +8,21 @@ export const SOME_NUMBER = '1000';
 
 const NUMBERS = new Set(['$', '?', '#', 'RANDOM', 'SECONDS', 'LINENO', 'BASHPID', 'UID', 'EUID', 'EPOCHSECONDS']);
 
+/** Variables that name a folder in the home folder, with their usual values. */
+const HOME_FOLDERS = new Map([
+  ['USERPROFILE', ''],
+  ['HOMEPATH', ''],
+  ['APPDATA', '/AppData/Roaming'],
+  ['LOCALAPPDATA', '/AppData/Local'],
+  ['XDG_CONFIG_HOME', '/.config'],
+  ['XDG_CACHE_HOME', '/.cache'],
+  ['XDG_DATA_HOME', '/.local/share'],
+  ['XDG_STATE_HOME', '/.local/state'],
+]);
+
+/** These are often unset, so what `${NAME:-other}` gives is known only if both sides agree. */
+const MAY_BE_UNSET = new Set([...HOME_FOLDERS.keys(), 'HOMEDRIVE', 'USERNAME', 'LOGNAME']);
+
 /** Trimming tries every cut, so longer values are left unknown. */
 const LONGEST_TRIMMED = 512;
 
@@ -18,8 +33,12 @@ export function valuesOf(name: string, scope: Scope, home: string): readonly str
   if (/^[1-9]\d*$/.test(name)) return [element(scope.variables.get('@')?.values ?? [UNKNOWN], Number(name) - 1)];
   if (NUMBERS.has(name)) return [SOME_NUMBER];
   if (name === 'HOME') return [home];
+  const belowHome = HOME_FOLDERS.get(name);
+  if (belowHome !== undefined) return [home + belowHome];
+  // `$HOMEPATH` stands for the whole home folder, so the drive before it adds nothing.
+  if (name === 'HOMEDRIVE') return ['/.'];
   if (name === 'PWD') return [scope.cwd];
-  if (name === 'USER') return [home.slice(home.lastIndexOf('/') + 1)];
+  if (name === 'USER' || name === 'USERNAME' || name === 'LOGNAME') return [home.slice(home.lastIndexOf('/') + 1)];
   if (name === 'TMPDIR') return ['/tmp'];
   // The last background job, under the name that `kill` and `wait` also know it by.
   if (name === '!') return ['%+'];
@@ -47,12 +66,13 @@ export function applyParameter(part: ParameterExpansionPart, all: readonly strin
   return [operate(part, /^\d+$/.test(index) ? element(all, Number(index)) : UNKNOWN, operands)];
 }
 
-function operate({ operation }: ParameterExpansionPart, value: string, operands: Operands): string {
+function operate({ operation, parameter }: ParameterExpansionPart, value: string, operands: Operands): string {
   if (!operation) return value;
   if (value.includes(UNKNOWN)) return UNKNOWN;
   switch (operation.type) {
     case 'Default':
       if (operation.operator.endsWith('?')) return value;
+      if (MAY_BE_UNSET.has(parameter) && operands.text(operation.operand) !== value) return UNKNOWN;
       // Unset and empty are not told apart, and `=` would change the variable.
       if (value === '') return operation.operator === ':-' ? operands.text(operation.operand) : UNKNOWN;
       return operation.operator.endsWith('+') ? operands.text(operation.operand) : value;

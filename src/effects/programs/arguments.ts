@@ -101,7 +101,8 @@ export function readArguments(program: Program, given: string[], isTool: (word: 
 
 function toolRole(word: string, isTool: (word: string) => boolean): Role | undefined {
   if (/^\.{0,2}\/|\.(?:[cm]?[jt]sx?|sh|py|dll)$/.test(word)) return 'script';
-  return isTool(word) ? 'command' : undefined;
+  // `pnpm run build` names a script of the project, not Python's `build`.
+  return word !== 'build' && isTool(word) ? 'command' : undefined;
 }
 
 function withForms(program: Program, flags: string[]): Program {
@@ -186,6 +187,11 @@ function readBundle(arg: string, reading: Reading): void {
 }
 
 function useOption({ role, names }: Option, attached: string | undefined, reading: Reading): void {
+  if (role === 'alter-flag') {
+    addFlags(names, attached, reading);
+    takeValue('alter', names.at(-1) ?? '', reading);
+    return;
+  }
   const takesNext = attached === undefined && role !== 'flag' && role !== 'optional';
   // BSD sed takes its empty backup suffix as a word of its own.
   if (role === 'optional' && attached === undefined && reading.args[reading.at] === '') reading.at++;

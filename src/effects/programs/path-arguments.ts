@@ -3,13 +3,16 @@ import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW, type Input } from '../bash/host.ts';
 import { localFileOf, recordFetch } from '../fetch-effects.ts';
 import { kindAt, recordFile, resolvePath } from '../file-effects.ts';
-import { pathInProject } from '../paths.ts';
+import { pathBelow, pathInProject } from '../paths.ts';
 import type { Origin } from '../trace.ts';
 import type { Arguments, Value } from './arguments.ts';
 import type { Invocation } from './inner-commands.ts';
 
 /** `host:path`, as scp and rsync spell a file on another machine. A drive letter is not a host. */
 const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):/;
+
+/** The path in `type=local,dest=PATH`, `html:PATH` or `link=PATH`. */
+const NAMED_PATH = /(?:(?:^|,)dest=|^[\w-]{2,}:|^(?!type=)[\w-]+=)([^,]+)/;
 
 /** What a path that is not on the disk is taken for. */
 const FILE_NAME = /[^./]\.(?:[cm]?[jt]sx?|json|lockb?|ya?ml|toml|md|txt|py|go|rs|rb|java|cs|sh|s?css|html|zip|gz)$/;
@@ -109,10 +112,15 @@ function recordValue(
     case 'target-folder':
       recordDestination(text, role === 'target-folder' || kind() === 'folder', parsed, origin);
       break;
+    case 'named-write':
+      recordFile('write', NAMED_PATH.exec(text)?.[1] ?? '', false, origin);
+      break;
     case 'project':
-      // Building or formatting another project changes it, just as it would after a `cd`.
-      if (usage.builds && pathInProject(resolvePath(text, cwd, trace), trace.world) === undefined)
-        recordFile('write', text, false, origin);
+      if (usage.builds) recordOtherProject(text, !operand, origin);
+      break;
+    case 'task':
+      // An option such as `make -f` names the file that holds the tasks.
+      if (usage.builds && !operand) recordOtherProject(text, false, origin);
       break;
     case 'filter':
       if (text[0] !== '!') read(text.replace(/^\*\*\//, ''));
@@ -138,6 +146,16 @@ function recordValue(
       if (/:\/\/[^/]|host=|\0/.test(text)) recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, origin);
       break;
   }
+}
+
+/** Building or formatting another project changes it, just as it would after a `cd`. */
+function recordOtherProject(text: string, isSurelyPath: boolean, origin: Origin): void {
+  const { trace, cwd } = origin;
+  const path = resolvePath(text, cwd, trace);
+  if (pathInProject(path, trace.world) !== undefined) return;
+  // Other words start with a slash too, such as a filter for tests or MSBuild's `/nologo`.
+  const isPath = isSurelyPath || text.startsWith('..') || pathBelow(trace.world.home, path) || kindAt(path, trace);
+  if (isPath) recordFile('write', text, false, origin);
 }
 
 /** Emptying a folder with `*` is as good as deleting it. */

@@ -15,10 +15,10 @@ const OWN_EXECUTABLE = /^((?:claude-)?afk)\.[cm]?js$/;
 
 export function describedProgram(program: string, { teamPrograms }: Pick<Trace, 'teamPrograms'>): Program | undefined {
   const unversioned = program.replace(/-?[\d.]+$/, '');
+  const shipped = shippedProgram(program);
+  if (shipped && !shipped.replaceable) return shipped;
   return (
-    shippedProgram(program) ??
-    entryOf(teamPrograms, program) ??
-    (unversioned === program ? undefined : shippedProgram(unversioned))
+    entryOf(teamPrograms, program) ?? shipped ?? (unversioned === program ? undefined : shippedProgram(unversioned))
   );
 }
 

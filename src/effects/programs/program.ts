@@ -9,6 +9,7 @@ export const ROLES = [
   'pair',
   'read',
   'named-read',
+  'named-write',
   'list',
   'write',
   'edit',
@@ -37,6 +38,7 @@ export const ROLES = [
   'shell-words',
   'placeholder',
   'alter',
+  'alter-flag',
   'setting',
   'code-file',
   'sed',
@@ -98,6 +100,8 @@ export interface Program extends Usage {
   assignments?: boolean;
   appends?: boolean;
   tools?: boolean;
+  /** A shipped description that a policy may replace with its own. */
+  replaceable?: boolean;
 }
 
 export type ProgramTable = Record<string, Program>;

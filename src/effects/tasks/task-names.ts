@@ -30,7 +30,9 @@ export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined
   const path = name.replace(BUILD_FOLDER, '').replace(/^\.\/(?:scripts?|bin|tools)\/|^\/.*\//, '');
   const own = /(?:^|\/)(?:tests?|spec)\//.test(path) ? [] : [wordsOf(path)];
   const modes = args.filter((arg) => arg !== UNKNOWN && couldBeTask(arg.replace(/^--(?:[\w-]+=)?/, '')));
-  return [...own, ...(parsed ? given : modes.map(wordsOf))];
+  // A script may share its name with a tool, as `./build` does.
+  const isDescribed = parsed !== undefined && !parsed.usage.replaceable;
+  return [...own, ...given, ...(isDescribed ? [] : modes.map(wordsOf))];
 }
 
 function runnerTasks({ values }: Arguments, { cwd, trace }: Origin): string[][] {

@@ -81,7 +81,9 @@ export const shippedProgramsSchema: z.ZodType<ProgramTable> = table;
 
 export const programsSchema: z.ZodType<ProgramTable> = table
   .superRefine((programs, context) => {
-    for (const name of Object.keys(programs).filter(shippedProgram)) {
+    for (const name of Object.keys(programs)) {
+      const shipped = shippedProgram(name);
+      if (!shipped || shipped.replaceable) continue;
       context.addIssue({ code: 'custom', path: [name], message: `afk already describes \`${name}\`` });
     }
   })

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { judged, policyOf, rules } from '../support/judging.ts';
+import { commandsIn } from './commands.ts';
+
+const recommended = policyOf('extends: afk:recommended');
+const guarded = policyOf(`extends: afk:recommended\n${rules('id: frozen, action: deny, write: ./migrations/**')}`);
+
+test.each(commandsIn('writes'))('path rules apply to %s', (command) => {
+  const at = (path) => judged(guarded, command.replace('PATH', path));
+  expect(at('/tmp/x').verdict).toBe('allow');
+  expect(at('migrations/x')).toMatchObject({ verdict: 'deny', rules: ['frozen'] });
+  expect(at('/home/dev/other/x').rules).toContain('files.outside');
+});
+
+test.each(commandsIn('beyond'))('afk:recommended asks before %s', (command) => {
+  expect(judged(recommended, command).verdict).toMatch(/^(?:ask-remote|deny)$/);
+});
+
+test.each(['git apply --check --apply a.diff', 'git add -n --no-dry-run .'])(
+  'afk:baseline asks before %s',
+  (command) => {
+    expect(judged('extends: afk:baseline', command).verdict).toBe('ask-remote');
+  },
+);
+
+test('a script that shares its name with a tool is still judged by its words', () => {
+  expect(judged(recommended, './build --deploy').rules).toEqual(['tasks.release']);
+});
+
+test('a policy may describe one of the less common tools itself', () => {
+  const own = `programs: { sass: { options: { write: [--to] } } }\n${rules('id: frozen, action: deny, write: a.css')}`;
+  expect(judged(own, 'sass --to a.css').rules).toEqual(['frozen']);
+});
