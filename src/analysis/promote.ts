@@ -5,8 +5,10 @@ import { ruleEntry } from '../policy/learn/rule-yaml.ts';
 import type { Project } from '../policy/project.ts';
 import type { SourceRule } from '../policy/syntax/compile-rule.ts';
 import { ruleFingerprint } from '../policy/trust/loosenings.ts';
+import { commandRedactor, HIDDEN, redactCommand } from '../secrets/redact.ts';
 import { didYouMean } from '../text/did-you-mean.ts';
 import { UserError } from '../user-error.ts';
+import { holdsSecret } from './holds-secret.ts';
 import { type Addition, draftPolicy, editTeamPolicy, extendPolicy } from './team-policy.ts';
 
 /** Moves learned rules, or all of them, into the team's policy. Nothing changes unless all can move. */
@@ -14,6 +16,12 @@ export function promote(project: Project, ids: string[]): Promise<SourceRule[]> 
   return withPolicyLock(project.home, () => {
     const chosen = choose(learnedRules(project), ids);
     if (chosen.length === 0) return [];
+    const secret = chosen.find(({ spec }) => holdsSecret(spec, commandRedactor(spec.learned?.call ?? '')));
+    if (secret) {
+      const { id } = secret.rule.label;
+      const help = `remove it with \`afk policy learned --remove ${id}\`, or name the other rules to promote them`;
+      throw new UserError(`\`${id}\` holds a secret, and the team's policy is committed`, help, 1);
+    }
     const fingerprintOf = (source: SourceRule): string => ruleFingerprint(source, '');
     editTeamPolicy(project, (text) => {
       const present = new Set(draftPolicy(text, project).files.flatMap(({ rules }) => rules.map(fingerprintOf)));
@@ -49,8 +57,12 @@ function choose(learned: SourceRule[], ids: string[]): SourceRule[] {
 
 function additionOf({ spec: { id = 'promoted', learned, ...spec } }: SourceRule, { home, root }: Project): Addition {
   const call = learned?.call ?? '';
-  // The test is committed, so it holds nothing of this machine.
-  const isShareable = call.length <= 100 && ![home, root, '[redacted]', '\n'].some((text) => call.includes(text));
+  // The test is committed, so it holds nothing of this machine. Any variable may be a secret that afk cannot tell.
+  const isShareable =
+    call.length <= 100 &&
+    ![home, root, HIDDEN, '\n'].some((text) => call.includes(text)) &&
+    !/(?:^|\s)["']?\w+=/.test(call) &&
+    redactCommand(call) === call;
   return {
     id: id.replace(/^learned-(.+)-[\da-f]{4}/, '$1'),
     entry: ruleEntry(spec),

@@ -1,6 +1,8 @@
 import { type Effect, UNKNOWN } from '../core/effect.ts';
 import type { Decision, Finding, RuleLabel } from '../core/verdict.ts';
 import { canonicalPath, nativePath, pathBelow } from '../effects/paths.ts';
+import { commandRedactor } from '../secrets/redact.ts';
+import { shellQuote } from '../text/shell-quote.ts';
 import { shorten } from '../text/visible.ts';
 import { isFileEffect } from './match/effect.ts';
 import type { Places, Policy } from './policy.ts';
@@ -8,6 +10,7 @@ import type { Places, Policy } from './policy.ts';
 type Anchors = Pick<Places, 'platform' | 'home' | 'root'>;
 
 const MOST_REASONS = 5;
+const LONGEST_SUBJECT = 200;
 
 /** Relative inside the project, with `~` inside HOME. */
 export function shortPath(path: string, { platform, home, root }: Anchors): string {
@@ -60,6 +63,14 @@ export function withKeptSettings(decision: Decision, { kept }: Policy): Decision
   return { ...decision, reason: [decision.reason, ...notes].join('\n') };
 }
 
+/** A secret that has been cut may no longer show as one, so a long subject is redacted first. */
+function shortSubject(effect: Effect, anchors: Anchors): string {
+  const subject = subjectOf(effect, anchors);
+  if (subject.length <= LONGEST_SUBJECT) return subject;
+  const hide = commandRedactor(effect.kind === 'fetch' ? `${effect.part}\n${shellQuote(subject)}` : effect.part);
+  return shorten(hide(subject), LONGEST_SUBJECT);
+}
+
 /** One line for each deciding finding: the effect, why, and the rule's place. */
 export function reasonOf(findings: Finding[], anchors: Anchors): string {
   const lines = new Set<string>();
@@ -68,7 +79,7 @@ export function reasonOf(findings: Finding[], anchors: Anchors): string {
     const verb = isFileEffect(effect) || effect.kind === 'fetch' ? `${effect.kind} ` : '';
     const places = rules.map((rule) => cite(rule, anchors));
     const source = places.length > 0 ? ` (rule ${places.join(', ')})` : '';
-    lines.add(`${verb}\`${shorten(subjectOf(effect, anchors), 200)}\`${reason && `: ${reason}`}${source}`);
+    lines.add(`${verb}\`${shortSubject(effect, anchors)}\`${reason && `: ${reason}`}${source}`);
   }
   return [...lines].join('\n');
 }

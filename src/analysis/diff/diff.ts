@@ -7,7 +7,7 @@ import type { Policy } from '../../decide/policy.ts';
 import { SAFEST_FIRST } from '../../decide/question.ts';
 import type { Rule } from '../../decide/rule.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
-import { redact } from '../../secrets/redact.ts';
+import { redactorFor } from '../../secrets/redact.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { shorten } from '../../text/visible.ts';
 import { judgePast } from '../history/judge-past.ts';
@@ -134,7 +134,7 @@ function changeOf(
   const [before, after] = [judge(pair.before), judge(pair.after)];
   const shift = shiftOf(before, after);
   if (!shift) return undefined;
-  const text = shorten(redact(callText(call, pair.after)), LONGEST_CALL);
+  const text = shorten(redactorFor(call)(callText(call, pair.after)), LONGEST_CALL);
   return { call: text, ...shift, source, rules: { before: before.rules, after: after.rules } };
 }
 

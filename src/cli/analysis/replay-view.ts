@@ -3,7 +3,7 @@ import type { Verdict } from '../../core/verdict.ts';
 import { sourceOf } from '../../decide/explain.ts';
 import { STRICTEST_FIRST } from '../../decide/judge.ts';
 import type { Places } from '../../decide/policy.ts';
-import { redact } from '../../secrets/redact.ts';
+import { redactCommand } from '../../secrets/redact.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { paint, paintVerdict, table } from '../output.ts';
 import { bar } from './bars.ts';
@@ -33,7 +33,7 @@ export function replayJson({
     from_audit_log: fromAudit,
     skipped_lines: skippedLines,
     rules: rules.map(({ verdict, count, rule: { id, file, line } }) => ({ id, file, line, verdict, count })),
-    unmatched: unmatched.map((each) => ({ ...each, subject: redact(each.subject) })),
+    unmatched: unmatched.map((each) => ({ ...each, subject: redactCommand(each.subject) })),
   };
 }
 
@@ -64,7 +64,10 @@ export function replayLines(replay: Replay, places: Places): string[] {
         ]),
     ),
   );
-  const unmatched = replay.unmatched.map(({ count, subject }) => [number(count), visibleLine(redact(subject), 60)]);
+  const unmatched = replay.unmatched.map(({ count, subject }) => [
+    number(count),
+    visibleLine(redactCommand(subject), 60),
+  ]);
   const sources = [transcripts > 0 && plural(transcripts, 'transcript'), fromAudit > 0 && 'the audit log'];
   return [
     `${plural(calls, 'call')} in ${sources.filter(Boolean).join(' and ')}, judged as if you were away`,

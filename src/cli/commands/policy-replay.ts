@@ -5,7 +5,7 @@ import { replay } from '../../analysis/history/replay.ts';
 import type { Decision, Verdict } from '../../core/verdict.ts';
 import { callText } from '../../decide/call-text.ts';
 import { loadLayers } from '../../policy/load.ts';
-import { redact } from '../../secrets/redact.ts';
+import { redactorFor } from '../../secrets/redact.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { withProgress } from '../analysis/bars.ts';
 import { localTime, parseTime, parseVerdict } from '../analysis/options.ts';
@@ -47,7 +47,7 @@ export function command(): Command {
       const listCall = ({ time, call }: PastCall, { verdict, rules }: Decision): void => {
         if (verdict !== list) return;
         const why = paint('dim', visibleLine(rules.join(', ') || 'unmatched'));
-        print(`${localTime(time ?? '')}  ${visibleLine(redact(callText(call, policy)), 200)}  ${why}`);
+        print(`${localTime(time ?? '')}  ${visibleLine(redactorFor(call)(callText(call, policy)), 200)}  ${why}`);
       };
       if (list) return void (await replay(source, policyAt, listCall));
 

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { hideSecrets } from '../../agents/claude/permissions/hide-secrets.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { GUARD, readPreset } from '../../policy/layers/presets.ts';
 import type { SourceRule } from '../../policy/syntax/compile-rule.ts';
@@ -49,7 +50,13 @@ function asJson(policy: LoadedPolicy): object {
       rules.map((source) => {
         const { timeout: milliseconds, ...spec } = source.spec;
         const timeout_seconds = milliseconds && milliseconds / 1000;
-        return { ...source.rule.label, ...spec, timeout_seconds, in_force: !isWaiting(source) };
+        return {
+          ...source.rule.label,
+          ...spec,
+          match: spec.match?.map(hideSecrets),
+          timeout_seconds,
+          in_force: !isWaiting(source),
+        };
       }),
     ),
   };

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { hideSecrets } from '../../agents/claude/permissions/hide-secrets.ts';
 import { formatDuration } from '../../text/duration.ts';
 import type { PolicyTree } from '../layers/policy-tree.ts';
 import type { SourceRule } from '../syntax/compile-rule.ts';
@@ -92,7 +93,7 @@ export function describeRule({
   timeout,
   ...rest
 }: RuleSpec): string {
-  return describeKeys({ ...rest, timeout: timeout && formatDuration(timeout) });
+  return describeKeys({ ...rest, match: rest.match?.map(hideSecrets), timeout: timeout && formatDuration(timeout) });
 }
 
 export function describeLoosening(loosening: Loosening): string {

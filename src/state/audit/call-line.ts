@@ -1,5 +1,6 @@
 import type { Call } from '../../core/action.ts';
 import type { Decision } from '../../core/verdict.ts';
+import { redactorFor } from '../../secrets/redact.ts';
 import { scrub, scrubText } from '../../secrets/scrub.ts';
 import type { CallLine } from './record.ts';
 
@@ -20,13 +21,15 @@ export function verdictFields(
 ): Pick<CallLine, 'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules'> {
   const labels = findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules : []));
   const rules = new Map(labels.map(({ id, file, line }) => [`${id} ${file}`, { id, file, line }]));
-  const input = scrub(withoutContents(call), LONGEST_INPUT);
+  const logged = withoutContents(call);
+  const hide = redactorFor({ ...call, input: logged });
+  const input = scrub(logged, LONGEST_INPUT, hide);
   return {
     tool: call.tool,
     input: input.value,
     cut: input.cut || undefined,
     verdict,
-    reason: scrubText(reason, LONGEST_REASON),
+    reason: scrubText(reason, LONGEST_REASON, hide),
     rules: [...rules.values()],
   };
 }

@@ -8,7 +8,8 @@ import { compileRule } from '../../../policy/syntax/compile-rule.ts';
 import { PatternError } from '../../../policy/syntax/diagnostic.ts';
 import { literalPath } from '../../../policy/syntax/patterns/path-pattern.ts';
 import type { MatcherSpec } from '../../../policy/syntax/schema.ts';
-import { redact } from '../../../secrets/redact.ts';
+import { HIDDEN } from '../../../secrets/redact.ts';
+import { hideSecrets } from '../permissions/hide-secrets.ts';
 import { translateClaudeRule } from '../permissions/rule-syntax.ts';
 import type { Entry } from './settings-entries.ts';
 
@@ -35,9 +36,7 @@ export interface Translation {
 
 /** Secrets become stars. */
 export function withoutSecrets(text: string): string {
-  // In `Bash(gh auth token:*)`, the colon labels nothing.
-  const [, body = '', end = ''] = /^(.*?)(:\*\)|\)|)$/s.exec(text) ?? [];
-  return redact(body).replaceAll('[redacted]', '*') + end;
+  return hideSecrets(text).replaceAll(HIDDEN, '*');
 }
 
 /** A deny or an ask is never left out while there is a tool to hold it to. `policy` gives the places to try it in. */

@@ -3,6 +3,7 @@ import type { RuleAction } from '../../../core/verdict.ts';
 import { matcherBudget } from '../../../policy/syntax/compile-matchers.ts';
 import { compileRule, type Placement } from '../../../policy/syntax/compile-rule.ts';
 import { emptyPolicyFile, type PolicyFile } from '../../../policy/syntax/policy-file.ts';
+import { hideSecrets } from './hide-secrets.ts';
 
 const LISTS: Record<string, RuleAction> = { deny: 'deny', ask: 'ask-remote', allow: 'allow' };
 
@@ -32,7 +33,8 @@ export function claudeLayerFile(settings: string, placement: Placement): PolicyF
   const budget = matcherBudget();
   for (const { action, text, line } of claudePermissions(settings)) {
     let readable = true;
-    const spec = { id: text, action, match: [text], reason: undefined };
+    // The id is logged and shown. Trust is given to `match`, which stays as it was written.
+    const spec = { id: hideSecrets(text), action, match: [text], reason: undefined };
     const rule = compileRule(spec, { ...placement, line, budget, report: () => (readable = false) });
     if (readable) file.rules.push({ spec, rule: action === 'allow' ? { ...rule, yields: true } : rule });
   }
