@@ -1,7 +1,7 @@
-import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import type { Script } from 'node:vm';
 import { build } from '../installation.ts';
-import { homeFolder, makePrivateFolder, statePath } from '../state/files.ts';
+import { homeFolder, replaceFile, statePath } from '../state/files.ts';
 import { readBriefly } from './read-briefly.ts';
 
 const KEEP_OTHERS_FOR = 7 * 24 * 3_600_000;
@@ -42,16 +42,9 @@ export function saveCodeCacheAtExit(name: string, script: Script, earlierSaves: 
   process.once('exit', () => {
     try {
       const folder = cacheFolder();
-      const draft = `${folder}/draft-${process.pid}`;
       const code = script.createCachedData();
-      makePrivateFolder(folder);
-      try {
-        // Flushed, since V8 would run a file that a power cut had left with holes.
-        writeFileSync(draft, Buffer.concat([code, Buffer.of(earlierSaves + 1)]), { mode: 0o600, flush: true });
-        renameSync(draft, `${folder}/${cacheName(name)}`);
-      } finally {
-        rmSync(draft, { force: true });
-      }
+      // Flushed, since V8 would run a file that a power cut had left with holes.
+      replaceFile(`${folder}/${cacheName(name)}`, Buffer.concat([code, Buffer.of(earlierSaves + 1)]), { flush: true });
       for (const other of readdirSync(folder).filter((file) => !file.startsWith(cacheName('')))) {
         if (Date.now() - statSync(`${folder}/${other}`).mtimeMs > KEEP_OTHERS_FOR) rmSync(`${folder}/${other}`);
       }

@@ -22,9 +22,9 @@ const GROUP_AND_OTHERS = 0o077;
 /** Who else can get at the secrets. */
 export function checkFiles(patient: Patient): Finding[] {
   const withSecret = findInstalls(patient).flatMap(({ path, options }) => (options.resident ? path : []));
-  // Windows has no such modes; there the profile folder is private.
-  const guarded =
-    process.platform === 'win32' ? [] : [statePath(patient.home), configPath(patient.home), ...withSecret];
+  // Windows has access lists in place of these modes, and afk does not read them.
+  const hasModes = process.platform !== 'win32';
+  const guarded = hasModes ? [statePath(patient.home), configPath(patient.home), ...withSecret] : [];
   const findings = [
     ...guarded
       .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & GROUP_AND_OTHERS)
@@ -34,7 +34,10 @@ export function checkFiles(patient: Patient): Finding[] {
       return problem('files', `\`${path}\` holds the resident hook's secret, and git tracks it`, fix);
     }),
   ];
-  return findings.length > 0 ? findings : [ok('files', 'only you can read the secrets')];
+  const checked = hasModes
+    ? 'only you can read the secrets'
+    : 'git tracks no resident secret; who can read `~/.afk` is not checked on Windows';
+  return findings.length > 0 ? findings : [ok('files', checked)];
 }
 
 /** Claude Code's own ask rules prompt whatever a hook says, so they undo a policy's allow. */

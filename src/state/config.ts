@@ -28,9 +28,9 @@ export function readConfig(home: string): Config {
 
 /** Sets keys to values as the file spells them, or removes those given as undefined. Comments and layout stay. */
 export async function updateConfig(home: string, changes: { [Key in keyof Config]?: unknown }): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
+  const { saveFile } = await import('./save-file.ts');
   const path = configPath(home);
-  await withLock(`${path}.lock`, () => writeFileAtomic.sync(path, edited(path, changes), { mode: 0o600 }));
+  await withLock(`${path}.lock`, () => saveFile(path, edited(path, changes), { mode: 0o600 }));
 }
 
 function edited(path: string, changes: object): string {

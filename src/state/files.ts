@@ -1,5 +1,9 @@
 import { existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { UserError } from '../user-error.ts';
+
+const BUSY_TRIES = 40;
+const BUSY_PAUSE = 50;
 
 /** Reads what `os.homedir` reads first, without loading `node:os` on every tool call. */
 export function homeFolder(): string {
@@ -42,15 +46,37 @@ export function readState<T extends object>(path: string): T | undefined {
   }
 }
 
-/** Readers see the old content or the new, never a part. */
-export function writeState(path: string, state: object): void {
+/** Runs a step that renames over `path`. Windows refuses that while any program, even a reader, has the file open. */
+export function retryWhileOpen(path: string, replace: () => void): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      replace();
+      return;
+    } catch (error) {
+      if (process.platform !== 'win32' || !/^(?:EPERM|EACCES|EBUSY)$/.test(errorCode(error) ?? '')) throw error;
+      if (tries === BUSY_TRIES) {
+        const message = `cannot replace \`${path}\`: another program has it open, or it is read-only`;
+        throw new UserError(message, 'close that program, or make the file writable, and try again', 1);
+      }
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BUSY_PAUSE);
+    }
+  }
+}
+
+/** Replaces a private file of afk's own. Readers see the old content or the new, never a part. */
+export function replaceFile(path: string, content: string | Uint8Array, { flush = false } = {}): void {
   makePrivateFolder(dirname(path));
-  const draft = `${path}.${process.pid}.tmp`;
+  // A pid would not do: a container that shares HOME gives out the same ones.
+  const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
   try {
-    writeFileSync(draft, `${JSON.stringify({ version: 1, ...state })}\n`, { mode: 0o600 });
-    renameSync(draft, path);
+    writeFileSync(draft, content, { mode: 0o600, flush });
+    retryWhileOpen(path, () => renameSync(draft, path));
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+export function writeState(path: string, state: object): void {
+  replaceFile(path, `${JSON.stringify({ version: 1, ...state })}\n`);
 }

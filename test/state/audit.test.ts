@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, statSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { appendAudit, auditFile, ROTATE_AT_BYTES, rotatedAuditFiles } from '../../src/state/audit/log.ts';
 import type { AnswerLine, CallLine } from '../../src/state/audit/record.ts';
+import { tryLock } from '../../src/state/lock.ts';
 import { audit } from '../support/session.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
@@ -41,6 +42,27 @@ it('loses only the line that a full disk cut short', async () => {
   expect((await audit({ home })).map(({ id }) => id)).toEqual(['a', 'c']);
 });
 
+const line = (id: string) => `${JSON.stringify({ version: 1, ...call(id) })}\n`;
+const FULL = `${' '.repeat(ROTATE_AT_BYTES)}\n`;
+
+it('keeps the newest records when the clock is behind the names of the rotated files', async () => {
+  const box = sandbox({ '~/.afk/audit.jsonl': FULL });
+  const ids = Array.from({ length: 15 }, (_, index) => `old ${index}`);
+  for (const [index, id] of ids.entries()) box.write(`~/.afk/audit.${9_999_999_999_985 + index}-77.jsonl`, line(id));
+  appendAudit(box.home, call('new'));
+  expect((await audit(box)).map(({ id }) => id)).toEqual([...ids.slice(1), 'new']);
+});
+
+it('leaves a rotation to the process that has begun it', () => {
+  const box = sandbox({ '~/.afk/audit.jsonl': FULL });
+  const release = tryLock(box.path('~/.afk/audit.lock'));
+  appendAudit(box.home, call('a'));
+  expect(rotatedAuditFiles(box.home)).toEqual([]);
+  release();
+  appendAudit(box.home, call('b'));
+  expect(rotatedAuditFiles(box.home)).toHaveLength(1);
+});
+
 it('loses and mixes no line when several processes write through rotations', async () => {
   const { home } = sandbox();
   const script = `
@@ -52,5 +74,6 @@ it('loses and mixes no line when several processes write through rotations', asy
     promisify(execFile)(process.execPath, ['--import=tsx', '--input-type=module', '-e', script, home]);
   await Promise.all([write(), write(), write()]);
   expect(rotatedAuditFiles(home).length).toBeGreaterThan(1);
+  for (const file of rotatedAuditFiles(home)) expect(statSync(file).size).toBeGreaterThanOrEqual(ROTATE_AT_BYTES);
   expect(new Set((await audit({ home })).map(({ id }) => id)).size).toBe(450);
 });

@@ -3,11 +3,11 @@ import { constants as system } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import type { RunResult } from '../../agents/claude/runner/result.ts';
 import { RunFailure } from '../../agents/claude/runner/result.ts';
 import { run } from '../../agents/claude/runner/run.ts';
 import type { Request } from '../../approval/request.ts';
+import { saveFile } from '../../state/save-file.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { visible } from '../../text/visible.ts';
 import { examples, print } from '../output.ts';
@@ -77,7 +77,7 @@ async function runPrompt(argument: string | undefined, options: Options, { clien
     if (result.error) note(`error: ${visible(result.result)}`);
     if (options.outputFormat === 'json') print(json);
     else if (!result.is_error) print(process.stdout.isTTY ? visible(result.result) : result.result);
-    if (options.out) writeFileAtomic.sync(options.out, `${json}\n`);
+    if (options.out) saveFile(options.out, `${json}\n`);
   };
   await run({
     ...options,

@@ -1,8 +1,7 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { RuleTerms } from '../../decide/rule.ts';
-import { makePrivateFolder } from '../../state/files.ts';
+import { replaceFile } from '../../state/files.ts';
 import { tableBytes } from '../../text/stored-table.ts';
 import type { LoadedPolicy } from '../layers/assemble.ts';
 import type { Restriction } from '../layers/restrictions.ts';
@@ -99,8 +98,7 @@ function writeCache(
     });
     table.set(key, stored);
   }
-  makePrivateFolder(dirname(path));
-  writeFileAtomic.sync(path, tableBytes(table), { mode: 0o600, fsync: false });
+  replaceFile(path, tableBytes(table));
 }
 
 function removeOldest(folder: string): void {

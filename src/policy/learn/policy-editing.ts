@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { statePath } from '../../state/files.ts';
 import { withLock } from '../../state/lock.ts';
+import { saveFile } from '../../state/save-file.ts';
 import { filesAt, LOCAL_POLICY_NAMES, POLICY_NAMES } from '../layers/discovery.ts';
 import type { Project } from '../project.ts';
 import type { Placement } from '../syntax/compile-rule.ts';
@@ -58,6 +58,6 @@ export function editPolicy(
   const after = parseSound(edited, placement);
   // A person's editor takes no lock.
   if (textOf(placement.file) !== found) return editPolicy(placement, blank, edit);
-  if (edited !== text) writeFileAtomic.sync(placement.file, edited, { mode: policyMode(placement.file) });
+  if (edited !== text) saveFile(placement.file, edited, { mode: policyMode(placement.file) });
   return after;
 }

@@ -1,5 +1,16 @@
-import { closeSync, existsSync, fstatSync, readdirSync, readSync, renameSync, rmSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from 'node:fs';
 import { errorCode, openForAppend, statePath } from '../files.ts';
+import { tryLock } from '../lock.ts';
 import type { AuditLine } from './record.ts';
 
 export const AUDIT_VERSION = 1;
@@ -11,24 +22,37 @@ export function auditFile(home: string): string {
   return statePath(home, 'audit.jsonl');
 }
 
+function stampOf(file: string): number {
+  return Number(/audit\.(\d+)-\d+\.jsonl$/.exec(file)?.[1] ?? 0);
+}
+
 /** Oldest first. */
 export function rotatedAuditFiles(home: string): string[] {
   const names = existsSync(statePath(home)) ? readdirSync(statePath(home)) : [];
   return names
     .filter((name) => /^audit\.\d+-\d+\.jsonl$/.test(name))
-    .sort()
+    .sort((a, b) => stampOf(a) - stampOf(b) || (a < b ? -1 : 1))
     .map((name) => statePath(home, name));
 }
 
-/** Each rotation picks a new name, so two at once overwrite nothing. */
+/** One process rotates at a time. The others go on appending, to whichever file they opened. */
 function rotate(home: string): void {
+  const release = tryLock(statePath(home, 'audit.lock'));
+  if (!release) return;
   try {
-    renameSync(auditFile(home), statePath(home, `audit.${Date.now()}-${process.pid}.jsonl`));
+    // Another process may have rotated since this one looked at the size.
+    if (statSync(auditFile(home)).size < ROTATE_AT_BYTES) return;
+    const earlier = rotatedAuditFiles(home);
+    // The names give the order, so the new one comes last even if the clock has gone back.
+    const stamp = Math.max(Date.now(), stampOf(earlier.at(-1) ?? '') + 1);
+    renameSync(auditFile(home), statePath(home, `audit.${stamp}-${process.pid}.jsonl`));
+    for (const file of earlier.slice(0, 1 - ROTATED_FILES_KEPT)) rmSync(file, { force: true });
   } catch (error) {
-    // Another process rotated it first or, on Windows, has it open.
-    if (!/^(ENOENT|EPERM|EBUSY)$/.test(errorCode(error) ?? '')) throw error;
+    // It is gone already or, on Windows, open elsewhere, and then a later call rotates it.
+    if (!/^(ENOENT|EPERM|EACCES|EBUSY)$/.test(errorCode(error) ?? '')) throw error;
+  } finally {
+    release();
   }
-  for (const file of rotatedAuditFiles(home).slice(0, -ROTATED_FILES_KEPT)) rmSync(file, { force: true });
 }
 
 function endsMidLine(file: number, size: number): boolean {

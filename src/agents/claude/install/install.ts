@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import type { Workspace } from '../../../core/session.ts';
 import { findRepository } from '../../../effects/repository.ts';
 import { executable } from '../../../installation.ts';
 import { keepOutOfGit } from '../../../state/keep-out-of-git.ts';
+import { saveFile } from '../../../state/save-file.ts';
 import { isUserError, UserError } from '../../../user-error.ts';
 import { ownHooks, readSettings, type Settings } from '../settings.ts';
 import { claudeFolder, type SettingsScope, settingsFiles } from '../settings-files.ts';
@@ -89,7 +89,7 @@ export function installHooks({ optional, resident, ...target }: InstallOptions):
   const original = text && Object.keys(installed).length > 0 ? withoutHooks(home, path, text) : text;
   keepOriginal(home, path, original);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, addHooks(original ?? '', hooks), resident ? { mode: 0o600 } : {});
+  saveFile(path, addHooks(original ?? '', hooks), resident ? { mode: 0o600 } : {});
   return { path, changed: true };
 }
 
@@ -103,7 +103,7 @@ export function uninstallHooks(target: InstallTarget): Edit {
     const folder = dirname(path);
     if (lstatSync(folder).isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
   } else {
-    writeFileAtomic.sync(path, original ?? '{}\n');
+    saveFile(path, original ?? '{}\n');
   }
   keepOriginal(target.home, path, undefined);
   return { path, changed: true };

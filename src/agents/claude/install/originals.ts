@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { makePrivateFolder, statePath } from '../../../state/files.ts';
+import { replaceFile, statePath } from '../../../state/files.ts';
 import { addHooks, removeOwnHooks } from './settings-edit.ts';
 import { wiring } from './wiring.ts';
 
@@ -27,8 +25,7 @@ export function keepOriginal(home: string, path: string, original: string | unde
   const copy = copyPath(home, path);
   rmSync(copy, { force: true });
   if (original === undefined || afterRoundTrip(original) === original) return;
-  makePrivateFolder(dirname(copy));
-  writeFileAtomic.sync(copy, original, { mode: 0o600 });
+  replaceFile(copy, original, { flush: true });
 }
 
 /** What an installed settings file holds without afk's hooks; undefined if it exists only for them. */

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { executable } from '../../../installation.ts';
-import { makePrivateFolder, statePath } from '../../../state/files.ts';
+import { replaceFile, statePath } from '../../../state/files.ts';
 import { shellQuote } from '../../../text/shell-quote.ts';
 
 /**
@@ -44,8 +43,7 @@ export function isPinStale(home: string): boolean {
 /** Makes the hooks run this copy of afk. */
 export function pinHook(home: string): void {
   if (existsSync(pinPath(home)) && !isPinStale(home)) return;
-  makePrivateFolder(statePath(home));
-  writeFileAtomic.sync(pinPath(home), pinScript(), { mode: 0o600 });
+  replaceFile(pinPath(home), pinScript(), { flush: true });
 }
 
 /** Lets pinned hooks follow an upgrade that left the old copy in place, as one under a new Node version does. */
