@@ -24,7 +24,7 @@ export interface JudgedCall {
 export async function judgeCall(event: CallEvent, host: Host): Promise<JudgedCall> {
   const { call, cwd, permissionMode, sessionId } = event;
   const startDir = startFolder(event, host);
-  const policy = await sessionPolicy({ home: host.home, sessionId, startDir, ...settingsIn(host.env) });
+  const policy = await sessionPolicy({ ...settingsIn(host.env), home: host.home, sessionId, startDir });
   const context = { cwd, permissionMode, sessionRules: sessionRules(host.home, sessionId) };
   return { event, startDir, policy, context, decision: decide(policy, call, context) };
 }
