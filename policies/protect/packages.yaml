@@ -47,6 +47,11 @@ rules:
         flags: [--requirement, --editable=., "--editable=.[*", --editable=./*]
     reason: This changes the project's dependencies or runs a package's install scripts. Installing from the lockfile needs no approval.
 
+  - id: packages.edited-manifest
+    action: ask-remote
+    command: [add-package *]
+    reason: This installs from a list of packages that the same command changes, so it may add a package.
+
   - id: packages.global
     action: ask-remote
     command:
@@ -149,6 +154,7 @@ rules:
     reason: This publishes a package, which cannot be taken back.
 
 tests:
+  - { command: echo six >> requirements.txt && pip install -r requirements.txt, expect: ask-remote, rule: packages.edited-manifest }
   - { command: npm i -D left-pad, expect: ask-remote, rule: packages.add }
   - { command: yarn workspace api add zod, expect: ask-remote, rule: packages.add }
   - { command: python3 -m pip install -r requirements.txt requests, expect: ask-remote, rule: packages.add }

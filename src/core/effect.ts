@@ -4,72 +4,95 @@ export const UNKNOWN = '\0';
 
 interface BaseEffect {
   /** The source text of the simple command that this comes from; for other tools, the tool's name. */
-  part: string;
+  readonly part: string;
   /**
    * The run effect whose arguments cause this one: the `cat` of a read, the `xargs` or `sudo` of an inner command.
    * A redirect has none, so an allowed command does not vouch for it.
    */
-  cause?: RunEffect;
+  readonly cause?: RunEffect;
   /**
    * Why no allow rule applies, though denies and asks do: it happens as another user or on another machine
    * (`sudo`, `ssh`, `docker exec`), or under a prefix that changes what runs (`PATH=`, `git -c core.pager=`).
    */
-  altered?: string;
+  readonly altered?: string;
+  /** The git branch that is checked out where and when it happens, if any. It may hold `UNKNOWN`. */
+  readonly branch?: string;
 }
 
+/** What a command amounts to, though nobody typed it. Policies name each kind as a command. */
+export type Implication =
+  | { readonly kind: 'task'; readonly words: readonly string[] }
+  /** It shows an environment variable. An empty name stands for all of them. */
+  | { readonly kind: 'variable'; readonly name: string }
+  | { readonly kind: 'code'; readonly language: string }
+  /** It installs from a manifest that the same call has written. */
+  | { readonly kind: 'package'; readonly manifest: string }
+  /** Another spelling of the same command: `git restore x` for `git checkout x`. */
+  | { readonly kind: 'command'; readonly words: readonly string[] };
+
 export interface RunEffect extends BaseEffect {
-  kind: 'run';
+  readonly kind: 'run';
   /** The last segment of the program's path, without `.exe`. Denies and asks match it. */
-  program: string;
+  readonly program: string;
   /**
    * What an allow has to name: `git` for a program on PATH, in a system folder or among the project's installed
    * tools; `./scripts/x.sh`, relative to the project's root, for a file in the project; else an absolute path.
    */
-  name: string;
+  readonly name: string;
   /** The arguments after expansion, as the program receives them. */
-  args: string[];
+  readonly args: readonly string[];
   /** `args` without the global options that stand before a subcommand. */
-  words: string[];
+  readonly words: readonly string[];
   /** `words` without options and their values. */
-  operands: string[];
+  readonly operands: readonly string[];
   /**
    * Every option, global ones too, under each of its names: bundles split, abbreviations completed, aliases added.
    * One with a value is also listed as `name=value`. `-fX POST` gives `-f`, `--fail`, `-X`, `-X=POST`, `--request`, ...
    */
-  flags: string[];
+  readonly flags: readonly string[];
   /** An unknown word stands where the program would take it for an option. */
-  unknownFlags: boolean;
+  readonly unknownFlags: boolean;
   /** It only starts its inner commands (`timeout`, `xargs`), so it needs no rule of its own. */
-  wrapper: boolean;
+  readonly wrapper: boolean;
   /** It is a file that its cause interprets (`node x.js`), so an allow of that command means this one too. */
-  interpreted?: boolean;
+  readonly interpreted?: boolean;
+  /** The variables that the command line puts into its environment. A value may hold `UNKNOWN`. */
+  readonly environment: Readonly<Record<string, string>>;
+  /** Those in capitals that the line sets without `export`. They reach it only if the session exports them. */
+  readonly unexported: Readonly<Record<string, string>>;
+  /** afk has read all of its inline code, which only computes, prints and opens named files. */
+  readonly plainCode?: boolean;
+  /** The files that it would find and reformat in the folders that it is given. */
+  readonly formats?: readonly string[];
+  /** Set when nobody typed it. The fields above then hold the spelling that policies use. */
+  readonly implied?: Implication;
 }
 
 export interface FileEffect extends BaseEffect {
-  kind: 'read' | 'write' | 'delete';
+  readonly kind: 'read' | 'write' | 'delete';
   /** Absolute and canonical (see `canonicalPath`), unless it starts with `UNKNOWN`. */
-  path: string;
+  readonly path: string;
   /** `path` with symbolic links followed. */
-  realPath: string;
+  readonly realPath: string;
   /** It reaches everything below the path: `rm -r`, `grep -r`, moving a folder. */
-  recursive: boolean;
+  readonly recursive: boolean;
 }
 
 export interface FetchEffect extends BaseEffect {
-  kind: 'fetch';
-  url: string;
+  readonly kind: 'fetch';
+  readonly url: string;
   /** In lower case, without a port or a closing dot. */
-  host: string;
+  readonly host: string;
 }
 
-export interface ToolEffect extends BaseEffect, Call {
-  kind: 'tool';
+export interface ToolEffect extends BaseEffect, Readonly<Call> {
+  readonly kind: 'tool';
 }
 
 export interface OpaqueEffect extends BaseEffect {
-  kind: 'opaque';
+  readonly kind: 'opaque';
   /** What cannot be known, as a clause: "`eval` runs text that is built at run time". */
-  reason: string;
+  readonly reason: string;
 }
 
 export type Effect = RunEffect | FileEffect | FetchEffect | ToolEffect | OpaqueEffect;

@@ -1,8 +1,7 @@
 import type { Call } from '../core/action.ts';
 import type { Decision } from '../core/verdict.ts';
 import { effectsOf } from '../effects/effects-of.ts';
-import { canonicalPath, nativePath } from '../effects/paths.ts';
-import { currentBranch, findRepository } from '../effects/repository.ts';
+import { canonicalPath } from '../effects/paths.ts';
 import type { FileSystem } from '../effects/world.ts';
 import { realFiles } from '../effects/world.ts';
 import { withKeptSettings } from './explain.ts';
@@ -28,15 +27,14 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
   const { platform, home, root } = policy;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const files = context.files ?? realFiles(platform);
-  const branch = (): string | undefined => {
-    const repository = findRepository(nativePath(cwd, platform));
-    return repository && currentBranch(repository.gitDir);
-  };
   const worktreeOf = worktreeFinder(policy, files);
-  const effects = effectsOf(call, { platform, home, root, cwd, files, worktreeOf }, policy.programs);
+  const effects = effectsOf(
+    call,
+    { platform, home, root, cwd, files, worktreeOf, branch: context.branch },
+    policy.programs,
+  );
   const decision = judge(withWorktrees(policy, effects, cwd, worktreeOf), effects, {
     permissionMode: context.permissionMode ?? 'default',
-    branch: () => context.branch ?? branch(),
     sessionRules: context.sessionRules ?? [],
   });
   return withKeptSettings(decision, policy);

@@ -1,15 +1,13 @@
-import type { Effect } from '../core/effect.ts';
+import { type Effect, type RunEffect, UNKNOWN } from '../core/effect.ts';
 import { matchClause } from './match/effect.ts';
 import { matchesName } from './match/name.ts';
 import type { Policy } from './policy.ts';
-import type { Rule, RuleTerms } from './rule.ts';
+import { bestMatch, both, type Match, type Rule, type RuleTerms } from './rule.ts';
 import { type Clause, keysOfEffect } from './rule-index.ts';
 
 /** What a rule's `when` can test, and the rules that hold for one session only. */
 export interface Circumstances {
   permissionMode: string;
-  /** A function, since most policies never ask. */
-  branch(): string | undefined;
   sessionRules: Rule[];
 }
 
@@ -24,8 +22,9 @@ export function matchingRules(policy: Policy, effect: Effect, circumstances: Cir
   const consider = (clause: Clause): void => {
     const earlier = hits.find((hit) => hit.rule === clause.rule);
     if (earlier?.certain) return;
-    const match = matchClause(clause, effect, policy);
-    if (match === 'no' || !applies(clause.rule, circumstances)) return;
+    const matched = matchClause(clause, effect, policy);
+    const match = matched === 'no' ? matched : both(matched, applies(clause.rule, effect, circumstances));
+    if (match === 'no') return;
     if (earlier) earlier.certain = match === 'yes';
     else hits.push({ rule: clause.rule, matchers: clause.matchers, certain: match === 'yes' });
   };
@@ -33,12 +32,40 @@ export function matchingRules(policy: Policy, effect: Effect, circumstances: Cir
   if (policy.problems.length === 0) {
     for (const rule of circumstances.sessionRules) consider({ rule, matchers: rule.matchers });
   }
-  return hits;
+  return effect.kind === 'run' && effect.formats
+    ? [...hits, ...protectingFormatted(policy, effect, circumstances)]
+    : hits;
 }
 
-function applies({ when }: RuleTerms, circumstances: Circumstances): boolean {
-  if (when?.permissionMode && !when.permissionMode.includes(circumstances.permissionMode)) return false;
-  if (!when?.branch) return true;
-  const branch = circumstances.branch();
-  return !!branch && when.branch.some((pattern) => matchesName(pattern, branch));
+/**
+ * The written denies and asks on files that a formatter may rewrite. Its own settings may skip them, so none is
+ * certain. Formatting changes no meaning, so the presets and the guard have nothing to ask.
+ */
+function protectingFormatted(
+  policy: Policy,
+  { formats = [], part, branch }: RunEffect,
+  circumstances: Circumstances,
+): Hit[] {
+  const found = new Map<string, Hit>();
+  for (const path of formats) {
+    const write = { kind: 'write', path, realPath: path, recursive: false, part, branch } as const;
+    for (const hit of matchingRules(policy, write, circumstances)) {
+      const { id, action, preset, layer } = hit.rule.label;
+      if (action !== 'allow' && !preset && layer !== 'guard') found.set(id, { ...hit, certain: false });
+    }
+  }
+  return [...found.values()];
+}
+
+function applies({ when, label }: RuleTerms, { branch }: Effect, circumstances: Circumstances): Match {
+  if (when?.permissionMode && !when.permissionMode.includes(circumstances.permissionMode)) return 'no';
+  if (!when?.branch) return 'yes';
+  const match = branch ? bestMatch(when.branch, (pattern) => matchBranch(pattern, branch)) : 'no';
+  return match === 'maybe' && label.action === 'allow' ? 'no' : match;
+}
+
+function matchBranch(pattern: string, branch: string): Match {
+  if (!branch.includes(UNKNOWN)) return matchesName(pattern, branch) ? 'yes' : 'no';
+  const [known, wanted] = [branch.slice(0, branch.indexOf(UNKNOWN)), pattern.replace(/[*?[{\\].*/s, '')];
+  return wanted.startsWith(known) || (wanted !== pattern && known.startsWith(wanted)) ? 'maybe' : 'no';
 }

@@ -1,6 +1,6 @@
 import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../core/effect.ts';
 import { pathBelow } from '../effects/paths.ts';
-import { isOption } from './match/command.ts';
+import { isOption, splitAssignments } from './match/command.ts';
 import { isLiteralName } from './match/name.ts';
 import { lastSegment } from './match/wildcard.ts';
 import type { Places } from './policy.ts';
@@ -39,7 +39,9 @@ export function indexRules(rules: Rule[]): Map<string, Clause[]> {
 function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
   switch (matcher.kind) {
     case 'command':
-      return keysOfCommand(matcher, restricts);
+      return [matcher, splitAssignments(matcher)?.command].flatMap((each) =>
+        each ? keysOfCommand(each, restricts) : [],
+      );
     case 'regex':
       return ['run'];
     case 'path':

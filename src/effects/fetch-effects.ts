@@ -1,11 +1,11 @@
 import { UNKNOWN } from '../core/effect.ts';
-import { type Origin, record } from './trace.ts';
+import { record, type Site } from './trace.ts';
 
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 
-export function recordFetch(given: string, origin: Origin): void {
+export function recordFetch(given: string, site: Site): void {
   const url = SCHEME.test(given) || given[0] === UNKNOWN ? given : `http://${given.replace(/^:/, 'localhost:')}`;
-  record({ kind: 'fetch', url, host: hostOf(url) }, url, origin);
+  record({ kind: 'fetch', url, host: hostOf(url) }, site);
 }
 
 function hostOf(url: string): string {

@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import { type FileEffect, UNKNOWN } from '../core/effect.ts';
 import { escapeGlob, expandGlob } from './bash/glob.ts';
-import { ANYWHERE_BELOW, type Disk } from './bash/host.ts';
+import { attempt, LIMITS } from './bash/limits.ts';
+import { ANYWHERE_BELOW, type Disk, type Redirection } from './bash/listener.ts';
+import { branchAt, workingTreeOf } from './branches.ts';
 import { recordFetch } from './fetch-effects.ts';
 import { canonicalPath, pathBelow } from './paths.ts';
-import { type Origin, record, type Trace } from './trace.ts';
+import { record, recordOpaque, type Site, type Trace } from './trace.ts';
 
 const STREAM = /^\/dev\/(?:null|zero|u?random|stdin|stdout|stderr|tty|fd\/\d+)$/;
 const SOCKET = /^\/dev\/(tcp|udp)\/([^/]+)\/(.+)$/;
@@ -16,14 +18,20 @@ const LONGEST_PATH = 4096;
 export function resolvePath(path: string, cwd: string, { world }: Trace): string {
   const absolute =
     path[0] === '/' || path[0] === UNKNOWN || (world.platform === 'win32' && /^(?:[a-z]:|\\)/i.test(path));
-  const joined = absolute ? path : `${cwd}/${path}`;
+  const joined = absolute ? path : `${cwd === '/' ? '' : cwd}/${path}`;
   const unknown = joined.indexOf(UNKNOWN);
   if (unknown < 0) return canonicalPath(joined, '/', world.platform);
   const cut = joined.lastIndexOf('/', unknown);
   const rest = joined.slice(cut + 1).replace(/\/\.(?=\/|$)/g, '');
-  return cut < 0
-    ? rest
-    : posix.join(canonicalPath(joined.slice(0, cut + 1), '/', world.platform), UNKNOWN).slice(0, -1) + rest;
+  if (cut < 0) return rest;
+  return `${canonicalPath(joined.slice(0, cut + 1), '/', world.platform).replace(/\/$/, '')}/${rest}`;
+}
+
+/** What a file will hold at this point of the call. Undefined if there is no such file. */
+export function textOf(path: string, { world, written, earlierTexts }: Trace): string | undefined {
+  if (path.includes(UNKNOWN) || path.startsWith('/dev/') || earlierTexts.get(path)?.size) return UNKNOWN;
+  if (written.has(path)) return written.get(path) ?? UNKNOWN;
+  return world.files.kindOf(path) === 'file' ? (world.files.read?.(path)?.toString() ?? UNKNOWN) : undefined;
 }
 
 export function kindAt(path: string, { world, created, written }: Trace): 'file' | 'folder' | undefined {
@@ -63,7 +71,7 @@ function realPathOf(
   spelled: string,
   path: string,
   kind: FileEffect['kind'],
-  { cwd, trace }: Pick<Origin, 'cwd' | 'trace'>,
+  { cwd, trace }: Pick<Site, 'cwd' | 'trace'>,
 ): string {
   // The system follows a link before it applies the `..` after it.
   const up = !spelled.includes('..') || path.includes(UNKNOWN) ? null : /^(.*?)(?:^|\/)\.\.(?:\/(.*))?$/s.exec(spelled);
@@ -74,55 +82,74 @@ function realPathOf(
   }
   // Deleting a link leaves its target alone.
   if (kind !== 'delete' || /(?:^|\/)\.?$/.test(spelled) || path.includes(UNKNOWN)) return followLinks(path, trace);
-  return posix.join(followLinks(posix.dirname(path), trace), posix.basename(path));
+  return canonicalPath(posix.basename(path), followLinks(posix.dirname(path), trace), 'linux');
 }
 
-export function recordFile(kind: FileEffect['kind'], spelled: string, recursive: boolean, origin: Origin): void {
+export function recordFile(kind: FileEffect['kind'], spelled: string, recursive: boolean, site: Site): void {
   if (spelled === '') return;
-  const path = resolvePath(spelled, origin.cwd, origin.trace);
+  const path = resolvePath(spelled, site.cwd, site.trace);
   if (STREAM.test(path) && kind !== 'delete') return;
   const socket = SOCKET.exec(path);
-  if (socket) recordFetch(`${socket[1]}://${socket[2]}:${socket[3]}`, origin);
-  if (path.includes(ANYWHERE_BELOW)) recordSearchResults(kind, path, origin);
-  else recordPath(kind, path, realPathOf(spelled, path, kind, origin), recursive, origin);
+  if (socket) recordFetch(`${socket[1]}://${socket[2]}:${socket[3]}`, site);
+  if (path.includes(ANYWHERE_BELOW)) recordSearchResults(kind, path, site);
+  else recordPath(kind, path, realPathOf(spelled, path, kind, site), recursive, site);
 }
 
-function recordPath(
-  kind: FileEffect['kind'],
-  path: string,
-  realPath: string,
-  recursive: boolean,
-  origin: Origin,
-): void {
-  const { trace } = origin;
-  if (kind === 'write' && origin.cause?.program !== 'chmod') {
-    trace.written.set(path, undefined);
-    trace.built.delete(path);
+export function recordRedirect({ kind, path, text = UNKNOWN, appends }: Redirection, site: Site): void {
+  const { written, earlierTexts } = site.trace;
+  const file = resolvePath(path, site.cwd, site.trace);
+  const kept = appends ? (written.get(file) ?? `${UNKNOWN}\n`) : '';
+  const others = appends ? [...(earlierTexts.get(file) ?? [])] : [];
+  recordFile(kind, path, false, site);
+  if (kind !== 'write') return;
+  written.set(file, kept.length > LIMITS.length.most ? UNKNOWN : kept + text);
+  // Appending keeps whichever text was there.
+  if (appends) earlierTexts.set(file, new Set(others));
+}
+
+/** A write that may not happen may leave the file as it was. */
+function noteWrite(path: string, { trace, conditional }: Site): void {
+  const { written, earlierTexts, built, world } = trace;
+  if (!conditional) earlierTexts.delete(path);
+  else if (written.has(path) || world.files.kindOf(path)) {
+    earlierTexts.set(path, (earlierTexts.get(path) ?? new Set<string | undefined>()).add(written.get(path)));
   }
+  written.set(path, undefined);
+  built.delete(path);
+}
+
+function recordPath(kind: FileEffect['kind'], path: string, realPath: string, recursive: boolean, site: Site): void {
+  const { trace } = site;
+  trace.budget.steps++;
+  if (kind === 'write' && site.cause?.program !== 'chmod') noteWrite(path, site);
   if (kind === 'delete') {
     trace.deleted.push(path);
     trace.created.delete(path);
   }
-  record({ kind, path, realPath, recursive }, `${recursive} ${path}\n${realPath}`, origin);
+  // A file is on the branch of its own working tree, wherever the command runs.
+  const folder = recursive ? realPath : posix.dirname(realPath);
+  const inTree =
+    !folder.includes(UNKNOWN) && folder.length <= LONGEST_PATH && workingTreeOf(folder, site) !== undefined;
+  record({ kind, path, realPath, recursive }, inTree ? { ...site, branch: branchAt(folder, site) } : site);
 }
 
 /** What `find` hands on: the pattern itself, so that it is judged even where nothing matches yet, and its matches. */
-function recordSearchResults(kind: FileEffect['kind'], path: string, origin: Origin): void {
-  const { trace } = origin;
+function recordSearchResults(kind: FileEffect['kind'], path: string, site: Site): void {
+  const { trace } = site;
   const cut = path.indexOf(ANYWHERE_BELOW);
   const [folder, name] = [path.slice(0, cut) || '/', path.slice(cut + ANYWHERE_BELOW.length)];
   const add = (found: string, recursive: boolean): void =>
-    recordPath(kind, found, followLinks(found, trace), recursive, origin);
+    recordPath(kind, found, followLinks(found, trace), recursive, site);
   if (name === '*' || kind === 'read') add(folder, true);
   if (name === '*') return;
   add(path, kind === 'delete');
   if (kind === 'read' || path.includes(UNKNOWN)) return;
-  for (const found of expandGlob(
-    escapeGlob(folder) + ANYWHERE_BELOW + name,
-    '/',
-    { disk: diskOf(trace), budget: trace.budget },
-    true,
-  )) {
-    add(found, kind === 'delete');
-  }
+  const pattern = escapeGlob(folder) + ANYWHERE_BELOW + name;
+  attempt(
+    () => {
+      const reach = { disk: diskOf(trace), budget: trace.budget };
+      for (const found of expandGlob(pattern, '/', reach, true)) add(found, kind === 'delete');
+    },
+    (reason) => recordOpaque(reason, site),
+  );
 }

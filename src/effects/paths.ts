@@ -4,10 +4,17 @@ import type { Platform, World } from './world.ts';
 export const hostPlatform: Platform =
   process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
 
-/** Absolute, with forward slashes, no `.` or `..` and no closing slash. `E:\hr` and Git Bash's `/e/hr` are both `/e/hr`. */
+/**
+ * Absolute, with forward slashes, no `.` or `..` and no closing slash. `E:\hr` and Git Bash's `/e/hr` are both `/e/hr`.
+ * A network share keeps its two slashes: `\\srv\share` is `//srv/share`.
+ */
 export function canonicalPath(path: string, base: string, platform: Platform): string {
   const slashed = platform === 'win32' ? fromWindows(path) : path;
-  const joined = posix.normalize(slashed.startsWith('/') ? slashed : `${base}/${slashed}`);
+  const isAbsolute = slashed.startsWith('/');
+  const whole = isAbsolute ? slashed : `${base === '/' ? '' : base}/${slashed}`;
+  // `..` cannot climb out of a share.
+  const share = (platform === 'win32' || !isAbsolute ? /^\/\/[^/]+\/[^/]+/.exec(whole)?.[0] : undefined) ?? '';
+  const joined = share + posix.normalize(whole.slice(share.length) || '/');
   return joined.length > 1 && joined.endsWith('/') ? joined.slice(0, -1) : joined;
 }
 
@@ -15,6 +22,8 @@ export function canonicalPath(path: string, base: string, platform: Platform): s
 function fromWindows(path: string): string {
   return path
     .replaceAll('\\', '/')
+    .replace(/^\/\/[?.]\/UNC\//i, '//')
+    .replace(/^\/\/(?:localhost|127\.0\.0\.1)\/([a-z])\$(?=\/|$)/i, '$1:')
     .replace(/^(?:\/\/[?.]\/)?([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}/`)
     .replace(/(?<=[^/. ])(?::[^/]*|[. ]+)(?=\/|$)/g, '');
 }

@@ -25,6 +25,8 @@ function repositoryAt(root: string): Repository | undefined {
   try {
     const entry = statSync(dotGit, { throwIfNoEntry: false });
     if (!entry) return undefined;
+    // Sandboxes leave empty folders of this name, which git passes over too.
+    if (entry.isDirectory() && !statSync(join(dotGit, 'HEAD'), { throwIfNoEntry: false })) return undefined;
     if (entry.isDirectory()) return { root, mainRoot: root, gitDir: dotGit, commonDir: dotGit };
   } catch {
     return undefined;

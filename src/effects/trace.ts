@@ -1,18 +1,20 @@
-import { type Effect, type RunEffect, UNKNOWN } from '../core/effect.ts';
-import type { Budget } from './bash/host.ts';
-import { checkLimit } from './bash/limits.ts';
+import { type Effect, type Implication, type RunEffect, UNKNOWN } from '../core/effect.ts';
+import type { Budget } from './bash/limits.ts';
+import type { Branches, Dialect } from './bash/listener.ts';
 import type { ProgramTable } from './programs/program.ts';
+import type { Repository } from './repository.ts';
 import type { World } from './world.ts';
 
-/** The effects of one call so far, and what they will have done to the disk. */
+/** The effects of one call so far, repeats included, and what they will have done to the disk. */
 export interface Trace {
   world: World;
   teamPrograms?: ProgramTable;
   effects: Effect[];
-  seen: Map<string, Effect>;
   budget: Budget;
   /** The text of each file that the call writes; undefined where a program produces it. */
   written: Map<string, string | undefined>;
+  /** What else a written file may hold, because its last write may not happen. Undefined is unknown text. */
+  earlierTexts: Map<string, Set<string | undefined>>;
   /** Programs that the call compiles from the project. */
   built: Set<string>;
   /** Folders that the call creates. */
@@ -20,70 +22,128 @@ export interface Trace {
   /** The target of each link that the call creates. */
   links: Map<string, string>;
   deleted: string[];
+  /** The shell texts that have been walked. */
+  walked: Set<string>;
+  /** The repository of each folder that has been looked up, and its branch before the call. */
+  checkouts: Map<string, (Repository & { branch: string }) | undefined>;
 }
 
-/** Where an effect comes from. */
-export interface Origin {
-  trace: Trace;
-  part: string;
-  cwd: string;
-  cause: RunEffect | undefined;
-  altered: string | undefined;
+/** The point in a call at which an effect happens. */
+export interface Site {
+  readonly trace: Trace;
+  readonly part: string;
+  readonly cwd: string;
+  readonly cause?: RunEffect;
+  readonly altered?: string;
+  readonly dialect: Dialect;
+  readonly branches: Branches;
+  /** The branch that is checked out in `cwd`. Empty when there is none. */
+  readonly branch: string;
+  /** The call may go on without having passed this point. */
+  readonly conditional: boolean;
+  readonly environment: RunEffect['environment'];
+  readonly unexported: RunEffect['unexported'];
 }
 
-type Details<Kind extends Effect> = Kind extends Effect ? Omit<Kind, 'part' | 'cause' | 'altered'> : never;
+type Details<Kind extends Effect> = Kind extends Effect ? Omit<Kind, 'part' | 'cause' | 'altered' | 'branch'> : never;
 
 export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
   return {
     world,
     teamPrograms,
     effects: [],
-    seen: new Map(),
-    budget: { steps: 0, depth: 0, folders: 0 },
+    budget: { steps: 0, depth: 0 },
     written: new Map(),
+    earlierTexts: new Map(),
     built: new Set(),
     created: new Set(),
     links: new Map(),
     deleted: [],
+    walked: new Set(),
+    checkouts: new Map(),
   };
 }
 
-/** Loops and branches reach the same effect many times. It is listed once, and that one is returned. */
-export function record<Kind extends Effect>(details: Details<Kind>, identity: string, origin: Origin): Kind {
-  const { trace, part, cause, altered } = origin;
-  checkLimit('steps', ++trace.budget.steps);
-  const key = `${details.kind} ${identity} ${part.length} ${altered} ${cause?.name}`;
-  const known = trace.seen.get(key);
-  if (known?.part === part) return known as Kind;
-  const effect = details as unknown as Kind;
-  effect.part = part.includes(UNKNOWN) ? part.replaceAll(UNKNOWN, '…') : part;
-  if (cause) effect.cause = cause;
-  if (altered) effect.altered = altered;
-  trace.seen.set(key, effect);
+/** Makes an effect, whole, and adds it to the trace. */
+export function record<Kind extends Effect>(details: Details<Kind>, site: Site): Kind {
+  const { trace, part, cause, altered, branch } = site;
+  const effect = {
+    ...details,
+    part: part.includes(UNKNOWN) ? part.replaceAll(UNKNOWN, '…') : part,
+    ...(cause && { cause }),
+    ...(altered && { altered }),
+    ...(branch && { branch }),
+  } as unknown as Kind;
   trace.effects.push(effect);
   return effect;
 }
 
-export function recordOpaque(reason: string, origin: Origin): void {
-  record({ kind: 'opaque', reason }, reason, origin);
+export function recordOpaque(reason: string, site: Site): void {
+  record({ kind: 'opaque', reason }, site);
 }
 
-/**
- * A command that nobody typed, but that says what the typed one amounts to, so that a rule can name it:
- * `printenv TOKEN` for `echo $TOKEN`. Unless it is `binding`, it counts only when a rule matches.
- */
-export function recordImplied([program = '', ...args]: string[], origin: Origin, binding = false): RunEffect {
-  const flags = args.filter((arg) => arg[0] === '-');
-  const operands = args.filter((arg) => arg[0] !== '-');
+/** How policies name each implication. */
+function spellingOf(implied: Implication): readonly string[] {
+  switch (implied.kind) {
+    case 'task':
+      return ['run-task', ...implied.words];
+    case 'variable':
+      return implied.name ? ['printenv', implied.name] : ['printenv'];
+    case 'code':
+      return ['eval', implied.language];
+    case 'package':
+      return ['add-package', implied.manifest];
+    case 'command':
+      return implied.words;
+  }
+}
+
+/** Only an implied command needs a rule of its own. The other implications count when a rule matches them. */
+export function recordImplied(implied: Implication, site: Site): RunEffect {
+  const [program = '', ...args] = spellingOf(implied);
+  const { environment, unexported } = site;
   return record<RunEffect>(
-    { kind: 'run', program, name: program, args, words: args, operands, flags, unknownFlags: false, wrapper: !binding },
-    JSON.stringify([program, args, 'implied']),
-    origin,
+    {
+      kind: 'run',
+      implied,
+      program,
+      name: program,
+      args,
+      words: args,
+      operands: args.filter((arg) => arg[0] !== '-'),
+      flags: args.filter((arg) => arg[0] === '-'),
+      unknownFlags: false,
+      environment,
+      unexported,
+      wrapper: implied.kind !== 'command',
+    },
+    site,
   );
 }
 
 /** Code that afk cannot read is opaque, and is also an `eval` for rules to name. */
-export function recordHiddenCode(reason: string, origin: Origin): void {
-  recordImplied(['eval', 'shell'], origin);
-  recordOpaque(reason, origin);
+export function recordHiddenCode(reason: string, site: Site): void {
+  recordImplied({ kind: 'code', language: 'shell' }, site);
+  recordOpaque(reason, site);
+}
+
+/** Loops and branches reach the same effect many times. Two are the same when all their fields are, causes included. */
+export function withoutRepeats(effects: readonly Effect[]): Effect[] {
+  const distinct = new Map<string, Effect>();
+  const keptFor = new Map<Effect | undefined, RunEffect>();
+  // A long command is the part and the cause of thousands of effects, so a key holds only a number for each.
+  const numbers = new Map<unknown, number>();
+  const numberOf = (value: unknown): number => {
+    if (!numbers.has(value)) numbers.set(value, numbers.size);
+    return numbers.get(value) ?? 0;
+  };
+  for (const effect of effects) {
+    const { part, cause: given, ...fields } = effect;
+    const cause = keptFor.get(given);
+    const key = effect.kind === 'tool' ? 'tool' : JSON.stringify([numberOf(part), numberOf(cause), fields]);
+    const kept = distinct.get(key) ?? (cause === given ? effect : { ...effect, cause });
+    distinct.set(key, kept);
+    if (kept.kind === 'run') keptFor.set(effect, kept);
+  }
+  return [...distinct.values()];
 }

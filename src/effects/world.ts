@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { canonicalPath, nativePath } from './paths.ts';
 
@@ -14,6 +14,8 @@ export interface World {
   worktreeOf?(path: string): string | undefined;
   cwd: string;
   files: FileSystem;
+  /** Stands in for the branch that is checked out in `cwd`. Empty for none. */
+  branch?: string;
 }
 
 /** None of these throws. */
@@ -23,14 +25,18 @@ export interface FileSystem {
   kindOf(path: string): 'file' | 'folder' | undefined;
   /** The names in a folder; none if it cannot be listed. */
   list(folder: string): string[];
+  /** Undefined for anything but a readable file of a moderate size. */
+  read?(path: string): Buffer | undefined;
 }
+
+const LARGEST_FILE = 64 * 1024 * 1024;
 
 /** Linux gives up on a chain of links at the same length. */
 const MOST_LINKS = 40;
 
 const IF_PRESENT = { throwIfNoEntry: false } as const;
 
-function attempt<Result>(work: () => Result): Result | undefined {
+function orNothing<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch {
@@ -43,28 +49,34 @@ export function realFiles(platform: Platform): FileSystem {
 
   function realPath(path: string, links: number): string {
     let existing = path;
-    while (existing.length > 1 && !attempt(() => lstatSync(native(existing), IF_PRESENT))) {
+    while (existing.length > 1 && !orNothing(() => lstatSync(native(existing), IF_PRESENT))) {
       existing = posix.dirname(existing);
     }
     if (existing.length <= 1) return path;
     const rest = path.slice(existing.length);
-    const real = attempt(() => realpathSync.native(native(existing)));
+    const real = orNothing(() => realpathSync.native(native(existing)));
     if (real !== undefined) return canonicalPath(real + rest, '/', platform);
     // Writing through a dangling link creates its target.
-    const target = links < MOST_LINKS ? attempt(() => readlinkSync(native(existing))) : undefined;
+    const target = links < MOST_LINKS ? orNothing(() => readlinkSync(native(existing))) : undefined;
     if (target === undefined) return path;
     const folder = realPath(posix.dirname(existing), links + 1);
     return realPath(canonicalPath(target + rest, folder, platform), links + 1);
   }
 
   function kindOf(path: string): 'file' | 'folder' | undefined {
-    const stats = attempt(() => statSync(native(path), IF_PRESENT));
+    const stats = orNothing(() => statSync(native(path), IF_PRESENT));
     return stats && (stats.isDirectory() ? 'folder' : 'file');
   }
 
+  function read(path: string): Buffer | undefined {
+    const stats = statSync(native(path), IF_PRESENT);
+    return stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(native(path)) : undefined;
+  }
+
   return {
+    read: (path) => orNothing(() => read(path)),
     realPath: (path) => realPath(path, 0),
     kindOf,
-    list: (folder) => (kindOf(folder) === 'folder' && attempt(() => readdirSync(native(folder)))) || [],
+    list: (folder) => (kindOf(folder) === 'folder' && orNothing(() => readdirSync(native(folder)))) || [],
   };
 }

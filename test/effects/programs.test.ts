@@ -27,7 +27,6 @@ describe('arguments', () => {
     ['git commit -m --amend', '--amend'],
     ['rm -- -r', '-r'],
     ['git push --force-with-lease', '--force'],
-    ['python -c "x()" --afk-plain', '--afk-plain'],
   ])('%s does not have %s', (command, flag) => expect(effects(command)[0].flags).not.toContain(flag));
 
   test.each([

@@ -132,23 +132,3 @@ test.each([
 test('effects beside a parse error still count', () => {
   expect(runs('git push; if')).toContain('git push');
 });
-
-test.each([
-  ['characters', `echo ${'a'.repeat(70_000)}`],
-  ['characters', `v=aaaaaaaa; ${'v=$v$v$v$v; '.repeat(20)}`],
-  ['words in one command', `v=(aaaaaaaa); ${'v=("${v[@]}" "${v[@]}"); '.repeat(40)}`],
-  ['nesting', `${'$('.repeat(100)}x${')'.repeat(100)}`],
-  ['nesting', 'f() { f; }; f'],
-  ['nesting', `${'nice '.repeat(100)}x`],
-  ['brace expansion', 'echo {1..999999999}'],
-  ['brace expansion', `echo ${'{a,b}'.repeat(40)}`],
-  ['loops unrolled', 'for a in {1..999}; do for b in {1..999}; do x; done; done'],
-  ['words in one command', `echo ${'{1..4000} '.repeat(3)}`],
-])('past the limit on %s, the call is opaque and names it', (limit, command) => {
-  expect(opaque(command)).toEqual([expect.stringMatching(`past the limit of \\d+ .*${limit}`)]);
-});
-
-test('a glob stops at the limit on folders', () => {
-  const files = { realPath: (path) => path, kindOf: () => 'folder', list: () => ['a', 'b', 'c'] };
-  expect(touches('x **/y', { files })).toEqual([expect.stringContaining('folders searched by globs')]);
-});

@@ -10,7 +10,52 @@ import {
 } from '../rule.ts';
 import { couldMatch, firstPiece, lastSegment, matchesWildcard } from './wildcard.ts';
 
+/** How policies spell `RunEffect.plainCode`. A command cannot claim it by passing such an option. */
+const PLAIN_CODE = '--afk-plain';
+
+const ASSIGNMENT = /^([A-Za-z_]\w*)=/;
+
+interface Prefixed {
+  variables: [name: string, value: Wildcard][];
+  command: CommandMatcher;
+}
+
+/** The two halves of a pattern such as `AWS_PROFILE=prod aws *`, which is stored as an `env` command. */
+export function splitAssignments(matcher: CommandMatcher): Prefixed | undefined {
+  if (matcher.program !== 'env') return undefined;
+  const variables: Prefixed['variables'] = [];
+  for (const [index, word] of matcher.words.entries()) {
+    const [prefix, name] = (word && ASSIGNMENT.exec(firstPiece(word))) || [];
+    if (word && prefix && name) {
+      const value = firstPiece(word).slice(prefix.length);
+      variables.push([name, typeof word === 'string' ? value : word.with(0, value)]);
+      continue;
+    }
+    if (index === 0) return undefined;
+    // Effects name a file of the project as `./path`.
+    const program = typeof word === 'string' && /^[^./~].*\//.test(word) ? `./${word}` : (word ?? ['', '']);
+    return { variables, command: { ...matcher, program, words: matcher.words.slice(word ? index + 1 : index) } };
+  }
+  return undefined;
+}
+
 export function matchCommand(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
+  const asSpelled = matchProgram(matcher, run, reach, home);
+  const prefixed = asSpelled === 'yes' ? undefined : splitAssignments(matcher);
+  if (!prefixed) return asSpelled;
+  const match = prefixed.variables.reduce(
+    (found: Match, [name, value]) => both(found, matchVariable(name, withHome(value, home) ?? value, run)),
+    matchProgram(prefixed.command, run, reach, home),
+  );
+  return match === 'no' || (match === 'maybe' && reach === 'narrow') ? asSpelled : match;
+}
+
+function matchVariable(name: string, value: Wildcard, { environment, unexported }: RunEffect): Match {
+  if (Object.hasOwn(environment, name)) return couldMatch(value, environment[name] ?? '');
+  return Object.hasOwn(unexported, name) ? both('maybe', couldMatch(value, unexported[name] ?? '')) : 'no';
+}
+
+function matchProgram(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
   const pattern = matcher.words.some(startsAtHome) ? matcher.words.map((word) => withHome(word, home)) : matcher.words;
   if (reach === 'narrow') return matchesNarrowly(matcher, pattern, run) ? 'yes' : 'no';
 
@@ -50,6 +95,7 @@ export function isOption(word: WordPattern | undefined): word is Wildcard {
 }
 
 function matchFlag(flag: Wildcard, run: RunEffect): Match {
+  if (flag === PLAIN_CODE) return run.plainCode ? 'yes' : 'no';
   const found = bestMatch(run.flags, (present) => couldMatch(flag, present));
   return found === 'no' && run.unknownFlags ? 'maybe' : found;
 }
@@ -59,7 +105,7 @@ function inOrder(pattern: WordPattern[], run: RunEffect): boolean {
 }
 
 /** A star takes as few words as it can, and one more each time that the rest fails. */
-function matchesWords(pattern: WordPattern[], words: string[]): boolean {
+function matchesWords(pattern: WordPattern[], words: readonly string[]): boolean {
   let [next, star, resume] = [0, -1, 0];
   for (let index = 0; index < words.length; ) {
     const expected = pattern[next];
@@ -88,7 +134,7 @@ function matchesShuffledOptions(pattern: WordPattern[], run: RunEffect): boolean
   if (run.flags.length < 2) return false;
   const start = pattern.findIndex(isOption);
   if (start < 0 || !isOption(run.words[start])) return false;
-  const optionsAt = (words: WordPattern[]): string[] => {
+  const optionsAt = (words: readonly WordPattern[]): string[] => {
     const end = words.findIndex((word, index) => index >= start && !(typeof word === 'string' && isOption(word)));
     return words.slice(start, end < 0 ? undefined : end) as string[];
   };
@@ -135,7 +181,7 @@ function matchValue(option: string, value: Wildcard, run: RunEffect): Match {
 }
 
 /** Whether some values of the unknown words would match. A wholly unknown word may stand for any number of words. */
-function couldComplete(pattern: WordPattern[], words: string[]): boolean {
+function couldComplete(pattern: WordPattern[], words: readonly string[]): boolean {
   if (!words.some((word) => word.includes(UNKNOWN))) return false;
   // reached[n]: the words so far can match the first n words of the pattern.
   let reached = [true];

@@ -32,9 +32,11 @@ export function matchesPath(
   if (matcher.anchor === 'anywhere') return matchesAnywhere(matcher, target, places);
   for (const anchor of anchorsOf(matcher, target, places)) {
     const base = fold(baseOf(matcher.prefix, anchor), places);
-    const rest = pathBelow(base, target);
+    // An absolute pattern has lost the second slash of a network share.
+    const spelled = anchor === '/' ? target.replace(/^\/\//, '/') : target;
+    const rest = pathBelow(base, spelled);
     if (rest === undefined) {
-      if (sweeps && pathBelow(target, base) !== undefined) return true;
+      if (sweeps && pathBelow(spelled, base) !== undefined) return true;
     } else if (matcher.anchor !== 'temp' || !isLivedIn(anchor, target, places)) {
       if (rest === '' ? !matcher.glob || matcher.glob === '**' || sweeps : matchesRest(matcher, rest, places))
         return true;

@@ -1,5 +1,5 @@
 import { parse, type Word } from 'unbash';
-import { checkLimit } from './limits.ts';
+import { type Budget, checkLimit } from './limits.ts';
 
 interface SourcedWord {
   word: Word;
@@ -9,30 +9,30 @@ interface SourcedWord {
 const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([a-z])\.\.([a-z]))(?:\.\.-?(\d+))?$/i;
 
 /** Like the shell, this works on the text: each alternative is spliced in and the word is parsed again. */
-export function expandBraces(first: SourcedWord): SourcedWord[] {
+export function expandBraces(first: SourcedWord, budget: Budget): SourcedWord[] {
   const done: SourcedWord[] = [];
   const waiting = [first];
   let characters = 0;
   for (let next = waiting.pop(); next; next = waiting.pop()) {
-    const texts = spliced(next.word);
+    const texts = spliced(next.word, budget);
     if (!texts) done.push(next);
     for (const text of texts?.reverse() ?? []) {
       characters += text.length;
       // Long words count as several, so that the work stays bounded.
-      checkLimit('braces', Math.max(done.length + waiting.length + 1, characters / 256));
+      checkLimit('braces', Math.max(done.length + waiting.length + 1, characters / 256), budget);
       waiting.push(...parseWords(text));
     }
   }
   return done;
 }
 
-function spliced({ parts = [] }: Word): string[] | undefined {
+function spliced({ parts = [] }: Word, budget: Budget): string[] | undefined {
   const texts = parts.map((part) => part.text);
   const at = parts.findIndex((part) => part.type === 'BraceExpansion');
   const body = texts[at]?.slice(1, -1);
   if (body === undefined) return undefined;
   const [before, after] = [texts.slice(0, at).join(''), texts.slice(at + 1).join('')];
-  return (range(body) ?? alternatives(body)).map((middle) => before + middle + after);
+  return (range(body, budget) ?? alternatives(body)).map((middle) => before + middle + after);
 }
 
 function parseWords(text: string): SourcedWord[] {
@@ -42,7 +42,7 @@ function parseWords(text: string): SourcedWord[] {
   return args.flatMap((word) => (word.type === 'Word' ? { word, source } : []));
 }
 
-function range(body: string): string[] | undefined {
+function range(body: string, budget: Budget): string[] | undefined {
   const match = RANGE.exec(body);
   if (!match) return undefined;
   const [, low = '', high = '', firstLetter, lastLetter = '', stride] = match;
@@ -50,7 +50,7 @@ function range(body: string): string[] | undefined {
   const to = firstLetter ? lastLetter.charCodeAt(0) : Number(high);
   const step = (Number(stride) || 1) * (to < from ? -1 : 1);
   const length = Math.floor((to - from) / step) + 1;
-  checkLimit('braces', length);
+  checkLimit('braces', length, budget);
   const width = /^0\d/.test(low) || /^0\d/.test(high) ? Math.max(low.length, high.length) : 0;
   return Array.from({ length }, (_, index) => from + index * step).map((value) =>
     firstLetter ? `\\${String.fromCharCode(value)}` : String(value).padStart(width, '0'),

@@ -1,15 +1,8 @@
 import { UNKNOWN } from '../../core/effect.ts';
-import type { Host } from './host.ts';
+import type { ShellOutcome } from './flow.ts';
+import type { ShellListener } from './listener.ts';
 import { valuesOf } from './parameters.ts';
 import { assign, type Scope } from './scope.ts';
-
-/** The states that a command can leave the shell in. */
-export interface Outcome {
-  ok: Scope[];
-  failed: Scope[];
-  /** What it prints, as far as that is known. */
-  output: string;
-}
 
 const DECLARES = new Set(['export', 'declare', 'typeset', 'local', 'readonly']);
 const READS = new Set(['read', 'mapfile', 'readarray', 'getopts', 'unset', 'let']);
@@ -20,44 +13,56 @@ export function changesScope(name: string): boolean {
 }
 
 /** What a builtin does to the shell itself. `locals` collects the names that a function keeps to itself. */
-export function applyBuiltin(words: string[], scope: Scope, host: Host, locals: string[]): Omit<Outcome, 'output'> {
+export function applyBuiltin(
+  words: string[],
+  scope: Scope,
+  listener: ShellListener,
+  locals: string[],
+): Omit<ShellOutcome, 'output'> {
   const [name = '', ...args] = words;
   if (name === 'exit') return { ok: [], failed: [] };
-  if (name === 'cd' || name === 'pushd' || name === 'popd') return changeFolder(name, args, scope, host);
-  const after = [DECLARES.has(name) ? declare(words, scope, host, locals) : setVariables(name, args, scope)];
+  if (name === 'cd' || name === 'pushd' || name === 'popd') return changeFolder(name, args, scope, listener);
+  const after = [DECLARES.has(name) ? declare(words, scope, listener, locals) : setVariables(name, args, scope)];
   return { ok: after, failed: after };
 }
 
-function changeFolder(name: string, args: string[], scope: Scope, host: Host): Omit<Outcome, 'output'> {
+function changeFolder(
+  name: string,
+  args: string[],
+  scope: Scope,
+  listener: ShellListener,
+): Omit<ShellOutcome, 'output'> {
   const operands = args.filter((arg) => !/^-(?:[LPe@]+|-)$/.test(arg));
-  const variable = (key: string): string => valuesOf(key, scope, host.home)?.[0] ?? UNKNOWN;
+  const variable = (key: string): string => valuesOf(key, scope, listener.home)?.[0] ?? UNKNOWN;
   let target = operands[0] ?? (name === 'cd' ? variable('HOME') : UNKNOWN);
   if (name === 'popd') target = args.length === 0 ? (scope.stack.at(-1) ?? UNKNOWN) : UNKNOWN;
   else if (target === '-') target = variable('OLDPWD');
   else if (operands.length > 1 || /^[+-]/.test(target)) target = UNKNOWN;
-  const cwd = host.disk.resolve(target, scope.cwd);
+  const cwd = listener.disk.resolve(target, scope.cwd);
   const stack = name === 'cd' ? scope.stack : name === 'pushd' ? [...scope.stack, scope.cwd] : scope.stack.slice(0, -1);
   const moved = { ...assign(scope, 'OLDPWD', [scope.cwd]), cwd, stack };
   const returning = !cwd.includes(UNKNOWN) && (name === 'popd' || operands[0] === '-');
-  return { ok: [moved], failed: returning || host.disk.canEnter(cwd) ? [] : [scope] };
+  return { ok: [moved], failed: returning || listener.disk.canEnter(cwd) ? [] : [scope] };
 }
 
-function declare(words: string[], scope: Scope, host: Host, locals: string[]): Scope {
+function declare(words: string[], scope: Scope, listener: ShellListener, locals: string[]): Scope {
   const [name, ...args] = words;
   const options = args.filter((arg) => /^[-+]/.test(arg)).join('');
   const exported = name === 'export' || options.includes('x');
   if (name !== 'export' && options.includes('n'))
-    host.opaque(words.join(' '), 'it makes one variable stand for another');
+    listener.opaque(words.join(' '), 'it makes one variable stand for another');
   let after = scope;
   for (const arg of args) {
     const [, variable, append, value] = /^(\w+)(?:(\+?)=(.*))?$/s.exec(arg) ?? [];
     if (!variable) {
-      if (!/^[-+]/.test(arg)) host.opaque(words.join(' '), 'it sets a variable whose name is only known at run time');
+      if (!/^[-+]/.test(arg))
+        listener.opaque(words.join(' '), 'it sets a variable whose name is only known at run time');
       continue;
     }
     if (name !== 'export' && name !== 'readonly' && !options.includes('g')) locals.push(variable);
     const kept = name === 'local' ? [''] : (after.variables.get(variable)?.values ?? [UNKNOWN]);
-    const converted = append || /[aAilu]/.test(options);
+    // `export -n` and `declare +x` take the variable out of the environment.
+    const converted = append || /[aAilun]|\+x/.test(options);
     after = assign(after, variable, converted ? [UNKNOWN] : value === undefined ? kept : [value], exported);
   }
   return after;
@@ -78,7 +83,8 @@ function setVariables(name: string, args: string[], scope: Scope): Scope {
   let after = scope;
   for (const arg of names) {
     const variable = /^[A-Za-z_]\w*/.exec(arg)?.[0];
-    if (variable) after = assign(after, variable, [UNKNOWN]);
+    const emptied = name === 'unset' && variable === arg && !args.includes('-f');
+    if (variable) after = assign(after, variable, [emptied ? '' : UNKNOWN]);
   }
   // `unset -f` brings back the program that a function hid.
   if (name === 'unset')

@@ -1,5 +1,5 @@
-import type { Host } from './host.ts';
 import { checkLimit } from './limits.ts';
+import type { ShellListener } from './listener.ts';
 
 const WILDCARD = /^(?:\\.|[^\\*?[])*[*?[]/s;
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gs;
@@ -39,19 +39,20 @@ function matchesCharacter(token: string | undefined, character: string): boolean
 export function expandGlob(
   pattern: string,
   cwd: string,
-  { disk, budget }: Pick<Host, 'disk' | 'budget'>,
+  { disk, budget }: Pick<ShellListener, 'disk' | 'budget'>,
   hidden = false,
 ): string[] {
   const segments = pattern.split('/');
+  let folders = 0;
   const namesIn = (prefix: string, segment: string): string[] => {
     const names = disk.list(disk.resolve(prefix || '.', cwd));
-    if (names.length > 0) checkLimit('folders', ++budget.folders);
+    if (names.length > 0) checkLimit('folders', ++folders, budget);
     return names.filter((name) => (hidden || name[0] !== '.' || segment[0] === '.') && matchesGlob(segment, name));
   };
   let prefixes = [''];
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? '/' : '';
-    if (segment === '**' && slash) {
+    if ((segment === '**' || segment === '***') && slash) {
       // The list grows while it is read, so every level below is visited.
       for (const prefix of prefixes) {
         for (const name of namesIn(prefix, '*')) if (!INSTALLED.test(name)) prefixes.push(`${prefix}${name}/`);
@@ -62,6 +63,7 @@ export function expandGlob(
       prefixes = prefixes.map((prefix) => prefix + segment.replace(/\\(.)/gs, '$1') + slash);
     }
   }
+  budget.steps += folders;
   const listed = WILDCARD.test(segments.at(-1) ?? '');
   return prefixes.filter((path) => listed || disk.exists(disk.resolve(path, cwd))).sort();
 }

@@ -1,25 +1,59 @@
-import type { Budget } from './host.ts';
-
 export const LIMITS = {
-  length: { most: 65_536, of: 'characters in a command' },
+  length: { most: 262_144, of: 'characters in an expanded word or in inline code' },
+  heredoc: { most: 33_554_432, of: 'characters in an expanded heredoc' },
   depth: { most: 64, of: 'levels of nesting' },
-  steps: { most: 20_000, of: 'commands and files in one call, loops unrolled' },
-  braces: { most: 4_096, of: 'words from one brace expansion' },
-  folders: { most: 4_096, of: 'folders searched by globs' },
-  words: { most: 10_000, of: 'words in one command, globs expanded' },
+  steps: { most: 100_000, of: 'commands and files in one call, loops unrolled' },
+  braces: { most: 16_384, of: 'words from one brace expansion' },
+  folders: { most: 50_000, of: 'folders searched by one glob' },
+  words: { most: 50_000, of: 'words in one command, globs expanded' },
 } as const;
 
-export class LimitPassed extends Error {}
-
-export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
-  const { most, of } = LIMITS[limit];
-  if (amount > most) throw new LimitPassed(`it is past the limit of ${most} ${of}`);
+/** The work done so far for one call, across nested shells. */
+export interface Budget {
+  steps: number;
+  depth: number;
 }
 
-export function nested<Result>(budget: Budget, work: () => Result): Result {
-  checkLimit('depth', ++budget.depth);
-  checkLimit('steps', ++budget.steps);
-  const result = work();
+/** An expansion or a loop of this size is still followed when the steps are spent, so that the rest is judged. */
+export const FEW = 64;
+
+/** The steps past the limit that are kept for short loops and for functions. */
+const RESERVE = 20_000;
+
+class LimitPassed extends Error {}
+
+export function pastLimit(limit: keyof typeof LIMITS): string {
+  return `it is past the limit of ${LIMITS[limit].most} ${LIMITS[limit].of}`;
+}
+
+export function isSpent({ steps }: Budget): boolean {
+  return steps > LIMITS.steps.most;
+}
+
+/** From here on nothing is repeated: each remaining command is looked at once. */
+export function isReserveSpent({ steps }: Budget): boolean {
+  return steps > LIMITS.steps.most + RESERVE;
+}
+
+/** Throws to the nearest `attempt`. */
+export function checkLimit(limit: keyof typeof LIMITS, amount: number, budget?: Budget): void {
+  if (amount > LIMITS[limit].most) throw new LimitPassed(pastLimit(limit));
+  if (budget && amount > FEW && isSpent(budget)) throw new LimitPassed(pastLimit('steps'));
+}
+
+/** Works out one part of a call. If that fails, `instead` stands in for that part alone, and the caller goes on. */
+export function attempt<Result>(work: () => Result, instead: (reason: string) => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    return instead(error instanceof LimitPassed ? error.message : `afk failed to read it (${String(error)})`);
+  }
+}
+
+/** An `attempt` that takes one step, one level deeper. */
+export function nested<Result>(budget: Budget, work: () => Result, instead: (reason: string) => Result): Result {
+  budget.steps++;
+  const result = ++budget.depth > LIMITS.depth.most ? instead(pastLimit('depth')) : attempt(work, instead);
   budget.depth--;
   return result;
 }

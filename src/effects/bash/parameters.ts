@@ -66,7 +66,7 @@ export function applyParameter(part: ParameterExpansionPart, all: readonly strin
   return [operate(part, /^\d+$/.test(index) ? element(all, Number(index)) : UNKNOWN, operands)];
 }
 
-function operate({ operation, parameter }: ParameterExpansionPart, value: string, operands: Operands): string {
+export function operate({ operation, parameter }: ParameterExpansionPart, value: string, operands: Operands): string {
   if (!operation) return value;
   if (value.includes(UNKNOWN)) return UNKNOWN;
   switch (operation.type) {

@@ -1,9 +1,18 @@
 import type { Assignment, Command, Redirection } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
-import { type Expansion, expandHeredoc, expandText, expandWord, scanExpression } from './expand.ts';
-import type { Input } from './host.ts';
+import {
+  type Expansion,
+  expandHeredoc,
+  expandText,
+  expandWord,
+  expandWords,
+  orStandIn,
+  scanExpression,
+} from './expand.ts';
 import { checkLimit } from './limits.ts';
+import type { Input } from './listener.ts';
 import { assign, type Scope } from './scope.ts';
+import { changesZshSyntax, withoutZshModifiers } from './zsh.ts';
 
 /** bash evaluates a subscript wherever a variable's name or a number is expected, substitutions included. */
 const CODE_IN_SUBSCRIPT = /\w\[[^\][]*(?:\$\(|`)|^\(.*(?:\$\(|`).*\)$/s;
@@ -19,24 +28,27 @@ interface Redirects {
 
 export function expandCommand(command: Command, source: string, expansion: Expansion): string[] {
   const words = command.name ? expandWord(command.name, expansion) : [];
-  if (command.name?.text.startsWith('='))
-    expansion.host.opaque(source, 'zsh reads a leading `=` as the path of a program');
+  const isZsh = expansion.listener.dialect === 'zsh';
+  if (!isZsh && command.name?.text.startsWith('='))
+    expansion.listener.opaque(source, 'zsh reads a leading `=` as the path of a program');
   // The parser drops a bracket after the name without an error.
   if (command.name && /^[ \t]*\(/.test(expansion.source.slice(command.name.end))) {
-    expansion.host.opaque(source, "it does not parse as a shell command (unexpected token '(')");
+    expansion.listener.opaque(source, "it does not parse as a shell command (unexpected token '(')");
   }
   for (const arg of command.args) {
-    if (arg.type === 'Word') words.push(...expandWord(arg, expansion));
+    if (arg.type === 'Word') words.push(...expandWord(arg, expansion, words.length));
     else {
       const values = assignedValues(arg, expansion);
       words.push(`${arg.name}=${arg.value.type === 'Word' ? values[0] : UNKNOWN}`);
     }
-    checkLimit('words', words.length);
   }
   const names = words[0] === 'printf' ? words.slice(1, words[1] === '-v' ? 3 : 1) : words;
   if (TAKES_NAMES.has(words[0] ?? ''))
     for (const word of names) checkSubscript(word.replace(/^\w+=/, ''), source, expansion);
-  return words;
+  if (!isZsh) return words;
+  const plain = withoutZshModifiers(words);
+  if (changesZshSyntax(plain)) expansion.listener.opaque(source, 'it changes how zsh reads the commands after it');
+  return plain;
 }
 
 export function applyAssignments(command: Command, exported: boolean, expansion: Expansion): Scope {
@@ -45,34 +57,44 @@ export function applyAssignments(command: Command, exported: boolean, expansion:
     if (item.type !== 'Assignment') continue;
     const inherited: string[] = [];
     const values = assignedValues(item, { ...expansion, scope, inherited });
-    scope = assign(scope, item.name, values, exported, inherited);
+    const isArray = item.value.type === 'ArrayValue' || (item.append && scope.variables.get(item.name)?.isArray);
+    scope = assign(scope, item.name, values, exported, { inherited, isArray });
+    // zsh ties these arrays to the search paths of the same name.
+    if (expansion.listener.dialect === 'zsh' && /^(?:cd|f)?path$/.test(item.name)) {
+      scope = assign(scope, item.name.toUpperCase(), [values.join(':')]);
+    }
   }
   return scope;
 }
 
 function assignedValues({ name, value, index, append, text }: Assignment, expansion: Expansion): string[] {
   if (index) scanExpression(index, expansion);
-  const values =
-    value.type === 'Word'
-      ? [expandText(value, expansion)]
-      : value.elements.flatMap((word) => expandWord(word, expansion));
-  checkLimit('words', values.length);
+  const values = value.type === 'Word' ? [expandText(value, expansion)] : expandWords(value.elements, expansion);
   for (const each of values) checkSubscript(each, text, expansion);
   if (index || (value.type === 'ArrayValue' && value.elements.some((word) => word.text.startsWith('['))))
     return [UNKNOWN];
   if (!append) return values;
   const [first = '', ...rest] = expansion.scope.variables.get(name)?.values ?? [UNKNOWN];
-  const appended = value.type === 'Word' ? [first + values[0], ...rest] : [first, ...rest, ...values];
-  checkLimit('length', appended.join(' ').length);
-  return appended;
+  const addsElement = expansion.listener.dialect === 'zsh' && expansion.scope.variables.get(name)?.isArray;
+  const appended = value.type === 'Word' && !addsElement ? [first + values[0], ...rest] : [first, ...rest, ...values];
+  const measured = (): string[] => {
+    checkLimit('length', appended.join(' ').length);
+    return appended;
+  };
+  return orStandIn(text, expansion, measured, [UNKNOWN]);
 }
 
-function checkSubscript(value: string, source: string, { host }: Expansion): void {
-  if (CODE_IN_SUBSCRIPT.test(value)) host.opaque(source, 'bash may run the quoted substitution in this subscript');
+function checkSubscript(value: string, source: string, { listener }: Expansion): void {
+  if (CODE_IN_SUBSCRIPT.test(value)) listener.opaque(source, 'bash may run the quoted substitution in this subscript');
 }
 
-export function expandRedirects(redirects: readonly Redirection[], source: string, expansion: Expansion): Redirects {
-  const { host, scope } = expansion;
+export function expandRedirects(
+  redirects: readonly Redirection[],
+  source: string,
+  conditional: boolean,
+  expansion: Expansion,
+): Redirects {
+  const { listener, scope } = expansion;
   const files: { kind: 'read' | 'write'; path: string; holdsOutput: boolean; appends: boolean }[] = [];
   let input: Input | undefined;
   let diverted = false;
@@ -80,7 +102,7 @@ export function expandRedirects(redirects: readonly Redirection[], source: strin
     const { operator, descriptor } = redirect;
     const standard = !descriptor || (descriptor.type === 'FileDescriptor' && descriptor.value < 2);
     if (redirect.type === 'HereDoc') {
-      if (!redirect.closing) host.opaque(source, 'its heredoc is never closed');
+      if (!redirect.closing) listener.opaque(source, 'its heredoc is never closed');
       const text = expandHeredoc(redirect, expansion);
       if (standard) input = { from: 'heredoc', text };
     } else if (redirect.type === 'HereString') {
@@ -100,9 +122,19 @@ export function expandRedirects(redirects: readonly Redirection[], source: strin
       }
     }
   }
+  // zsh reads from all of a command's inputs in turn, where Bash takes the last.
+  const inputs = redirects.filter(({ operator, descriptor }) => operator.startsWith('<') && !descriptor);
+  if (listener.dialect === 'zsh' && inputs.length > 1) input = { from: 'pipe', text: UNKNOWN };
   const report = (output: string): void => {
     for (const { holdsOutput, ...file } of files) {
-      host.redirect({ ...file, source, cwd: scope.cwd, text: holdsOutput ? output : undefined });
+      listener.redirect({
+        ...file,
+        source,
+        cwd: scope.cwd,
+        branches: scope.branches,
+        conditional,
+        text: holdsOutput ? output : undefined,
+      });
     }
   };
   return { input, diverted, report };

@@ -13,222 +13,270 @@ import {
   type Statement,
 } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
-import { applyBuiltin, changesScope, type Outcome } from './builtins.ts';
-import { type Expansion, expandText, expandWord, scanExpression } from './expand.ts';
-import type { Host, Input } from './host.ts';
-import { checkLimit, nested } from './limits.ts';
+import { applyBuiltin, changesScope } from './builtins.ts';
+import { type Expansion, expandText, expandWords, scanExpression } from './expand.ts';
+import { afterSubshell, anyOf, either, ends, maybe, type Position, repeat, type ShellOutcome } from './flow.ts';
+import { FEW, isReserveSpent, isSpent, nested, pastLimit } from './limits.ts';
+import type { CommandResult, Input, ShellListener } from './listener.ts';
 import { SOME_NUMBER } from './parameters.ts';
-import { assign, environmentOf, merge, restore, type Scope, type ShellFunction, sameScope, union } from './scope.ts';
+import {
+  assign,
+  environmentOf,
+  merge,
+  restore,
+  type Scope,
+  type ShellFunction,
+  unexportedOf,
+  union,
+  withBranches,
+} from './scope.ts';
 import { applyAssignments, expandCommand, expandRedirects } from './simple-command.ts';
+import { parseZsh } from './zsh.ts';
 
 type Node = PipelineNode | AndOr | CompoundList;
 
-/** Where in the command line a node stands. */
-interface Place {
-  host: Host;
-  source: string;
-  input?: Input;
-  /** The states at each `break`, `continue` and `return` so far. */
-  jumps: Scope[];
-  locals: string[];
-  defined: { definition: ShellFunction; scope: Scope }[];
-  /** The text of each trap, with the state in which it was set. */
-  traps: Map<string, Scope>;
-}
-
 /**
- * Tells the host of every command that the line could run, with its words expanded. Both sides of each branch are
+ * Tells the listener of every command that the line could run, with its words expanded. Both sides of each branch are
  * taken, so the shell may be in several states at once, and a command is reported once for each.
  */
-export function walkShell(source: string, scope: Scope, host: Host, input?: Input): void {
-  checkLimit('length', source.length);
-  const place: Place = { host, source, input, jumps: [], locals: [], defined: [], traps: new Map() };
-  const last = ends(walkScript(parse(source), scope, place));
-  const traps = place.traps.size;
-  for (const [text, then] of [...place.traps]) {
-    if (text.includes(UNKNOWN)) host.opaque(text, 'a trap runs text that is built at run time');
-    for (const each of last.length > 0 ? last : [then]) walkScript(parse(text), each, { ...place, source: text });
+export function walkShell(source: string, scope: Scope, listener: ShellListener, input?: Input): CommandResult {
+  const position: Position = {
+    listener,
+    source,
+    input,
+    jumps: [],
+    exits: [],
+    conditional: false,
+    locals: [],
+    defined: [],
+    traps: new Map(),
+  };
+  const outcome = walkScript(parseAs(source, listener), scope, position);
+  const last = ends(outcome);
+  const traps = position.traps.size;
+  for (const [text, then] of [...position.traps]) {
+    if (text.includes(UNKNOWN)) listener.opaque(text, 'a trap runs text that is built at run time');
+    for (const each of last.length > 0 ? last : [then])
+      walkScript(parseAs(text, listener), each, { ...position, source: text });
   }
-  if (place.traps.size > traps) host.opaque(source, 'a trap sets another trap');
+  if (position.traps.size > traps) listener.opaque(source, 'a trap sets another trap');
   // A function that the line never calls may still be called by a trap, by `xargs` or by a later command.
-  for (const { definition, scope: then } of place.defined) {
-    if (!definition.called) callFunction(definition, [UNKNOWN], then, place);
+  for (const { definition, scope: then } of position.defined) {
+    if (!definition.called) callFunction(definition, [UNKNOWN], then, maybe(position));
   }
+  const { ok, failed } = afterSubshell(outcome, position.exits, scope);
+  return { output: UNKNOWN, ok: ok.map((each) => each.branches), failed: failed.map((each) => each.branches) };
 }
 
-function walkScript(script: ParsedScript, scope: Scope, outer: Place): Outcome {
-  const place = { ...outer, source: script.source ?? outer.source };
+function parseAs(source: string, { dialect }: ShellListener): ParsedScript {
+  return dialect === 'zsh' ? parseZsh(source) : parse(source);
+}
+
+function walkSubshell(node: Node, scope: Scope, position: Position): ShellOutcome {
+  const exits: Scope[] = [];
+  return afterSubshell(walk(node, [scope], { ...position, jumps: [], exits }), exits, scope);
+}
+
+function walkScript(script: ParsedScript, scope: Scope, outer: Position): ShellOutcome {
+  const position = { ...outer, source: script.source ?? outer.source };
   const error = script.errors?.[0];
-  if (error) place.host.opaque(place.source, `it does not parse as a shell command (${error.message})`);
-  return walkList(script.commands, [scope], place);
+  if (error) position.listener.opaque(position.source, `it does not parse as a shell command (${error.message})`);
+  return walkList(script.commands, [scope], position);
 }
 
-function walkList(statements: readonly Statement[], scopes: Scope[], place: Place): Outcome {
+function walkList(statements: readonly Statement[], scopes: Scope[], position: Position): ShellOutcome {
   let outcome = either(scopes, '');
   for (const { command, background } of statements) {
     const before = ends(outcome);
-    const next = walkReachable(command, before, scopes, place);
-    outcome = background ? either(before) : { ...next, output: outcome.output + next.output };
+    if (background) {
+      const started = (before.length > 0 ? before : scopes).map((scope) =>
+        walkSubshell(command, scope, maybe(position)),
+      );
+      outcome = either(before.length > 0 ? union(before, ends(anyOf(started))) : []);
+    } else {
+      const next = walkReachable(command, before, scopes, position);
+      outcome = { ...next, output: outcome.output + next.output };
+    }
   }
   return outcome;
 }
 
 /** Code that cannot be reached is still reported, in case that judgement is wrong, but it changes nothing. */
-function walkReachable(node: Node, scopes: Scope[], otherwise: Scope[], place: Place): Outcome {
-  if (scopes.length > 0) return walk(node, scopes, place);
-  walk(node, otherwise, place);
+function walkReachable(node: Node, scopes: Scope[], otherwise: Scope[], position: Position): ShellOutcome {
+  if (scopes.length > 0) return walk(node, scopes, position);
+  walk(node, otherwise, maybe(position));
   return either([], '');
 }
 
-function walk(node: Node, scopes: Scope[], place: Place): Outcome {
-  if (node.type === 'CompoundList') return walkList(node.commands, scopes, place);
-  return anyOf(scopes.map((scope) => nested(place.host.budget, () => walkIn(node, scope, place))));
+function walk(node: Node, scopes: Scope[], position: Position): ShellOutcome {
+  if (node.type === 'CompoundList') return walkList(node.commands, scopes, position);
+  const { listener, source } = position;
+  const states = scopes.length > 1 && isReserveSpent(listener.budget) ? [scopes.reduce(merge)] : scopes;
+  if (states !== scopes) listener.opaque(source.slice(node.pos, node.end), pastLimit('steps'));
+  const walkOrSkip = (scope: Scope): ShellOutcome =>
+    nested(
+      listener.budget,
+      () => walkIn(node, scope, position),
+      (reason) => {
+        listener.opaque(source.slice(node.pos, node.end), reason);
+        return either([scope]);
+      },
+    );
+  return anyOf(states.map(walkOrSkip));
 }
 
-function walkIn(node: PipelineNode | AndOr, scope: Scope, place: Place): Outcome {
+function walkIn(node: PipelineNode | AndOr, scope: Scope, position: Position): ShellOutcome {
   switch (node.type) {
     case 'Command':
-      return walkCommand(node, scope, place);
+      return walkCommand(node, scope, position);
     case 'AndOr':
-      return walkAndOr(node, scope, place);
+      return walkAndOr(node, scope, position);
     case 'Pipeline':
-      return walkPipeline(node, scope, place);
+      return walkPipeline(node, scope, position);
     case 'BraceGroup':
-      return walk(node.body, [scope], place);
+      return walk(node.body, [scope], position);
     case 'Subshell':
     case 'Coproc':
-      return either([scope], walk(node.body, [scope], { ...place, jumps: [] }).output);
+      return walkSubshell(node.body, scope, position);
     case 'Redirected': {
       const redirects = expandRedirects(
         node.redirects,
-        place.source.slice(node.pos, node.end),
-        expansionIn(scope, place),
+        position.source.slice(node.pos, node.end),
+        position.conditional,
+        expansionIn(scope, position),
       );
-      const outcome = walk(node.command, [scope], { ...place, input: redirects.input ?? place.input });
+      const outcome = walk(node.command, [scope], { ...position, input: redirects.input ?? position.input });
       redirects.report(UNKNOWN);
       return { ...outcome, output: UNKNOWN };
     }
     case 'If':
-      return walkIf(node, scope, place);
+      return walkIf(node, scope, maybe(position));
     case 'Case':
-      return walkCase(node, scope, place);
+      return walkCase(node, scope, maybe(position));
     case 'For':
     case 'Select':
-      return walkFor(node, scope, place);
+      return walkFor(node, scope, maybe(position));
     case 'While':
-      return repeat([scope], place, (scopes) => {
-        const tested = ends(walk(node.clause, scopes, place));
-        return union(tested, ends(walkReachable(node.body, tested, scopes, place)));
+      return repeat([scope], position, (scopes) => {
+        const tested = ends(walk(node.clause, scopes, position));
+        return union(tested, ends(walkReachable(node.body, tested, scopes, maybe(position))));
       });
     case 'ArithmeticFor': {
       for (const part of [node.initialize, node.test, node.update])
-        if (part) scanExpression(part, expansionIn(scope, place));
-      const counter = /\(\(\s*(\w+)\s*=/.exec(place.source.slice(node.pos, node.body.pos))?.[1];
+        if (part) scanExpression(part, expansionIn(scope, position));
+      const counter = /\(\(\s*(\w+)\s*=/.exec(position.source.slice(node.pos, node.body.pos))?.[1];
       const start = counter ? assign(scope, counter, [SOME_NUMBER]) : scope;
-      return repeat([start], place, (scopes) => ends(walk(node.body, scopes, place)));
+      return repeat([start], position, (scopes) => ends(walk(node.body, scopes, maybe(position))));
     }
     case 'TestCommand':
     case 'ArithmeticCommand':
-      scanExpression(node, expansionIn(scope, place));
+      scanExpression(node, expansionIn(scope, position));
       return either([scope], '');
     case 'Function': {
-      const definition = { node, source: place.source, called: false };
+      const definition = { node, source: position.source, called: false };
       const after = { ...scope, functions: new Map(scope.functions).set(node.name.value, definition) };
-      place.defined.push({ definition, scope: after });
+      position.defined.push({ definition, scope: after });
       return either([after], '');
     }
   }
 }
 
-function walkAndOr({ commands, operators }: AndOr, scope: Scope, place: Place): Outcome {
-  let outcome: Outcome = { ok: [scope], failed: [], output: '' };
+function walkAndOr({ commands, operators }: AndOr, scope: Scope, position: Position): ShellOutcome {
+  let outcome: ShellOutcome = { ok: [scope], failed: [], output: '' };
   for (const [index, command] of commands.entries()) {
     const { ok, failed, output } = outcome;
     if (operators[index - 1] === '||') {
-      const next = walkReachable(command, failed, [scope], place);
+      const next = walkReachable(command, failed, [scope], maybe(position));
       outcome = { ok: union(ok, next.ok), failed: next.failed, output: next.output === '' ? output : UNKNOWN };
     } else {
-      const next = walkReachable(command, ok, [scope], place);
+      const next = walkReachable(command, ok, [scope], failed.length > 0 ? maybe(position) : position);
       outcome = { ok: next.ok, failed: union(failed, next.failed), output: output + next.output };
     }
   }
   return outcome;
 }
 
-function walkPipeline({ commands, prefixes }: Pipeline, scope: Scope, place: Place): Outcome {
+function walkPipeline({ commands, prefixes }: Pipeline, scope: Scope, position: Position): ShellOutcome {
+  const isZsh = position.listener.dialect === 'zsh';
   let last = either([scope], '');
+  let beside: Scope[] = [];
   for (const [index, command] of commands.entries()) {
-    last = walk(command, [scope], index === 0 ? place : { ...place, input: { from: 'pipe', text: last.output } });
+    // zsh sends output down the pipe even when it is also redirected.
+    const text = isZsh && last.output === '' ? UNKNOWN : last.output;
+    const stage: Position = index === 0 ? position : { ...position, input: { from: 'pipe', text } };
+    // The last stage runs in the shell itself under zsh, and under Bash with `lastpipe`.
+    const isLast = index === commands.length - 1;
+    last = isLast ? walk(command, [scope], stage) : walkSubshell(command, scope, stage);
+    if (!isLast) beside = union(beside, ends(last));
   }
-  // The last stage runs in a subshell under bash, and in the shell itself under zsh.
-  if (commands.length > 1) return either(union([scope], ends(last)), last.output);
+  if (commands.length > 1) {
+    const switched = beside.filter((each) => each !== scope);
+    return either(union(isZsh && ends(last).length > 0 ? switched : beside, ends(last)), last.output);
+  }
   return prefixes.some((prefix) => prefix.type === 'Negation') ? either(ends(last), last.output) : last;
 }
 
-function walkIf(node: If, scope: Scope, place: Place): Outcome {
-  const branches: Outcome[] = [];
+function walkIf(node: If, scope: Scope, position: Position): ShellOutcome {
+  const branches: ShellOutcome[] = [];
   let rest = [scope];
   for (const { clause, then } of [node, ...node.elif]) {
-    const tested = walkReachable(clause, rest, [scope], place);
-    branches.push(walkReachable(then, tested.ok, [scope], place));
+    const tested = walkReachable(clause, rest, [scope], position);
+    branches.push(walkReachable(then, tested.ok, [scope], position));
     rest = tested.failed;
   }
-  branches.push(node.else ? walkReachable(node.else, rest, [scope], place) : either(rest));
+  branches.push(node.else ? walkReachable(node.else, rest, [scope], position) : either(rest));
   return { ...anyOf(branches), output: UNKNOWN };
 }
 
-function walkCase({ word, items }: Case, scope: Scope, place: Place): Outcome {
-  expandText(word, expansionIn(scope, place));
+function walkCase({ word, items }: Case, scope: Scope, position: Position): ShellOutcome {
+  expandText(word, expansionIn(scope, position));
   let [reached, fallen] = [[scope], [scope]];
   for (const { pattern, body, terminator } of items) {
-    for (const each of pattern) scanExpression(each, expansionIn(scope, place));
-    const after = ends(walk(body, fallen, place));
+    for (const each of pattern) scanExpression(each, expansionIn(scope, position));
+    const after = ends(walk(body, fallen, position));
     reached = union(reached, after);
     if (terminator === ';&' || terminator === ';;&') fallen = union(fallen, after);
   }
   return either(reached);
 }
 
-function walkFor({ type, name, wordlist, body }: For | Select, scope: Scope, place: Place): Outcome {
-  const expansion = expansionIn(scope, place);
-  const values = wordlist?.flatMap((word) => expandWord(word, expansion)) ?? [UNKNOWN];
+function walkFor(node: For | Select, scope: Scope, position: Position): ShellOutcome {
+  const { type, name, wordlist, body } = node;
+  const { listener, source, jumps } = position;
+  const listed = wordlist ? expandWords(wordlist, expansionIn(scope, position)) : [];
+  const values = listed.length > 0 ? listed : [UNKNOWN];
   const round = (scopes: Scope[], value: string): Scope[] => {
+    const from = jumps.length;
     const bound = scopes.map((each) => assign(each, name.value, [value]));
-    return ends(walkReachable(body, union(bound), [assign(scope, name.value, [value])], place));
+    const after = walkReachable(body, union(bound), [assign(scope, name.value, [value])], position);
+    return union(ends(after), jumps.slice(from));
   };
-  if (type === 'Select' || values.length === 0 || values.some((value) => value.includes(UNKNOWN))) {
-    const each = values.length > 0 ? values : [UNKNOWN];
-    return repeat([scope], place, (scopes) => union(...each.map((value) => round(scopes, value))));
-  }
-  const mark = place.jumps.length;
-  let scopes = [scope];
-  for (const value of values) {
-    const from = place.jumps.length;
-    scopes = union(round(scopes, value), place.jumps.slice(from));
-  }
-  return either(union(scopes, place.jumps.slice(mark)));
+  // Where the number of rounds is unknown, any value may come first or last.
+  const inOrder = type === 'For' && !values.some((value) => value.includes(UNKNOWN));
+  const allRounds = (start: Scope[]): Scope[] => {
+    let scopes = start;
+    for (const value of values) {
+      if (values.length > FEW ? isSpent(listener.budget) : values.length > 1 && isReserveSpent(listener.budget)) {
+        listener.opaque(source.slice(node.pos, body.pos), pastLimit('steps'));
+        return union(scopes, round(scopes, UNKNOWN));
+      }
+      scopes = inOrder ? round(scopes, value) : union(scopes, round(start, value));
+    }
+    return scopes;
+  };
+  if (!inOrder) return repeat([scope], position, allRounds);
+  const mark = jumps.length;
+  return either(union(allRounds([scope]), ...jumps.slice(mark).map((each) => [each])));
 }
 
-/** Runs a loop's body until it leads to no new state. Whatever keeps changing becomes unknown. */
-function repeat(start: Scope[], place: Place, round: (scopes: Scope[]) => Scope[]): Outcome {
-  const mark = place.jumps.length;
-  let scopes = start;
-  for (let count = 0; ; count++) {
-    const reached = union(scopes, round(scopes), place.jumps.slice(mark));
-    const next = count < 2 ? reached : [reached.reduce(merge)];
-    if (next.every((scope) => scopes.some((known) => sameScope(scope, known)))) return either(next);
-    scopes = next;
-  }
-}
-
-function walkCommand(node: Command, scope: Scope, place: Place): Outcome {
-  const { host } = place;
-  const source = place.source.slice(node.pos, node.end);
-  const expansion = expansionIn(scope, place);
+function walkCommand(node: Command, scope: Scope, position: Position): ShellOutcome {
+  const { listener } = position;
+  const source = position.source.slice(node.pos, node.end);
+  const expansion = expansionIn(scope, position);
   const words = expandCommand(node, source, expansion);
-  const redirects = expandRedirects(node.redirects, source, expansion);
+  const redirects = expandRedirects(node.redirects, source, position.conditional, expansion);
   const prefixed = applyAssignments(node, words.length > 0, expansion);
-  const input = redirects.input ?? place.input;
+  const input = redirects.input ?? position.input;
   const [name] = words;
   if (name === undefined) {
     redirects.report(UNKNOWN);
@@ -236,59 +284,77 @@ function walkCommand(node: Command, scope: Scope, place: Place): Outcome {
   }
   const definition = scope.functions.get(name);
   if (definition) {
-    const after = callFunction(definition, words.slice(1), prefixed, { ...place, input });
+    const after = callFunction(definition, words.slice(1), prefixed, { ...position, input });
     redirects.report(UNKNOWN);
     const temporary = node.prefix.flatMap((item) => (item.type === 'Assignment' ? item.name : []));
     return either(after.map((each) => restore(each, temporary, scope)));
   }
   const { globbed, inherited } = expansion;
   const environment = environmentOf(prefixed);
-  const printed = host.run({ source, words, cwd: scope.cwd, environment, input, globbed, inherited });
-  redirects.report(printed);
-  const output = redirects.diverted ? '' : printed;
-  if (name === 'break' || name === 'continue' || name === 'return') place.jumps.push(scope);
-  const builtin = name === 'builtin' || name === 'command' ? words.slice(words[1] === '--' ? 2 : 1) : words;
+  const { cwd, branches } = scope;
+  const { conditional } = position;
+  const unexported = unexportedOf(prefixed);
+  const result = listener.run({
+    source,
+    words,
+    cwd,
+    branches,
+    conditional,
+    environment,
+    unexported,
+    input,
+    globbed,
+    inherited,
+  });
+  redirects.report(result.output);
+  const output = redirects.diverted ? '' : result.output;
+  if (name === 'exit') position.exits.push(scope);
+  if (name === 'break' || name === 'continue' || name === 'return') position.jumps.push(scope);
+  // In zsh, `command cd` starts a program and leaves the shell where it is.
+  const builtin =
+    name === 'builtin' || (name === 'command' && listener.dialect === 'bash')
+      ? words.slice(words[1] === '--' ? 2 : 1)
+      : words;
   const action = builtin[0] === 'trap' ? builtin[builtin[1] === '--' ? 2 : 1] : undefined;
-  if (action && action[0] !== '-') place.traps.set(action, scope);
-  if (!changesScope(builtin[0] ?? '')) return either([scope], output);
-  return { ...applyBuiltin(builtin, scope, host, place.locals), output };
+  if (action && action[0] !== '-') position.traps.set(action, scope);
+  if (!changesScope(builtin[0] ?? ''))
+    return { ok: withBranches(scope, result.ok), failed: withBranches(scope, result.failed), output };
+  return { ...applyBuiltin(builtin, scope, listener, position.locals), output };
 }
 
-function callFunction(definition: ShellFunction, args: string[], scope: Scope, caller: Place): Scope[] {
+function callFunction(definition: ShellFunction, args: string[], scope: Scope, caller: Position): Scope[] {
+  if (definition.called && isReserveSpent(caller.listener.budget)) {
+    caller.listener.opaque(definition.node.name.value, pastLimit('steps'));
+    return [scope];
+  }
   definition.called = true;
-  const place: Place = { ...caller, source: definition.source, jumps: [], locals: ['@'] };
-  const outcome = walk(definition.node.body, [assign(scope, '@', args)], place);
-  return union(ends(outcome), place.jumps).map((each) => restore(each, place.locals, scope));
+  const position: Position = { ...maybe(caller), source: definition.source, jumps: [], locals: ['@'] };
+  const outcome = walk(definition.node.body, [assign(scope, '@', args)], position);
+  return union(ends(outcome), position.jumps).map((each) => restore(each, position.locals, scope));
 }
 
-function expansionIn(scope: Scope, place: Place): Expansion {
+function expansionIn(scope: Scope, position: Position): Expansion {
   return {
-    host: place.host,
+    listener: position.listener,
     scope,
-    source: place.source,
+    source: position.source,
     globbed: new Map(),
     inherited: [],
     substitute(script, source, inner, piped) {
-      const input = piped ? ({ from: 'pipe', text: UNKNOWN } as const) : place.input;
-      return walkScript(script, inner, { ...place, source, input, jumps: [] }).output;
+      const input = piped ? ({ from: 'pipe', text: UNKNOWN } as const) : position.input;
+      const parsed = script.source === undefined ? script : parseAs(script.source, position.listener);
+      const exits: Scope[] = [];
+      const outcome = walkScript(parsed, inner, {
+        ...position,
+        source: script.source ?? source,
+        input,
+        jumps: [],
+        exits,
+      });
+      if ([...ends(outcome), ...exits].some(({ branches }) => branches !== inner.branches)) {
+        position.listener.opaque(source, 'a substitution in it switches the branch');
+      }
+      return outcome.output;
     },
-  };
-}
-
-function either(scopes: Scope[], output = UNKNOWN): Outcome {
-  return { ok: scopes, failed: scopes, output };
-}
-
-function ends({ ok, failed }: Outcome): Scope[] {
-  return ok === failed ? ok : union(ok, failed);
-}
-
-function anyOf(outcomes: Outcome[]): Outcome {
-  const [first] = outcomes;
-  if (first && outcomes.length === 1) return first;
-  return {
-    ok: union(...outcomes.map(({ ok }) => ok)),
-    failed: union(...outcomes.map(({ failed }) => failed)),
-    output: first && outcomes.every(({ output }) => output === first.output) ? first.output : UNKNOWN,
   };
 }

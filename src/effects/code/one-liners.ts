@@ -26,10 +26,19 @@ export function readPerl(code: string): CodeReading {
   return { nature: plain ? 'plain' : 'unclear' };
 }
 
-/** A unified diff writes the files in its headers. */
-export function readPatch(diff: string): CodeReading {
-  const headers = diff.matchAll(/^--- (?:a\/)?([^\t\n]+)(?:\t.*)?\n\+\+\+ (?:b\/)?([^\t\n]+)/gm);
-  return { nature: 'unclear', writes: [...headers].flatMap((header) => header.slice(1)) };
+const PATCHED =
+  /^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)|^diff --git ("?a\/.+?) ("?b\/.+)|^(?:rename|copy) to (.+)/gm;
+
+/** The files that a unified diff changes, each without its first `strip` folders. */
+export function readPatch(diff: string, strip: number): string[] {
+  return [...diff.matchAll(PATCHED)].flatMap(([, before, after, gitBefore, gitAfter, renamed]) => {
+    const named = [before ?? gitBefore, after ?? gitAfter].flatMap((path) =>
+      path && path !== '/dev/null' ? path : [],
+    );
+    const stripped = named.map((path) => path.split('/').slice(strip).join('/') || path);
+    // git quotes a name with unusual characters, and escapes them.
+    return (renamed ? [renamed] : stripped).map((path) => path.replace(/^"|"$/g, '').replace(/\\.*/, UNKNOWN));
+  });
 }
 
 const ACTING =

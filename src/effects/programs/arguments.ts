@@ -37,8 +37,12 @@ const TAKES_THE_REST = new Set<Role>(['command', 'package', 'module', 'script', 
 const LONGEST_NAME = 32;
 
 /** `isTool` tells whether a word names a program that afk knows. */
-export function readArguments(program: Program, given: string[], isTool: (word: string) => boolean): Arguments {
-  const args = program.style === 'tar' ? withoutOldStyle(program, given) : given;
+export function readArguments(
+  program: Program,
+  given: readonly string[],
+  isTool: (word: string) => boolean,
+): Arguments {
+  const args = program.style === 'tar' ? withoutOldStyle(program, [...given]) : [...given];
   const reading: Reading = {
     args,
     at: 0,

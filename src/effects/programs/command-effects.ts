@@ -1,121 +1,178 @@
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
-import { ANYWHERE_BELOW, type Host, type Input, type SimpleCommand } from '../bash/host.ts';
-import { LIMITS, nested } from '../bash/limits.ts';
+import { isReserveSpent, nested, pastLimit } from '../bash/limits.ts';
+import { ANYWHERE_BELOW, type CommandResult, type ShellListener, type SimpleCommand } from '../bash/listener.ts';
 import { newScope } from '../bash/scope.ts';
 import { walkShell } from '../bash/walk.ts';
-import { PLAIN_CODE, recordInlineCode } from '../code/inline-code.ts';
-import { diskOf, recordFile, resolvePath } from '../file-effects.ts';
+import { branchAt } from '../branches.ts';
+import { inlineCodeOf, recordCode } from '../code/inline-code.ts';
+import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
 import { tasksOf } from '../tasks/task-names.ts';
-import { type Origin, record, recordHiddenCode, recordImplied, recordOpaque } from '../trace.ts';
+import { record, recordHiddenCode, recordImplied, recordOpaque, type Site } from '../trace.ts';
 import { type Arguments, readArguments } from './arguments.ts';
+import { filesFormatted, recordContainedFiles } from './contained-files.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
 import { readFind } from './find.ts';
-import { impliedGitCommand } from './git.ts';
-import { type Invocation, type Launcher, recordInnerCommands } from './inner-commands.ts';
+import { branchesAfter, impliedGitCommand } from './git.ts';
+import { type InnerStep, type Invocation, innerSite, innerWorkOf, type ShellText } from './inner-commands.ts';
 import { knownOutput } from './known-output.ts';
+import { editedManifest } from './manifests.ts';
 import { recordPathArguments } from './path-arguments.ts';
+import type { Program } from './program.ts';
 import { describedProgram, nameProgram } from './program-name.ts';
 
 const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
 const THIS_MACHINE = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/;
 
-const launcher: Launcher = { command: recordCommand, shell: recordShell };
-
-export function recordShell(
-  source: string,
-  { environment, input, args }: { environment: ReadonlyMap<string, string>; input?: Input; args?: string[] },
-  origin: Origin,
-): void {
-  const { trace, cause, altered } = origin;
-  const host: Host = {
+/** Records every command and redirect in a piece of shell text. */
+export function recordShell({ text, dialect, environment, input, args }: ShellText, outer: Site): CommandResult {
+  const { trace } = outer;
+  if (isReserveSpent(trace.budget) && trace.walked.has(text)) return unreadable(pastLimit('steps'), outer);
+  trace.walked.add(text);
+  const siteOf = (at: Pick<SimpleCommand, 'source' | 'cwd' | 'branches' | 'conditional'>): Site => ({
+    ...outer,
+    dialect,
+    part: at.source,
+    cwd: at.cwd,
+    branches: at.branches,
+    branch: branchAt(at.cwd, { trace, branches: at.branches }),
+    conditional: outer.conditional || at.conditional,
+  });
+  const listener: ShellListener = {
+    dialect,
     disk: diskOf(trace),
     budget: trace.budget,
     home: trace.world.home,
-    run: (command) => recordSimpleCommand(command, { trace, part: command.source, cwd: command.cwd, cause, altered }),
-    opaque: (part, reason) => recordOpaque(reason, { ...origin, part }),
-    redirect({ source: part, kind, path, cwd, text = UNKNOWN, appends }) {
-      const file = resolvePath(path, cwd, trace);
-      const kept = appends ? (trace.written.get(file) ?? `${UNKNOWN}\n`) : '';
-      recordFile(kind, path, false, { trace, part, cwd, cause: undefined, altered });
-      if (kind === 'write') trace.written.set(file, kept.length > LIMITS.length.most ? UNKNOWN : kept + text);
-    },
+    run: (command) => recordSimpleCommand(command, siteOf(command)),
+    redirect: (redirection) => recordRedirect(redirection, { ...siteOf(redirection), cause: undefined }),
+    opaque: (part, reason) => recordOpaque(reason, { ...outer, part }),
   };
-  walkShell(source, newScope(origin.cwd, environment, args), host, input);
+  return walkShell(text, newScope(outer.cwd, outer.branches, environment, args), listener, input);
 }
 
-function recordSimpleCommand(command: SimpleCommand, origin: Origin): string {
-  const { effects } = origin.trace;
-  const before = effects.length;
-  const output = recordCommand(command, origin);
-  if (command.inherited.length === 0) return output;
+/** A command that prints its words, or sends them to another machine, shows the variables that went into them. */
+function recordSimpleCommand(command: SimpleCommand, outer: Site): CommandResult {
+  const site = { ...outer, unexported: { ...outer.unexported, ...command.unexported } };
+  const start = site.trace.effects.length;
+  const result = recordCommand(command, site);
+  const own = site.trace.effects.slice(start);
   const shows = PRINTS_ITS_WORDS.has(command.words[0] ?? '') || command.input?.from === 'heredoc';
-  const sends = effects.slice(before).some((effect) => effect.kind === 'fetch' && !THIS_MACHINE.test(effect.host));
-  if (shows || sends) for (const name of command.inherited) recordImplied(['printenv', name], origin);
-  return output;
+  const sends = own.some((effect) => effect.kind === 'fetch' && !THIS_MACHINE.test(effect.host));
+  if (shows || sends) for (const name of command.inherited) recordImplied({ kind: 'variable', name }, site);
+  return result;
 }
 
-/** Returns what the command prints, as far as that is known. */
-function recordCommand(invocation: Invocation, origin: Origin): string {
+/** Records one command whose words are expanded. It knows no shell's syntax, so any shell's reader can call it. */
+export function recordCommand(invocation: Invocation, site: Site): CommandResult {
   const [word = ''] = invocation.words;
   if (word.slice(word.lastIndexOf('/') + 1).includes(UNKNOWN) || word.includes(ANYWHERE_BELOW)) {
-    recordHiddenCode('the name of the program is only known at run time', origin);
-    return UNKNOWN;
+    recordHiddenCode('the name of the program is only known at run time', site);
+    return unchanged(site);
   }
-  return nested(origin.trace.budget, () => recordRun(invocation, withEnvironment(invocation, origin)));
-}
-
-function withEnvironment({ environment, words }: Invocation, origin: Origin): Origin {
-  if (environment.size === 0 || origin.altered) return origin;
-  const assignments = alteringAssignments(
-    environment,
-    origin.trace.world.worktreeOf?.(origin.cwd) ?? origin.trace.world.root,
+  return nested(
+    site.trace.budget,
+    () => recordRun(invocation, recordEnvironment(invocation, site)),
+    (reason) => unreadable(reason, site),
   );
-  if (assignments.length === 0) return origin;
-  const cause = recordImplied(['env', ...assignments, ...words], origin, true);
-  return { ...origin, cause, altered: `\`${assignments[0]?.split('=', 1)[0]}=\` changes what runs` };
 }
 
-function recordRun(invocation: Invocation, outer: Origin): string {
-  const { trace } = outer;
+/** Variables that change what runs make an `env` command, which an allow must name. Returns the site under them. */
+function recordEnvironment({ environment, words }: Invocation, outer: Site): Site {
+  const site = { ...outer, environment: Object.fromEntries(environment) };
+  if (environment.size === 0 || site.altered) return site;
+  const { worktreeOf, root } = site.trace.world;
+  const assignments = alteringAssignments(environment, worktreeOf?.(site.cwd) ?? root);
+  if (assignments.length === 0) return site;
+  const cause = recordImplied({ kind: 'command', words: ['env', ...assignments, ...words] }, site);
+  return { ...site, cause, altered: `\`${assignments[0]?.split('=', 1)[0]}=\` changes what runs` };
+}
+
+function recordRun(invocation: Invocation, outer: Site): CommandResult {
+  // First work out all that the command is. Nothing is recorded yet.
   const [word = '', ...args] = invocation.words;
   const { program, name, path } = nameProgram(word, outer);
-  const described = describedProgram(program, trace);
-  const description = described ?? {};
-  const parsed =
-    description.style === 'find'
-      ? readFind(args)
-      : readArguments(description, args, (tool) => describedProgram(tool, trace) !== undefined);
-  const { words, operands, unknownFlags } = parsed;
-  const flags = parsed.flags.filter((flag) => !flag.startsWith(PLAIN_CODE));
-  const altered = outer.altered ?? alteration(parsed, name);
-  const effect = record<RunEffect>(
-    { kind: 'run', program, name, args, words, operands, flags, unknownFlags, wrapper: false },
-    [name, outer.cwd, invocation.input?.text, ...args].join('\u0001'),
-    altered === outer.altered ? outer : { ...outer, altered },
+  const description = describedProgram(program, outer.trace);
+  const parsed = argumentsOf(description ?? {}, args, outer);
+  const alteredHere = outer.altered ? undefined : alteration(parsed, name);
+  const here = { ...workingSite(parsed, outer), altered: outer.altered ?? alteredHere };
+  const code = inlineCodeOf(parsed, invocation.input);
+  const inner = innerWorkOf({ program, path, parsed, invocation }, here);
+  const onlyWraps = inner.wraps && name === program && code.length === 0;
+  const manifest = editedManifest(program, parsed, here);
+
+  // Then make its run effect, which is the cause of everything else that it does.
+  const run = record<RunEffect>(
+    {
+      kind: 'run',
+      program,
+      name,
+      args,
+      words: parsed.words,
+      operands: parsed.operands,
+      flags: parsed.flags,
+      unknownFlags: parsed.unknownFlags,
+      environment: here.environment,
+      unexported: here.unexported,
+      wrapper: onlyWraps || inner.isWholeProgram,
+      ...(invocation.script && { interpreted: true }),
+      ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
+      ...filesFormatted(program, parsed, here),
+    },
+    here,
   );
-  if (invocation.script) effect.interpreted = true;
-  const origin = { trace, part: outer.part, cwd: workingFolder(parsed, outer), cause: effect, altered };
-  if (altered !== outer.altered) recordImplied(['eval', program], origin);
-  recordPathArguments(parsed, invocation, effect, origin, outer.cwd);
-  const ranCode = recordInlineCode(parsed, invocation, effect, origin);
-  const inner = recordInnerCommands(parsed, invocation, path, origin, launcher);
-  const wraps = inner.output !== undefined && parsed.usage.wrapper === true && name === program && !ranCode;
-  effect.wrapper = wraps || inner.seen;
-  for (const task of tasksOf(effect, described && parsed, origin)) recordImplied(['run-task', ...task], origin);
-  const implied = program === 'git' ? impliedGitCommand(parsed, origin) : undefined;
-  if (implied) recordImplied(implied, origin, true);
-  if (wraps) return inner.output ?? UNKNOWN;
-  return name === program && !altered ? knownOutput(effect, parsed, invocation.input, origin) : UNKNOWN;
+  const site = { ...here, cause: run };
+
+  if (alteredHere) recordImplied({ kind: 'code', language: program }, site);
+  recordPathArguments(parsed, invocation, run, site, outer.cwd);
+  recordContainedFiles(run, parsed, invocation.input, site, outer.cwd);
+  for (const piece of code) recordCode(piece, site);
+  const results = inner.steps.flatMap((step) => recordStep(step, innerSite(parsed, site)) ?? []);
+  for (const words of tasksOf(run, description && parsed, site)) recordImplied({ kind: 'task', words }, site);
+  if (manifest) recordImplied({ kind: 'package', manifest }, site);
+  const gitCommand = program === 'git' ? impliedGitCommand(parsed, site) : undefined;
+  if (gitCommand) recordImplied({ kind: 'command', words: gitCommand }, site);
+
+  // Last, tell the shell what it prints and which branch it leaves.
+  if (run.wrapper && results[0] && results.length === 1 && !parsed.usage.appends) return results[0];
+  const output = name === program && !site.altered ? knownOutput(run, parsed, invocation.input, site) : UNKNOWN;
+  const fromInner = results.flatMap(({ ok, failed }) => [...ok, ...failed]);
+  return { output, ok: [branchesAfter(program, parsed, site), ...fromInner], failed: [site.branches, ...fromInner] };
 }
 
+/** Returns a result for the steps that run something. */
+function recordStep(step: InnerStep, site: Site): CommandResult | undefined {
+  if (step.kind === 'command') return recordCommand(step.invocation, site);
+  if (step.kind === 'shell') return recordShell(step, site);
+  if (step.kind === 'code') recordCode(step.code, site);
+  else if (step.kind === 'read') recordFile('read', step.path, false, site);
+  else if (step.kind === 'hidden') recordHiddenCode(step.reason, site);
+  else recordOpaque(step.reason, site);
+  return undefined;
+}
+
+function argumentsOf(description: Program, args: string[], { trace }: Site): Arguments {
+  if (description.style === 'find') return readFind(args);
+  return readArguments(description, args, (tool) => describedProgram(tool, trace) !== undefined);
+}
+
+/** Why an option such as `git -c core.pager=` makes this another command than the one that a rule allowed. */
 function alteration({ values }: Arguments, name: string): string | undefined {
   const found = values.find(({ role, text }) => role === 'alter' || (role === 'setting' && !isHarmlessSetting(text)));
   return found && `\`${found.text.replaceAll(UNKNOWN, '…')}\` changes what \`${name}\` runs`;
 }
 
-function workingFolder({ values }: Arguments, { cwd, trace }: Origin): string {
-  return values.reduce(
-    (folder, { role, text }) => (role === 'folder' ? resolvePath(text, folder, trace) : folder),
-    cwd,
-  );
+/** The folder and branch that the command works in, after options such as `git -C`. */
+function workingSite({ values, flags }: Arguments, site: Site): Site {
+  const folders = values.filter(({ role }) => role === 'folder');
+  const cwd = folders.reduce((folder, { text }) => resolvePath(text, folder, site.trace), site.cwd);
+  const otherRepository = 'GIT_DIR' in site.environment || flags.includes('--git-dir') || flags.includes('--work-tree');
+  return { ...site, cwd, branch: otherRepository ? UNKNOWN : branchAt(cwd, site) };
+}
+
+function unreadable(reason: string, site: Site): CommandResult {
+  recordOpaque(reason, site);
+  return unchanged(site);
+}
+
+function unchanged({ branches }: Site): CommandResult {
+  return { output: UNKNOWN, ok: [branches], failed: [branches] };
 }

@@ -1,5 +1,5 @@
 import { UNKNOWN } from '../../core/effect.ts';
-import { ANYWHERE_BELOW } from '../bash/host.ts';
+import { ANYWHERE_BELOW } from '../bash/listener.ts';
 import type { Arguments, Value } from './arguments.ts';
 
 const RUNS = /^-(?:exec|ok)(?:dir)?$/;

@@ -1,5 +1,10 @@
-import { kindAt, resolvePath } from '../file-effects.ts';
-import type { Origin } from '../trace.ts';
+import { posix } from 'node:path';
+import { UNKNOWN } from '../../core/effect.ts';
+import type { Branches } from '../bash/listener.ts';
+import { repositoryOf, startingTree, workingTreeOf } from '../branches.ts';
+import { isAmong } from '../code/reading.ts';
+import { kindAt, resolvePath, textOf } from '../file-effects.ts';
+import type { Site } from '../trace.ts';
 import type { Arguments } from './arguments.ts';
 
 /** A deleted file is not on the disk, so the shape of the word counts too. Versions such as `v1.2` are not files. */
@@ -10,18 +15,14 @@ const LOOKS_LIKE_PATH =
  * `git checkout` and `git reset` each do one thing to a revision and another to paths. Rules also see the one that can
  * lose work under its own name: `git restore` or `git update-ref`.
  */
-export function impliedGitCommand(
-  { subcommands, operands, flags }: Arguments,
-  { cwd, trace }: Origin,
-): string[] | undefined {
+export function impliedGitCommand({ subcommands, operands, flags }: Arguments, site: Site): string[] | undefined {
+  const { cwd, trace } = site;
   const targets = operands.slice(1);
   const has = (pattern: RegExp): boolean => flags.some((flag) => pattern.test(flag));
   const exists = (path: string): boolean => kindAt(resolvePath(path, cwd, trace), trace) !== undefined;
-  const isBranch = (name: string): boolean =>
-    !name.includes('..') && kindAt(`${trace.world.root}/.git/refs/heads/${name}`, trace) === 'file';
   const namesPaths = (): boolean =>
     targets.length > 1 ||
-    targets.some((target) => exists(target) || (LOOKS_LIKE_PATH.test(target) && !isBranch(target)));
+    targets.some((target) => exists(target) || (LOOKS_LIKE_PATH.test(target) && !isBranch(target, site)));
   if (subcommands[0] === 'checkout' && !has(/^(?:-[bB]|--orphan|--track|--detach)$/)) {
     const restores = has(/^--(?:|ours|theirs|patch|pathspec-from-file)$/) || namesPaths();
     return restores ? ['git', 'restore', ...targets] : undefined;
@@ -30,4 +31,158 @@ export function impliedGitCommand(
     return has(/^--(?:soft|mixed)$/) || !namesPaths() ? ['git', 'update-ref', 'HEAD', ...targets] : undefined;
   }
   return undefined;
+}
+
+function isBranch(name: string, { cwd, trace, branches }: Site): boolean {
+  if (name.includes('..') || cwd.includes(UNKNOWN)) return false;
+  if ([...branches.values()].some(({ current, previous }) => name === current || name === previous)) return true;
+  const folder = repositoryOf(cwd, trace)?.commonDir ?? `${trace.world.root}/.git`;
+  if (kindAt(`${folder}/refs/heads/${name}`, trace) === 'file') return true;
+  return textOf(`${folder}/packed-refs`, trace)?.includes(` refs/heads/${name}\n`) ?? false;
+}
+
+/** The value of the first of these options that is given. */
+function optionValue({ flags }: Arguments, ...names: string[]): string | undefined {
+  const found = flags.find((flag) => names.some((name) => flag.startsWith(`${name}=`)));
+  return found?.slice(found.indexOf('=') + 1);
+}
+
+/** The branches after a command has succeeded. */
+export function branchesAfter(program: string, parsed: Arguments, site: Site): Branches {
+  const { cwd, trace, branches, branch } = site;
+  const checksOut = (program === 'gh' || program === 'glab') && parsed.subcommands[1] === 'checkout';
+  if (program !== 'git' && !checksOut) return branches;
+  const made = checksOut ? undefined : newWorkingTree(parsed, site);
+  if (made) {
+    const folder = resolvePath(made.folder, cwd, trace);
+    // Whatever runs in a folder of unknown name is on an unknown branch anyway.
+    if (folder.includes(UNKNOWN)) return branches;
+    return new Map(branches).set(trace.world.files.realPath(folder), { current: made.branch, previous: UNKNOWN });
+  }
+  const root = cwd.includes(UNKNOWN) ? UNKNOWN : (workingTreeOf(cwd, site) ?? startingTree(trace));
+  const target = checksOut ? UNKNOWN : switchedTo(parsed, site);
+  if (target === undefined || target === 'HEAD' || target === '@') return branches;
+  const goesBack = target === '-' || target === '@{-1}';
+  const named = target.includes('@{') ? UNKNOWN : target;
+  const current = goesBack ? (branches.get(root)?.previous ?? previousBranch(site)) : named;
+  return new Map(branches).set(root, { current, previous: branch });
+}
+
+/** Undefined if the command stays on its branch, and empty if it leaves HEAD detached. */
+function switchedTo(parsed: Arguments, site: Site): string | undefined {
+  const { operands, flags, words } = parsed;
+  const [subcommand, first, second] = operands;
+  switch (subcommand) {
+    case 'checkout':
+    case 'switch': {
+      const created = optionValue(parsed, '-b', '-B', '--create', '--force-create', '--orphan');
+      if (created !== undefined) return created;
+      if (flags.includes('--detach') || (subcommand === 'switch' && flags.includes('-d'))) return '';
+      if (flags.includes('--track') || flags.includes('-t'))
+        return first?.replace(/^(?:refs\/)?(?:remotes\/)?[^/]+\//, '');
+      if (subcommand === 'switch' || first === undefined) return first;
+      if (second !== undefined || flags.includes('--patch') || words.at(-2) === '--') return undefined;
+      const isPath =
+        /[*?]|^:/.test(first) || kindAt(resolvePath(first, site.cwd, site.trace), site.trace) !== undefined;
+      if (isBranch(first, site) || words.at(-1) === '--') return first;
+      if (isPath) return undefined;
+      // It is a deleted file, or a branch that only a remote has.
+      return LOOKS_LIKE_PATH.test(first) ? UNKNOWN : first;
+    }
+    case 'branch':
+      if (!flags.includes('--move') && !flags.includes('-M')) return undefined;
+      if (second === undefined) return first;
+      return first === site.branch ? second : `${first}${site.branch}`.includes(UNKNOWN) ? UNKNOWN : undefined;
+    case 'rebase':
+      return flags.includes('--root')
+        ? first
+        : flags.some((flag) => /^--(?:continue|abort|skip)$/.test(flag))
+          ? UNKNOWN
+          : second;
+    case 'stash':
+      return first === 'branch' ? second : undefined;
+    case 'symbolic-ref':
+      return first === 'HEAD' ? second?.replace(/^refs\/heads\//, '') : undefined;
+    case 'bisect':
+      return first === 'reset' ? (second ?? UNKNOWN) : undefined;
+    default:
+      return subcommand?.includes(UNKNOWN) ? UNKNOWN : undefined;
+  }
+}
+
+function newWorkingTree(parsed: Arguments, { cwd, trace }: Site): { folder: string; branch: string } | undefined {
+  const [subcommand, first, second, third] = parsed.operands;
+  const named = optionValue(parsed, '-b', '-B');
+  if (subcommand === 'worktree' && first === 'add' && second) {
+    const detached = parsed.flags.includes('--detach') || parsed.flags.includes('-d');
+    return {
+      folder: second,
+      branch: named ?? (detached ? '' : third === '-' ? UNKNOWN : (third ?? posix.basename(second))),
+    };
+  }
+  if (subcommand === 'worktree' && first === 'move' && third) return { folder: third, branch: UNKNOWN };
+  if (subcommand === 'clone' && first) {
+    return { folder: second ?? posix.basename(first, '.git').replace(/.*:/, ''), branch: named ?? UNKNOWN };
+  }
+  const isNew = subcommand === 'init' && !kindAt(resolvePath(`${first ?? '.'}/.git`, cwd, trace), trace);
+  return isNew ? { folder: first ?? '.', branch: named ?? UNKNOWN } : undefined;
+}
+
+/** What `git checkout -` returns to, as git finds it in the reflog. */
+function previousBranch({ cwd, trace }: Site): string {
+  const repository = cwd.includes(UNKNOWN) || trace.world.branch !== undefined ? undefined : repositoryOf(cwd, trace);
+  const log = (repository && textOf(`${repository.gitDir}/logs/HEAD`, trace)) ?? '';
+  return [...log.matchAll(/\tcheckout: moving from (\S+) to /g)].at(-1)?.[1] ?? UNKNOWN;
+}
+
+/** git ignores an alias that has the name of one of its commands. These are the ones that no description lists. */
+const OTHER_GIT_COMMANDS =
+  'status rev-parse ls-files ls-tree describe merge-base show-ref for-each-ref symbolic-ref update-ref update-index ' +
+  'gc prune repack fsck help version var cherry bundle replace rerere read-tree write-tree commit-tree merge-tree ' +
+  'merge-file mergetool filter-branch fast-import fast-export send-email send-pack http-push credential daemon ' +
+  'subtree svn p4 hook pack-refs prune-packed refs replay name-rev show-branch count-objects check-ignore';
+
+/** An alias of git's as shell text, with the parameters that it gets. */
+export function gitAlias(args: string[], parsed: Arguments, site: Site): { text: string; args: string[] } | undefined {
+  const { cwd, trace } = site;
+  const [name, ...rest] = parsed.words;
+  if (!name || parsed.subcommands.length > 0 || !/^[a-z][\w-]*$/i.test(name) || isAmong(name, OTHER_GIT_COMMANDS)) {
+    return undefined;
+  }
+  const { home } = trace.world;
+  const repository = cwd.includes(UNKNOWN) ? undefined : repositoryOf(cwd, trace);
+  const files = ['/etc/gitconfig', `${home}/.config/git/config`, `${home}/.gitconfig`];
+  if (repository) files.push(`${repository.commonDir}/config`);
+  const settings = parsed.values.flatMap(({ role, text }) => (role === 'setting' ? text : []));
+  const given = settings.findLast((setting) => setting.startsWith(`alias.${name}=`))?.replace(/^[^=]*=/, '');
+  const value = given ?? files.flatMap((file) => aliasesIn(file, name.toLowerCase(), site, 0)).at(-1);
+  if (value === undefined || args.includes('--help')) return undefined;
+  return { text: `${value.startsWith('!') ? value.slice(1) : `git ${value}`} "$@"`, args: ['git', ...rest] };
+}
+
+const MOST_INCLUDES = 4;
+
+/** Each value that a config file and its includes give an alias. One under `includeIf` may not apply, so it is unknown. */
+function aliasesIn(file: string, name: string, site: Site, depth: number): string[] {
+  const text = depth > MOST_INCLUDES ? '' : (textOf(file, site.trace) ?? '');
+  let section = '';
+  return text
+    .replace(/\\\r?\n/g, '')
+    .split(/\r?\n/)
+    .flatMap((line) => {
+      const [, header, key = '', raw = ''] = /^\s*(?:\[([\w.-]+)[^\]]*\]\s*)?(?:([\w-]+)\s*=\s*(.*))?/.exec(line) ?? [];
+      section = header?.toLowerCase() ?? section;
+      const uncommented = /^(?:\\.|"(?:\\.|[^"\\])*"|[^\\"#;])*/.exec(raw)?.[0].trim() ?? '';
+      const value = uncommented.replace(/\\(.)|"/g, (_, escaped = '') => (escaped === 'n' ? '\n' : escaped));
+      if (section === 'alias' && key.toLowerCase() === name) return [value];
+      if (!section.startsWith('include') || key.toLowerCase() !== 'path') return [];
+      const path = resolvePath(
+        value.replace(/^~/, () => site.trace.world.home),
+        posix.dirname(file),
+        site.trace,
+      );
+      return aliasesIn(path, name, site, depth + 1).map((found) =>
+        section === 'include' ? found : `${found} ${UNKNOWN}`,
+      );
+    });
 }

@@ -1,10 +1,11 @@
 import { UNKNOWN } from '../../core/effect.ts';
-import type { Input, SimpleCommand } from '../bash/host.ts';
-import { recordCode } from '../code/inline-code.ts';
-import { kindAt, recordFile, resolvePath } from '../file-effects.ts';
-import { type Origin, recordHiddenCode, recordOpaque } from '../trace.ts';
+import type { Dialect, Input, SimpleCommand } from '../bash/listener.ts';
+import { type InlineCode, readCode } from '../code/inline-code.ts';
+import { kindAt, resolvePath } from '../file-effects.ts';
+import type { Site } from '../trace.ts';
 import type { Arguments, Value } from './arguments.ts';
 import { isHarmlessSetting } from './environment.ts';
+import { gitAlias } from './git.ts';
 import type { Role } from './program.ts';
 
 export type Invocation = Pick<SimpleCommand, 'words' | 'environment' | 'input' | 'globbed'> & {
@@ -12,49 +13,66 @@ export type Invocation = Pick<SimpleCommand, 'words' | 'environment' | 'input' |
   script?: 'seen' | 'unseen';
 };
 
-/** How an inner command is recorded. It is handed in because recording a command is what leads here. */
-export interface Launcher {
-  command(invocation: Invocation, origin: Origin): string;
-  shell(source: string, start: Pick<Invocation, 'environment' | 'input'> & { args?: string[] }, origin: Origin): void;
+export interface ShellText extends Pick<Invocation, 'environment' | 'input'> {
+  text: string;
+  dialect: Dialect;
+  /** `$0` and the positional parameters. */
+  args?: string[];
 }
 
-interface Launch {
+/** One thing that a command has done for it. */
+export type InnerStep =
+  | { kind: 'command'; invocation: Invocation }
+  | ({ kind: 'shell' } & ShellText)
+  | { kind: 'code'; code: InlineCode }
+  | { kind: 'read'; path: string }
+  | { kind: 'hidden' | 'opaque'; reason: string };
+
+interface Body {
+  steps: InnerStep[];
+  /** The steps are all that the program does, as for a script that this call wrote. It needs no allow of its own. */
+  isWholeProgram: boolean;
+}
+
+interface Starter {
+  program: string;
+  /** The program's file, when it was named by one. */
+  path?: string;
   parsed: Arguments;
-  outer: Invocation;
-  origin: Origin;
-  launcher: Launcher;
+  invocation: Invocation;
+}
+
+interface Launch extends Starter {
+  site: Site;
 }
 
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
-interface Inner {
-  /** What the inner commands print; undefined when there are none. */
-  output?: string;
-  /** The program is one that this call wrote or built, and it needs no allow of its own. */
-  seen: boolean;
+/** What a command starts. It records nothing. `wraps` says that the command is a wrapper and was given work. */
+export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boolean } {
+  const { program, path, parsed } = starter;
+  const { script, words, input, globbed } = starter.invocation;
+  const invocation = { words, input, globbed, environment: innerEnvironment(starter) };
+  const launch = { ...starter, invocation, site: innerSite(parsed, site) };
+  const alias = program === 'git' ? gitAlias(words.slice(1), parsed, site) : undefined;
+  if (alias) return { steps: shellSteps(alias.text, alias.args, launch), isWholeProgram: false, wraps: true };
+
+  const own = !script && path !== undefined ? writtenScript(path, undefined, words, launch) : undefined;
+  const given = parsed.values.flatMap((value) => stepsOf(value, launch));
+  const started = given.length === 0 && parsed.usage.stdin === 'shell' && input ? inputSteps(input, launch) : given;
+  return {
+    steps: [...(own?.steps ?? []), ...started],
+    isWholeProgram: own?.isWholeProgram ?? script === 'seen',
+    wraps: parsed.usage.wrapper === true && started.length > 0,
+  };
 }
 
-/** `path` is the program's file, when it was named by one. */
-export function recordInnerCommands(
-  parsed: Arguments,
-  given: Invocation,
-  path: string | undefined,
-  from: Origin,
-  launcher: Launcher,
-): Inner {
-  const { usage, values, assignments } = parsed;
-  const { script, words, input, globbed } = given;
-  const environment =
-    assignments.length > 0 ? new Map([...given.environment, ...assignments.map(splitAssignment)]) : given.environment;
-  const launch = { parsed, outer: { words, environment, input, globbed }, origin: innerOrigin(parsed, from), launcher };
-  const seen = script ? script === 'seen' : path !== undefined && recordWrittenScript(path, undefined, words, launch);
-  let output: string | undefined;
-  for (const value of values) {
-    const printed = recordValue(value, launch);
-    if (printed !== undefined) output = output === undefined ? printed : UNKNOWN;
-  }
-  if (output === undefined && usage.stdin === 'shell' && input) output = recordShellInput(input, launch);
-  return { output, seen };
+function innerEnvironment({ program, parsed, invocation }: Starter): ReadonlyMap<string, string> {
+  const { flags, assignments } = parsed;
+  const isRemoved = (name: string): boolean =>
+    program === 'env' && (flags.includes('-i') || flags.includes(`-u=${name}`));
+  const kept = [...invocation.environment].filter(([name]) => !isRemoved(name));
+  return new Map([...kept, ...assignments.map(splitAssignment)]);
 }
 
 function splitAssignment(assignment: string): [string, string] {
@@ -62,92 +80,107 @@ function splitAssignment(assignment: string): [string, string] {
   return [assignment.slice(0, equals), assignment.slice(equals + 1)];
 }
 
-function innerOrigin({ usage }: Arguments, origin: Origin): Origin {
-  if (!usage.runs) return origin;
-  const by = `\`${origin.cause?.program}\``;
-  if (usage.runs === 'as-another-user') return { ...origin, altered: `${by} runs it as another user` };
-  return { ...origin, altered: `${by} runs it somewhere else`, cwd: UNKNOWN };
+/** Where a command's inner steps happen. */
+export function innerSite({ usage }: Arguments, site: Site): Site {
+  if (!usage.runs) return site;
+  const by = `\`${site.cause?.program}\``;
+  if (usage.runs === 'as-another-user') return { ...site, altered: `${by} runs it as another user` };
+  return { ...site, altered: `${by} runs it somewhere else`, cwd: UNKNOWN };
 }
 
-function recordValue({ role, text, rest = [], operand }: Value, launch: Launch): string | undefined {
-  const { parsed, outer, origin, launcher } = launch;
-  const run = (words: string[]): string => launcher.command({ ...outer, words }, origin);
+function stepsOf({ role, text, rest = [], operand }: Value, launch: Launch): InnerStep[] {
+  const { program, parsed, invocation, site } = launch;
+  const run = (words: string[]): InnerStep[] => [{ kind: 'command', invocation: { ...invocation, words } }];
   switch (role) {
     case 'command':
-      if (parsed.usage.appends) return recordAppended([text, ...rest], launch);
-      return run([text, ...rest]);
+      return parsed.usage.appends ? appendedSteps([text, ...rest], launch) : run([text, ...rest]);
     case 'package':
       return run([packageProgram(text), ...(rest[0] === '--' ? rest.slice(1) : rest)]);
     case 'module':
-      return run([moduleProgram(text, origin), ...rest]);
+      return run([moduleProgram(text, site), ...rest]);
     case 'script':
-      return STDIN.test(text) ? undefined : recordScript(text, rest, launch);
+      return STDIN.test(text) ? [] : scriptSteps(text, rest, launch);
     case 'program':
-      return recordShellText(`${text} "$@"`, ['sh', UNKNOWN], launch);
+      return shellSteps(`${text} "$@"`, ['sh', UNKNOWN], launch);
     case 'shell': {
       const operands = parsed.values.filter((value) => value.operand).map((value) => value.text);
-      return recordShellText(text, operand && operands.length > 1 ? operands.slice(1) : undefined, launch);
+      return shellSteps(text, operand && operands.length > 1 ? operands.slice(1) : undefined, launch);
     }
-    case 'shell-words':
-      if (origin.cause?.program === 'eval') recordOpaque('`eval` runs text that is built at run time', origin);
-      return recordShellText([text, ...rest].join(' '), undefined, launch);
+    case 'shell-words': {
+      const steps = shellSteps([text, ...rest].join(' '), undefined, launch);
+      return program === 'eval'
+        ? [{ kind: 'opaque', reason: '`eval` runs text that is built at run time' }, ...steps]
+        : steps;
+    }
     case 'setting':
-      if (isHarmlessSetting(text) || !/=.*\s/.test(text)) return undefined;
-      return recordShellText(splitAssignment(text)[1].replace(/^!/, ''), undefined, launch);
+      if (isHarmlessSetting(text) || !/=.*\s/.test(text)) return [];
+      return shellSteps(splitAssignment(text)[1].replace(/^!/, ''), undefined, launch);
     default:
-      return undefined;
+      return [];
   }
 }
 
-function recordShellText(text: string, args: string[] | undefined, { outer, origin, launcher }: Launch): string {
-  if (text.includes(UNKNOWN)) recordHiddenCode('a shell runs text that is built at run time', origin);
-  if (text !== UNKNOWN) launcher.shell(text, { environment: outer.environment, input: outer.input, args }, origin);
-  return UNKNOWN;
+function dialectOf({ program, site }: Launch): Dialect {
+  if (program === 'eval' || program === 'source' || program === '.') return site.dialect;
+  return /^zsh[-\d.]*$/.test(program) ? 'zsh' : 'bash';
 }
 
-function recordShellInput({ from, text }: Input, launch: Launch): string {
-  if (from === 'file') return recordScript(text, [], launch);
-  if (from === 'pipe') recordHiddenCode('a shell runs whatever the pipe brings', launch.origin);
-  if (from === 'pipe' && text === UNKNOWN) return UNKNOWN;
-  return recordShellText(text, undefined, { ...launch, outer: { ...launch.outer, input: undefined } });
+function shellSteps(
+  text: string,
+  args: string[] | undefined,
+  launch: Launch,
+  dialect = dialectOf(launch),
+): InnerStep[] {
+  const { environment, input } = launch.invocation;
+  const steps: InnerStep[] = [];
+  if (text.includes(UNKNOWN)) steps.push({ kind: 'hidden', reason: 'a shell runs text that is built at run time' });
+  if (text !== UNKNOWN) steps.push({ kind: 'shell', text, dialect, environment, input, args });
+  return steps;
 }
 
-function recordScript(file: string, args: string[], launch: Launch): string {
-  const { parsed, outer, origin, launcher } = launch;
-  if (/^\/dev\/|^[a-z]{2,}:/.test(file)) {
-    recordHiddenCode('it runs code from a pipe or a URL', origin);
-    return UNKNOWN;
-  }
+function inputSteps({ from, text }: Input, launch: Launch): InnerStep[] {
+  if (from === 'file') return scriptSteps(text, [], launch);
+  const steps = shellSteps(text, undefined, { ...launch, invocation: { ...launch.invocation, input: undefined } });
+  if (from === 'heredoc') return steps;
+  return [{ kind: 'hidden', reason: 'a shell runs whatever the pipe brings' }, ...(text === UNKNOWN ? [] : steps)];
+}
+
+function scriptSteps(file: string, args: string[], launch: Launch): InnerStep[] {
+  const { parsed, invocation, site } = launch;
+  if (/^\/dev\/|^[a-z]{2,}:/.test(file)) return [{ kind: 'hidden', reason: 'it runs code from a pipe or a URL' }];
   const words = [file.includes('/') || file[0] === UNKNOWN ? file : `./${file}`, ...args];
-  recordFile('read', file, false, origin);
-  const path = resolvePath(file, origin.cwd, origin.trace);
-  const seen = recordWrittenScript(path, parsed.usage.stdin ?? 'code', words, launch);
-  return launcher.command({ ...outer, words, script: seen ? 'seen' : 'unseen' }, origin);
+  const body = writtenScript(resolvePath(file, site.cwd, site.trace), parsed.usage.stdin ?? 'code', words, launch);
+  const script = body.isWholeProgram ? 'seen' : 'unseen';
+  return [
+    { kind: 'read', path: file },
+    ...body.steps,
+    { kind: 'command', invocation: { ...invocation, words, script } },
+  ];
 }
 
-/**
- * A script that this very call writes is not yet the project's own: what it holds counts too.
- * Returns whether that is all that it does.
- */
-function recordWrittenScript(path: string, interpreter: Role | undefined, words: string[], launch: Launch): boolean {
-  const { origin } = launch;
-  const { written, built, effects } = origin.trace;
-  if (built.has(path)) return true;
-  const text = written.get(path);
-  if (text === undefined) {
-    const downloaded = written.has(path) && effects.some((effect) => effect.kind === 'fetch');
-    if (downloaded) recordHiddenCode('it runs a file that it may just have downloaded', origin);
-    return false;
-  }
-  const language = interpreter ?? (/^#!(?!.*\b(?:ba|z|da)?sh\b)/.test(text) ? 'code' : 'shell');
-  if (language !== 'shell') return recordCode(language, text, origin) === 'plain';
-  recordShellText(text, words, launch);
-  return true;
+/** A script that this very call writes is not yet the project's own: every text that it may hold counts too. */
+function writtenScript(path: string, interpreter: Role | undefined, words: string[], launch: Launch): Body {
+  const { written, earlierTexts, built, effects } = launch.site.trace;
+  if (built.has(path)) return { steps: [], isWholeProgram: true };
+  const bodyOf = (text: string | undefined): Body => {
+    if (text === undefined) {
+      const downloaded = written.has(path) && effects.some((effect) => effect.kind === 'fetch');
+      const reason = 'it runs a file that it may just have downloaded';
+      return { steps: downloaded ? [{ kind: 'hidden', reason }] : [], isWholeProgram: false };
+    }
+    const language = interpreter ?? (/^#!(?!.*\b(?:ba|z|da)?sh\b)/.test(text) ? 'code' : 'shell');
+    const dialect = !interpreter && /^#!.*\bzsh\b/.test(text) ? 'zsh' : undefined;
+    if (language === 'shell') return { steps: shellSteps(text, words, launch, dialect), isWholeProgram: true };
+    const code = readCode(language, text);
+    return { steps: code ? [{ kind: 'code', code }] : [], isWholeProgram: code?.nature === 'plain' };
+  };
+  const bodies = [...new Set([written.get(path), ...(earlierTexts.get(path) ?? [])])].map(bodyOf);
+  return { steps: bodies.flatMap(({ steps }) => steps), isWholeProgram: bodies.every((body) => body.isWholeProgram) };
 }
 
 /** As `xargs` does: the input's words go in place of the placeholder, or else at the end. */
-function recordAppended(words: string[], { parsed, outer, origin, launcher }: Launch): string {
-  const { input } = outer;
+function appendedSteps(words: string[], { parsed, invocation }: Launch): InnerStep[] {
+  const { input } = invocation;
   const split = !parsed.flags.some((flag) => flag === '-d' || flag === '-a');
   const known = input && input.from !== 'file' && split && !/['"\\]/.test(input.text) ? input.text : UNKNOWN;
   const items = known.split(/\s+/).filter(Boolean);
@@ -160,8 +193,7 @@ function recordAppended(words: string[], { parsed, outer, origin, launcher }: La
         words.map((word) => word.replaceAll(placeholder, () => line)),
       )
     : [[...words, ...items]];
-  for (const each of commands) launcher.command({ ...outer, words: each, input: undefined }, origin);
-  return UNKNOWN;
+  return commands.map((each) => ({ kind: 'command', invocation: { ...invocation, words: each, input: undefined } }));
 }
 
 /** The usual scoped spellings of tools. Any other scope could be anyone's package, so it keeps its name. */
@@ -179,7 +211,7 @@ function packageProgram(spec: string): string {
 const PROJECT_PACKAGE = /^(?:src|app|scripts|tools|tests)\./;
 
 /** A module of the project is named by its path, like any other script of the project. */
-function moduleProgram(module: string, { cwd, trace }: Origin): string {
+function moduleProgram(module: string, { cwd, trace }: Site): string {
   const path = module.replaceAll('.', '/');
   if (PROJECT_PACKAGE.test(module)) return `./${path}.py`;
   const candidates = [`${path}.py`, `${path}/__main__.py`].flatMap((file) => [`./${file}`, `./src/${file}`]);

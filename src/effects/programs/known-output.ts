@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
-import { ANYWHERE_BELOW, type Input } from '../bash/host.ts';
+import { ANYWHERE_BELOW, type Input } from '../bash/listener.ts';
 import { SOME_NUMBER } from '../bash/parameters.ts';
 import { resolvePath } from '../file-effects.ts';
 import { pathInProject } from '../paths.ts';
-import type { Origin } from '../trace.ts';
+import type { Site } from '../trace.ts';
 import type { Arguments } from './arguments.ts';
 
 const SOME_HASH = '0123abc';
@@ -13,9 +13,9 @@ const SOME_HASH = '0123abc';
  * What a command prints, for a substitution or a pipe. Where the exact text cannot matter to a rule (a date, a count,
  * a random name) a stand-in of the same shape is given, so that a path built from it stays known.
  */
-export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | undefined, origin: Origin): string {
+export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | undefined, site: Site): string {
   const { args, operands, flags } = run;
-  const { cwd, trace } = origin;
+  const { cwd, trace } = site;
   const [first = UNKNOWN] = operands;
   const piped = input && input.from !== 'file' ? input.text : UNKNOWN;
   const known = !args.some((arg) => arg.includes(UNKNOWN) || arg.includes(ANYWHERE_BELOW));
@@ -49,7 +49,7 @@ export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | un
         ? trace.world.files.realPath(resolvePath(first, cwd.replace(UNKNOWN, '/'), trace))
         : UNKNOWN;
     case 'mktemp':
-      return temporaryPath(run, origin);
+      return temporaryPath(run, site);
     case 'date':
       return (operands.find((operand) => operand[0] === '+') ?? `+${UNKNOWN}`)
         .slice(1)
@@ -64,7 +64,7 @@ export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | un
     case 'which':
       return known && args.length === 1 && !first.includes('/') ? `/usr/bin/${first}` : UNKNOWN;
     case 'git':
-      return gitOutput(run, origin);
+      return gitOutput(run, site);
     case 'go':
       return args.join(' ') === 'env GOPATH' ? `${trace.world.home}/go` : UNKNOWN;
     case 'find':
@@ -101,7 +101,7 @@ function searched({ values, usage }: Arguments): string | undefined {
   return folders.flatMap(({ text }) => names.map((name) => text + ANYWHERE_BELOW + name)).join('\n');
 }
 
-function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Origin): string {
+function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Site): string {
   const [template] = operands;
   const given = flags.find((flag) => flag.startsWith('--tmpdir='))?.slice('--tmpdir='.length);
   const inTemp = template === undefined || flags.includes('-t') || flags.includes('--tmpdir');
@@ -110,7 +110,7 @@ function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Origin): 
   return path;
 }
 
-function gitOutput({ words }: RunEffect, { cwd, trace }: Origin): string {
+function gitOutput({ words }: RunEffect, { cwd, trace }: Site): string {
   const root = trace.world.worktreeOf?.(cwd) ?? trace.world.root;
   const line = words.join(' ');
   if (line === 'rev-parse --show-toplevel') return pathInProject(cwd, trace.world) === undefined ? UNKNOWN : root;

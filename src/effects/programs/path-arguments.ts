@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
-import { ANYWHERE_BELOW, type Input } from '../bash/host.ts';
+import { ANYWHERE_BELOW, type Input } from '../bash/listener.ts';
 import { localFileOf, recordFetch } from '../fetch-effects.ts';
 import { kindAt, recordFile, resolvePath } from '../file-effects.ts';
 import { pathBelow, pathInProject } from '../paths.ts';
-import type { Origin } from '../trace.ts';
+import type { Site } from '../trace.ts';
 import type { Arguments, Value } from './arguments.ts';
 import type { Invocation } from './inner-commands.ts';
 
@@ -22,63 +22,58 @@ export function recordPathArguments(
   parsed: Arguments,
   { globbed, input }: Invocation,
   run: RunEffect,
-  origin: Origin,
+  site: Site,
   start: string,
 ): void {
   const { usage, values } = parsed;
-  const { trace, cwd } = origin;
+  const { trace, cwd } = site;
   for (const value of values) {
     if (value.text === '-') continue;
     // An archive is named from where the command starts, whichever folder it then works in.
     if (value.role === 'archive')
-      recordFile(usage.packs ? 'write' : 'read', value.text, false, { ...origin, cwd: start });
-    else recordValue(value, parsed, globbed.get(value.text), origin);
+      recordFile(usage.packs ? 'write' : 'read', value.text, false, { ...site, cwd: start });
+    else recordValue(value, parsed, globbed.get(value.text), site);
   }
-  if (usage.unpacks) recordFile('write', '.', true, origin);
+  if (usage.unpacks) recordFile('write', '.', true, site);
   for (const path of usage.shows ?? []) {
-    if (kindAt(resolvePath(path, cwd, trace), trace) === 'file') recordFile('read', path, false, origin);
+    if (kindAt(resolvePath(path, cwd, trace), trace) === 'file') recordFile('read', path, false, site);
   }
   // A script of the project may change its working folder too.
   const changesFolder = usage.builds || run.name.startsWith('./');
-  if (changesFolder && pathInProject(cwd, trace.world) === undefined) recordFile('write', '.', false, origin);
-  else if (usage.builds) noteBuilt(values, run, origin);
-  if (run.program === 'mkdir' || run.program === 'tee') noteMade(run, input, origin);
+  if (changesFolder && pathInProject(cwd, trace.world) === undefined) recordFile('write', '.', false, site);
+  else if (usage.builds) noteBuilt(values, run, site);
+  if (run.program === 'mkdir' || run.program === 'tee') noteMade(run, input, site);
 }
 
 /** A program that is compiled from the project's sources alone is the project's own, wherever it is put. */
-function noteBuilt(values: Value[], { args }: RunEffect, { cwd, trace }: Origin): void {
+function noteBuilt(values: Value[], { args }: RunEffect, { cwd, trace }: Site): void {
   const output = values.find(({ role, operand }) => role === 'write' && !operand)?.text;
   if (output === undefined) return;
   const isOwn = (arg: string): boolean => pathInProject(resolvePath(arg, cwd, trace), trace.world) !== undefined;
   if (args.every((arg) => arg === output || isOwn(arg))) trace.built.add(resolvePath(output, cwd, trace));
 }
 
-function noteMade({ program, operands }: RunEffect, input: Input | undefined, { cwd, trace }: Origin): void {
+function noteMade({ program, operands }: RunEffect, input: Input | undefined, { cwd, trace }: Site): void {
   for (const path of operands.map((operand) => resolvePath(operand, cwd, trace))) {
     if (program === 'tee') trace.written.set(path, input && input.from !== 'file' ? input.text : UNKNOWN);
     else if (!path.includes(UNKNOWN)) trace.created.add(path);
   }
 }
 
-function recordValue(
-  { role, text, operand }: Value,
-  parsed: Arguments,
-  glob: string | undefined,
-  origin: Origin,
-): void {
+function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: string | undefined, site: Site): void {
   const { usage } = parsed;
-  const { trace, cwd } = origin;
+  const { trace, cwd } = site;
   const kind = (): string | undefined => kindAt(resolvePath(text, cwd, trace), trace);
   const mayBeFolder = (): boolean => (kind() ?? (FILE_NAME.test(text) ? 'file' : 'folder')) === 'folder';
   const deep = (): boolean => operand === true && usage.recursive === true && mayBeFolder();
   // Formatting a folder reaches what is in it. Formatting the whole project is just a write of the project.
   const isSubfolder = (): boolean =>
     kind() === 'folder' && pathInProject(resolvePath(text, cwd, trace), trace.world) !== '';
-  const read = (path: string | undefined): void => recordFile('read', path ?? '', false, origin);
+  const read = (path: string | undefined): void => recordFile('read', path ?? '', false, site);
   switch (role) {
     case 'read':
-      recordFile('read', text, deep(), origin);
-      if (operand && usage.edits) recordFile('write', text, isSubfolder(), origin);
+      recordFile('read', text, deep(), site);
+      if (operand && usage.edits) recordFile('write', text, isSubfolder(), site);
       break;
     case 'named-read':
     case 'code-file':
@@ -93,34 +88,34 @@ function recordValue(
     }
     case 'edit':
       read(text);
-      recordFile('write', text, deep() || isSubfolder(), origin);
+      recordFile('write', text, deep() || isSubfolder(), site);
       break;
     case 'write':
-      recordFile('write', text, deep(), origin);
+      recordFile('write', text, deep(), site);
       break;
     case 'delete':
       // A star that the shell left alone may be expanded by the program, as `git rm` does.
-      recordFile('delete', text, glob !== undefined || text.includes('*') || deep(), origin);
-      recordEmptied(text, glob, origin);
+      recordFile('delete', text, glob !== undefined || text.includes('*') || deep(), site);
+      recordEmptied(text, glob, site);
       break;
     case 'move':
       read(text);
-      recordFile('delete', text, (kind() ?? (/\/$|^[a-z]+$/.test(text) ? 'folder' : 'file')) === 'folder', origin);
-      recordEmptied(text, glob, origin);
+      recordFile('delete', text, (kind() ?? (/\/$|^[a-z]+$/.test(text) ? 'folder' : 'file')) === 'folder', site);
+      recordEmptied(text, glob, site);
       break;
     case 'destination':
     case 'target-folder':
-      recordDestination(text, role === 'target-folder' || kind() === 'folder', parsed, origin);
+      recordDestination(text, role === 'target-folder' || kind() === 'folder', parsed, site);
       break;
     case 'named-write':
-      recordFile('write', NAMED_PATH.exec(text)?.[1] ?? '', false, origin);
+      recordFile('write', NAMED_PATH.exec(text)?.[1] ?? '', false, site);
       break;
     case 'project':
-      if (usage.builds) recordOtherProject(text, !operand, origin);
+      if (usage.builds) recordOtherProject(text, !operand, site);
       break;
     case 'task':
       // An option such as `make -f` names the file that holds the tasks.
-      if (usage.builds && !operand) recordOtherProject(text, false, origin);
+      if (usage.builds && !operand) recordOtherProject(text, false, site);
       break;
     case 'filter':
       if (text[0] !== '!') read(text.replace(/^\*\*\//, ''));
@@ -136,49 +131,49 @@ function recordValue(
       read(/^(?:[^=@]*=?@|[^=]*=<)(?!-$)([^;]+)/s.exec(text)?.[1]);
       break;
     case 'url':
-      recordUrl(text, usage.downloads === true, origin);
+      recordUrl(text, usage.downloads === true, site);
       break;
     case 'host':
-      if (text[0] !== '/') recordFetch(text, origin);
+      if (text[0] !== '/') recordFetch(text, site);
       break;
     case 'database':
       // A plain name is a database on this machine.
-      if (/:\/\/[^/]|host=|\0/.test(text)) recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, origin);
+      if (/:\/\/[^/]|host=|\0/.test(text)) recordFetch(/host=([^\s&]+)/.exec(text)?.[1] ?? text, site);
       break;
   }
 }
 
 /** Building or formatting another project changes it, just as it would after a `cd`. */
-function recordOtherProject(text: string, isSurelyPath: boolean, origin: Origin): void {
-  const { trace, cwd } = origin;
+function recordOtherProject(text: string, isSurelyPath: boolean, site: Site): void {
+  const { trace, cwd } = site;
   const path = resolvePath(text, cwd, trace);
   if (pathInProject(path, trace.world) !== undefined) return;
   // Other words start with a slash too, such as a filter for tests or MSBuild's `/nologo`.
   const isPath = isSurelyPath || text.startsWith('..') || pathBelow(trace.world.home, path) || kindAt(path, trace);
-  if (isPath) recordFile('write', text, false, origin);
+  if (isPath) recordFile('write', text, false, site);
 }
 
 /** Emptying a folder with `*` is as good as deleting it. */
-function recordEmptied(path: string, glob: string | undefined, origin: Origin): void {
-  if (glob && /^\.?\*$/.test(posix.basename(glob))) recordFile('delete', `${posix.dirname(path)}/`, true, origin);
+function recordEmptied(path: string, glob: string | undefined, site: Site): void {
+  if (glob && /^\.?\*$/.test(posix.basename(glob))) recordFile('delete', `${posix.dirname(path)}/`, true, site);
 }
 
-function recordUrl(url: string, downloads: boolean, origin: Origin): void {
+function recordUrl(url: string, downloads: boolean, site: Site): void {
   const file = localFileOf(url);
-  if (file === undefined) recordFetch(url, origin);
-  else recordFile('read', file, false, origin);
-  if (downloads) recordFile('write', posix.basename(url.replace(/[?#].*/s, '')), false, origin);
+  if (file === undefined) recordFetch(url, site);
+  else recordFile('read', file, false, site);
+  if (downloads) recordFile('write', posix.basename(url.replace(/[?#].*/s, '')), false, site);
 }
 
-function recordDestination(target: string, isFolder: boolean, { usage, values }: Arguments, origin: Origin): void {
-  const { trace, cwd } = origin;
+function recordDestination(target: string, isFolder: boolean, { usage, values }: Arguments, site: Site): void {
+  const { trace, cwd } = site;
   const sources = values.filter(({ role, operand }) => operand && role !== 'destination');
   const remote = REMOTE.exec(target)?.[1];
   if (remote && usage.runs === 'elsewhere') {
-    recordFetch(`ssh://${remote}`, origin);
+    recordFetch(`ssh://${remote}`, site);
     return;
   }
-  if (sources.length === 0) recordFile('write', target, false, origin);
+  if (sources.length === 0) recordFile('write', target, false, site);
   const into = isFolder || target.endsWith('/') || sources.length > 1;
   for (const { role, text } of sources) {
     const name = text.includes(ANYWHERE_BELOW) ? posix.basename(text).replaceAll('*', '_') : posix.basename(text);
@@ -186,7 +181,7 @@ function recordDestination(target: string, isFolder: boolean, { usage, values }:
     const source = resolvePath(text, cwd, trace);
     const kind = kindAt(source, trace);
     const held = trace.written.get(source);
-    recordFile('write', path, kind === 'folder' || (usage.recursive === true && kind !== 'file'), origin);
+    recordFile('write', path, kind === 'folder' || (usage.recursive === true && kind !== 'file'), site);
     const resolved = resolvePath(path, cwd, trace);
     if (held !== undefined) trace.written.set(resolved, held);
     if (role === 'link') trace.links.set(resolved, resolvePath(text, posix.dirname(resolved), trace));

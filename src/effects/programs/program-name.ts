@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { resolvePath } from '../file-effects.ts';
 import { pathBelow, pathInProject } from '../paths.ts';
-import type { Origin, Trace } from '../trace.ts';
+import type { Site, Trace } from '../trace.ts';
 import { entryOf, type Program, shippedProgram } from './program.ts';
 
 const SYSTEM_FOLDER =
@@ -23,7 +23,7 @@ export function describedProgram(program: string, { teamPrograms }: Pick<Trace, 
 }
 
 /** See `RunEffect` for the two names. `path` is set when the word names a file. */
-export function nameProgram(word: string, { trace, cwd }: Origin): { program: string; name: string; path?: string } {
+export function nameProgram(word: string, { trace, cwd }: Site): { program: string; name: string; path?: string } {
   const { platform, home } = trace.world;
   const path =
     word.includes('/') || (platform === 'win32' && word.includes('\\')) ? resolvePath(word, cwd, trace) : undefined;

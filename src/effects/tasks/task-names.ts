@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { pathInProject } from '../paths.ts';
 import type { Arguments } from '../programs/arguments.ts';
-import type { Origin } from '../trace.ts';
+import type { Site } from '../trace.ts';
 
 const LOOKS_LIKE_TASK = /^(?::|\/\/)?[a-z:][\w:.-]*$/;
 const LOOKS_LIKE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|exs?|php|md|txt|json|ya?ml|sql)$/;
@@ -23,8 +23,8 @@ function couldBeTask(word: string): boolean {
 }
 
 /** The words of each task that a command asks for. `parsed` is missing where nothing describes the program. */
-export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined, origin: Origin): string[][] {
-  const given = parsed ? runnerTasks(parsed, origin).filter((words) => words.length > 0) : [];
+export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined, site: Site): string[][] {
+  const given = parsed ? runnerTasks(parsed, site).filter((words) => words.length > 0) : [];
   if (!name.includes('/')) return given;
   // A script's own name is a task, and so is each word after it that could be a subcommand or a mode.
   const path = name.replace(BUILD_FOLDER, '').replace(/^\.\/(?:scripts?|bin|tools)\/|^\/.*\//, '');
@@ -35,7 +35,7 @@ export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined
   return [...own, ...given, ...(isDescribed ? [] : modes.map(wordsOf))];
 }
 
-function runnerTasks({ values }: Arguments, { cwd, trace }: Origin): string[][] {
+function runnerTasks({ values }: Arguments, { cwd, trace }: Site): string[][] {
   const first = values.find(({ role, operand }) => role === 'task' && operand);
   // What follows a test or lint script names tests and files.
   const passesNames = /^(?:test|e2e|lint|format|bench)/.test(first?.text ?? '');

@@ -25,7 +25,7 @@ const INTERPRETER_NAME =
 /** Stands for any further word. */
 const FURTHER = '\u{1}';
 
-function read(program: string, args: string[], teamPrograms: ProgramTable): { usage: Program; roles: Role[] } {
+function read(program: string, args: readonly string[], teamPrograms: ProgramTable): { usage: Program; roles: Role[] } {
   const { usage, values } = readArguments(
     describedProgram(program, { teamPrograms }) ?? (INTERPRETER_NAME.test(program) ? INTERPRETER : {}),
     args,
@@ -36,25 +36,25 @@ function read(program: string, args: string[], teamPrograms: ProgramTable): { us
 }
 
 /** Whether a word after `args` could be any code at all: `bash *`, `python -c *`, `npx *`, `ssh host *`. */
-export function runsAnything(program: string, args: string[], teamPrograms: ProgramTable): boolean {
+export function runsAnything(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
   const { roles } = read(program, [...args, FURTHER, FURTHER], teamPrograms);
   return roles.some((role) => STARTS_CODE.includes(role) || IS_CODE.includes(role));
 }
 
 /** Whether a word after `args` could be any file to change: `rm *`, `tee *`. */
-export function changesAnything(program: string, args: string[], teamPrograms: ProgramTable): boolean {
+export function changesAnything(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
   return read(program, [...args, FURTHER, FURTHER], teamPrograms).roles.some((role) => IS_CHANGED.includes(role));
 }
 
 /** Whether the command takes its code from standard input, which no pattern sees. */
-export function runsItsInput(program: string, args: string[], teamPrograms: ProgramTable): boolean {
+export function runsItsInput(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
   const { usage, roles } = read(program, args, teamPrograms);
   const isCode = (role?: Role): boolean => [...STARTS_CODE, ...IS_CODE, ...IS_QUERY].some((each) => each === role);
   return isCode(usage.stdin) && !roles.some(isCode) && !args.some((arg) => /^--(?:version|help)$/.test(arg));
 }
 
 /** Whether more words after `args` only vary the same job. An allowed command vouches for the files that it names. */
-export function takesMoreWords(program: string, args: string[], teamPrograms: ProgramTable): boolean {
+export function takesMoreWords(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
   const { usage, roles } = read(program, [...args, FURTHER, FURTHER], teamPrograms);
   const lacksSubcommand = usage.commands !== undefined && args.length === 0;
   const formRoles = usage.forms?.flatMap((form) => form.operands ?? []) ?? [];

@@ -1,5 +1,20 @@
+import type { Budget } from './limits.ts';
+
 /** Parts a folder from a name pattern in a path that stands for whatever a search finds below that folder. */
 export const ANYWHERE_BELOW = '/**/';
+
+export type Dialect = 'bash' | 'zsh';
+
+/** The branches that the call has switched so far, by the root of each working tree. */
+export type Branches = ReadonlyMap<string, { readonly current: string; readonly previous: string }>;
+
+export interface CommandResult {
+  /** What it prints, as far as that is known. */
+  output: string;
+  /** The branches that it may leave when it succeeds, and when it fails. */
+  ok: readonly Branches[];
+  failed: readonly Branches[];
+}
 
 /** What a command finds on its standard input. */
 export interface Input {
@@ -8,13 +23,21 @@ export interface Input {
   text: string;
 }
 
-export interface SimpleCommand {
+/** The point in a command line at which something happens. */
+interface Point {
   source: string;
+  cwd: string;
+  branches: Branches;
+  /** The line may go on without having passed it. */
+  conditional: boolean;
+}
+
+export interface SimpleCommand extends Point {
   /** The program and its arguments, after expansion. */
   words: string[];
-  cwd: string;
   /** The variables that this line has put into the command's environment. */
   environment: ReadonlyMap<string, string>;
+  unexported: Record<string, string>;
   input?: Input;
   /** The glob behind each word that one produced. */
   globbed: ReadonlyMap<string, string>;
@@ -22,23 +45,21 @@ export interface SimpleCommand {
   inherited: readonly string[];
 }
 
-export interface Redirection {
-  source: string;
+export interface Redirection extends Point {
   kind: 'read' | 'write';
   path: string;
-  cwd: string;
   /** What goes into the file, when it is the command's standard output. */
   text?: string;
   appends: boolean;
 }
 
 /** Receives what a command line does. */
-export interface Host {
+export interface ShellListener {
+  dialect: Dialect;
   home: string;
   disk: Disk;
   budget: Budget;
-  /** Returns what the command prints, as far as that is known. */
-  run(command: SimpleCommand): string;
+  run(command: SimpleCommand): CommandResult;
   redirect(redirection: Redirection): void;
   opaque(source: string, reason: string): void;
 }
@@ -50,11 +71,4 @@ export interface Disk {
   canEnter(folder: string): boolean;
   list(folder: string): string[];
   exists(path: string): boolean;
-}
-
-/** The work done so far for one call, across nested shells. */
-export interface Budget {
-  steps: number;
-  depth: number;
-  folders: number;
 }

@@ -1,0 +1,152 @@
+import { posix } from 'node:path';
+import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { escapeGlob, expandGlob, matchesGlob } from '../bash/glob.ts';
+import { attempt } from '../bash/limits.ts';
+import type { Input } from '../bash/listener.ts';
+import { readPatch } from '../code/one-liners.ts';
+import { diskOf, kindAt, recordFile, resolvePath, textOf } from '../file-effects.ts';
+import { pathBelow, pathInProject } from '../paths.ts';
+import type { Site } from '../trace.ts';
+import type { Arguments } from './arguments.ts';
+
+/** Formatters, as program and first operand, and the files that each rewrites. */
+const FORMATTERS: [command: RegExp, files: RegExp][] = [
+  [/^(?:prettier|dprint|oxfmt|deno fmt) /, /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|mdx?|s?css|less|html|vue|graphql)$/],
+  [/^biome /, /\.(?:[cm]?[jt]sx?|jsonc?|css|vue|svelte|graphql)$/],
+  [/^(?:eslint|oxlint|xo|standard) /, /\.(?:[cm]?[jt]sx?|vue|svelte)$/],
+  [/^stylelint /, /\.(?:s?css|less)$/],
+  [/^markdownlint/, /\.md$/],
+  [/^(?:ruff|black|isort|uv format) /, /\.(?:pyi?|ipynb)$/],
+  [/^(?:gofmt|gofumpt|goimports|go fmt) /, /\.go$/],
+  [/^cargo fmt /, /\.rs$/],
+  [/^(?:rubocop|standardrb) /, /\.rb$/],
+  [/^shfmt /, /\.(?:ba)?sh$/],
+  [/^dotnet format /, /\.cs$/],
+  [/^(?:terraform|tofu) fmt /, /\.tf(?:vars)?$/],
+];
+
+/** The files that a formatter would find in the folders that it is given, or else in its working folder. */
+export function filesFormatted(program: string, parsed: Arguments, site: Site): Pick<RunEffect, 'formats'> {
+  const { operands, flags, values } = parsed;
+  const { cwd, trace } = site;
+  const command = `${program} ${operands[0]} `;
+  const files = FORMATTERS.find(([formatter]) => formatter.test(command))?.[1];
+  if (!files || cwd.includes(UNKNOWN)) return {};
+  const byDefault = /^(?:black|isort|(?!biome)\S+ (?:fmt|format)) /.test(command);
+  const checks = flags.some((flag) => /^--?(?:check|diff|check-only|verify-no-changes|help|version)$/.test(flag));
+  const told = parsed.usage.edits || flags.some((flag) => /^(?:-[aA]|--autocorrect(?:-all)?|--fix)$/.test(flag));
+  if (!told && (!byDefault || checks || parsed.words.includes('--check'))) return {};
+
+  const given = values.filter(({ operand, text }) => operand && !/^(?:fmt|format|check|lint)$/.test(text));
+  const paths = given.length > 0 ? given.map(({ text }) => text.replace(/\/\.\.\.$|(?:^|\/)[^/]*\*.*/s, '')) : ['.'];
+  const folders = paths
+    .map((path) => resolvePath(path || '.', cwd, trace))
+    .filter((at) => kindAt(at, trace) === 'folder');
+  const isIgnored = ignoredBy(textOf(`${cwd}/.${program}ignore`, trace) ?? '');
+  const reach = { disk: diskOf(trace), budget: trace.budget };
+  const found = folders.flatMap((folder) => expandGlob(`${escapeGlob(folder)}/**/*`, '/', reach));
+  return { formats: found.filter((path) => files.test(path) && !isIgnored(pathBelow(cwd, path) ?? path)) };
+}
+
+/** An ignore file that takes something back with `!` is not followed, so that no file is missed. */
+function ignoredBy(text: string): (path: string) => boolean {
+  const lines = /^!/m.test(text) ? [] : (text.match(/[^\r\n\uFEFF]+/g) ?? []);
+  const patterns = lines.map((line) => line.trim().replace(/\/(?:\*\*)?$/, ''));
+  const globs = patterns.map((pattern) =>
+    pattern.includes('/') ? `/${pattern.replace(/^\//, '')}/*` : `*/${pattern}/*`,
+  );
+  return (path) => globs.some((glob) => matchesGlob(glob, `/${path}/`));
+}
+
+/** The writes that a patch or an archive holds. `start` is the folder that the command starts in. */
+export function recordContainedFiles(
+  run: RunEffect,
+  parsed: Arguments,
+  input: Input | undefined,
+  site: Site,
+  start: string,
+): void {
+  const { usage, values, flags } = parsed;
+  let paths: string[] = [];
+  if (usage.stdin === 'patch') paths = patchedPaths(run, parsed, input, site);
+  else if (usage.unpacks && flags.some((flag) => /^(?:--absolute-names|-:)$/.test(flag))) paths = [UNKNOWN];
+  else if (usage.unpacks && run.program === 'tar' && flags.includes('-P')) paths = [UNKNOWN];
+  else if (usage.unpacks && pathInProject(site.cwd, site.trace.world) !== undefined) {
+    const archive = values.find(({ role }) => role === 'archive')?.text ?? (input?.from === 'file' ? input.text : '-');
+    paths = archivedPaths(archive, { ...site, cwd: start });
+  }
+  for (const path of paths) recordFile('write', path, false, site);
+}
+
+function patchedPaths(
+  { program }: RunEffect,
+  { values, flags }: Arguments,
+  input: Input | undefined,
+  site: Site,
+): string[] {
+  const looks = /^--(?:check|stat|numstat|summary|dry-run|cached|abort|continue|skip|quit)$/;
+  if (flags.some((flag) => looks.test(flag)) && !flags.includes('--apply')) return [];
+  // `patch FILE` changes that file, whatever the patch names.
+  if (program === 'patch' && values.some(({ role }) => role === 'edit')) return [];
+  const named = values.flatMap(({ role, text }) => (role === 'read' && text !== '-' ? text : []));
+  const files = named.length === 0 && input?.from === 'file' ? [input.text] : named;
+  const texts = files.map((file) => textOf(resolvePath(file, site.cwd, site.trace), site.trace) ?? '');
+  if (files.length === 0 && input) texts.push(input.text);
+  const strip = Number(flags.map((flag) => /^-p=?(\d+)$/.exec(flag)?.[1]).find(Boolean) ?? 1);
+  return texts.flatMap((text) => [...readPatch(text, strip), ...(/^\0/m.test(text) ? [UNKNOWN] : [])]);
+}
+
+/** The files in a zip or tar archive, plain or gzipped. Those of any other archive are unknown. */
+function archivedPaths(archive: string, { cwd, trace }: Site): string[] {
+  const path = resolvePath(archive, cwd, trace);
+  if (archive === '-' || path.includes(UNKNOWN) || trace.written.has(path)) return [UNKNOWN];
+  if (kindAt(path, trace) !== 'file') return [];
+  const bytes = trace.world.files.read?.(path);
+  const names =
+    bytes &&
+    attempt(
+      () => namesInArchive(bytes),
+      () => undefined,
+    );
+  return names?.filter((name) => !name.endsWith('/')).map((name) => posix.join('.', name)) ?? [UNKNOWN];
+}
+
+const LARGEST_UNPACKED = 256 * 1024 * 1024;
+
+function namesInArchive(bytes: Buffer): string[] | undefined {
+  if (bytes.toString('latin1', 0, 2) === 'PK') return namesInZip(bytes);
+  if (bytes[0] !== 0x1f) return namesInTar(bytes);
+  // Importing zlib would slow the start of every call.
+  return namesInTar(process.getBuiltinModule('node:zlib').gunzipSync(bytes, { maxOutputLength: LARGEST_UNPACKED }));
+}
+
+function namesInZip(zip: Buffer): string[] | undefined {
+  const names: string[] = [];
+  let at = zip.readUInt32LE(zip.lastIndexOf('PK\x05\x06') + 16);
+  while (zip.toString('latin1', at, at + 4) === 'PK\x01\x02') {
+    const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
+    names.push(zip.toString('utf8', at + 46, nameEnd));
+    at = nameEnd + zip.readUInt16LE(at + 30) + zip.readUInt16LE(at + 32);
+  }
+  return names.length > 0 ? names : undefined;
+}
+
+function namesInTar(tar: Buffer): string[] | undefined {
+  const field = (from: number, length: number): string =>
+    tar.toString('utf8', from, from + length).split('\0')[0] ?? '';
+  const names: string[] = [];
+  // A name that does not fit in its header comes in an entry of its own, just before.
+  let longName: string | undefined;
+  for (let at = 0; tar[at]; ) {
+    const [size, type] = [Number.parseInt(field(at + 124, 12), 8), field(at + 156, 1)];
+    if (!field(at + 257, 6).startsWith('ustar') || !(size >= 0)) return undefined;
+    if (type === 'L') longName = field(at + 512, size);
+    else if (type === 'x') longName = /^\d+ path=(.*)$/m.exec(field(at + 512, size))?.[1];
+    else if (type !== 'g' && type !== 'K') {
+      names.push(longName ?? posix.join(field(at + 345, 155), field(at, 100)));
+      longName = undefined;
+    }
+    at += 512 + Math.ceil(size / 512) * 512;
+  }
+  return names;
+}
