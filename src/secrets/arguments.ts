@@ -10,14 +10,17 @@ export interface SecretArgument {
 
 /**
  * Options that take a secret though their names do not say so, after the word that brings them into play.
- * Group 1 is what the option's value holds before the secret, if that is matched at all.
+ * `before` matches what the value holds before the secret. A value that it does not match holds none.
  */
 const OPTIONS: [after: string, option: string, before?: RegExp][] = [
-  ['curl|https?|xh', '-[a-zA-Z]{0,5}?[uU]|-a|--(?:proxy-)?user|--auth', /^[^:]*:/],
+  ['curl|https?|xh', '-[a-zA-Z]{0,5}?[uU]|-a|--(?:proxy-)?user|--auth', /^[^:]*:(?=.)|^(?=\w{8,}:$)/s],
   ['curl', '--oauth2-bearer'],
   ['curl', '-b|--cookie', /^[^=]*=/],
   ['lftp|smbclient', '-[uU]|--user', /^[^,%]*[,%]/],
   ['redis-cli|valkey-cli|keydb-cli', '-a|[Aa][Uu][Tt][Hh]$|requirepass$'],
+  ['mysqladmin', 'password$'],
+  ['vault', 'login$', /^(?!-|\w+=)/],
+  ['sqlplus', '\\w+/'],
   ['mongo(?:sh|dump|restore|export|import)?|login|sshpass|7za?', '-p'],
   ['sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool', '-P'],
   ['ldap(?:search|add|modify|delete|whoami|passwd)|add-(?:generic|internet)-password', '-w'],
@@ -28,11 +31,15 @@ const OPTIONS: [after: string, option: string, before?: RegExp][] = [
   ['secret', '--from-literal', /^[^=]*=/],
 ];
 
+/** Words after which the next one is a secret. */
+const LEADS =
+  /(?:ConvertTo-SecureString(?: -String)?|rabbitmqctl (?:add_user|change_password) \S+|-cli .*\bauth \S+)$/i;
+
 /** These take the password only in the same word as `-p`. */
 const MYSQL = '(?:mysql|mariadb)[\\w-]{0,12}';
 
 /** A command that holds none of these has no secret but those that a name or a shape gives away. */
-export const PROGRAM_CUES = String.raw`\b(?:${[...OPTIONS.map(([after]) => after.replace('https?', 'https?(?= )')), MYSQL].join('|')}|sudo -S)\b`;
+export const PROGRAM_CUES = String.raw`\b(?:${[...OPTIONS.map(([after]) => after.replace('https?', 'https?(?= )')), MYSQL].join('|')}|sudo -S|rabbitmqctl|SecureString)\b`;
 
 export function programOf(word: string): string {
   return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.exe$/i, '');
@@ -85,6 +92,8 @@ export function secretArguments(words: string[]): SecretArgument[] {
       found.push({ index: index + 1, start: 0 });
     }
     if (storesSecrets && sets && /^\w+=./s.test(word)) found.push({ index, start: word.indexOf('=') + 1 });
+    const lead = words.slice(Math.max(0, index - 6), index + 1).map((each) => each.slice(0, 100));
+    if (!next.startsWith('-') && LEADS.test(lead.join(' '))) found.push({ index: index + 1, start: 0 });
     if (word === 'htpasswd' && /^-\w*b/.test(next)) found.push({ index: words.length - 1, start: 0 });
 
     const program = programOf(word);
@@ -93,7 +102,7 @@ export function secretArguments(words: string[]): SecretArgument[] {
     for (const row of compiled) if (row.after.test(program)) active.add(row);
     isMysql ||= mysql.test(program);
     prompts ||= prompting.test(program);
-    sets ||= /^(?:setx?|setenv|config|\w+:set)$/.test(word);
+    sets ||= /^(?:setx?|--arg|setenv|config|\w+:set)$/.test(word);
     storesSecrets ||= /^secrets?$/.test(word);
   }
   return found;

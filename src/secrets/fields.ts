@@ -55,7 +55,10 @@ export function readFields(json: object): JsonLeaves {
     for (const [key, value] of Object.entries(node)) {
       // `passwords: [x]`, `secrets: {A: x}` and `password: {value: x}` take the name from above.
       const inherits = isList || VALUE_FIELD.test(key) || /^secrets$/i.test(name);
-      if (typeof value === 'object' && value !== null) nodes.push([isList ? name : key, value]);
+      const [, variable = '', assigned = ''] =
+        (isList && /^env/i.test(name) && typeof value === 'string' && /^(\w+)=(.+)$/s.exec(value)) || [];
+      if (isSecretUnder(variable, assigned)) fields.secrets.push({ name: variable, value: assigned });
+      else if (typeof value === 'object' && value !== null) nodes.push([isList ? name : key, value]);
       else if (isSecret(key, value) || (inherits && typeof value === 'string' && isSecretUnder(name, value))) {
         fields.secrets.push({ name: isList ? name : key, value: withoutScheme(`${value}`) });
       } else if (typeof value === 'string') fields.texts.push(value);

@@ -102,7 +102,7 @@ function keyBlocks(text: string): SecretSpan[] {
 }
 
 // Spaces matter: `TOKEN= rm x` runs rm, and `git push origin fix-token:main` names a branch.
-const ASSIGNS = String.raw`(?:\\?["'])?(?: {1,4}= {1,4}|=(?!=)|: {1,4}|:(?=\\?["'])|(?<=["']):)`;
+const ASSIGNS = String.raw`(?:\\?["'])?(?: {1,4}= {1,4}|=(?!=)|(?<=\$\{\w{1,100}):[-=]|: {1,4}|:(?=\\?["'])|(?<=["']):)`;
 const LABEL = String.raw`(?<![\w-])(?:(?<=\\)n)?(?:([\w-]{1,100})${ASSIGNS}|((?:--|aws_)[\w-]{1,60}) (?![-=]))(?:\\?["'])?`;
 
 /** To these programs `--password` means "prompt me", and the next word is the database. */

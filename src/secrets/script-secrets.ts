@@ -64,6 +64,7 @@ function rangesInData(text: string): TextRange[] {
     /((?:^|[="'])[\w+:.-]{1,40}:\/\/[^\s:/'"]{0,100}:)(?!\d{1,5}(?:[/?#]|$))((?:(?!:\/\/|["'],)\S){1,300})(?=@[\w[\0/])/g,
     /((?:^|[="'])https?:\/\/)(\w{20,200})(?=@)/g,
   ];
+  if (text.includes('$$')) patterns.push(/(\bpassword \$\$)(\S{1,300}?)\$\$/gi);
   if (text.includes(';')) patterns.push(/((?:^|;) ?(?:password|pwd)=)([^;\s]+)(?=;\w[\w ]{0,30}=|;?$)/gi);
   if (/\b(?:alter|create|grant|set)\s/i.test(text)) {
     patterns.push(new RegExp(`(${SQL_PASSWORD_LEAD}')((?:[^'\\n]|''){1,300})'`, 'gi'));
