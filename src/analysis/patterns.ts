@@ -10,6 +10,7 @@ export function distinct<T>(all: T[]): T[] {
 /** One entry of a rule's lists, as it was written and as it matches. */
 export interface Pattern {
   rule: Rule;
+  key: (typeof MATCHER_KEYS)[number];
   text: string;
   matchers: Matcher[];
 }
@@ -22,6 +23,7 @@ export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
     return MATCHER_KEYS.flatMap((key) =>
       (spec[key] ?? []).map((text) => ({
         rule,
+        key,
         text,
         matchers: compileMatchers({ [key]: [text], flags, input, recursive }, [], compilation),
       })),

@@ -1,6 +1,6 @@
 import { type Effect, type RunEffect, UNKNOWN } from '../core/effect.ts';
 import { matchClause } from './match/effect.ts';
-import { matchesName } from './match/name.ts';
+import { meetsCondition } from './match/name.ts';
 import type { Policy } from './policy.ts';
 import { bestMatch, both, type Match, type Rule, type RuleTerms } from './rule.ts';
 import { type Clause, keysOfEffect } from './rule-index.ts';
@@ -58,14 +58,17 @@ function protectingFormatted(
 }
 
 function applies({ when, label }: RuleTerms, { branch }: Effect, circumstances: Circumstances): Match {
-  if (when?.permissionMode && !when.permissionMode.includes(circumstances.permissionMode)) return 'no';
+  if (when?.permissionMode && !meetsCondition(when.permissionMode, circumstances.permissionMode)) return 'no';
   if (!when?.branch) return 'yes';
-  const match = branch ? bestMatch(when.branch, (pattern) => matchBranch(pattern, branch)) : 'no';
-  return match === 'maybe' && label.action === 'allow' ? 'no' : match;
+  if (branch && !branch.includes(UNKNOWN)) return meetsCondition(when.branch, branch) ? 'yes' : 'no';
+  if (label.action === 'allow') return 'no';
+  const wanted = when.branch.filter((pattern) => pattern[0] !== '!');
+  // With no branch checked out, "anywhere but on main" still stops a call.
+  if (!branch) return wanted.length === 0 ? 'yes' : 'no';
+  return wanted.length === 0 ? 'maybe' : bestMatch(wanted, (pattern) => matchUnknownBranch(pattern, branch));
 }
 
-function matchBranch(pattern: string, branch: string): Match {
-  if (!branch.includes(UNKNOWN)) return matchesName(pattern, branch) ? 'yes' : 'no';
+function matchUnknownBranch(pattern: string, branch: string): Match {
   const [known, wanted] = [branch.slice(0, branch.indexOf(UNKNOWN)), pattern.replace(/[*?[{\\].*/s, '')];
   return wanted.startsWith(known) || (wanted !== pattern && known.startsWith(wanted)) ? 'maybe' : 'no';
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { alone, lint } from '../../src/analysis/lint/lint.ts';
+import { alone, lint, withNeighbours } from '../../src/analysis/lint/lint.ts';
 import { presetNames } from '../../src/policy/layers/presets.ts';
 import { projectOf } from '../../src/policy/project.ts';
 import { HOME, policyOf, ROOT, rules } from '../support/judging.ts';
@@ -109,4 +109,74 @@ test('the command sees a rule that an outer policy shadows, and exits by what it
   );
   expect(all.stdout).toMatch(/api\/afk.policy.yaml:2\n.*witness: helm list\n.*afk.policy.yaml:2 \(helm\)/);
   expect([all.code, clean.code, broken.code]).toEqual([1, 0, 2]);
+});
+
+function findingsOnDisk(files) {
+  const box = sandbox(files);
+  const here = projectOf({ home: box.home, startDir: box.project });
+  const [first, second] = [withNeighbours, alone].map((subject) =>
+    lint(subject(box.path('afk.policy.yaml'), here, { managedDir: box.path('~/managed') }), here),
+  );
+  expect(second).toEqual(first);
+  return first;
+}
+
+test.each(
+  [
+    'command: git push origin feature/*',
+    'command: git push *',
+    'command: gh pr create *',
+    'command: npm install *',
+    'command: npm publish *',
+    'command: docker push *',
+    'command: kubectl apply *',
+    'command: terraform apply *',
+    'match: "Bash(git push:*)"',
+    'read: .env',
+    'write: ~/notes/**',
+  ].flatMap((pattern) => ['', 'extends: afk:recommended\n'].map((head) => [pattern, head])),
+)("allow %s, which a preset's ask beats, gets the line that mends it, after %j", (pattern, head) => {
+  const found = findingsOnDisk({ 'afk.policy.yaml': head + rules(`action: allow, ${pattern}`) });
+  const [, line] = /add `(overrides: .*)`/.exec(found.find(({ code }) => code === 'shadowed')?.help) ?? [];
+  expect(line).toBeDefined();
+  const mended = findingsOnDisk({ 'afk.policy.yaml': head + rules(`action: allow, ${pattern}, ${line}`) });
+  expect(mended.filter(({ code }) => code !== 'runs-anything')).toEqual([]);
+});
+
+test('`overrides` on a preset that the managed layer extends is a finding', () => {
+  const found = findingsOnDisk({
+    '~/managed/afk.policy.yaml': 'extends: afk:baseline',
+    'afk.policy.yaml': rules('action: allow, command: git push origin x, overrides: git.push'),
+  });
+  expect(found.map(({ code, help }) => [code, help.includes('managed policy')])).toEqual([
+    ['shadowed', true],
+    ['bad-override', true],
+  ]);
+});
+
+test.each([
+  ['allow', 'command: "shipit status:*"', 'command: "shipit status *"'],
+  ['deny', 'command: "shipit a, shipit b"', 'command: ["shipit a", "shipit b"]'],
+  ['deny', 'command: "shipit {a, b} *"', 'command: "shipit {a,b} *"'],
+  ['deny', `command: '"shipit a *"'`, 'command: "shipit a *"'],
+  ['deny', 'command: "^shipit a.*"', 'command: "shipit a *"'],
+  ['deny', 'command: "git push .*"', 'command: "git push *"'],
+  ['deny', 'command: "shipit $TARGET ..."', 'command: "shipit * *"'],
+  ['deny', 'command: git push --force', 'command: "git push --force *"'],
+  ['ask', 'command: rm -rf', 'command: "rm -rf *"'],
+  ['deny', 'regex: /^shipit/', 'regex: "^shipit"'],
+  ['allow', 'write: "a/**, b/**"', 'write: ["a/**", "b/**"]'],
+  ['deny', 'write: "vault, keys"', 'write: ["vault", "keys"]'],
+  ['deny', 'write: /migrations/**', 'write: "./migrations/**"'],
+])('%s %s misses what it is for', (action, pattern, line) => {
+  const found = findingsOnDisk({ 'afk.policy.yaml': rules(`action: ${action}, ${pattern}`), 'migrations/a': '' });
+  expect(found).toMatchObject([{ code: 'misses', help: `write \`${line}\`` }]);
+});
+
+test.each([
+  'action: allow, command: ["npm run test:*", "yarn lint:*", "go vet ./...", "gh pr view *"]',
+  'action: deny, command: ["rm -rf .*", "rm -rf $HOME", "git commit -m \'a, b\'", "git add .env.*"]',
+  'action: deny, write: ["docs/Smith, John", "{a,b}/**"]',
+])('%s is no mistake', (rule) => {
+  expect(findingsOnDisk({ 'afk.policy.yaml': rules(rule) })).toEqual([]);
 });

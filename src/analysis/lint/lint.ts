@@ -2,41 +2,63 @@ import { dirname } from 'node:path';
 import type { RuleLabel } from '../../core/verdict.ts';
 import { assemble, type LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
-import { readLayers } from '../../policy/layers/read-layers.ts';
+import { type LayerOptions, type Layers, type LayerTree, readLayers } from '../../policy/layers/read-layers.ts';
 import { loadFile } from '../../policy/load.ts';
 import type { Project } from '../../policy/project.ts';
 import type { PolicyFile } from '../../policy/syntax/policy-file.ts';
 import { matcherKey, type Pattern, patternsOf } from '../patterns.ts';
 import { allowsAnyCode } from './breadth.ts';
+import type { LintFinding } from './lint-finding.ts';
+import { mistakesIn } from './mistakes.ts';
 import { badOverrides, misspeltTools, presetRules } from './names.ts';
-import type { Problem } from './problem.ts';
 import { shadowCheck } from './shadows.ts';
 import { timeoutCheck } from './timeouts.ts';
 
-/** A project's file among the repository's others that apply with it. Nothing of this machine's layers has a say. */
-export function withNeighbours(file: string, project: Project): { policy: LoadedPolicy; own: PolicyFile[] } {
+/** A file and what it extends, in the policy that it is checked in. */
+export interface LintSubject {
+  policy: LoadedPolicy;
+  own: PolicyFile[];
+}
+
+/** A project's file among the repository's others that apply with it. */
+export function withNeighbours(file: string, project: Project, options?: LayerOptions): LintSubject {
   const isLocal = /\.local\.ya?ml$/.test(file);
-  const layers = readLayers(
-    folderInProject(file, project.root) !== undefined ? { ...project, startDir: dirname(file) } : project,
-  );
+  const startDir = folderInProject(file, project.root) !== undefined ? dirname(file) : project.startDir;
+  const layers = readLayers({ ...project, startDir }, options);
   const trees = layers.trees.filter(
     ({ files: [top] }) => top?.layer === 'project' || (isLocal && top?.layer === 'local'),
   );
   const own = trees.find(({ files: [top] }) => top?.file === file)?.files;
-  return own ? { policy: assemble({ ...layers, trees }), own } : alone(file, project);
+  return own
+    ? { policy: assemble({ ...layers, trees: [...treesAbove(layers), ...trees] }), own }
+    : alone(file, project, options);
 }
 
-export function alone(file: string, project: Project): { policy: LoadedPolicy; own: PolicyFile[] } {
+export function alone(file: string, project: Project, options?: LayerOptions): LintSubject {
   const policy = loadFile(file, project);
-  return { policy, own: policy.files };
+  const own = policy.files;
+  if (own[0]?.preset) return { policy, own };
+  const layers = readLayers(project, options);
+  const above = treesAbove(layers).filter(({ files }) => !files.some((each) => each.file === own[0]?.file));
+  const inputs = own.flatMap((each) => (each.preset ? [] : each.file));
+  return { policy: assemble({ project, inputs, trees: [...above, { files: own, foreign: false }] }), own };
+}
+
+/** The managed layer, and the presets of the user's. The user's own rules say nothing about a team's file. */
+function treesAbove({ trees }: Layers): LayerTree[] {
+  const counts = ({ layer, preset, diagnostics }: PolicyFile): boolean =>
+    diagnostics.length === 0 && (layer === 'managed' || (layer === 'user' && preset === true));
+  return trees.map((tree) => ({ ...tree, files: tree.files.filter(counts) }));
 }
 
 /** What is wrong with the rules of `own`, a file and what it extends. A preset is only checked when it is that file. */
-export function lint({ policy, own }: { policy: LoadedPolicy; own: PolicyFile[] }, project: Project): Problem[] {
+export function lint({ policy, own }: LintSubject, project: Project): LintFinding[] {
   const checked = own.filter((file, index) => index === 0 || !file.preset);
-  const others = policy.files.filter(({ file, preset }) => !preset && !checked.some((each) => each.file === file));
+  const others = policy.files.filter(
+    ({ file, preset, layer }) => !preset && layer !== 'managed' && !checked.some((each) => each.file === file),
+  );
 
-  const known = [...policy.rules, ...presetRules()].map(({ label }) => label);
+  const known = [...policy.rules, ...presetRules()];
   const shadowed = shadowCheck(policy);
   const timingOut = timeoutCheck(policy, loadFile('afk:strict', project));
   const repeated = duplicateCheck();
@@ -47,6 +69,7 @@ export function lint({ policy, own }: { policy: LoadedPolicy; own: PolicyFile[] 
     if (!rule) return [];
     return [
       ...shadowed(patterns),
+      ...mistakesIn(patterns, project.root),
       ...repeated(patterns),
       ...patterns.flatMap((pattern) => tooBroad(pattern, policy)),
       ...timingOut(rule),
@@ -56,7 +79,7 @@ export function lint({ policy, own }: { policy: LoadedPolicy; own: PolicyFile[] 
   });
 }
 
-function duplicateCheck(): (patterns: Pattern[]) => Problem[] {
+function duplicateCheck(): (patterns: Pattern[]) => LintFinding[] {
   const firstIn = new Map<string, RuleLabel>();
   return (patterns) =>
     patterns.flatMap(({ rule, text, matchers }) => {
@@ -69,7 +92,7 @@ function duplicateCheck(): (patterns: Pattern[]) => Problem[] {
     });
 }
 
-function tooBroad({ rule, text, matchers }: Pattern, { programs }: LoadedPolicy): Problem[] {
+function tooBroad({ rule, text, matchers }: Pattern, { programs }: LoadedPolicy): LintFinding[] {
   if (rule.label.action !== 'allow' || !matchers.some((matcher) => allowsAnyCode(matcher, programs))) return [];
   const message = `allowing \`${text}\` amounts to running anything`;
   return [{ code: 'runs-anything', rule: rule.label, message, help: 'name the script or the tool that it may run' }];

@@ -1,10 +1,9 @@
 import { TOOL_NAMES, toolNamed } from '../../agents/claude/tools.ts';
-import type { RuleLabel } from '../../core/verdict.ts';
 import { isLiteralName } from '../../decide/match/name.ts';
 import type { Rule } from '../../decide/rule.ts';
 import { presetNames, readPreset } from '../../policy/layers/presets.ts';
 import { didYouMean } from '../../text/did-you-mean.ts';
-import type { Problem } from './problem.ts';
+import type { LintFinding } from './lint-finding.ts';
 
 let rules: Rule[] | undefined;
 
@@ -15,7 +14,7 @@ export function presetRules(): Rule[] {
 }
 
 /** A name that is far from every known one may be a newer tool, so it passes. */
-export function misspeltTools({ label, matchers, except = [] }: Rule): Problem[] {
+export function misspeltTools({ label, matchers, except = [] }: Rule): LintFinding[] {
   return [...matchers, ...except].flatMap((matcher) => {
     if (matcher.kind !== 'tool' || toolNamed(matcher.name) || /^mcp(?:__|_?\*)/.test(matcher.name)) return [];
     const { name } = matcher;
@@ -26,9 +25,16 @@ export function misspeltTools({ label, matchers, except = [] }: Rule): Problem[]
   });
 }
 
-/** `known` holds the rules of every preset, since a user's layer may bring one that this file does not extend. */
-export function badOverrides({ label, overrides = [] }: Rule, known: RuleLabel[]): Problem[] {
+/** `rules` holds those of every preset, since a user's layer may bring one that this file does not extend. */
+export function badOverrides({ label, overrides = [] }: Rule, rules: Rule[]): LintFinding[] {
   if (overrides.length === 0) return [];
+  const known = rules.map((rule) => rule.label);
+  const bound = rules.find((rule) => rule.binding && rule.label.action !== 'deny' && overrides.includes(rule.label.id));
+  if (bound) {
+    const message = `\`overrides\` cannot lift \`${bound.label.id}\`, since the managed policy extends its preset`;
+    const help = `remove \`${bound.label.id}\` from \`overrides\`, or have the managed policy changed`;
+    return [{ code: 'bad-override', rule: label, message, other: bound.label, help }];
+  }
   const asks = known.flatMap(({ id, preset, action }) => (preset && action === 'ask-remote' ? id : []));
   return overrides
     .filter((id) => !asks.includes(id))

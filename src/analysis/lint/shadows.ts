@@ -9,16 +9,18 @@ import { indexRules } from '../../decide/rule-index.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import type { Pattern } from '../patterns.ts';
 import { probe } from '../probe.ts';
-import { witnessesOf } from '../witness.ts';
-import type { Problem } from './problem.ts';
+import { ANY, witnessesOf } from '../witness.ts';
+import type { LintFinding } from './lint-finding.ts';
 
 interface Shadow {
   by: RuleLabel;
+  /** Every rule that always wins, `by` first. */
+  all: RuleLabel[];
   witness: Call;
 }
 
 /** Gives the check for patterns that a stricter rule always wins over. It only reports what it can show. */
-export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Problem[] {
+export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => LintFinding[] {
   const rulesByLabel = new Map(policy.rules.map((rule) => [rule.label, rule]));
 
   // An allow has no say over a stricter rule, unless it overrides it.
@@ -28,12 +30,15 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Prob
   const shadowOf = (rule: Rule, matcher: Matcher): Shadow | undefined => {
     // No finite set of samples stands for all that an expression matches.
     if (matcher.kind === 'regex') return undefined;
+    // What a preset excepts, such as a dry run, is seldom what an allow is for. If it is, the witnesses show that.
+    const leavesRoom = (excepted: Matcher, { preset }: RuleLabel): boolean =>
+      couldOverlap(matcher, excepted) && (!preset || rule.label.preset);
     const alwaysWins = (label: RuleLabel): boolean => {
       const { when, except = [] } = rulesByLabel.get(label) ?? {};
       return (
         STRICTEST_FIRST.indexOf(label.action) < STRICTEST_FIRST.indexOf(rule.label.action) &&
         (!when || JSON.stringify(when) === JSON.stringify(rule.when)) &&
-        (isOneCommand(matcher) || !except.some((excepted) => couldOverlap(matcher, excepted)))
+        (isOneCommand(matcher) || !except.some((excepted) => leavesRoom(excepted, label)))
       );
     };
     let shadow: { by: RuleLabel[]; witness: Call } | undefined;
@@ -43,10 +48,17 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Prob
       const by = (shadow?.by ?? findings[0]?.rules.filter(alwaysWins) ?? []).filter((label) =>
         findings.every(({ basis, rules }) => basis === 'rule' && rules.includes(label)),
       );
+      // `npm install *` is written for packages, though a preset leaves `npm install` on its own alone.
+      const isBare =
+        !rule.label.preset &&
+        shadow?.by.every(({ preset }) => preset) &&
+        matcher.kind === 'command' &&
+        !callText(witness, policy).includes(ANY);
+      if (by.length === 0 && isBare) continue;
       if (by.length === 0) return undefined;
       shadow = { by, witness: shadow?.witness ?? witness };
     }
-    return shadow?.by[0] && { by: shadow.by[0], witness: shadow.witness };
+    return shadow?.by[0] && { by: shadow.by[0], all: shadow.by, witness: shadow.witness };
   };
 
   return (patterns) => {
@@ -56,20 +68,30 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Prob
       return shadows[0] && shadows.every(Boolean) ? { rule: rule.label, text, ...shadows[0] } : [];
     });
     const isWhole = dead.length === patterns.length && new Set(dead.map(({ by }) => by)).size === 1;
-    return dead.slice(0, isWhole ? 1 : undefined).map(({ rule, text, by, witness }) => ({
+    return dead.slice(0, isWhole ? 1 : undefined).map(({ rule, text, by, all, witness }) => ({
       code: 'shadowed',
       rule,
       message: `${isWhole ? 'the rule' : `\`${text}\``} can never decide: \`${by.id}\` always ${by.action === 'deny' ? 'denies' : 'asks about'} what it matches`,
       witness: callText(witness, policy),
       other: by,
-      help: helpFor(by),
+      help: helpFor(
+        all.flatMap((label) => rulesByLabel.get(label) ?? []),
+        patterns[0]?.rule.overrides,
+      ),
     }));
   };
 }
 
-function helpFor({ id, preset, layer, action }: RuleLabel): string {
-  if (layer === 'guard' || (preset && action === 'deny')) return 'remove it: nothing lifts that rule';
-  return preset ? `add \`overrides: [${id}]\`, or remove it` : `give \`${id}\` an \`except\` for it, or remove it`;
+function helpFor(winners: Rule[], overrides: string[] = []): string {
+  for (const {
+    label: { id, preset, layer, action },
+    binding,
+  } of winners) {
+    if (layer === 'guard' || (preset && action === 'deny')) return 'remove it: nothing lifts that rule';
+    if (binding) return `remove it: the managed policy extends the preset, so \`overrides\` cannot lift \`${id}\``;
+    if (!preset) return `give \`${id}\` an \`except\` for it, or remove it`;
+  }
+  return `add \`overrides: [${[...overrides, ...winners.map(({ label }) => label.id)].join(', ')}]\`, or remove it`;
 }
 
 function isOneCommand(matcher: Matcher): boolean {

@@ -6,7 +6,7 @@ import type { Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { contextsOf, probe } from '../probe.ts';
 import { witnessesOf } from '../witness.ts';
-import type { Problem } from './problem.ts';
+import type { LintFinding } from './lint-finding.ts';
 
 /** The presets ask about these, though they destroy nothing. */
 const ONLY_ADDS = ['git.push', 'packages.add', 'packages.global', 'packages.download-and-run'];
@@ -21,7 +21,7 @@ function isDestructive({ effect, basis, verdict, rules }: Finding): boolean {
 }
 
 /** Gives the check for `on_timeout: allow` on a rule that deletes, or that covers what `protections` guard. */
-export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: Rule) => Problem[] {
+export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: Rule) => LintFinding[] {
   const dangers = protections.rules.flatMap(({ label, matchers }) =>
     guardsAgainstLoss(label) ? matchers.flatMap((matcher) => witnessesOf(matcher).slice(0, 1)) : [],
   );

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { alone, lint, withNeighbours } from '../../analysis/lint/lint.ts';
-import type { Problem } from '../../analysis/lint/problem.ts';
+import type { LintFinding } from '../../analysis/lint/lint-finding.ts';
 import { distinct } from '../../analysis/patterns.ts';
 import { sourceOf } from '../../decide/explain.ts';
 import type { Places } from '../../decide/policy.ts';
@@ -26,21 +26,21 @@ export function command(): Command {
       if (!places) throw new UserError('this project has no afk.policy.yaml', 'write one with `afk policy init`');
       // Two policies may extend the same file.
       const errors = distinct(subjects.flatMap(({ policy }) => policy.diagnostics));
-      const problems = distinct(subjects.flatMap((subject) => lint(subject, project)));
-      process.exitCode = problems.length > 0 ? 1 : 0;
+      const findings = distinct(subjects.flatMap((subject) => lint(subject, project)));
+      process.exitCode = findings.length > 0 ? 1 : 0;
       reportDiagnostics(errors, places);
-      if (json) return printJson({ errors, findings: problems.map(problemJson) });
-      const counts = [errors.length > 0 && plural(errors.length, 'error'), plural(problems.length, 'finding')];
-      print(...problems.map((problem) => problemText(problem, places)), counts.filter(Boolean).join(', '));
+      if (json) return printJson({ errors, findings: findings.map(findingJson) });
+      const counts = [errors.length > 0 && plural(errors.length, 'error'), plural(findings.length, 'finding')];
+      print(...findings.map((finding) => findingText(finding, places)), counts.filter(Boolean).join(', '));
     });
 }
 
-function problemJson({ rule: { id, file, line }, other, ...problem }: Problem): object {
-  return { ...problem, rule: id, file, line, other: other && { rule: other.id, file: other.file, line: other.line } };
+function findingJson({ rule: { id, file, line }, other, ...finding }: LintFinding): object {
+  return { ...finding, rule: id, file, line, other: other && { rule: other.id, file: other.file, line: other.line } };
 }
 
-function problemText({ code, rule, message, witness, other, help }: Problem, places: Places): string {
-  const place = (label: Problem['rule']): string => {
+function findingText({ code, rule, message, witness, other, help }: LintFinding, places: Places): string {
+  const place = (label: LintFinding['rule']): string => {
     const source = sourceOf(label, places);
     return source.endsWith(label.id) ? source : `${source} (${label.id})`;
   };

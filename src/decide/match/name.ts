@@ -23,6 +23,13 @@ export function matchesName(pattern: string, name: string): boolean {
   return matches(name.length > LONGEST_NAME ? name.slice(0, 127) + name.slice(-128) : name);
 }
 
+/** Whether a value meets a list in `when`: it matches no `!` pattern, and one of the others if there are any. */
+export function meetsCondition(patterns: string[], value: string): boolean {
+  const wanted = patterns.filter((pattern) => pattern[0] !== '!');
+  if (patterns.some((pattern) => pattern[0] === '!' && matchesName(pattern.slice(1), value))) return false;
+  return wanted.length === 0 || wanted.some((pattern) => matchesName(pattern, value));
+}
+
 /** Throws on a syntax error. */
 export function compileRegex(source: string): RE2JS {
   let regex = regexes.get(source);

@@ -77,7 +77,7 @@ export function readArguments(
     const first = positional.length === 0;
     const name = (first && entryOf(usage.aliases, arg)) || arg;
     const subcommand = first ? subcommandOf(usage, name) : undefined;
-    if (first && usage.commands) wordsFrom = reading.at - 1;
+    if (first && (usage.commands ?? usage.global)) wordsFrom = reading.at - 1;
     if (subcommand) {
       reading.subcommands.push(name);
       reading.levels.unshift(subcommand);

@@ -12,7 +12,7 @@ export const POLICY_NAMES = ['afk.policy.yaml', 'afk.policy.yml'] as const;
 export const LOCAL_POLICY_NAMES = ['afk.policy.local.yaml', 'afk.policy.local.yml'] as const;
 
 /** A folder in which a layer's file may stand. */
-export interface Spot extends Omit<Placement, 'file'> {
+export interface PolicyFolder extends Omit<Placement, 'file'> {
   dir: string;
   names: readonly string[];
 }
@@ -23,8 +23,11 @@ function managedFolder(): string {
 }
 
 /** Strictest authority first. `managedDir` is for tests: no variable moves it, since a repository can set those. */
-export function spotsOf({ home, startDir, root, mainRoot }: Project, managedDir: string = managedFolder()): Spot[] {
-  const spots: Spot[] = [
+export function policyFoldersOf(
+  { home, startDir, root, mainRoot }: Project,
+  managedDir: string = managedFolder(),
+): PolicyFolder[] {
+  const places: PolicyFolder[] = [
     { layer: 'managed', dir: managedDir, names: POLICY_NAMES, folder: '' },
     { layer: 'user', dir: statePath(home), names: POLICY_NAMES, folder: '' },
   ];
@@ -32,16 +35,16 @@ export function spotsOf({ home, startDir, root, mainRoot }: Project, managedDir:
   for (let dir = startDir; dir !== root && dir !== dirname(dir); dir = dirname(dir)) dirs.unshift(dirname(dir));
   for (const dir of dirs) {
     const folder = folderInProject(dir, root) ?? '';
-    spots.push({ layer: 'project', dir, names: POLICY_NAMES, folder });
+    places.push({ layer: 'project', dir, names: POLICY_NAMES, folder });
     for (const localDir of new Set([join(mainRoot, folder), dir])) {
-      spots.push({ layer: 'local', dir: localDir, names: LOCAL_POLICY_NAMES, folder });
+      places.push({ layer: 'local', dir: localDir, names: LOCAL_POLICY_NAMES, folder });
     }
   }
-  return spots;
+  return places;
 }
 
 /** Every spelling that exists: a file that is passed over would be rules that silently fail to apply. */
-export function filesAt({ dir, names }: Pick<Spot, 'dir' | 'names'>): string[] {
+export function filesAt({ dir, names }: Pick<PolicyFolder, 'dir' | 'names'>): string[] {
   return names.flatMap((name) =>
     isOdd(join(dir, name)) ? join(dir, name) : (explorerFor(name).search(dir)?.filepath ?? []),
   );
@@ -87,8 +90,8 @@ function explorerFor(name: string): Explorer {
 
 /** The project and local policies that apply here, and those of the repository's other folders. */
 export function projectPolicyFiles(project: Project): string[] {
-  const applying = spotsOf(project).flatMap((spot) =>
-    spot.layer === 'project' || spot.layer === 'local' ? filesAt(spot) : [],
+  const applying = policyFoldersOf(project).flatMap((place) =>
+    place.layer === 'project' || place.layer === 'local' ? filesAt(place) : [],
   );
   const patterns = POLICY_NAMES.map((name) => `:(glob)**/${name}`);
   const listing = [

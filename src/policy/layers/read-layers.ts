@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { claudeLayerFile } from '../../agents/claude/permissions/layer.ts';
 import { settingsFiles } from '../../agents/claude/settings-files.ts';
@@ -8,7 +9,7 @@ import { compileRule } from '../syntax/compile-rule.ts';
 import { literalPath } from '../syntax/patterns/path-pattern.ts';
 import { emptyPolicyFile, type PolicyFile } from '../syntax/policy-file.ts';
 import { readPolicyText } from '../syntax/policy-text.ts';
-import { filesAt, spotsOf } from './discovery.ts';
+import { filesAt, policyFoldersOf } from './discovery.ts';
 import { folderInProject, loadTree, type PolicyTree, type TreeSource } from './policy-tree.ts';
 
 /** The keys of config.json that belong to the user's layer, as a policy file. */
@@ -68,7 +69,7 @@ export function readLayers(project: Project, options: LayerOptions = {}): Layers
   };
 
   const trees: LayerTree[] = [];
-  for (const { dir, names, ...placement } of spotsOf(project, options.managedDir)) {
+  for (const { dir, names, ...placement } of policyFoldersOf(project, options.managedDir)) {
     for (const name of names) note(join(dir, name));
     const foreign = placement.layer === 'project' || placement.layer === 'local';
     const found = filesAt({ dir, names });
@@ -104,6 +105,9 @@ export function readLayers(project: Project, options: LayerOptions = {}): Layers
 }
 
 /** A repository can point `CLAUDE_CONFIG_DIR` at a folder of its own. */
-function isInRepository(file: string, { root, home }: Project): boolean {
-  return folderInProject(file, root) !== undefined && folderInProject(home, root) === undefined;
+function isInRepository(file: string, { root, mainRoot, home }: Project): boolean {
+  const spellings = (path: string): string[] => [path, existsSync(path) ? realpathSync.native(path) : path];
+  const holds = (folder: string, path: string): boolean =>
+    spellings(folder).some((outer) => spellings(path).some((inner) => folderInProject(inner, outer) !== undefined));
+  return [root, mainRoot].some((folder) => holds(folder, file) && !holds(folder, home));
 }

@@ -6,6 +6,7 @@ import { type Fault, type KeyPath, PatternError } from './diagnostic.ts';
 import { parseCommandPattern, parseFlag, parseWildcard } from './patterns/command-pattern.ts';
 import { parseDomainPattern, parseToolPattern } from './patterns/name-pattern.ts';
 import { parsePathPattern } from './patterns/path-pattern.ts';
+import { asSeen, listedPaths, splitAtCommas, withoutColonStar } from './patterns/spellings.ts';
 import type { MatcherSpec } from './schema.ts';
 
 export const MATCHER_KEYS = ['command', 'regex', 'read', 'write', 'delete', 'domain', 'tool', 'match'] as const;
@@ -47,7 +48,7 @@ export function eachPattern<T>(
       if (/^[“”‘’„]|(^|\s)[–—]\w/.test(pattern)) {
         throw new PatternError('the pattern holds a typographic quote or dash', 'use straight quotes and hyphens');
       }
-      return parse(pattern);
+      return asSeen(pattern).flatMap(parse);
     } catch (error) {
       if (!(error instanceof PatternError)) throw error;
       report({ code: 'bad-pattern', path: [...path, index], message: error.message, help: error.help });
@@ -70,23 +71,34 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
       return matchers;
     });
 
-  const flags = spec.flags && eachPattern(spec.flags, [...path, 'flags'], report, (flag) => [parseFlag(flag)]);
+  const flags =
+    spec.flags &&
+    eachPattern(spec.flags, [...path, 'flags'], report, (list) =>
+      (/^[^=]+,-/.test(list) ? splitAtCommas(list) : [list]).map(parseFlag),
+    );
   const input =
     spec.input &&
     Object.fromEntries(Object.entries(spec.input).map(([field, values]) => [field, values.map(parseWildcard)]));
+  // What stops calls also takes the reading that was probably meant. For an allow, lint points it out.
+  const readings = (pattern: string, meant: string | string[] = []): string[] =>
+    [pattern, restricts ? meant : []].flat();
   return [
     ...each('command', (pattern) =>
-      parseCommandPattern(pattern, folder).map((matcher) => {
-        if (!flags) return matcher;
-        // `git push` with `--force` is meant to stop a forced push to anywhere.
-        const isOpen = restricts && matcher.words.at(-1) !== null;
-        return { ...matcher, words: isOpen ? [...matcher.words, null] : matcher.words, flags };
-      }),
+      readings(pattern, withoutColonStar(pattern))
+        .flatMap((text) => parseCommandPattern(text, folder))
+        .map((matcher) => {
+          if (!flags) return matcher;
+          // `git push` with `--force` is meant to stop a forced push to anywhere.
+          const isOpen = restricts && matcher.words.at(-1) !== null;
+          return { ...matcher, words: isOpen ? [...matcher.words, null] : matcher.words, flags };
+        }),
     ),
     ...each('regex', (source) => [checkedRegex(source)]),
     ...(['read', 'write', 'delete'] as const).flatMap((access) =>
       each(access, (pattern) =>
-        parsePathPattern(pattern, { access, folder, loose: loosePaths, recursive: spec.recursive }),
+        readings(pattern, listedPaths(pattern)).flatMap((text) =>
+          parsePathPattern(text, { access, folder, loose: loosePaths, recursive: spec.recursive }),
+        ),
       ),
     ),
     ...each('domain', (pattern) => parseDomainPattern(pattern).map((host) => ({ kind: 'domain', host }))),

@@ -3,7 +3,7 @@ import type { Layer } from '../../core/verdict.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
 import { type Compilation, compileMatchers, eachPattern } from './compile-matchers.ts';
 import type { Fault, KeyPath } from './diagnostic.ts';
-import { parseNamePattern } from './patterns/name-pattern.ts';
+import { parseBranchPattern } from './patterns/name-pattern.ts';
 import type { Defaults, RuleSpec } from './schema.ts';
 
 /** Where a policy's text stands. */
@@ -62,7 +62,7 @@ export function compileRule(spec: RuleSpec, site: RuleSite): Rule {
     });
   }
   if (when) {
-    const branch = when.branch && eachPattern(when.branch, ['when', 'branch'], report, parseNamePattern);
+    const branch = when.branch && eachPattern(when.branch, ['when', 'branch'], report, parseBranchPattern);
     rule.when = { branch, permissionMode: when.permission_mode };
   }
   if (action === 'ask-remote') {

@@ -86,10 +86,15 @@ export const ruleSchema = z.strictObject({
   except: oneOrMany(matchersSchema).optional().describe('Effects that the rule leaves alone.'),
   when: z
     .strictObject({
-      branch: patterns('Git branches, such as `main` or `release/*`.'),
-      permission_mode: oneOrMany(keyword(PERMISSION_MODES, { manual: 'default' }))
+      branch: patterns('Git branches, such as `main` or `release/*`. `!main` is any other.'),
+      permission_mode: oneOrMany(
+        keyword([...PERMISSION_MODES, ...PERMISSION_MODES.map((mode) => `!${mode}`)], {
+          manual: 'default',
+          '!manual': '!default',
+        }),
+      )
         .optional()
-        .describe("Claude Code's permission modes."),
+        .describe("Claude Code's permission modes. `!plan` is any other."),
     })
     .optional()
     .describe('The rule holds only under all of these conditions.'),

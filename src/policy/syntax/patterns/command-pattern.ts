@@ -55,6 +55,8 @@ function wordsOf(pattern: string): WordPattern[][] {
 
 /** `folder` is where a relative program path starts, below the project's root. */
 export function parseCommandPattern(pattern: string, folder: string): CommandMatcher[] {
+  // A command that was copied from a terminal or a README brings its prompt along.
+  if (/^[$%#❯] +\S/.test(pattern)) return parseCommandPattern(pattern.replace(/^(?:[$%#❯] +)+/, ''), folder);
   if (/^[A-Z]\w*\(.*\)$/s.test(pattern)) {
     throw new PatternError("this is Claude Code's rule syntax", 'put it under `match`, not `command`');
   }

@@ -1,6 +1,7 @@
 import { domainToASCII } from 'node:url';
 import { PatternError } from '../diagnostic.ts';
 import { expandBraces } from './braces.ts';
+import { splitAtCommas } from './spellings.ts';
 
 /** More could make picomatch backtrack for seconds. */
 const MOST_WILDCARDS = 3;
@@ -8,18 +9,29 @@ const MOST_WILDCARDS = 3;
 /** For tools, hosts and branches. */
 export function parseNamePattern(pattern: string): string[] {
   if (/\s/.test(pattern)) throw new PatternError('a name has no spaces', 'for several, write a list: `[a, b]`');
+  if (pattern.startsWith('!'))
+    throw new PatternError('only `when` takes a `!`', 'match `*`, and put this under `except`');
   if (/[()|]/.test(pattern)) {
     throw new PatternError(
       '`(`, `)` and `|` have no meaning here',
       "write a list; Claude Code's syntax goes under `match`",
     );
   }
-  return expandBraces(pattern.replace(/\*+/g, '*')).map((name) => {
-    if (name.split('*').length > MOST_WILDCARDS + 1) {
-      throw new PatternError(`a name takes at most ${MOST_WILDCARDS} wildcards`);
-    }
-    return name;
-  });
+  return splitAtCommas(pattern.replace(/\*+/g, '*'))
+    .flatMap(expandBraces)
+    .map((name) => {
+      if (name.split('*').length > MOST_WILDCARDS + 1) {
+        throw new PatternError(`a name takes at most ${MOST_WILDCARDS} wildcards`);
+      }
+      return name;
+    });
+}
+
+/** Each name keeps the `!` that negates the pattern. */
+export function parseBranchPattern(pattern: string): string[] {
+  const [, not = '', names = ''] = /^(!?)\s*(?:refs\/heads\/)?(.*)$/s.exec(pattern) ?? [];
+  if (!names) throw new PatternError('this names no branch', 'write it like `"!main"`');
+  return parseNamePattern(names).map((name) => (name.startsWith('!') ? name : not + name));
 }
 
 export function parseToolPattern(pattern: string): string[] {

@@ -29,11 +29,13 @@ export function parsePathPattern(pattern: string, options: PathOptions): PathMat
   const drive = /^([a-z]):[\\/]/i.exec(pattern);
   const slashed = drive ? `/${drive[1]?.toLowerCase()}/${pattern.slice(3).replaceAll('\\', '/')}` : pattern;
   check(slashed);
-  return expandBraces(slashed).flatMap((each) => {
-    // In `app/[id]/page.tsx` the brackets are a folder's name more often than a character class.
-    const literally = each.replace(/\\.|[[\]]/g, (found) => (found.length === 1 ? `\\${found}` : found));
-    return [...new Set([each, literally])].map((spelling) => matcherOf(spelling, options));
-  });
+  return expandBraces(slashed.replace(/(?<!\\)\{[^{}]*\}/g, (braces) => braces.replace(/, +/g, ','))).flatMap(
+    (each) => {
+      // In `app/[id]/page.tsx` the brackets are a folder's name more often than a character class.
+      const literally = each.replace(/\\.|[[\]]/g, (found) => (found.length === 1 ? `\\${found}` : found));
+      return [...new Set([each, literally])].map((spelling) => matcherOf(spelling, options));
+    },
+  );
 }
 
 function check(pattern: string): void {

@@ -1,7 +1,7 @@
 import type { RuleLabel } from '../../core/verdict.ts';
 
-export interface Problem {
-  code: 'shadowed' | 'duplicate' | 'runs-anything' | 'timeout-allows' | 'unknown-tool' | 'bad-override';
+export interface LintFinding {
+  code: 'shadowed' | 'misses' | 'duplicate' | 'runs-anything' | 'timeout-allows' | 'unknown-tool' | 'bad-override';
   rule: RuleLabel;
   message: string;
   /** A call that shows it. */

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readArguments } from '../../effects/programs/arguments.ts';
+import { shippedProgram } from '../../effects/programs/program.ts';
+import { listedPaths, splitAtCommas, withoutColonStar } from '../../policy/syntax/patterns/spellings.ts';
+import type { Pattern } from '../patterns.ts';
+import type { LintFinding } from './lint-finding.ts';
+
+/** What a pattern does as it is written, and the patterns that were probably meant. */
+type Mistake = [effect: string, meant: string[]];
+
+/** After these words a colon is part of a task's name, as in `npm run test:*`. */
+const BEFORE_TASK =
+  /(?:^|[ /])(?:run|run-script|task|artisan|console|rake|rails|yarn|pnpm|bun|composer|gradlew?|mvnw?|nx|turbo|mise|just|make|grunt|gulp|heroku|sfdx|pull|magento|drush) (?:\S+ )*\S+$/;
+
+/** Patterns that load, and miss what they were plainly written for. `root` is the project's. */
+export function mistakesIn(patterns: Pattern[], root: string): LintFinding[] {
+  return patterns.flatMap((pattern) => {
+    const { rule, key, text } = pattern;
+    const mistake = key === 'command' ? commandMistake(pattern, patterns) : otherMistake(pattern, root);
+    if (!mistake) return [];
+    const [effect, meant] = mistake;
+    const value = meant.map((each) => JSON.stringify(each)).join(', ');
+    const help = `write \`${key}: ${meant.length > 1 ? `[${value}]` : value}\``;
+    return { code: 'misses', rule: rule.label, message: `\`${text}\` ${effect}`, help };
+  });
+}
+
+function commandMistake({ rule, text, matchers }: Pattern, siblings: Pattern[]): Mistake | undefined {
+  const restricts = rule.label.action !== 'allow';
+  const unquoted = text.replace(/"(?:\\.|[^"\\])*"|'[^']*'/g, '""');
+  const prefix = withoutColonStar(text);
+  if (prefix && !restricts && !BEFORE_TASK.test(text)) return ['only matches a word with a colon in it', [prefix]];
+  if (/\{[^{}]*,\s/.test(unquoted)) {
+    return ['has a space between braces, which splits the word', [text.replace(/,\s+(?=[^{}]*\})/g, ',')]];
+  }
+  if (/,\s/.test(unquoted)) return ['is one command with a comma in it', splitAtCommas(text)];
+  if (/^(["'])[^/"']+ [^"']*\1$/.test(text)) return ['is quoted twice, so it is one word', [text.slice(1, -1)]];
+  if (
+    /^\^|\S\$$|^(?:git (?!add)|npm |docker |kubectl |terraform ).* ?\.[*+]$/.test(unquoted) &&
+    !/\/|\.\w+\.\*$/.test(text)
+  ) {
+    return ['is not read as a regular expression', [text.replace(/^\^|\$$/g, '').replace(/ ?\.[*+]/g, ' *')]];
+  }
+  const placeholder = / (?:…|\.\.\.|\$(?!\{?HOME\b)\{?[A-Za-z_]\w*\}?)(?= |$)/g;
+  if (placeholder.test(unquoted)) {
+    return ['holds a placeholder, which only matches itself', [text.replace(placeholder, ' *')]];
+  }
+  const [matcher] = matchers;
+  if (!restricts || matcher?.kind !== 'command' || siblings.some((other) => other.text.startsWith(`${text} `)))
+    return undefined;
+  const [name, ...words] = [matcher.program, ...matcher.words].filter((word) => typeof word === 'string');
+  const program = words.length === matcher.words.length && name && shippedProgram(name);
+  if (!program) return undefined;
+  const { usage, operands, subcommands } = readArguments(program, words, () => false);
+  const needsOperands = (usage.operands ?? usage.implies) && operands.length === subcommands.length;
+  return needsOperands ? ['stops the command only when it has no further arguments', [`${text} *`]] : undefined;
+}
+
+function otherMistake({ rule, key, text, matchers }: Pattern, root: string): Mistake | undefined {
+  if (key === 'regex') {
+    const [, inner] = /^\/(\^.*|.*\$|[^/]* [^/]*)\/[gi]*$/.exec(text) ?? [];
+    return inner ? ['also needs the slashes to be in the command', [inner]] : undefined;
+  }
+  if (key === 'match' || matchers[0]?.kind !== 'path') return undefined;
+  const isSplit = rule.label.action !== 'allow' && listedPaths(text);
+  const listed = listedPaths(text) ?? (/, /.test(text) && !text.includes('/') ? splitAtCommas(text) : []);
+  if (listed.length > 1 && !isSplit) return ['is one path, and no list', listed];
+  const [, first] = /^\/([^/*]+)/.exec(text) ?? [];
+  if (first && !existsSync(`/${first}`) && existsSync(join(root, first))) {
+    return ["starts at the root of the disk, not at the project's", [`.${text}`]];
+  }
+  return undefined;
+}
