@@ -44,10 +44,10 @@ export async function onSessionStart(event: EventNamed<'SessionStart'>, host: Ho
   if (event.source === 'compact' || !claim(host, event.sessionId, [event.name]).first) return {};
   const warning = warningAbout(
     await sessionPolicy({
+      ...settingsIn(host.env),
       home: host.home,
       sessionId: event.sessionId,
       startDir: startFolder(event, host),
-      ...settingsIn(host.env),
     }),
   );
   return warning ? withWarning({}, warning) : {};

@@ -13,6 +13,9 @@ type Mistake = [effect: string, meant: string[]];
 const BEFORE_TASK =
   /(?:^|[ /])(?:run|run-script|task|artisan|console|rake|rails|yarn|pnpm|bun|composer|gradlew?|mvnw?|nx|turbo|mise|just|make|grunt|gulp|heroku|sfdx|pull|magento|drush) (?:\S+ )*\S+$/;
 
+/** With no arguments these print every variable, so a rule on the bare name is meant. */
+const LISTS_VARIABLES = ['env', 'printenv', 'set', 'export', 'declare', 'typeset'];
+
 /** Patterns that load, and miss what they were plainly written for. `root` is the project's. */
 export function mistakesIn(patterns: Pattern[], root: string): LintFinding[] {
   return patterns.flatMap((pattern) => {
@@ -51,7 +54,7 @@ function commandMistake({ rule, text, matchers }: Pattern, siblings: Pattern[]):
     return undefined;
   const [name, ...words] = [matcher.program, ...matcher.words].filter((word) => typeof word === 'string');
   const program = words.length === matcher.words.length && name && shippedProgram(name);
-  if (!program) return undefined;
+  if (!program || LISTS_VARIABLES.includes(name)) return undefined;
   const { usage, operands, subcommands } = readArguments(program, words, () => false);
   const needsOperands = (usage.operands ?? usage.implies) && operands.length === subcommands.length;
   return needsOperands ? ['stops the command only when it has no further arguments', [`${text} *`]] : undefined;
