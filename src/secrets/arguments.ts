@@ -38,8 +38,11 @@ const LEADS =
 /** These take the password only in the same word as `-p`. */
 const MYSQL = '(?:mysql|mariadb)[\\w-]{0,12}';
 
-/** A command that holds none of these has no secret but those that a name or a shape gives away. */
-export const PROGRAM_CUES = String.raw`\b(?:${[...OPTIONS.map(([after]) => after.replace('https?', 'https?(?= )')), MYSQL].join('|')}|sudo -S|rabbitmqctl|SecureString)\b`;
+/** Parts of the programs' names above, in lower case, for those that no secret's name would give away. */
+export const PROGRAM_CUES =
+  'curl,http ,https ,xh ,lftp,smbclient,-cli,mysql,mariadb,vault,sqlplus,mongo,login,7z,sqlcmd,bcp,zip,mosquitto,ipmitool,ldap,openssl,put-parameter,sudo ,rabbitmqctl,securestring,env add'.split(
+    ',',
+  );
 
 export function programOf(word: string): string {
   return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.exe$/i, '');

@@ -1,4 +1,4 @@
-import { isSecretUnder } from './names.ts';
+import { hasNameCue, isSecretUnder } from './names.ts';
 
 /** A secret in a JSON value, with the name of the field that holds it. */
 export interface SecretField {
@@ -17,6 +17,8 @@ export function withoutScheme(value: string): string {
 
 /** Whether a value of this object or array is a secret, by its own key or by the name that stands beside it. */
 export function secretTest(node: object): (key: string, value: unknown) => boolean {
+  const mayName = (value: unknown): boolean => typeof value === 'string' && value.length <= 200 && hasNameCue(value);
+  if (!Object.entries(node).flat().some(mayName)) return () => false;
   const beside = Array.isArray(node)
     ? node
         .slice(0, node.length === 2 ? 1 : 0)
@@ -54,7 +56,7 @@ export function readFields(json: object): JsonLeaves {
     }
     for (const [key, value] of Object.entries(node)) {
       // `passwords: [x]`, `secrets: {A: x}` and `password: {value: x}` take the name from above.
-      const inherits = isList || VALUE_FIELD.test(key) || /^secrets$/i.test(name);
+      const inherits = hasNameCue(name) && (isList || VALUE_FIELD.test(key) || /^secrets$/i.test(name));
       const [, variable = '', assigned = ''] =
         (isList && /^env/i.test(name) && typeof value === 'string' && /^(\w+)=(.+)$/s.exec(value)) || [];
       if (isSecretUnder(variable, assigned)) fields.secrets.push({ name: variable, value: assigned });

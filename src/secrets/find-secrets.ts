@@ -1,4 +1,4 @@
-import { type Confidence, isSecretUnder, NAME_CUES, nameConfidence } from './names.ts';
+import { type Confidence, hasNameCue, isSecretUnder, nameConfidence } from './names.ts';
 
 export interface TextRange {
   start: number;
@@ -80,7 +80,7 @@ export function findSecrets(text: string): SecretSpan[] {
       spans.push({ kind, confidence, start: index + lead.length, end: index + whole.length });
     }
   }
-  return spans.concat(holds(NAME_CUES.split('|')) ? labelled(text) : []).sort((a, b) => a.start - b.start);
+  return spans.concat(hasNameCue(text) ? labelled(text) : []).sort((a, b) => a.start - b.start);
 }
 
 function keyBlocks(text: string): SecretSpan[] {
@@ -111,7 +111,6 @@ export const PROMPTING_PROGRAMS = String.raw`(?:psql|pg_\w{1,12}|dropdb|createdb
 /** `PASSWORD=x`, `"api_key": "x"`, `--token x`. */
 function labelled(text: string): SecretSpan[] {
   const label = new RegExp(LABEL, 'g');
-  const cue = new RegExp(NAME_CUES, 'i');
   const word = new RegExp(`${PLAIN}+`, 'y');
   const spans: SecretSpan[] = [];
   let quotes: Map<number, number> | undefined;
@@ -119,7 +118,7 @@ function labelled(text: string): SecretSpan[] {
   for (let found = label.exec(text); found; found = label.exec(text)) {
     const [, assigned, option = ''] = found;
     const name = assigned ?? option;
-    const confidence = cue.test(name) && nameConfidence(name);
+    const confidence = nameConfidence(name);
     if (!confidence || /(?:authorization|cookie)$/i.test(name)) continue;
     const start = label.lastIndex;
     const command =

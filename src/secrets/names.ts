@@ -2,7 +2,13 @@
 export type Confidence = 'high' | 'medium' | 'low';
 
 /** Every name that `nameConfidence` accepts holds one of these. */
-export const NAME_CUES = 'pass|pw|secret|token|cred|key|auth|cookie|salt|sig|_pat';
+const NAME_CUES = 'pass pw secret token cred key auth cookie salt sig _pat'.split(' ');
+
+/** A plain search, since compiling a pattern would cost every tool call more. */
+export function hasNameCue(text: string): boolean {
+  const lowered = text.toLowerCase();
+  return NAME_CUES.some((cue) => lowered.includes(cue));
+}
 
 const SECRET_WORD =
   /(?:passw(?:or)?ds?|passphrase|passcode|secrets?|token|credentials?|(?:api|access|secret|private|auth|account|signing|encryption|master|license)keys?)$|^(?:(?:db|ssh|require|store|key|user)?pass|authorization|masterauth|cookie)$/;
@@ -16,6 +22,7 @@ const ABOUT =
 
 /** How surely a variable, field, header or option of this name holds a secret. */
 export function nameConfidence(name: string): Exclude<Confidence, 'high'> | undefined {
+  if (!hasNameCue(name)) return undefined;
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()

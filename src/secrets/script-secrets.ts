@@ -10,7 +10,7 @@ import {
 import { labelledValueAt, PROGRAM_CUES, programOf, readsSecret, secretArguments } from './arguments.ts';
 import { secretFieldsIn } from './fields.ts';
 import { findSecrets, SQL_PASSWORD_LEAD, type TextRange, variablesRun } from './find-secrets.ts';
-import { isHarmless, NAME_CUES } from './names.ts';
+import { hasNameCue, isHarmless } from './names.ts';
 
 /** A secret, and the stretch of the source that spells it. */
 export interface PlacedSecret extends TextRange {
@@ -32,15 +32,11 @@ const SHELL = /^(?:(?:ba|z|da|k|a|fi)?sh|su)$/;
 const STARTS_NEXT_WORD =
   /^(?:sudo|doas|env|exec|command|nohup|time|nice|xargs|npx|source|\.|(?:ba|z)?sh|node|python[\d.]*|ruby|perl)$/;
 
-let cue: RegExp | undefined;
-
 /** False for most texts, which then need no parsing. */
 export function hasCue(text: string): boolean {
-  cue ??= new RegExp(
-    String.raw`${NAME_CUES}|identified|://[^\s/@]{1,200}@|://[^\s/:]{0,200}:(?!\d{1,5}[/\s])|${PROGRAM_CUES}`,
-    'i',
-  );
-  return cue.test(text);
+  const lowered = text.toLowerCase();
+  const holds = (cue: string): boolean => lowered.includes(cue);
+  return hasNameCue(text) || PROGRAM_CUES.some(holds) || holds('identified') || (holds('://') && holds('@'));
 }
 
 /** The words that a command reads again as a command line, from `index` on. */
