@@ -17,6 +17,7 @@ export function expandBraces(first: SourcedWord, budget: Budget): SourcedWord[] 
     const texts = spliced(next.word, budget);
     if (!texts) done.push(next);
     for (const text of texts?.reverse() ?? []) {
+      budget.steps++;
       characters += text.length;
       // Long words count as several, so that the work stays bounded.
       checkLimit('braces', Math.max(done.length + waiting.length + 1, characters / 256), budget);
