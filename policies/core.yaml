@@ -22,6 +22,7 @@ rules:
   - id: network.clients
     action: allow
     command: ["{curl,wget} *", nc -z *, '{http,xh} "*"', '{http,xh} GET "*"']
+    except: { command: curl *, flags: [--write-out=*%output*] }
 
   - id: network.localhost
     action: allow

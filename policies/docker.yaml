@@ -12,7 +12,7 @@ rules:
       - docker-compose {build,up,start,stop,restart,down,pull} *
     except:
       - { command: "{docker,podman} {build,buildx,image} --output *" }
-      - { command: "{docker,podman,docker-compose} *", flags: [--file=*prod*, --secret, --ssh] }
+      - { command: "{docker,podman,docker-compose} *", flags: [--file=*prod*, --env-file=*prod*, --secret, --ssh] }
 
 tests:
   - { command: docker compose up -d db, expect: allow, rule: docker.local }

@@ -148,6 +148,7 @@ git:
           options: { flag: [-f --force], text: [-b, -B, --reason] }
           operands: [write, text]
         move: { operands: write }
+        prune repair: { builds: true }
         remove:
           options: { flag: [-f --force] }
           operands: delete

@@ -108,7 +108,7 @@ helm:
 terraform tofu terragrunt:
   style: words
   global: { folder: [-chdir] }
-  options: { text: [-var, -var-file, -target], write: [-out, -generate-config-out], folder: [--working-dir --terragrunt-working-dir], alter: [--tf-path --terragrunt-tfpath] }
+  options: { text: [-var, -var-file, -target], write: [-out, -generate-config-out, -state-out, -backup], folder: [--working-dir --terragrunt-working-dir], alter: [--tf-path --terragrunt-tfpath] }
   commands:
     fmt: { operands: edit, builds: true }
     init get: { builds: true, options: { alter: [-from-module, -plugin-dir] } }

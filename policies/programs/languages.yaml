@@ -7,6 +7,7 @@ make gmake ninja:
     task: [-f --file --makefile]
     folder: [-C --directory]
     shell: [-E --eval]
+    alter: [SHELL=]
   operands: task
   otherwise: .
   builds: true
@@ -48,7 +49,7 @@ ant:
 mix:
   operands: task
   builds: true
-  commands: { test ecto.gen.migration: {}, format: { operands: project } }
+  commands: { test ecto.gen.migration: {}, format: { operands: project }, new phx.new: { operands: write } }
 
 mise:
   options: { text: [-E --env, -j --jobs], folder: [-C --cd] }
@@ -93,8 +94,8 @@ cargo:
   global: { flag: ["+*"], folder: [-C] }
   options:
     text: [-p --package, -F --features, --target, --profile, --test, --example, --bin, -j --jobs, -Z, --color]
-    project: [--manifest-path]
-    write: [--target-dir, --artifact-dir, --lockfile-path, --output-path, --output-dir, --archive-file]
+    project: [--manifest-path, --makefile]
+    write: [--target-dir, --artifact-dir --out-dir, --lockfile-path, --output-path, --output-dir, --archive-file]
     alter: [--config]
   aliases: { b: build, c: check, t: test, r: run, d: doc, rm: remove }
   commands:
@@ -110,9 +111,14 @@ rustup:
   commands:
     run: { wrapper: true, operands: [text, command] }
 
-cc c++ gcc g++ clang clang++ rustc javac kotlinc:
+cc c++ gcc g++ clang clang++ rustc kotlinc:
   style: words
-  options: { write: [-o, -d, --out-dir, -MF, -dumpdir], named-write: [--emit], alter: [-wrapper, -fplugin, -specs] }
+  options: { write: [-o --output, -d, --out-dir, -MF, -dumpdir], named-write: [--emit], alter: [-wrapper, -fplugin, -specs] }
+  builds: true
+
+javac:
+  style: words
+  options: { write: [-d, -s, -h] }
   builds: true
 
 cmake:

@@ -162,7 +162,7 @@ vitest jest mocha ava playwright cypress:
 
 vite next nuxt nuxi astro remix gatsby ng nest expo storybook react-scripts svelte-kit docusaurus vitepress:
   options: { write: [--outDir --out-dir, --output-dir, --output-path], project: [--config, --root], folder: [--cwd], shell: [--exec] }
-  operands: [task, text]
+  operands: [task, project]
   builds: true
   commands: { sync generate g test: {} }
 

@@ -9,9 +9,11 @@ python py pypy:
   forms: [{ when: [-c], operands: read }]
 
 pip:
+  style: gnu
   options: &pip
-    flag: [-U --upgrade]
-    text: [-e --editable, -i --index-url, --extra-index-url, -f --find-links, -p --python, --no-binary, --only-binary, --group, --extra]
+    flag: [-U --upgrade, --pre, --user, --break-system-packages]
+    text: [-e --editable, -i --index-url, --extra-index-url, -f --find-links, --no-binary, --only-binary, --group, --extra]
+    project: [-p --python]
     read: [-r --requirement --requirements, -c --constraint]
     write: [-t --target, --prefix, --root, -o --output-file, --src, --report, --log --log-file, --cache-dir]
   commands: { install: { builds: true } }

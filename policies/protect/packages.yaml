@@ -55,16 +55,15 @@ rules:
   - id: packages.global
     action: ask-remote
     command:
-      - "{npm,pnpm,bun} {install,ci,rebuild,add,uninstall,update,link} {--global,--location} *"
+      - "{npm,pnpm,bun} {install,ci,rebuild,prune,dedupe,add,uninstall,update,link} {--global,--location} *"
       - "{npm,pnpm,yarn} {config,set} {set,delete,edit,registry} *"
       - "{npm,pnpm,yarn} {login,logout,adduser} *"
       - yarn {global,set} *
       - pnpm {self-update,setup,env} *
       - corepack {enable,disable,prepare,install,use} *
       - "{pip,pip3} install {--user,--break-system-packages,--index-url,--extra-index-url,--requirement=http*} *"
-      - "{pip,pip3} install {--find-links=*://*,--constraint=*://*,--python=/usr/*,--python=/opt/*} *"
+      - "{pip,pip3} install {--find-links=*://*,--constraint=*://*} *"
       - uv pip {install,sync,compile} {--index-url,--extra-index-url,--find-links=*://*,--requirement=*://*} *
-      - uv pip {install,sync} {--python=/usr/*,--python=/opt/*} *
       - "{pip-sync,pip-compile} {--user,--index-url,--extra-index-url,--find-links=*://*,--pip-args,--python-executable} *"
       - "{pipenv,bundle} {install,sync} --system *"
       - "{pdm,deno} {install,sync} {-g,--global} *"
@@ -120,6 +119,7 @@ rules:
       - "{mvn,mvnw,mvnd} * *.*:*:* *"
       - "{sbt,lein} new *"
       - golangci-lint custom *
+      - "{rails,rake} app:template *"
       - deno {test,bench} * {http:*,https:*,npm:*,jsr:*} *
     except:
       command:

@@ -33,9 +33,11 @@ rules:
     command:
       - run-task * {destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,kill,restore,terminate}* *
       - run-task * {erase,clear,dump,seed,reseed,backfill,rotate,revoke,rollback,rollout,upload,push,promote,provision,send,sync}* *
-      - run-task * *{destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,restore,rollback,upload} *
+      - run-task * *{destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,restore,rollback,upload,push,apply} *
       - run-task * {db,database,data,sql,pg}{seed,push,dump,load,clean,clear,init,setup,create,sync,upgrade}* *
       - run-task * {create,recreate,init,setup,load,clean,empty,rm,del,upgrade,rebuild}{db,database,data,users,tables} *
+      - run-task * {prod,production,staging}{sync,db,data,up,run,shell,console} *
+      - run-task * {reinstall,sysinstall,rsync} *
       - run-task * {erase,obliterate,expunge,anonymize,anonymise,unseed} *
     except:
       command:

@@ -52,7 +52,7 @@ rules:
       - kill {-0,-l} *
       - rtk {read,smart,json,log,gain,deps} *
     except:
-      - { command: date --set * }
+      - { command: [date --set *, "date {0,1}*"] }
       - { command: ss --kill * }
       - { command: ss -K * }
       - { command: "journalctl {--vacuum-*,--rotate,--flush,--sync,--*relinquish-var,--setup-keys,--update-catalog} *" }

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { hostPlatform } from '../../src/effects/paths.ts';
 import { judged, policyOf, rules } from '../support/judging.ts';
+import { sandbox } from '../support/test-sandbox.ts';
 import { commandsIn } from './commands.ts';
 
 const recommended = policyOf('extends: afk:recommended');
@@ -30,4 +32,10 @@ test('a script that shares its name with a tool is still judged by its words', (
 test('a policy may describe one of the less common tools itself', () => {
   const own = `programs: { sass: { options: { write: [--to] } } }\n${rules('id: frozen, action: deny, write: a.css')}`;
   expect(judged(own, 'sass --to a.css').rules).toEqual(['frozen']);
+});
+
+test.each(['cargo clean --target-dir src', 'pytest --basetemp src'])('%s deletes the whole folder', (command) => {
+  const box = sandbox({ 'src/a.rs': '' });
+  const policy = policyOf('extends: afk:recommended', { root: box.project, home: box.home, platform: hostPlatform });
+  expect(judged(policy, command).rules).toContain('files.delete-tree');
 });

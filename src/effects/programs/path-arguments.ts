@@ -69,6 +69,8 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
   // Formatting a folder reaches what is in it. Formatting the whole project is just a write of the project.
   const isSubfolder = (): boolean =>
     kind() === 'folder' && pathInProject(resolvePath(text, cwd, trace), trace.world) !== '';
+  // An option that deletes, such as pytest's `--basetemp`, takes a whole folder.
+  const wipesFolder = (): boolean => !operand && kind() === 'folder';
   const read = (path: string | undefined): void => recordFile('read', path ?? '', false, site);
   switch (role) {
     case 'read':
@@ -95,7 +97,7 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
       break;
     case 'delete':
       // A star that the shell left alone may be expanded by the program, as `git rm` does.
-      recordFile('delete', text, glob !== undefined || text.includes('*') || deep(), site);
+      recordFile('delete', text, glob !== undefined || text.includes('*') || deep() || wipesFolder(), site);
       recordEmptied(text, glob, site);
       break;
     case 'move':
@@ -113,10 +115,12 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
     case 'project':
       if (usage.builds) recordOtherProject(text, !operand, site);
       break;
-    case 'task':
-      // An option such as `make -f` names the file that holds the tasks.
-      if (usage.builds && !operand) recordOtherProject(text, false, site);
+    case 'task': {
+      // `make -f PATH` and `go run PATH` name what to build. Later operands may be the task's own arguments.
+      const isFirst = parsed.values.find((value) => value.operand)?.text === text && !parsed.flags.includes('--');
+      if (usage.builds && (!operand || isFirst)) recordOtherProject(text, false, site);
       break;
+    }
     case 'filter':
       if (text[0] !== '!') read(text.replace(/^\*\*\//, ''));
       break;
