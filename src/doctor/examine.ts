@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { checkClient, checkSettings } from '../agents/claude/doctor/check-client.ts';
 import { checkHooks } from '../agents/claude/doctor/check-hooks.ts';
 import { findInstalls, settingsInForce } from '../agents/claude/install/install.ts';
+import { hideSecrets } from '../agents/claude/permissions/hide-secrets.ts';
 import { shellCall } from '../agents/claude/tools.ts';
 import { callDaemon } from '../daemon/client.ts';
 import type { DaemonStatus } from '../daemon/protocol.ts';
@@ -51,7 +52,7 @@ function overlaps(policy: Policy, patient: Patient): Finding[] {
       if (!command) return [];
       const decision = decide({ ...policy, index }, shellCall(command), { cwd: patient.startDir });
       if (decision.verdict !== 'allow') return [];
-      const message = `the ask rule \`${rule}\` in \`${path}\` prompts for what \`${decision.rules[0]}\` allows`;
+      const message = `the ask rule \`${hideSecrets(String(rule))}\` in \`${path}\` prompts for what \`${decision.rules[0]}\` allows`;
       return warning('policy', message, 'remove the ask rule, if the policy is meant to decide');
     }),
   );
