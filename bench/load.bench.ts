@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { callDaemon } from '../src/daemon/client.ts';
 import { setMode } from '../src/state/modes.ts';
 import { FakeTelegram } from '../test/support/fake-telegram.ts';
+import { bash, HEADLESS_GATE, origin } from '../test/support/requests.ts';
 import { Sandbox, until } from '../test/support/sandbox.ts';
 import { callTo, daemonPid, Session } from '../test/support/session.ts';
-import { ticketFor } from '../test/support/ticket.ts';
 import { type Figure, race } from './measure.ts';
 
 const MEGABYTE = 1_000_000;
@@ -27,12 +27,12 @@ async function withDaemon(files: Record<string, object>, work: (box: Sandbox) =>
 /** Takes over three minutes, since Telegram allows about one card a second. */
 async function crowd(box: Sandbox, phone: FakeTelegram): Promise<Figure[]> {
   const requests = Array.from({ length: 200 }, (_, index) => {
-    const ticket = ticketFor(`touch file-${index}.txt`, `session-${index % 50}`);
-    const outcome = callDaemon(box.home, { op: 'ask', ticket }, { start: true });
+    const request = bash(`touch file-${index}.txt`, { ...HEADLESS_GATE, origin: origin(`session-${index % 50}`) });
+    const outcome = callDaemon(box.home, { op: 'ask', request }, { start: true });
     return { word: `file-${index}.txt`, approve: Math.random() < 0.5, order: Math.random(), outcome };
   });
   await until(async () => (await callDaemon(box.home, { op: 'status' }, { start: true })).waiting === requests.length);
-  const notice = { kind: 'stop', origin: ticketFor('').draft.origin, message: 'only a notice' } as const;
+  const notice = { kind: 'stop', origin: origin(), message: 'only a notice' } as const;
   await callDaemon(box.home, { op: 'notify', notice }, { start: true });
   await phone.message('only a notice', 600_000);
   const cardsFirst = phone.messages.findIndex(({ text }) => text.includes('only a notice'));
@@ -56,7 +56,7 @@ async function inARow(box: Sandbox): Promise<Figure[]> {
   const call = (message: Parameters<typeof callDaemon>[1]) => callDaemon(box.home, message, { start: true });
   const memory: number[] = [];
   for (let count = 1; count <= 10_000; count++) {
-    const outcome = call({ op: 'ask', ticket: ticketFor(`touch ${count}`) });
+    const outcome = call({ op: 'ask', request: bash(`touch ${count}`, HEADLESS_GATE) });
     let id: string | undefined;
     while (!id) id = (await callDaemon(box.home, { op: 'pending' }, { start: true }))[0]?.id;
     await Promise.all([outcome, call({ op: 'answer', id, answer: { kind: 'approve' }, name: 'bench' })]);

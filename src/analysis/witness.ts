@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { FETCH_TOOL, fileCall, sampleCall, shellCall, toolNamed } from '../agents/claude/tools.ts';
+import { callOf, FETCH_TOOL, fileCall, sampleCall, shellCall, toolNamed } from '../agents/claude/tools.ts';
 import type { Call } from '../core/action.ts';
 import type { CommandMatcher, Matcher, PathMatcher, ToolMatcher, Wildcard } from '../decide/rule.ts';
 import { shellQuote } from '../text/shell-quote.ts';
@@ -113,8 +113,9 @@ function fileCalls({ access, recursive }: PathMatcher, path: string): Call[] {
   ];
 }
 
-function toolCalls({ name, input = {} }: ToolMatcher): Call[] {
+function toolCalls({ name, input = {}, exactInput }: ToolMatcher): Call[] {
   const tool = toolNamed(name) ?? fillName(name);
+  if (exactInput) return [callOf({ tool, input: exactInput })];
   const fields = Object.entries(input);
   return Array.from({ length: Math.max(1, ...fields.map(([, values]) => values.length)) }, (_, index) => {
     const given = fields.map(([field, values]) => [field, fill(values[index % values.length] ?? '')]);

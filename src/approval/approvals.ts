@@ -1,173 +1,259 @@
+import type { Call } from '../core/action.ts';
+import type { Person } from '../core/person.ts';
 import { inScope, type ModeScope, modeOf } from '../state/modes.ts';
-import { Cards, type Line } from './cards.ts';
-import type { Entry } from './entry.ts';
-import { Ledger } from './ledger.ts';
-import { resultOf, summaryOf } from './meaning.ts';
-import type { Outcome } from './request.ts';
-import { inferFrom, inferFromHangUp } from './sightings.ts';
-import type { Sighting, Ticket } from './ticket.ts';
+import { messageOf } from '../user-error.ts';
+import { isAllowedBy, removeRule, saveRule } from './allow-all.ts';
+import type { ChannelLink } from './channel.ts';
+import { Delivery } from './delivery.ts';
+import { type AnswerResult, outcomeOf, recordOutcome, resultOf, summaryOf } from './outcome.ts';
+import type { Activity, Answer, Outcome, Request } from './request.ts';
+import { newRequestId, RequestStore } from './store.ts';
+import { dueAt, objectionTo, type RequestEvent, transition } from './transition.ts';
 
 /** Timers stand still while a laptop sleeps, so deadlines are compared with the clock at least this often. */
 const TICK = 1000;
+/** How often a request that is past its deadline asks whether the channel has caught up. */
+const OVERDUE_TICK = 50;
 /** After a restart, how long a request waits for its hook to come back. */
 const REJOIN_WITHIN = 15_000;
-/** A dialog that Claude Code raises for a call it was just told to allow follows at once. */
+/** A dialog that the agent raises for a call that it was just told to allow follows at once. */
 const CARRY_WITHIN = 60_000;
+/** A card is not redrawn for a deadline that moved by less. */
+const NOTICEABLE_SHIFT = 5000;
 
-type Waiter = (outcome: Outcome) => void;
+/** The hooks that wait for one request. `call` is unredacted, so it is never stored. */
+interface Waiting {
+  hooks: Set<(outcome: Outcome) => void>;
+  call?: Call;
+}
 
-/** The life of every request, from the hook that opens it to its one ending. */
+/** Feeds events to the daemon's requests, and does what each change calls for: store, log, answer the hook, redraw. */
 export class Approvals {
-  readonly ledger: Ledger;
-  private readonly cards: Cards;
-  private readonly waiters = new Map<Entry, Set<Waiter>>();
+  readonly store: RequestStore;
+  private readonly delivery = new Delivery((id, event) => this.apply(id, event));
+  private readonly waiting = new Map<string, Waiting>();
+  private readonly saves = new Map<string, Promise<AnswerResult>>();
   private readonly startedAt = performance.now();
   private timer?: NodeJS.Timeout;
-  private suspended = false;
+  private isSuspended = false;
 
   constructor(
     readonly home: string,
     private readonly log: (line: string) => void,
   ) {
-    this.ledger = new Ledger(home);
-    this.cards = new Cards(this.ledger, (entry, outcome) => this.end(entry, outcome));
+    this.store = new RequestStore(home);
+    // An earlier daemon may have died between the tap and the rule. Saving it again adds nothing twice.
+    for (const request of this.store.waiting()) if (request.state.kind === 'saving') void this.save(request);
     this.schedule();
   }
 
-  use(line: Line): void {
-    const replaced = this.cards.use(line);
-    for (const entry of this.ledger.all()) {
-      if (replaced) this.ledger.update(entry, { receipt: undefined, deliveredAt: undefined });
-      if (entry.cardIsStale) this.cards.close(entry);
-      else if (this.isAttended(entry)) this.cards.show(entry);
+  use(link: ChannelLink): void {
+    const isReplaced = this.delivery.use(link);
+    for (const { id, state } of this.store.all()) {
+      const request = isReplaced ? this.apply(id, { kind: 'delivered' }) : this.store.get(id);
+      if (request && state.kind === 'ended' && state.cardIsStale) void this.redraw(request);
+      else this.show(id);
     }
   }
 
   /** Resolves when the request ends. `hangUp` says that the hook has gone. */
-  ask(ticket: Ticket, hangUp: AbortSignal): Promise<Outcome> {
-    const known = this.ledger.all().find(({ terms }) => terms.key === ticket.key) ?? this.approvedAtGate(ticket);
-    if (known?.outcome) return Promise.resolve(known.outcome);
-    const entry = known ?? this.ledger.add(ticket);
-    // What was stored is abridged and redacted; the hook brings the real thing.
-    entry.request = { ...ticket.draft, id: entry.request.id, deadline: entry.request.deadline };
-    this.log(`request ${entry.request.id} ${known ? 'rejoined' : 'opened'}: ${entry.request.kind}`);
+  ask(asked: Request, call: Call | undefined, hangUp: AbortSignal): Promise<Outcome> {
+    const known = this.store.all().find(({ key }) => key === asked.key) ?? this.approvedAtGate(asked);
+    const outcome = known && outcomeOf(known);
+    if (outcome) return Promise.resolve(outcome);
 
-    const waiters = this.waiters.get(entry) ?? new Set();
-    this.waiters.set(entry, waiters);
-    return new Promise((waiter) => {
-      waiters.add(waiter);
+    // What was stored is abridged, so a hook that comes back brings the texts again, and only those.
+    const { id, createdAt, deadline, onTimeout, state, delivery } = known ?? this.withFreeId(asked);
+    this.store.put({
+      ...asked,
+      origin: { ...asked.origin, home: this.home },
+      id,
+      createdAt,
+      deadline,
+      onTimeout,
+      state,
+      delivery,
+    });
+    this.log(`request ${id} ${known ? 'rejoined' : 'opened'}: ${asked.kind}`);
+    const waiting = this.waiting.get(id) ?? { hooks: new Set(), call };
+    this.waiting.set(id, waiting);
+    return new Promise((hook) => {
+      waiting.hooks.add(hook);
       hangUp.addEventListener('abort', () => {
-        waiters.delete(waiter);
-        if (waiters.size === 0 && !this.suspended) this.end(entry, inferFromHangUp(entry));
+        waiting.hooks.delete(hook);
+        if (waiting.hooks.size === 0 && !this.isSuspended) void this.afterSave(id, { kind: 'hang-up' });
       });
-      // The mode may have changed since the hook looked.
-      if (ticket.holdFor === undefined) this.followMode(entry);
-      this.cards.show(entry);
+      // The mode may have changed since the hook looked. One that began at the desk does not depend on it.
+      if (asked.state.kind === 'open') this.apply(id, { kind: 'mode', mode: modeOf(this.home, asked.origin) });
+      this.show(id);
       this.schedule();
     });
   }
 
-  /** Whether its hook is connected, and so whether `entry.request` is the real thing. */
-  isAttended(entry: Entry): boolean {
-    return this.waiters.has(entry);
+  async answer(id: string, answer: Answer, by: Person): Promise<AnswerResult> {
+    // If the rule cannot be saved the request opens again, and then this answer counts.
+    while (this.saves.has(id)) await this.saves.get(id);
+    const request = this.store.get(id);
+    if (!request || request.state.kind === 'held') return { status: 'unknown' };
+    if (request.state.kind === 'ended') return { status: 'ended', outcome: request.state.outcome };
+    const why = objectionTo(request, answer, by);
+    if (why) return { status: 'refused', why };
+    const next = this.apply(id, { kind: 'answer', answer, by });
+    return next?.state.kind === 'saving' ? this.save(next) : { status: 'accepted' };
   }
 
-  /** Does nothing if it has ended already. */
-  end(entry: Entry, outcome: Outcome): void {
-    if (!entry.outcome) this.conclude(entry, outcome);
+  /** Removes the rule that Allow All saved for this request. */
+  async undo(id: string, by: Person): Promise<AnswerResult> {
+    const request = this.store.get(id);
+    if (request?.state.kind !== 'ended') return { status: 'unknown' };
+    const { ruleId, undoneBy } = request.state;
+    if (!ruleId) return { status: 'refused', why: undoneBy ? `${undoneBy} has removed it` : 'it saved no rule' };
+    try {
+      await removeRule(request, ruleId);
+    } catch (error) {
+      return { status: 'refused', why: messageOf(error) };
+    }
+    this.apply(id, { kind: 'rule-undone', by });
+    return { status: 'accepted' };
   }
 
-  saw(sighting: Sighting): void {
-    for (const entry of this.ledger.all()) {
-      const inferred = inferFrom(sighting, entry);
-      if (typeof inferred === 'object')
-        this.conclude(entry, inferred, sighting.kind === 'calls-done' ? sighting.time : undefined);
-      // After a turn or a prompt, no later event will say more.
-      if (inferred && entry.uncertain) this.ledger.update(entry, { uncertain: false });
+  follow(activity: Activity): void {
+    for (const { id, origin } of this.store.all()) {
+      if (origin.sessionId === activity.sessionId) void this.afterSave(id, { kind: 'activity', activity });
     }
   }
 
   /** Returns how many requests were withdrawn. */
   modeChanged(scope: ModeScope): number {
-    const affected = this.ledger.open().filter(({ request }) => inScope(scope, request.origin));
-    for (const entry of affected) this.followMode(entry);
-    return affected.filter((entry) => entry.outcome).length;
+    const affected = this.store.waiting().filter(({ origin }) => inScope(scope, origin));
+    for (const { id, origin } of affected) void this.afterSave(id, { kind: 'mode', mode: modeOf(this.home, origin) });
+    return affected.filter(({ id }) => this.store.get(id)?.state.kind === 'ended').length;
   }
 
   /** Leaves waiting requests as they are, for the next daemon. */
   async suspend(): Promise<void> {
-    this.suspended = true;
+    this.isSuspended = true;
     clearTimeout(this.timer);
-    // Cards are closed a turn after their requests end.
+    await Promise.all(this.saves.values());
+    // Cards are redrawn a turn after their requests change.
     await new Promise(setImmediate);
-    await Promise.race([this.cards.allClosed(), new Promise((resume) => setTimeout(resume, 1000).unref())]);
-    this.cards.use({});
+    await Promise.race([this.delivery.allUpdated(), new Promise((resume) => setTimeout(resume, 1000).unref())]);
+    this.delivery.use({});
   }
 
-  private conclude(entry: Entry, outcome: Outcome, endedAt = Date.now()): void {
-    const { request } = entry;
-    this.ledger.record(entry, outcome, endedAt);
-    for (const waiter of this.waiters.get(entry) ?? []) waiter(outcome);
-    this.waiters.delete(entry);
-    this.log(`request ${request.id} ended: ${summaryOf(outcome)}`);
+  /** The only place where a request changes. */
+  apply(id: string, event: RequestEvent): Request | undefined {
+    const before = this.store.get(id);
+    const after = before && transition(before, event, Date.now());
+    if (!before || !after || after === before) return after;
+
+    const outcome = outcomeOf(after);
+    const isNews = outcome !== outcomeOf(before) || event.kind === 'rule-undone';
+    // The audit line comes first: after a crash in between, the request is answered again rather than never logged.
+    const failure = isNews ? recordOutcome(after) : undefined;
+    this.store.put(after);
+    this.store.problem = failure ?? this.store.problem;
+    if (outcome && isNews) {
+      for (const hook of this.waiting.get(id)?.hooks ?? []) hook(outcome);
+      this.waiting.delete(id);
+      this.log(`request ${id} ended: ${summaryOf(outcome)}`);
+    }
+
+    const isLateCard = event.kind === 'delivered' && (outcome || after.deadline - before.deadline > NOTICEABLE_SHIFT);
     // The hook hears first.
-    setImmediate(() => this.cards.close(entry, request));
+    if (isNews || isLateCard || event.kind === 'progress') setImmediate(() => void this.redraw(after));
+    if (before.state.kind === 'held') this.show(id);
+    return after;
   }
 
-  /** One of Claude Code's own ask rules can prompt for a call that a person has just approved. One card is enough. */
-  private approvedAtGate({ key, stage, subject, draft }: Ticket): Entry | undefined {
-    if (stage !== 'dialog' || draft.kind !== 'call' || !subject?.toolUseId) return undefined;
-    const approved = this.ledger
-      .all()
-      .findLast(
-        ({ request, terms, outcome, endedAt = 0, carriedTo = key }) =>
-          terms.stage === 'gate' &&
-          request.origin.sessionId === draft.origin.sessionId &&
-          terms.subject?.toolUseId === subject.toolUseId &&
-          terms.subject?.digest === subject.digest &&
-          outcome !== undefined &&
-          resultOf(outcome, terms) === 'allowed' &&
-          Date.now() - endedAt < CARRY_WITHIN &&
-          carriedTo === key,
+  /** A request that is saving its rule ignores events, so these wait for it. */
+  private async afterSave(id: string, event: RequestEvent): Promise<void> {
+    while (this.saves.has(id)) await this.saves.get(id);
+    this.apply(id, event);
+  }
+
+  /** After a restart, only the hook has the whole text of a card. */
+  private show(id: string): void {
+    const request = this.store.get(id);
+    if (request && this.waiting.has(id)) this.delivery.show(request);
+  }
+
+  private async redraw(request: Request): Promise<void> {
+    const isDrawn = await this.delivery.update(request);
+    const isStillSo = request.state.kind === 'ended' && this.store.get(request.id)?.state === request.state;
+    if (isDrawn && isStillSo) this.apply(request.id, { kind: 'card-closed' });
+  }
+
+  /** Saves the rule, and only then approves. If it cannot be saved, the request keeps waiting. */
+  private save(request: Request): Promise<AnswerResult> {
+    const { id } = request;
+    const saving = saveRule(request).then(
+      async ({ id: ruleId, yaml }): Promise<AnswerResult> => {
+        this.saves.delete(id);
+        this.apply(id, { kind: 'rule-saved', ruleId, yaml });
+        await this.release(ruleId);
+        return { status: 'accepted', learned: yaml };
+      },
+      (error): AnswerResult => {
+        this.saves.delete(id);
+        this.apply(id, { kind: 'rule-not-saved' });
+        return { status: 'refused', why: messageOf(error) };
+      },
+    );
+    this.saves.set(id, saving);
+    return saving;
+  }
+
+  private async release(rule: string): Promise<void> {
+    for (const [id, { call }] of this.waiting) {
+      const request = this.store.get(id);
+      if (request && call && (await isAllowedBy(rule, request, call))) {
+        this.apply(id, { kind: 'end', outcome: { kind: 'released', rule } });
+      }
+    }
+  }
+
+  private withFreeId(request: Request): Request {
+    return this.store.get(request.id) ? this.withFreeId({ ...request, id: newRequestId() }) : request;
+  }
+
+  /** One of the agent's own ask rules can prompt for a call that a person has just approved. One card is enough. */
+  private approvedAtGate({ kind, key, stage, subject, origin }: Request): Request | undefined {
+    if (stage !== 'dialog' || kind !== 'call' || !subject?.callId) return undefined;
+    const approved = this.store.all().findLast((earlier) => {
+      const { state } = earlier;
+      return (
+        earlier.stage === 'gate' &&
+        earlier.origin.sessionId === origin.sessionId &&
+        earlier.subject?.callId === subject.callId &&
+        earlier.subject?.digest === subject.digest &&
+        state.kind === 'ended' &&
+        resultOf(state.outcome, earlier) === 'allowed' &&
+        Date.now() - state.at < CARRY_WITHIN &&
+        (state.carriedTo ?? key) === key
       );
-    if (approved) this.ledger.update(approved, { carriedTo: key });
-    return approved;
-  }
-
-  private followMode(entry: Entry): void {
-    if (entry.terms.pinned) return;
-    if (modeOf(this.home, entry.request.origin) === 'on') this.unhold(entry);
-    else if (!entry.held) this.end(entry, { kind: 'withdrawn', why: 'switched-off' });
-  }
-
-  /** The timeout counts from when the phone is asked. */
-  private unhold(entry: Entry): void {
-    const { request, terms, held } = entry;
-    if (!held) return;
-    const deadline = Math.min(terms.cutoff, request.deadline + Date.now() - request.createdAt);
-    this.ledger.update(entry, { held: false, request: { ...request, deadline } });
-    if (this.isAttended(entry)) this.cards.show(entry);
+    });
+    return approved && this.apply(approved.id, { kind: 'carried', key });
   }
 
   private schedule(): void {
     clearTimeout(this.timer);
-    const waits = this.ledger.open().map((entry) => dueAt(entry) - Date.now());
-    if (waits.length > 0 && !this.suspended) this.timer = setTimeout(() => this.tick(), Math.min(TICK, ...waits));
+    const waits = this.store.waiting().map((request) => dueAt(request) - Date.now());
+    if (waits.length === 0 || this.isSuspended) return;
+    this.timer = setTimeout(
+      () => this.tick(),
+      Math.min(TICK, ...waits.map((wait) => (wait > 0 ? wait : OVERDUE_TICK))),
+    );
   }
 
   private tick(): void {
     const rejoinIsOver = performance.now() - this.startedAt > REJOIN_WITHIN;
-    for (const entry of this.ledger.open()) {
-      if (rejoinIsOver && !this.isAttended(entry)) this.end(entry, inferFromHangUp(entry));
-      else if (Date.now() < dueAt(entry)) continue;
-      else if (entry.held) this.unhold(entry);
-      else this.end(entry, this.cards.timeoutOf(entry));
+    for (const request of this.store.waiting()) {
+      if (rejoinIsOver && !this.waiting.has(request.id)) this.apply(request.id, { kind: 'hang-up' });
+      if (Date.now() >= dueAt(request))
+        this.apply(request.id, { kind: 'tick', report: this.delivery.reportOn(request) });
+      this.delivery.giveUpIfUnreachable(request);
     }
-    this.cards.giveUpOnUnreachable();
     this.schedule();
   }
-}
-
-function dueAt({ request, terms, held }: Entry): number {
-  return held ? Math.min(terms.cutoff, request.createdAt + (terms.holdFor ?? 0)) : request.deadline;
 }

@@ -1,47 +1,36 @@
+import type { Person } from '../core/person.ts';
 import type { Mode } from '../state/modes.ts';
-import type { Answer, Notice, Origin, Outcome, Person, Request } from './request.ts';
-
-/** What a channel needs to find a card again after a restart. Plain JSON, stored with the request. */
-export type Receipt = Record<string, string | number>;
+import type { Card } from './card/card.ts';
+import type { Feedback } from './card/responses.ts';
+import type { Notice, Origin, Receipt, Request } from './request.ts';
 
 export interface ChannelHealth {
   ok: boolean;
-  /** `connected as @name`, or the lasting condition and its fix. Never holds the token. */
+  /** `connected as @name`, or the lasting condition and its fix. It never holds a credential. */
   detail: string;
 }
 
-/** A way to reach a person. */
+/** A way to reach a person who is away. */
 export interface Channel {
   /**
-   * Shows a request, retrying passing faults until `signal` aborts. Rejects, with a message that is safe to show,
-   * when the person cannot be reached.
+   * Shows a card, retrying passing faults until `signal` aborts. Rejects, with a message that is safe to show, when
+   * nobody who may answer it can be reached.
    */
-  show(request: Request, signal: AbortSignal): Promise<Receipt>;
-  /** Rewrites the card with how it ended. A later call corrects an earlier one. Never rejects. */
-  close(request: Request, receipt: Receipt, outcome: Outcome): Promise<void>;
+  show(card: Card, signal: AbortSignal): Promise<Receipt>;
+  /** Redraws a card. Updates of one card take effect in order. Never rejects. */
+  update(receipt: Receipt, card: Card): Promise<void>;
   notify(notice: Notice): void;
-  /** Whether every answer given since `time` has been received. `on_timeout: allow` depends on it. */
-  heardAllSince(time: number): boolean;
+  /** Whether every answer given between two times has been received. `on_timeout: allow` depends on it. */
+  heardAll(from: number, until: number): boolean;
   health(): ChannelHealth;
   stop(): Promise<void>;
 }
 
-export interface Tracked {
-  request: Request;
-  receipt?: Receipt;
-  /** Absent while it waits. */
-  outcome?: Outcome;
+/** The channel, or why there is none although one is set up. With neither, only the terminal can answer. */
+export interface ChannelLink {
+  channel?: Channel;
+  problem?: string;
 }
-
-export type AnswerResult =
-  /** `learned` is the rule that Allow All saved, as YAML. */
-  | { status: 'accepted'; learned?: string }
-  | { status: 'ended'; outcome: Outcome }
-  /** The request still waits: not an approver, an answer of the wrong kind, or the rule could not be saved. */
-  | { status: 'refused'; why: string }
-  | { status: 'unknown' };
-
-export type { Mode };
 
 export interface SessionSummary {
   origin: Origin;
@@ -49,14 +38,15 @@ export interface SessionSummary {
   lastSeen: number;
 }
 
-/** What a channel may do on a person's behalf. */
-export interface Switchboard {
+/** What a channel may see and do on a person's behalf. It has already checked that the person may answer at all. */
+export interface Inbox {
   /** Waiting requests and recently ended ones, oldest first. */
-  requests(): Tracked[];
-  /** Checks `approvers`. The channel has already checked that the person may answer at all. */
-  answer(id: string, answer: Answer, by: Person): Promise<AnswerResult>;
-  /** Removes the rule that Allow All saved for this request. */
-  undo(id: string, by: Person): Promise<AnswerResult>;
+  requests(): Request[];
+  /** `action` is that of one of the card's buttons. It comes back from the network, so it may be anything. */
+  press(id: string, action: string, by: Person): Promise<Feedback>;
+  /** Answers a card in words. */
+  reply(id: string, text: string, by: Person): Promise<Feedback>;
+  /** The most recently used comes first. */
   sessions(): SessionSummary[];
   /** The mode that holds everywhere. */
   mode(): Mode;

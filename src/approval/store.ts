@@ -1,54 +1,139 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { randomInt } from 'node:crypto';
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { scrub } from '../secrets/scrub.ts';
 import { readState, statePath, writeState } from '../state/files.ts';
-import type { Entry } from './entry.ts';
+import { cut } from '../text/visible.ts';
+import { messageOf } from '../user-error.ts';
 import type { Request } from './request.ts';
 
-/** Enough to draw a finished card again. */
-const STORED_CHARACTERS = 4000;
+// `~/.afk/run/waiting` exists only while a later event could say how a question ended. Without it, the hooks for such
+// events start no Node. It holds the prompts that stay at the desk, and one mark for all the daemon's requests.
+const DAEMON_MARK = 'daemon';
 
-function folderOf(home: string): string {
-  return statePath(home, 'run', 'requests');
+/** Ended requests are kept for late taps, Undo and corrections. */
+const ENDED_KEPT = 300;
+const ENDED_KEPT_FOR = 7 * 24 * 3_600_000;
+const UNCERTAIN_FOR = 24 * 3_600_000;
+/** Of each text: enough to list an ordinary call whole while it waits, and to draw its card again once it has ended. */
+const CHARACTERS_KEPT = { waiting: 70_000, ended: 4500 };
+const ITEMS_KEPT = 200;
+/** No vowels, and nothing that looks like something else. */
+const ID_LETTERS = 'bcdfghjkmnpqrstvwxz23456789';
+
+export function newRequestId(): string {
+  return Array.from({ length: 6 }, () => ID_LETTERS[randomInt(ID_LETTERS.length)]).join('');
 }
 
-/** A copy that is small and holds no secret. It shares no string with the original, which can then be freed. */
-export function abridged(request: Request, characters = STORED_CHARACTERS): Request {
-  const short = <T>(value: T): T => scrub(value, characters).value;
-  const texts = (): object => {
-    switch (request.kind) {
-      case 'call': {
-        const call = { tool: request.call.tool, input: short(request.call.input) };
-        return { call, asks: short(request.asks.slice(0, 20)), learning: short(request.learning) };
-      }
-      case 'question':
-        return { questions: short(request.questions) };
-      case 'plan':
-        return { plan: short(request.plan) };
-      case 'follow-up':
-        return { message: short(request.message) };
-    }
-  };
-  return structuredClone({ ...request, ...texts() });
+/** A small copy that shares no string with the original, which can then be freed. */
+export function abridged(request: Request): Request {
+  const characters = CHARACTERS_KEPT[request.state.kind === 'ended' ? 'ended' : 'waiting'];
+  const shorten = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? cut(value, characters) : Array.isArray(value) ? value.slice(0, ITEMS_KEPT) : value;
+  return { ...JSON.parse(JSON.stringify(request, shorten)), state: request.state };
 }
 
-export function saveEntry(home: string, entry: Entry): void {
-  const stored = { ...entry, request: abridged(entry.request), outcome: scrub(entry.outcome, STORED_CHARACTERS).value };
-  writeState(join(folderOf(home), `${entry.request.id}.json`), stored);
-}
-
-export function removeEntry(home: string, { request }: Entry): void {
-  rmSync(join(folderOf(home), `${request.id}.json`), { force: true });
+function writeRequest(folder: string, request: Request): void {
+  // The state holds what a person typed, which nobody has redacted yet.
+  const state = scrub(request.state, CHARACTERS_KEPT.ended).value;
+  writeState(join(folder, `${request.id}.json`), { ...abridged(request), state });
 }
 
 /** Oldest first. What cannot be read is dropped: its hook, if it still waits, asks afresh. */
-export function loadEntries(home: string): Entry[] {
-  const folder = folderOf(home);
-  const entries = (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
-    const entry = readState<Entry>(join(folder, name));
-    if (entry?.terms && entry.request?.origin && name === `${entry.request.id}.json`) return [entry];
+function readRequests(folder: string): Request[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const requests = names.flatMap((name) => {
+    if (name === DAEMON_MARK || name.endsWith('.tmp')) return [];
+    const request = readState<Request>(join(folder, name));
+    if (request?.state && request.origin && name === `${request.id}.json`) return [request];
     rmSync(join(folder, name), { force: true, recursive: true });
     return [];
   });
-  return entries.sort((a, b) => a.request.createdAt - b.request.createdAt);
+  return requests.sort((a, b) => a.createdAt - b.createdAt);
+}
+
+function waitingPath(home: string, name = ''): string {
+  return statePath(home, 'run', 'waiting', name);
+}
+
+function removeWaiting(home: string, name: string): void {
+  rmSync(waitingPath(home, name), { force: true });
+  try {
+    rmdirSync(waitingPath(home));
+  } catch {
+    // Something else still waits, or has removed the folder.
+  }
+}
+
+/** Whether a daemon, running or not, has a request that could still change. */
+export function daemonHasRequests(home: string): boolean {
+  return existsSync(waitingPath(home, DAEMON_MARK));
+}
+
+/** The requests that only the terminal shows. They need no daemon, yet the audit log should say how they ended. */
+export const deskRequests = {
+  read: (home: string): Request[] => readRequests(waitingPath(home)),
+  write: (request: Request): void => writeRequest(waitingPath(request.origin.home), request),
+  remove: ({ id, origin }: Request): void => removeWaiting(origin.home, `${id}.json`),
+};
+
+/** The daemon's requests, in memory and on disk. A failing disk stops none of them from being answered. */
+export class RequestStore {
+  private readonly requests = new Map<string, Request>();
+  private readonly folder: string;
+  private isMarked?: boolean;
+  /** Why the latest write failed, if it did. */
+  problem?: string;
+
+  constructor(private readonly home: string) {
+    this.folder = statePath(home, 'run', 'requests');
+    for (const request of readRequests(this.folder)) this.requests.set(request.id, request);
+    this.write(() => this.prune());
+  }
+
+  get(id: string): Request | undefined {
+    return this.requests.get(id);
+  }
+
+  /** Oldest first. */
+  all(): Request[] {
+    return [...this.requests.values()];
+  }
+
+  waiting(): Request[] {
+    return this.all().filter(({ state }) => state.kind !== 'ended');
+  }
+
+  put(request: Request): void {
+    const hasEnded = request.state.kind === 'ended';
+    this.requests.set(request.id, hasEnded ? abridged(request) : request);
+    this.write(() => {
+      if (hasEnded) this.prune();
+      if (this.requests.has(request.id)) writeRequest(this.folder, request);
+    });
+  }
+
+  private prune(): void {
+    const ended = this.all().flatMap(({ id, state }) => (state.kind === 'ended' ? { id, at: state.at } : []));
+    for (const [rank, { id, at }] of ended.sort((a, b) => b.at - a.at).entries()) {
+      if (rank < ENDED_KEPT && Date.now() - at < ENDED_KEPT_FOR) continue;
+      this.requests.delete(id);
+      rmSync(join(this.folder, `${id}.json`), { force: true });
+    }
+  }
+
+  private write(change: () => void): void {
+    try {
+      change();
+      const couldChange = this.all().some(
+        ({ state }) => state.kind !== 'ended' || (state.uncertain && Date.now() - state.at < UNCERTAIN_FOR),
+      );
+      if (couldChange === this.isMarked) return;
+      if (couldChange) writeState(waitingPath(this.home, DAEMON_MARK), {});
+      else removeWaiting(this.home, DAEMON_MARK);
+      this.isMarked = couldChange;
+    } catch (error) {
+      this.problem = messageOf(error);
+    }
+  }
 }

@@ -1,10 +1,10 @@
+import { claude } from '../agents/claude/agent.ts';
 import { Daemon } from '../daemon/daemon.ts';
 import { writeDebugLine } from '../daemon/debug-log.ts';
 import { handleHook } from '../gateway/handle.ts';
 import { homeFolder } from '../state/files.ts';
 
 // Run as `node daemon.cjs HOME` by `launchDaemon`.
-
 const home = process.argv[2] ?? homeFolder();
 
 // Waiting hooks start another daemon, which carries on from what is stored.
@@ -15,8 +15,9 @@ process.on('uncaughtException', (error) => {
 
 void Daemon.start({
   home,
+  env: process.env,
   handleHook: (payload, env, hangUp) =>
-    handleHook(payload, { home, env, via: 'http', waits: false, startedAt: Date.now(), hangUp }),
+    handleHook(claude, payload, { home, env, via: 'http', waits: false, startedAt: Date.now(), hangUp }),
   onStopped: () => process.exit(0),
 }).then((daemon) => {
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void daemon?.stop(true));

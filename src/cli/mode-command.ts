@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { findInstalls } from '../agents/claude/install/install.ts';
 import { repinHook } from '../agents/claude/install/pin.ts';
 import { settingsIn } from '../agents/claude/settings-files.ts';
-import { switchMode } from '../daemon/switch-mode.ts';
+import { switchMode } from '../daemon/status.ts';
 import { findRepository } from '../effects/repository.ts';
 import { homeFolder } from '../state/files.ts';
 import { inScope, type Mode, type ModeScope } from '../state/modes.ts';

@@ -1,3 +1,4 @@
+import type { ShellDialect } from './action.ts';
 export type Environment = Record<string, string | undefined>;
 
 /** Whose settings apply, and where. It decides which policy is in force. Paths are native. */
@@ -19,6 +20,8 @@ export interface Session extends Workspace {
   permissionMode?: string;
   /** Inside a subagent, its type. */
   subagent?: string;
+  /** The shell that its commands run in. */
+  shell?: ShellDialect;
   /** The agent's process. */
   pid?: number;
 }

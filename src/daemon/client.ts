@@ -1,24 +1,15 @@
 import { existsSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { build } from '../installation.ts';
-import { statePath } from '../state/files.ts';
+import { readState, statePath } from '../state/files.ts';
 import { pause, tryLock } from '../state/lock.ts';
+import type { ProcessId } from '../state/process.ts';
+import { isRunning } from '../state/process.ts';
 import { UserError } from '../user-error.ts';
-import { launchDaemon } from './launch.ts';
-import { readLine, writeLine } from './lines.ts';
-import {
-  type Envelope,
-  type Greeting,
-  installedAt,
-  type Message,
-  type Op,
-  PROTOCOL_VERSION,
-  type Response,
-  type Result,
-} from './protocol.ts';
-import { socketPath } from './socket-path.ts';
-
-export const TELEGRAM_VARIABLES = ['TELEGRAM_BOT_TOKEN', 'CLAUDE_AFK_TELEGRAM_TOKEN'];
+import type { Greeting, ResponseLine } from './connection.ts';
+import { daemonFile, installedAt, PROTOCOL_VERSION, readLine, socketPath, writeLine } from './connection.ts';
+import { channelVariables, launchDaemon } from './launch.ts';
+import type { Envelope, Message, Responses } from './protocol.ts';
 
 const GREETING_WITHIN = 10_000;
 const STARTED_WITHIN = 30_000;
@@ -31,8 +22,8 @@ interface Connection {
 /** The daemon went away before it responded. Sending the message again is safe. */
 export class ConnectionLost extends UserError {}
 
-/** Undefined when no daemon listens. */
-async function reach(home: string, signal?: AbortSignal): Promise<Connection | undefined> {
+/** Undefined when no daemon listens, and `stuck` when one does but says nothing. */
+async function greet(home: string, signal?: AbortSignal): Promise<Connection | 'stuck' | undefined> {
   if (!existsSync(statePath(home, 'run'))) return undefined;
   // A failure also closes the socket, which `readLine` reports.
   const socket = connect(await socketPath(home)).on('error', () => {});
@@ -49,8 +40,32 @@ async function reach(home: string, signal?: AbortSignal): Promise<Connection | u
   socket.setTimeout(0);
   if (signal?.aborted) hangUp();
   signal?.throwIfAborted();
-  if (silent) throw new UserError('the daemon does not respond', "end the process that runs afk's `daemon.cjs`", 1);
-  return greeting && { socket, greeting };
+  return silent ? 'stuck' : greeting && { socket, greeting };
+}
+
+/** Its requests are on disk and their hooks start another, so ending it loses nothing. Returns its pid. */
+async function endStuckDaemon(home: string): Promise<number> {
+  const daemon = readState<ProcessId>(daemonFile(home));
+  if (!daemon || !isRunning(daemon)) {
+    throw new UserError('the daemon does not respond', "end the process that runs afk's `daemon.cjs`", 1);
+  }
+  process.kill(daemon.pid, 'SIGKILL');
+  await pause(100);
+  return daemon.pid;
+}
+
+/** Returns the pid of the daemon if it had to be ended. */
+export async function endDaemonIfStuck(home: string, beforeEnding?: () => void): Promise<number | undefined> {
+  const connection = await greet(home);
+  if (connection !== 'stuck') return void connection?.socket.destroy();
+  beforeEnding?.();
+  return endStuckDaemon(home);
+}
+
+/** Undefined when no daemon listens, or no longer. */
+async function reach(home: string, signal?: AbortSignal): Promise<Connection | undefined> {
+  const connection = await greet(home, signal);
+  return connection === 'stuck' ? void (await endStuckDaemon(home)) : connection;
 }
 
 async function exchange({ socket, greeting }: Connection, message: Message, signal?: AbortSignal): Promise<unknown> {
@@ -58,9 +73,8 @@ async function exchange({ socket, greeting }: Connection, message: Message, sign
     if (greeting.protocol !== PROTOCOL_VERSION && message.op !== 'stop') {
       throw new UserError('the daemon belongs to another version of afk', 'run `afk daemon stop`', 1);
     }
-    const env = Object.fromEntries(TELEGRAM_VARIABLES.map((name) => [name, process.env[name]]));
-    writeLine(socket, { message, env } satisfies Envelope);
-    const response = (await readLine(socket)) as Response | undefined;
+    writeLine(socket, { message, env: channelVariables() } satisfies Envelope);
+    const response = (await readLine(socket)) as ResponseLine | undefined;
     signal?.throwIfAborted();
     if (!response) throw new ConnectionLost('the daemon stopped before it responded', 'try again', 1);
     if ('error' in response) throw new UserError(response.error, response.help, response.exitCode ?? 1);
@@ -106,16 +120,16 @@ async function reachOrStart(home: string, signal?: AbortSignal): Promise<Connect
  * Sends one message and returns its result. With `start`, a missing daemon is started and an outdated one replaced;
  * without, the result is undefined when none runs. Throws a `UserError` if the daemon fails or refuses.
  */
-export function callDaemon<Name extends Op>(
+export function callDaemon<Name extends Message['op']>(
   home: string,
-  message: Message<Name> & { op: Name },
+  message: Message & { op: Name },
   options: { start: true; signal?: AbortSignal },
-): Promise<Result<Name>>;
-export function callDaemon<Name extends Op>(
+): Promise<Responses[Name]>;
+export function callDaemon<Name extends Message['op']>(
   home: string,
-  message: Message<Name> & { op: Name },
+  message: Message & { op: Name },
   options: { start: boolean; signal?: AbortSignal },
-): Promise<Result<Name> | undefined>;
+): Promise<Responses[Name] | undefined>;
 export async function callDaemon(
   home: string,
   message: Message,

@@ -1,23 +1,25 @@
 import { chmodSync } from 'node:fs';
-import { answerRequest } from '../approval/answers.ts';
 import { Approvals } from '../approval/approvals.ts';
+import { inboxOf } from '../approval/inbox.ts';
+import type { Request } from '../approval/request.ts';
 import { abridged } from '../approval/store.ts';
+import { TERMINAL } from '../core/person.ts';
+import type { Environment } from '../core/session.ts';
 import { build } from '../installation.ts';
+import { configOrDefaults } from '../state/config.ts';
 import { statePath } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
 import { modeOf } from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';
-import { UserError } from '../user-error.ts';
 import { writeDebugLine } from './debug-log.ts';
 import type { DaemonStatus, Envelope } from './protocol.ts';
 import { type HandleHook, ResidentServer } from './resident-server.ts';
-import { settingsOf } from './settings.ts';
 import { listenOnSocket, type SocketServer } from './socket-server.ts';
-import { switchboardOf } from './switchboard.ts';
 import { TelegramLink } from './telegram-link.ts';
 
 export interface DaemonOptions {
   home: string;
+  env: Environment;
   handleHook: HandleHook;
   /** Called once everything is closed. */
   onStopped(): void;
@@ -25,8 +27,6 @@ export interface DaemonOptions {
 
 const IDLE_AFTER = 10 * 60_000;
 const LOOK_EVERY = 2000;
-/** Whoever approves in the terminal sees the whole of any command that afk can judge. */
-const LISTED_CHARACTERS = 70_000;
 
 /** Starting and stopping hold it, so that no two daemons ever poll, listen or write at once. */
 function lockOf(home: string): string {
@@ -35,7 +35,7 @@ function lockOf(home: string): string {
 
 export class Daemon {
   private readonly approvals: Approvals;
-  private readonly telegram: TelegramLink;
+  private readonly link: TelegramLink;
   private readonly resident: ResidentServer;
   private readonly startedAt = Date.now();
   private readonly timer = setInterval(() => this.lookAround(), LOOK_EVERY);
@@ -61,11 +61,11 @@ export class Daemon {
     private readonly options: DaemonOptions,
     private readonly server: SocketServer,
   ) {
-    const { home, handleHook } = options;
+    const { home, env, handleHook } = options;
     const log = (line: string): void => void (this.debug && writeDebugLine(home, line));
     this.approvals = new Approvals(home, log);
-    const switchboard = switchboardOf(this.approvals);
-    this.telegram = new TelegramLink({ home, switchboard, log, onChange: (line) => this.approvals.use(line) });
+    const inbox = inboxOf(this.approvals);
+    this.link = new TelegramLink({ home, env, inbox, log, onChange: (link) => this.approvals.use(link) });
     this.resident = new ResidentServer(home, (...request) => {
       this.neededAt = performance.now();
       return handleHook(...request);
@@ -83,10 +83,10 @@ export class Daemon {
     const close = async (): Promise<void> => {
       server.close();
       this.resident.close();
-      const abandoned = handOver ? [] : approvals.ledger.open();
-      for (const entry of abandoned) approvals.end(entry, { kind: 'undeliverable', why: 'the daemon was stopped' });
+      const outcome = { kind: 'undeliverable', why: 'the daemon was stopped' } as const;
+      for (const { id } of handOver ? [] : approvals.store.waiting()) approvals.apply(id, { kind: 'end', outcome });
       await approvals.suspend();
-      await this.telegram.close();
+      await this.link.close();
     };
     clearInterval(this.timer);
     // If ~/.afk has been removed, the lock would bring it back.
@@ -94,9 +94,9 @@ export class Daemon {
   }
 
   private async followSettings(env?: Envelope['env']): Promise<void> {
-    this.debug = settingsOf(this.options.home).config.debug;
+    this.debug = configOrDefaults(this.options.home).config.debug;
     await this.resident.follow();
-    await this.telegram.follow(env);
+    await this.link.follow(env);
   }
 
   private lookAround(): void {
@@ -108,21 +108,25 @@ export class Daemon {
   /** A live session needs it for the resident hook and, when away, for the bot's commands. */
   private isNeeded(): boolean {
     const { home } = this.options;
-    if (this.server.callers() > 0 || this.approvals.ledger.open().length > 0) return true;
+    if (this.server.callers() > 0 || this.approvals.store.waiting().length > 0) return true;
     return liveSessions(home).some(
-      (session) => this.resident.port !== undefined || (this.telegram.channel && modeOf(home, session) !== 'off'),
+      (session) => this.resident.port !== undefined || (this.link.channel && modeOf(home, session) !== 'off'),
     );
   }
 
+  private listed(): Request[] {
+    return this.approvals.store.waiting().filter(({ state }) => state.kind !== 'held');
+  }
+
   private status(): DaemonStatus {
-    const { channel, problem } = this.telegram;
-    const { ledger } = this.approvals;
-    const storage = ledger.problem && `the daemon could not write to ~/.afk: ${ledger.problem}`;
+    const { channel, problem } = this.link;
+    const { store } = this.approvals;
+    const storage = store.problem && `the daemon could not write to ~/.afk: ${store.problem}`;
     return {
       pid: process.pid,
       build,
       startedAt: this.startedAt,
-      waiting: ledger.open().filter(({ held }) => !held).length,
+      waiting: this.listed().length,
       channel: channel?.health() ?? (problem === undefined ? undefined : { ok: false, detail: problem }),
       residentPort: this.resident.port,
       problems: [storage, this.resident.problem].filter((each) => each !== undefined),
@@ -130,7 +134,7 @@ export class Daemon {
   }
 
   private async serve({ message, env }: Envelope, hangUp: AbortSignal): Promise<unknown> {
-    const { approvals, telegram } = this;
+    const { approvals, link } = this;
     if (message.op === 'stop') return this.stop(message.handOver === true);
     await this.followSettings(env);
     // The caller finds the connection closed, and turns to the next daemon.
@@ -140,22 +144,19 @@ export class Daemon {
       case 'status':
         return this.status();
       case 'ask':
-        return approvals.ask(message.ticket, hangUp);
-      case 'saw':
-        return approvals.saw(message.sighting);
+        return approvals.ask(message.request, message.call, hangUp);
+      case 'activity':
+        return approvals.follow(message.activity);
       case 'notify':
-        return telegram.channel?.notify(message.notice);
+        return link.channel?.notify(message.notice);
       case 'mode-changed':
         return { withdrawn: approvals.modeChanged(message.scope) };
       case 'pending':
-        return approvals.ledger
-          .open()
-          .flatMap(({ request, held }) => (held ? [] : abridged(request, LISTED_CHARACTERS)));
+        return this.listed().map(abridged);
       case 'answer':
-        return answerRequest(approvals, message.id, message.answer, { via: 'cli', name: message.name });
-      case 'telegram':
-        if (!telegram.channel) throw new UserError(telegram.problem ?? 'Telegram is not set up', 'run `afk setup`', 1);
-        return telegram.channel.control(message.message, hangUp);
+        return approvals.answer(message.id, message.answer, { via: TERMINAL, name: message.name });
+      case 'channel':
+        return link.control(message.message, hangUp);
     }
   }
 }

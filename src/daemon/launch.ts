@@ -1,10 +1,12 @@
 import { dirname, join } from 'node:path';
+import type { Environment } from '../core/session.ts';
 import { executable } from '../installation.ts';
+import { TOKEN_VARIABLES } from '../state/config-keys.ts';
 import { statePath } from '../state/files.ts';
 
 /** The daemon serves every session, so it keeps nothing of the one that started it, nor what a repository could set. */
 const NOT_INHERITED =
-  /^(ANTHROPIC_|CLAUDE_(CODE_|PID|PROJECT_DIR|PLUGIN_)|AFK_|TMUX|NODE_(OPTIONS|DEBUG|TLS_REJECT_UNAUTHORIZED)$|DEBUG$)/;
+  /^(ANTHROPIC_|CLAUDE_(CODE_|CONFIG_DIR|PID|PROJECT_DIR|PLUGIN_)|AFK_|TMUX|NODE_(OPTIONS|DEBUG|TLS_REJECT_UNAUTHORIZED)$|DEBUG$)/;
 
 /** Starts a daemon that outlives this process. `failure` gives the cause once it has exited with an error. */
 export async function launchDaemon(home: string): Promise<{ failure(): string | undefined }> {
@@ -31,4 +33,9 @@ export async function launchDaemon(home: string): Promise<{ failure(): string | 
   });
   child.unref();
   return { failure: () => failure };
+}
+
+/** The channel's credentials in this process's environment, which go along with every message. */
+export function channelVariables(): Environment {
+  return Object.fromEntries(TOKEN_VARIABLES.map((name) => [name, process.env[name]]));
 }

@@ -1,19 +1,46 @@
-import { statSync } from 'node:fs';
-import type { AnswerResult, ChannelHealth } from '../approval/channel.ts';
-import type { Answer, Notice, Outcome, Request } from '../approval/request.ts';
-import type { Sighting, Ticket } from '../approval/ticket.ts';
-import { executable } from '../installation.ts';
-import type { ModeScope } from '../state/modes.ts';
+import * as z from 'zod/mini';
+import type { ChannelHealth } from '../approval/channel.ts';
+import type { AnswerResult } from '../approval/outcome.ts';
+import {
+  activitySchema,
+  answerSchema,
+  noticeSchema,
+  type Outcome,
+  type Request,
+  requestSchema,
+} from '../approval/request.ts';
+import type { Call } from '../core/action.ts';
+import { isObject } from '../text/json.ts';
+import { UserError } from '../user-error.ts';
 
-// A connection carries three lines of JSON: the daemon's greeting, one message, and its response.
+const someText = z.optional(z.string());
 
-export const PROTOCOL_VERSION = 1;
+const message = z.discriminatedUnion('op', [
+  z.object({ op: z.literal('status') }),
+  z.object({ op: z.literal('pending') }),
+  /** With `handOver`, waiting requests are kept for the next daemon. */
+  z.object({ op: z.literal('stop'), handOver: z.optional(z.boolean()) }),
+  /** The response comes when the request ends. Closing the connection withdraws it. */
+  z.object({ op: z.literal('ask'), request: requestSchema, call: z.optional(z.custom<Call>(isObject)) }),
+  z.object({ op: z.literal('activity'), activity: activitySchema }),
+  z.object({ op: z.literal('notify'), notice: noticeSchema }),
+  z.object({ op: z.literal('mode-changed'), scope: z.object({ session: someText, project: someText }) }),
+  /** From the terminal, by the user of that name. */
+  z.object({ op: z.literal('answer'), id: z.string(), answer: answerSchema, name: z.string() }),
+  /** For the channel itself, such as pairing. */
+  z.object({ op: z.literal('channel'), message: z.unknown() }),
+]);
 
-export interface Greeting {
-  protocol: number;
-  pid: number;
-  build: string;
-  installedAt: number;
+/** `env` has the sender's credentials for the channel, which a daemon that was started without them needs. */
+const envelope = z.object({ message, env: z.optional(z.record(z.string(), someText)) });
+
+export type Envelope = z.infer<typeof envelope>;
+export type Message = Envelope['message'];
+
+export function parseEnvelope(value: unknown): Envelope {
+  const parsed = envelope.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new UserError(`the daemon does not understand \`${parsed.error.issues[0]?.path.join('.') || 'this'}\``);
 }
 
 export interface DaemonStatus {
@@ -21,7 +48,7 @@ export interface DaemonStatus {
   build: { version: string; id: string };
   startedAt: number;
   waiting: number;
-  /** Absent when Telegram is not set up. */
+  /** Absent when none is set up. */
   channel?: ChannelHealth;
   /** The port of the resident hook, while it listens. */
   residentPort?: number;
@@ -29,33 +56,11 @@ export interface DaemonStatus {
   problems: string[];
 }
 
-interface Operations {
-  status: { takes: object; gives: DaemonStatus };
-  /** With `handOver`, waiting requests are kept for the next daemon. */
-  stop: { takes: { handOver?: boolean }; gives: null };
-  /** Responds when the request ends. Closing the connection withdraws it. */
-  ask: { takes: { ticket: Ticket }; gives: Outcome };
-  saw: { takes: { sighting: Sighting }; gives: null };
-  notify: { takes: { notice: Notice }; gives: null };
-  'mode-changed': { takes: { scope: ModeScope }; gives: { withdrawn: number } };
-  pending: { takes: object; gives: Request[] };
-  answer: { takes: { id: string; answer: Answer; name: string }; gives: AnswerResult };
-  telegram: { takes: { message: unknown }; gives: unknown };
-}
-
-export type Op = keyof Operations;
-export type Message<Name extends Op = Op> = { [Each in Name]: { op: Each } & Operations[Each]['takes'] }[Name];
-export type Result<Name extends Op> = Operations[Name]['gives'];
-
-export interface Envelope {
-  message: Message;
-  /** The sender's Telegram variables, which a daemon started without them needs. */
-  env?: Record<string, string | undefined>;
-}
-
-export type Response = { result: unknown } | { error: string; help?: string; exitCode?: 1 | 2 };
-
-/** Of two different builds, the one installed later runs the daemon, so they never take turns replacing each other. */
-export function installedAt(): number {
-  return statSync(executable, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+/** What the daemon responds to each message. */
+export interface Responses extends Record<Message['op'], unknown> {
+  status: DaemonStatus;
+  pending: Request[];
+  ask: Outcome;
+  'mode-changed': { withdrawn: number };
+  answer: AnswerResult;
 }

@@ -1,6 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
+import type { ResidentEndpoint } from '../agents/claude/install/wiring.ts';
 import { readState, statePath, writeState } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
 import { UserError } from '../user-error.ts';
@@ -9,12 +10,6 @@ import { callDaemon } from './client.ts';
 export interface Resident {
   port: number;
   secret: string;
-}
-
-export interface ResidentEndpoint {
-  url: string;
-  headers: Record<string, string>;
-  allowedEnvVars: string[];
 }
 
 export const LOOPBACK = '127.0.0.1';

@@ -1,8 +1,11 @@
+import { type ChildProcess, spawn } from 'node:child_process';
 import { timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
-import type { Reply } from '../agents/claude/answer.ts';
-import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../agents/claude/payload.ts';
+import { dirname, join } from 'node:path';
+import type { Reply } from '../agents/agent.ts';
+import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../agents/agent.ts';
+import { executable } from '../installation.ts';
 import { messageOf } from '../user-error.ts';
 import { LOOPBACK, RESIDENT_PATH, type Resident, readResident, VARIABLE_HEADERS } from './resident-endpoint.ts';
 
@@ -71,7 +74,7 @@ function serve(request: IncomingMessage, response: ServerResponse, resident: Res
 
 /** Answers Claude Code's `http` hook, for as long as the resident hook is installed. */
 export class ResidentServer {
-  private listening?: Resident & { server: Server };
+  private listening?: Resident & { server: Server; watchdog: ChildProcess };
   private following: Promise<void> = Promise.resolve();
   problem?: string;
 
@@ -92,6 +95,7 @@ export class ResidentServer {
 
   close(): void {
     this.listening?.server.close();
+    this.listening?.watchdog.kill();
     this.listening = undefined;
   }
 
@@ -107,7 +111,14 @@ export class ResidentServer {
     );
     try {
       await once(server.listen(resident.port, LOOPBACK), 'listening');
-      this.listening = { ...resident, server };
+      const script = join(dirname(executable), 'watchdog.cjs');
+      const watchdog = spawn(process.execPath, [script, this.home], {
+        stdio: ['pipe', 'ignore', 'ignore'],
+        detached: true,
+        windowsHide: true,
+      });
+      watchdog.on('error', () => {});
+      this.listening = { ...resident, server, watchdog };
     } catch (error) {
       this.problem = `the resident hook cannot listen: ${messageOf(error)}`;
     }

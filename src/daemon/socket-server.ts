@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { chmodSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { build } from '../installation.ts';
+import { writeState } from '../state/files.ts';
+import { processId } from '../state/process.ts';
 import { isUserError, messageOf } from '../user-error.ts';
-import { parseEnvelope } from './envelope-schema.ts';
-import { readLine, writeLine } from './lines.ts';
-import { type Envelope, type Greeting, installedAt, PROTOCOL_VERSION, type Response } from './protocol.ts';
-import { socketPath } from './socket-path.ts';
+import type { Greeting, ResponseLine } from './connection.ts';
+import { daemonFile, installedAt, PROTOCOL_VERSION, readLine, socketPath, writeLine } from './connection.ts';
+import { type Envelope, parseEnvelope } from './protocol.ts';
 
 const MESSAGE_WITHIN = 30_000;
 
@@ -30,7 +31,7 @@ function isAnswered(path: string): Promise<boolean> {
   });
 }
 
-async function respond(socket: Socket, serve: Serve): Promise<Response | undefined> {
+async function respond(socket: Socket, serve: Serve): Promise<ResponseLine | undefined> {
   const hangUp = new AbortController();
   socket.on('close', () => hangUp.abort());
   try {
@@ -67,6 +68,7 @@ export async function listenOnSocket(home: string, serve: Serve): Promise<Socket
   });
   await once(server.listen(path), 'listening');
   if (isFile) chmodSync(path, 0o600);
+  writeState(daemonFile(home), processId(process.pid));
   const inode = (): number | undefined => (isFile ? statSync(path, { throwIfNoEntry: false })?.ino : 0);
   const own = inode();
   const isReachable = (): boolean => inode() === own;

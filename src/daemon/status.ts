@@ -3,15 +3,47 @@ import { findInstalls } from '../agents/claude/install/install.ts';
 import type { Workspace } from '../core/session.ts';
 import { livePolicy } from '../policy/cache/live-policy.ts';
 import { auditFile } from '../state/audit/log.ts';
+import { configOrDefaults, hasChannel } from '../state/config.ts';
 import { errorCode, readState, statePath } from '../state/files.ts';
-import { isEverywhere, type Mode, type ModeSetting, modeOf, modeSettings, modesFile } from '../state/modes.ts';
+import {
+  isEverywhere,
+  type Mode,
+  type ModeScope,
+  type ModeSetting,
+  modeOf,
+  modeSettings,
+  modesFile,
+  setMode,
+} from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';
 import { plural, visibleLine } from '../text/visible.ts';
 import { messageOf } from '../user-error.ts';
 import { callDaemon } from './client.ts';
 import type { DaemonStatus } from './protocol.ts';
-import { isTelegramSetUp, settingsOf } from './settings.ts';
-import { meaningOf } from './switch-mode.ts';
+
+export function meaningOf(mode: Mode, hasTelegram: boolean): string {
+  if (mode === 'off') return 'questions stay in the terminal';
+  if (mode === 'readonly') return 'questions stay in the terminal, and your phone gets notices';
+  return hasTelegram ? 'questions go to your phone' : 'questions wait in `afk pending`';
+}
+
+/** Stores the mode and has the daemon act on it. Returns what to tell the user; `where` names the scope. */
+export async function switchMode(home: string, mode: Mode, scope: ModeScope, where: string): Promise<string[]> {
+  await setMode(home, mode, scope);
+  const { config, problem } = configOrDefaults(home);
+  const hasTelegram = hasChannel(config);
+  const lines = [`afk is ${mode} ${where}: ${meaningOf(mode, hasTelegram)}.`];
+  if (problem) lines.push(`Telegram cannot be used: ${problem}`);
+  else if (mode !== 'off' && !hasTelegram) lines.push('Run `afk setup` to connect your phone.');
+  try {
+    // Started now, the daemon answers the bot's commands.
+    const result = await callDaemon(home, { op: 'mode-changed', scope }, { start: mode !== 'off' && hasTelegram });
+    if (result?.withdrawn) lines.push(`Withdrew ${plural(result.withdrawn, 'waiting request')}.`);
+  } catch (error) {
+    lines.push(`The daemon was not told: ${messageOf(error)}.`);
+  }
+  return lines;
+}
 
 export interface Status {
   /** In the folder or session that was asked about. */
@@ -49,7 +81,7 @@ export async function gatherStatus(place: Workspace & { sessionId?: string }): P
     (error) => ({ daemon: undefined, failure: messageOf(error) }),
   );
   const policy = await livePolicy(place);
-  const { config, problem } = settingsOf(home);
+  const { config, problem } = configOrDefaults(home);
   const sessions = liveSessions(home);
   const { daemon, failure } = await asked;
   const channelProblem = daemon?.channel?.ok === false ? daemon.channel.detail : undefined;
@@ -69,7 +101,7 @@ export async function gatherStatus(place: Workspace & { sessionId?: string }): P
     ),
     installs: findInstalls(place).map(({ scope, path }) => ({ scope, path })),
     rulesWaitingForTrust: policy.waiting,
-    telegram: { setUp: isTelegramSetUp(config), ...daemon?.channel },
+    telegram: { setUp: hasChannel(config), ...daemon?.channel },
     daemon: daemon ?? null,
     sessions: sessions.length,
     problems: [...new Set(problems)].filter((each) => each !== undefined),

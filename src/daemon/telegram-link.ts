@@ -1,34 +1,43 @@
-import type { Line } from '../approval/cards.ts';
-import type { Switchboard } from '../approval/channel.ts';
+import type { ChannelLink, Inbox } from '../approval/channel.ts';
 import type { TelegramChannel } from '../channels/telegram/channel.ts';
-import { messageOf } from '../user-error.ts';
-import { TELEGRAM_VARIABLES } from './client.ts';
+import type { Environment } from '../core/session.ts';
+import { configOrDefaults, hasChannel } from '../state/config.ts';
+import { TOKEN_VARIABLES } from '../state/config-keys.ts';
+import { messageOf, UserError } from '../user-error.ts';
 import type { Envelope } from './protocol.ts';
-import { isTelegramSetUp, settingsOf } from './settings.ts';
 
 interface Wiring {
   home: string;
-  switchboard: Switchboard;
+  env: Environment;
+  inbox: Inbox;
   log(line: string): void;
-  onChange(line: Line): void;
+  onChange(link: ChannelLink): void;
 }
 
 /** Holds the one Telegram channel, and opens it anew when its settings change. */
-export class TelegramLink implements Line {
+export class TelegramLink implements ChannelLink {
   channel?: TelegramChannel;
   problem?: string;
-  private readonly env = { ...process.env };
+  private readonly env: Environment;
   private openedWith?: string;
   private following: Promise<void> = Promise.resolve();
   private closed = false;
 
-  constructor(private readonly wiring: Wiring) {}
+  constructor(private readonly wiring: Wiring) {
+    this.env = { ...wiring.env };
+  }
 
   /** `env` is a caller's: the daemon may have been started by a process that had no token in its own. */
   follow(env: Envelope['env'] = {}): Promise<void> {
-    for (const name of TELEGRAM_VARIABLES) if (!this.channel && env[name]) this.env[name] = env[name];
+    for (const name of TOKEN_VARIABLES) if (!this.channel && env[name]) this.env[name] = env[name];
     this.following = this.following.then(() => this.match());
     return this.following;
+  }
+
+  /** Pairing and test cards, which have to go through the one poller. */
+  control(message: unknown, signal: AbortSignal): Promise<unknown> {
+    if (!this.channel) throw new UserError(this.problem ?? 'Telegram is not set up', 'run `afk setup`', 1);
+    return this.channel.control(message, signal);
   }
 
   async close(): Promise<void> {
@@ -38,10 +47,10 @@ export class TelegramLink implements Line {
   }
 
   private async match(): Promise<void> {
-    const { home, switchboard, log, onChange } = this.wiring;
-    const { config, problem } = settingsOf(home);
+    const { home, inbox, log, onChange } = this.wiring;
+    const { config, problem } = configOrDefaults(home);
     const { telegram_bot_token, telegram_token_sha256, telegram_api_root, telegram_proxy } = config;
-    const variables = TELEGRAM_VARIABLES.map((name) => this.env[name]);
+    const variables = TOKEN_VARIABLES.map((name) => this.env[name]);
     const settings =
       problem ?? [telegram_bot_token, telegram_token_sha256, telegram_api_root, telegram_proxy, variables].join();
     // A slip in an editor does not take down a channel that works.
@@ -53,10 +62,10 @@ export class TelegramLink implements Line {
     this.problem = problem;
     onChange({});
     await previous?.stop();
-    if (isTelegramSetUp(config)) {
+    if (hasChannel(config)) {
       try {
         const { openTelegram } = await import('../channels/telegram/channel.ts');
-        this.channel = openTelegram({ home, env: this.env, switchboard, log });
+        this.channel = openTelegram({ home, env: this.env, inbox, log });
       } catch (error) {
         this.problem = messageOf(error);
       }

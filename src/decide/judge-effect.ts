@@ -1,128 +1,150 @@
-import { type Effect, type RunEffect, UNKNOWN } from '../core/effect.ts';
-import type { Basis, Finding, RuleLabel, Verdict } from '../core/verdict.ts';
-import { lastSegment } from './match/wildcard.ts';
+import { type Effect, UNKNOWN } from '../core/effect.ts';
+import type { Basis, Finding, Verdict } from '../core/verdict.ts';
 import type { Hit } from './matching-rules.ts';
 import type { Policy } from './policy.ts';
 import type { RuleTerms } from './rule.ts';
 
-/** A finding, with the rules behind its labels. */
+/** All that the verdict on one effect depends on, besides the policy's settings. */
+export interface Evidence {
+  effect: Effect;
+  /** The rules that match the effect itself. */
+  hits: Hit[];
+  /** The allows and asks on its tool or its command, which cover it too. */
+  covering: Hit[];
+  /** Whether it needs a rule to go ahead. */
+  risky: boolean;
+  /** False for a tool that `intercept_matcher` leaves out. */
+  intercepted: boolean;
+  /** The user has told the agent to run only what is expressly allowed, which a preset's allow is not. */
+  needsWrittenAllow: boolean;
+}
+
+/** A finding, with the rules that set the terms of its question. */
 export interface Ruling {
   finding: Finding;
   rules: RuleTerms[];
 }
 
-export interface Evidence {
-  effect: Effect;
-  /** The rules that match the effect. */
-  hits: Hit[];
-  /** The allows and asks of its tool or command that extend to it. */
-  vouchers: Hit[];
-  /** Whether it needs a rule to go ahead. */
-  risky: boolean;
-  /** False for a tool that `intercept_matcher` leaves out. */
-  intercepted: boolean;
+/** The evidence, with its rules sorted by the part that they play. */
+interface Case extends Evidence {
+  policy: Policy;
+  /** Every allow that matches or covers the effect, in force or not. */
+  allows: Hit[];
+  /** The allows that let it go ahead. */
+  granting: Hit[];
+  /** The asks that match it, and the denies that an unknown word could make match, less those that are overridden. */
+  asks: Hit[];
+  /** The asks on its tool or its command. */
+  coveringAsks: Hit[];
 }
 
-function builtIn(id: string): RuleTerms {
-  const label: RuleLabel = { id, action: 'ask-remote', layer: 'guard', file: 'afk', line: 0, preset: false };
-  return { label };
+/** The first of these steps that has something to say decides. */
+export function judgeEffect(policy: Policy, evidence: Evidence): Ruling {
+  const each = caseOf(policy, evidence);
+  return denied(each) ?? unknowable(each) ?? offTheAllowlist(each) ?? asked(each) ?? allowed(each) ?? unmatched(each);
 }
 
 export function isAllow({ rule }: Hit): boolean {
   return rule.label.action === 'allow';
 }
 
-export function canVouch({ rule, certain }: Hit): boolean {
-  return certain && rule.label.action !== 'deny';
-}
-
-/** The written rules on a command that extend to an effect that it causes. */
-export function vouchersFrom(cause: RunEffect, hits: Hit[], effect: Effect): Hit[] {
-  const written = hits.filter((hit) => canVouch(hit) && !hit.rule.label.preset);
-  if (effect.kind !== 'run' || effect.interpreted || (effect.altered && !cause.wrapper)) return written;
-  // `xargs *` must not vouch for whatever xargs starts; `npx prisma *` names it.
-  const namesProgram = (word: unknown): boolean =>
-    typeof word === 'string' && lastSegment(word).split('@')[0] === effect.program;
-  return written.filter(({ matchers }) =>
-    matchers.some((matcher) => matcher.kind === 'command' && matcher.words.some(namesProgram)),
-  );
-}
-
-export function judgeEffect(policy: Policy, evidence: Evidence): Ruling {
-  const { effect, hits, vouchers } = evidence;
-  const ruling = (verdict: Verdict, basis: Basis, rules: RuleTerms[], reason?: string): Ruling => {
-    // Written rules come first: their reasons are the team's own words.
-    const sorted = rules.length > 1 ? rules.toSorted((a, b) => +a.label.preset - +b.label.preset) : rules;
-    const labels = sorted.map((rule) => rule.label);
-    const why = reason ?? labels.find((label) => label.reason)?.reason ?? '';
-    return { finding: { effect, verdict, basis, rules: labels, reason: why }, rules: sorted };
-  };
-
-  const denies = hits.filter((hit) => hit.certain && hit.rule.label.action === 'deny');
-  if (denies.length > 0) return ruling('deny', 'rule', rulesOf(denies));
-
-  const allows = [...hits, ...vouchers].filter(isAllow);
-  const askedWith = vouchers.filter((hit) => !isAllow(hit));
-  const inForce = allows.filter(({ rule }) => !rule.dormant && !rule.yields);
-  const allowed = inForce.length > 0 && clearsFences(policy, inForce);
+function caseOf(policy: Policy, evidence: Evidence): Case {
+  const { hits, covering } = evidence;
+  const allows = [...hits, ...covering].filter(isAllow);
+  const inForce = allows.filter(({ rule }) => !rule.dormant && !rule.leavesToAgent);
+  const granting = isOnEveryAllowlist(policy, inForce) ? inForce : [];
   const restrictions = hits.filter((hit) => !isAllow(hit));
-  const asks = withoutOverridden(restrictions, allowed ? [...inForce, ...restrictions] : restrictions);
-  const fenced = policy.unmatched === 'deny';
-
-  const unknown = whatIsUnknown(effect);
-  if (unknown) {
-    const rules = [builtIn(effect.kind === 'opaque' ? 'afk.opaque' : 'afk.unknown-path'), ...rulesOf(asks)];
-    const denied = fenced && (effect.kind === 'opaque' || !clearsFences(policy, [...allows, ...asks, ...askedWith]));
-    return ruling(denied ? 'deny' : 'ask-remote', 'unknowable', rules, unknown);
-  }
-  const certain = asks.filter((hit) => hit.certain);
-  const shutOut = fenced && evidence.risky && !clearsFences(policy, [...allows, ...certain, ...askedWith]);
-  if (shutOut) return ruling('deny', 'unmatched', [], 'no rule allows this, and the policy sets `unmatched: deny`');
-  if (certain.length > 0) {
-    return { ...ruling('ask-remote', 'rule', rulesOf(certain)), rules: rulesOf(asks) };
-  }
-  if (asks.length > 0) {
-    return ruling('ask-remote', 'possible', rulesOf(asks), 'a value that is only known at run time could match a rule');
-  }
-  if (allowed) {
-    const own = inForce.filter((hit) => hits.includes(hit));
-    return own.length > 0 ? ruling('allow', 'rule', rulesOf(own)) : ruling('allow', 'covered', rulesOf(inForce));
-  }
-
-  if (!evidence.risky) return ruling('pass', 'unmatched', [], 'no rule matches, and it changes nothing');
-  // It is part of what that rule asks about, so that rule's timeout is the one that counts.
-  if (askedWith.length > 0) return ruling('ask-remote', 'covered', rulesOf(askedWith));
-  const [problem] = policy.problems;
-  if (problem) return ruling('ask-remote', 'broken-policy', [builtIn('afk.broken-policy')], problem);
-  const yielding = allows.filter(({ rule }) => rule.yields && !rule.dormant);
-  if (!fenced && yielding.length > 0) return ruling('pass', 'rule', rulesOf(yielding), 'left to Claude Code');
-  const verdict = !fenced && (policy.unmatched === 'pass' || !evidence.intercepted) ? 'pass' : 'ask-remote';
-  return ruling(verdict, 'unmatched', [], whyUnmatched(effect, allows));
+  const asks = restrictions.filter((hit) => !isOverridden(hit, [...granting, ...restrictions]));
+  return { ...evidence, policy, allows, granting, asks, coveringAsks: covering.filter((hit) => !isAllow(hit)) };
 }
 
-function rulesOf(hits: Hit[]): RuleTerms[] {
-  return hits.map((hit) => hit.rule).filter((rule, index, all) => all.indexOf(rule) === index);
+/** Only a preset's ask can be overridden, and not if the managed layer extends that preset. */
+function isOverridden({ rule: { label, binding } }: Hit, others: Hit[]): boolean {
+  if (!label.preset || label.action !== 'ask-remote' || binding) return false;
+  return others.some(({ rule, certain }) => certain && rule.overrides?.includes(label.id));
 }
 
-function clearsFences(policy: Policy, hits: Hit[]): boolean {
-  return hits.reduce((cleared, { rule }) => cleared | (rule.fences ?? 0), 0) === policy.fences;
+/** Each file that sets `unmatched: deny` has to accept one of these rules. */
+function isOnEveryAllowlist({ allowlists }: Policy, hits: Hit[]): boolean {
+  return allowlists.every((file) => hits.some(({ rule }) => rule.acceptedBy?.includes(file)));
 }
 
-function withoutOverridden(restrictions: Hit[], overriders: Hit[]): Hit[] {
-  return restrictions.filter(({ rule: { label, binding } }) => {
-    const canYield = label.preset && label.action === 'ask-remote' && !binding;
-    return !(canYield && overriders.some(({ rule, certain }) => certain && rule.overrides?.includes(label.id)));
-  });
+function denied({ effect, hits }: Case): Ruling | undefined {
+  const denies = hits.filter(({ certain, rule }) => certain && rule.label.action === 'deny');
+  return denies.length > 0 ? ruling(effect, 'deny', 'rule', rulesOf(denies)) : undefined;
 }
 
-function whatIsUnknown(effect: Effect): string | undefined {
-  if (effect.kind === 'opaque') return effect.reason;
+/** What cannot be known is never allowed. An allowlist denies it, unless it names the command whose path is unknown. */
+function unknowable({ effect, policy, allows, asks, coveringAsks }: Case): Ruling | undefined {
+  if (effect.kind === 'opaque') {
+    const verdict = policy.unmatched === 'deny' ? 'deny' : 'ask-remote';
+    return ruling(effect, verdict, 'unknowable', [builtIn('afk.opaque'), ...rulesOf(asks)], effect.reason);
+  }
   if ((effect.kind !== 'write' && effect.kind !== 'delete') || !effect.path.includes(UNKNOWN)) return undefined;
-  return `it ${effect.kind}s a path that is only known at run time`;
+  const verdict = isOnEveryAllowlist(policy, [...allows, ...asks, ...coveringAsks]) ? 'ask-remote' : 'deny';
+  const reason = `it ${effect.kind}s a path that is only known at run time`;
+  return ruling(effect, verdict, 'unknowable', [builtIn('afk.unknown-path'), ...rulesOf(asks)], reason);
+}
+
+function offTheAllowlist({ effect, policy, risky, allows, asks, coveringAsks }: Case): Ruling | undefined {
+  const naming = [...allows, ...asks.filter(({ certain }) => certain), ...coveringAsks];
+  if (!risky || isOnEveryAllowlist(policy, naming)) return undefined;
+  return ruling(effect, 'deny', 'unmatched', [], 'no rule allows this, and the policy sets `unmatched: deny`');
+}
+
+function asked({ effect, asks }: Case): Ruling | undefined {
+  const certain = asks.filter((hit) => hit.certain);
+  // A rule that only might match is not named as the cause, but its timeout and approvers still hold.
+  if (certain.length > 0) return { ...ruling(effect, 'ask-remote', 'rule', rulesOf(certain)), rules: rulesOf(asks) };
+  if (asks.length === 0) return undefined;
+  const reason = 'a value that is only known at run time could match a rule';
+  return ruling(effect, 'ask-remote', 'possible', rulesOf(asks), reason);
+}
+
+function allowed({ effect, hits, granting, needsWrittenAllow }: Case): Ruling | undefined {
+  if (granting.length === 0) return undefined;
+  if (needsWrittenAllow && granting.every(({ rule }) => rule.label.preset)) {
+    return ruling(effect, 'pass', 'rule', rulesOf(granting), 'only a preset allows it, so the permission mode decides');
+  }
+  const own = granting.filter((hit) => hits.includes(hit));
+  if (own.length > 0) return ruling(effect, 'allow', 'rule', rulesOf(own));
+  return ruling(effect, 'allow', 'covered', rulesOf(granting));
+}
+
+function unmatched({ effect, policy, risky, intercepted, allows, coveringAsks }: Case): Ruling {
+  if (!risky) return ruling(effect, 'pass', 'unmatched', [], 'no rule matches, and it changes nothing');
+  // It is part of what that rule asks about, so that rule's timeout is the one that counts.
+  if (coveringAsks.length > 0) return ruling(effect, 'ask-remote', 'covered', rulesOf(coveringAsks));
+  const [problem] = policy.problems;
+  if (problem) return ruling(effect, 'ask-remote', 'broken-policy', [builtIn('afk.broken-policy')], problem);
+
+  const mayPass = policy.unmatched !== 'deny';
+  const leaving = allows.filter(({ rule }) => rule.leavesToAgent && !rule.dormant);
+  if (mayPass && leaving.length > 0) return ruling(effect, 'pass', 'rule', rulesOf(leaving), 'left to Claude Code');
+  const passes = mayPass && (policy.unmatched === 'pass' || !intercepted);
+  return ruling(effect, passes ? 'pass' : 'ask-remote', 'unmatched', [], whyUnmatched(effect, allows));
 }
 
 function whyUnmatched(effect: Effect, allows: Hit[]): string {
   const dormant = allows.find(({ rule }) => rule.dormant);
   if (dormant) return `the rule \`${dormant.rule.label.id}\` would allow this once you run \`afk trust\``;
+  if (effect.kind === 'tool' && effect.action.kind === 'unknown') return 'afk does not know what this tool does';
   return effect.altered ? `no allow applies: ${effect.altered}` : 'no rule matches';
+}
+
+/** Without a `reason`, the first rule that has one gives it. */
+function ruling(effect: Effect, verdict: Verdict, basis: Basis, rules: RuleTerms[], reason?: string): Ruling {
+  // Written rules come first: their reasons are the team's own words.
+  const sorted = rules.toSorted((a, b) => Number(a.label.preset) - Number(b.label.preset));
+  const labels = sorted.map((rule) => rule.label);
+  const why = reason ?? labels.find((label) => label.reason)?.reason ?? '';
+  return { finding: { effect, verdict, basis, rules: labels, reason: why }, rules: sorted };
+}
+
+function rulesOf(hits: Hit[]): RuleTerms[] {
+  return [...new Set(hits.map((hit) => hit.rule))];
+}
+
+function builtIn(id: string): RuleTerms {
+  return { label: { id, action: 'ask-remote', layer: 'guard', file: 'afk', line: 0, preset: false } };
 }

@@ -1,61 +1,81 @@
 import type { Call } from '../core/action.ts';
-import type { Effect, ToolEffect } from '../core/effect.ts';
+import type { Effect, RunEffect, ToolEffect } from '../core/effect.ts';
 import type { Decision, Verdict } from '../core/verdict.ts';
 import { reasonOf } from './explain.ts';
-import { canVouch, isAllow, judgeEffect, type Ruling, vouchersFrom } from './judge-effect.ts';
+import { isAllow, judgeEffect, type Ruling } from './judge-effect.ts';
+import { lastSegment } from './match/wildcard.ts';
 import { type Circumstances, type Hit, matchingRules } from './matching-rules.ts';
 import type { Policy } from './policy.ts';
 import { questionOf } from './question.ts';
 
 export const STRICTEST_FIRST: readonly Verdict[] = ['deny', 'ask-remote', 'pass', 'allow'];
 
+/** The rules that match each effect. */
+type Hits = Map<Effect, Hit[]>;
+
 /** The verdict on a call's effects, of which the `tool` effect is the first. Pure. */
 export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Decision {
-  const hits = new Map<Effect, Hit[]>();
-  let notify = false;
-  for (const effect of effects) {
-    const own = matchingRules(policy, effect, circumstances);
-    notify ||= own.some(({ rule, certain }) => certain && rule.notify);
-    hits.set(effect, own);
-  }
-  const [call] = effects;
-  const typed = call as ToolEffect;
-  const toolRules = (call && hits.get(call)?.filter(canVouch)) ?? [];
-  const intercepted = isIntercepted(policy, typed);
-
-  const commandRules = (effect: Effect): Hit[] => {
-    const { cause } = effect;
-    return cause ? vouchersFrom(cause, commandRules(cause).concat(hits.get(cause) ?? []), effect) : [];
-  };
-  const rulings: Ruling[] = [];
-  for (const [effect, own] of hits) {
-    const isFrame = effect.kind === 'tool' ? effects.length > 1 : effect.kind === 'run' && effect.wrapper;
-    if (isFrame && own.every(isAllow)) continue;
-    const changesThings =
-      effect.kind === 'tool' ? ['mcp', 'unknown'].includes(typed.action.kind) : effect.kind !== 'read';
-    const ruling = judgeEffect(policy, {
-      effect,
-      hits: own,
-      vouchers: effect === call ? [] : toolRules.concat(commandRules(effect)),
-      risky: !isFrame && (changesThings || (intercepted === true && isWholeCall(effect, typed))),
-      intercepted: intercepted ?? true,
-    });
-    if (!isFrame || ruling.finding.basis !== 'unmatched') rulings.push(ruling);
-  }
-
+  const hits: Hits = new Map(effects.map((effect) => [effect, matchingRules(policy, effect, circumstances)]));
+  const rulings = rulingsOn(policy, hits, circumstances);
   const verdict = STRICTEST_FIRST.find((each) => rulings.some(({ finding }) => finding.verdict === each)) ?? 'pass';
   const deciding = rulings.filter(({ finding }) => finding.verdict === verdict);
   const findings = deciding.map(({ finding }) => finding);
-  const rules: string[] = [];
-  for (const finding of findings) for (const { id } of finding.rules) if (!rules.includes(id)) rules.push(id);
+  const rules = [...new Set(findings.flatMap((finding) => finding.rules.map(({ id }) => id)))];
   return {
     verdict,
     rules,
     reason: verdict === 'allow' ? `allowed by ${rules.join(', ')}` : reasonOf(findings, policy),
     findings: rulings.map(({ finding }) => finding),
     question: verdict === 'ask-remote' ? questionOf(policy, deciding) : undefined,
-    notify,
+    notify: [...hits.values()].some((own) => own.some(({ rule, certain }) => certain && rule.notify)),
   };
+}
+
+function rulingsOn(policy: Policy, hits: Hits, { permissionMode }: Circumstances): Ruling[] {
+  const call = hits.keys().next().value as ToolEffect;
+  const toolRules = hits.get(call)?.filter(canCover) ?? [];
+  const intercepted = isIntercepted(policy, call);
+  const rulings: Ruling[] = [];
+  for (const [effect, own] of hits) {
+    // A wrapper, or a tool that has further effects, does nothing itself. It counts only if a rule objects to it.
+    const isWrapper = effect === call ? hits.size > 1 : effect.kind === 'run' && effect.wrapper;
+    if (isWrapper && own.every(isAllow)) continue;
+    const ruling = judgeEffect(policy, {
+      effect,
+      hits: own,
+      covering: effect === call ? [] : [...toolRules, ...rulesOfCauses(effect, hits)],
+      risky: !isWrapper && (changesThings(effect) || (intercepted === true && isWholeCall(effect, call))),
+      intercepted: intercepted ?? true,
+      needsWrittenAllow: permissionMode === 'dontAsk',
+    });
+    if (!isWrapper || ruling.finding.basis !== 'unmatched') rulings.push(ruling);
+  }
+  return rulings;
+}
+
+function changesThings(effect: Effect): boolean {
+  if (effect.kind === 'tool') return effect.action.kind === 'mcp' || effect.action.kind === 'unknown';
+  return effect.kind !== 'read';
+}
+
+function canCover({ rule, certain }: Hit): boolean {
+  return certain && rule.label.action !== 'deny';
+}
+
+/** The written allows and asks that reach an effect from the command that causes it, and from that command's causes. */
+function rulesOfCauses(effect: Effect, hits: Hits): Hit[] {
+  const { cause } = effect;
+  if (!cause) return [];
+  const onCause = [...rulesOfCauses(cause, hits), ...(hits.get(cause) ?? [])];
+  const written = onCause.filter((hit) => canCover(hit) && !hit.rule.label.preset);
+  if (effect.kind !== 'run' || effect.interpreted || (effect.altered && !cause.wrapper)) return written;
+  return written.filter((hit) => namesProgram(hit, effect));
+}
+
+/** `xargs *` must not cover whatever xargs starts, while `npx prisma *` names what it starts. */
+function namesProgram({ matchers }: Hit, { program }: RunEffect): boolean {
+  const isProgram = (word: unknown): boolean => typeof word === 'string' && lastSegment(word).split('@')[0] === program;
+  return matchers.some((matcher) => matcher.kind === 'command' && matcher.words.some(isProgram));
 }
 
 /** Undefined when the user has no `intercept_matcher`. */
@@ -65,7 +85,7 @@ function isIntercepted({ intercept }: Policy, { tool, olderTool = tool }: Call):
   return matcher.test(tool) || matcher.test(olderTool);
 }
 
-/** Intercepting Read makes its read risky. Intercepting Bash does not do that to every file that a command reads. */
+/** Intercepting a tool that reads makes its read risky. Intercepting the shell does not do that to a command's reads. */
 function isWholeCall(effect: Effect, { tool, action }: Call): boolean {
   return effect.part === tool && action.kind !== 'shell';
 }

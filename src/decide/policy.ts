@@ -19,8 +19,8 @@ export interface Places {
 /** The part of a policy that is plain JSON. */
 export interface PolicySettings extends Places {
   unmatched: 'ask-remote' | 'deny' | 'pass';
-  /** One bit for each file that sets `unmatched: deny`. An effect must be let through by every one of them. */
-  fences: number;
+  /** The files that set `unmatched: deny`. Every one of them has to let a risky effect through. */
+  allowlists: string[];
   /** For questions whose rule sets no timeout. */
   timeout: Timeout;
   /** A regular expression for the tools whose unmatched effects ask, in place of the usual ones. */

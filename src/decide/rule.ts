@@ -36,6 +36,7 @@ export interface ToolMatcher {
   name: string;
   /** By dotted field. Every field must match one of its values. */
   input?: Record<string, Wildcard[]>;
+  exactInput?: Record<string, unknown>;
 }
 
 export type Matcher =
@@ -54,10 +55,10 @@ export interface RuleTerms {
   binding?: boolean;
   /** An allow, or a right to approve, that is not in force: it waits for trust, or a policy file is broken. */
   dormant?: boolean;
-  /** An allow that only turns an unmatched ask into a pass. */
-  yields?: boolean;
-  /** The files with `unmatched: deny` that accept this rule, as bits of `Policy.fences`. */
-  fences?: number;
+  /** An allow that grants nothing: what would ask only because no rule matches is left to the agent. */
+  leavesToAgent?: boolean;
+  /** The files with `unmatched: deny` that let an effect through on this rule's word. */
+  acceptedBy?: string[];
 }
 
 /** Plain JSON. Its matchers are alternatives. */

@@ -5,13 +5,15 @@ import { checkHooks } from '../agents/claude/doctor/check-hooks.ts';
 import { findInstalls, settingsInForce } from '../agents/claude/install/install.ts';
 import { hideSecrets } from '../agents/claude/permissions/hide-secrets.ts';
 import { shellCall } from '../agents/claude/tools.ts';
+import { whyOutOfReach } from '../channels/telegram/settings.ts';
 import { callDaemon } from '../daemon/client.ts';
 import type { DaemonStatus } from '../daemon/protocol.ts';
-import { isTelegramSetUp } from '../daemon/settings.ts';
 import { decide } from '../decide/decide.ts';
 import type { Policy } from '../decide/policy.ts';
 import { livePolicy } from '../policy/cache/live-policy.ts';
-import { configPath, readConfig } from '../state/config.ts';
+import { loadLayers } from '../policy/load.ts';
+import { projectOf } from '../policy/project.ts';
+import { configPath, hasChannel, readConfig } from '../state/config.ts';
 import { statePath } from '../state/files.ts';
 import { isTracked } from '../state/keep-out-of-git.ts';
 import { shellQuote } from '../text/shell-quote.ts';
@@ -87,8 +89,9 @@ export async function checkDaemon({ home }: Patient): Promise<Finding[]> {
     : [ok('daemon', `pid ${pid}`)];
 }
 
-export async function checkTelegram({ home }: Patient): Promise<Finding[]> {
-  if (!isTelegramSetUp(readConfig(home))) {
+export async function checkTelegram(patient: Patient): Promise<Finding[]> {
+  const { home } = patient;
+  if (!hasChannel(readConfig(home))) {
     return [warning('telegram', 'not set up, so questions wait in `afk pending`', 'run `afk setup`')];
   }
   const { channel } = await settledStatus(home);
@@ -96,7 +99,17 @@ export async function checkTelegram({ home }: Patient): Promise<Finding[]> {
   if (channel.detail === 'connecting')
     return [problem('telegram', 'it does not answer', 'check the network and proxy')];
   if (!channel.ok) return [problem('telegram', channel.detail, 'mend that, then run `afk telegram test`')];
-  return [ok('telegram', channel.detail)];
+  return [ok('telegram', channel.detail), ...unreachableApprovers(patient)];
+}
+
+function unreachableApprovers(patient: Patient): Finding[] {
+  const { telegram_chat_id: chat = 0 } = readConfig(patient.home);
+  return loadLayers(projectOf(patient)).rules.flatMap(({ label, approvers }) => {
+    const why = approvers && whyOutOfReach(approvers, chat);
+    if (!why) return [];
+    const message = `the approvers of the rule \`${label.id}\` cannot answer, so its calls are denied: ${why}`;
+    return problem('telegram', message, 'pair a group that they are in, with `afk setup --group`');
+  });
 }
 
 const CHECKS: Record<Topic, (patient: Patient) => Finding[] | Promise<Finding[]>> = {

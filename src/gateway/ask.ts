@@ -1,110 +1,74 @@
-import { createHash } from 'node:crypto';
-import { allow, deny, prompt, type Reply } from '../agents/claude/answer.ts';
-import type { CallEvent } from '../agents/claude/payload.ts';
-import { recordOutcome, resultOf, summaryOf } from '../approval/meaning.ts';
-import type { Outcome } from '../approval/request.ts';
-import type { Ticket } from '../approval/ticket.ts';
-import { settingsOf } from '../daemon/settings.ts';
-import { type Claim, callFingerprint, claim, findCall } from './claims.ts';
-import { notePrompt } from './desk-prompts.ts';
-import { CLAUDE_ASKS, draftOf } from './draft.ts';
-import { type Host, hasTerminal, isRunner, modeFor } from './host.ts';
-import { type JudgedCall, judgeCall, recordCall } from './judged-call.ts';
-import { originOf } from './origin.ts';
-import { awaitOutcome, cutoffOf, notify } from './reach-daemon.ts';
+import { type CallEvent, PASS, type Result } from '../agents/agent.ts';
+import { recordOutcome, resultOf, summaryOf } from '../approval/outcome.ts';
+import type { Outcome, Request } from '../approval/request.ts';
+import { deskRequests } from '../approval/store.ts';
+import type { Decision } from '../core/verdict.ts';
+import { redactorFor } from '../secrets/redact.ts';
+import { configOrDefaults } from '../state/config.ts';
+import { type Claim, callBehind, claim } from './claims.ts';
+import { type JudgedCall, judgeCall, modeFor, recordCall } from './judged-call.ts';
+import { type Asking, agentAsks, callRequest, originOf, summaryOfCall } from './new-request.ts';
+import { awaitOutcome, notify } from './reach-daemon.ts';
 
-interface Asking {
-  claimed: Claim;
-  auditId: string;
-  toolUseId?: string;
-  holdFor?: number;
-}
-
-function terminalOf({ event, decision }: JudgedCall, host: Host): Ticket['terminal'] {
-  if (!hasTerminal(host) || decision.question?.approvers) return 'none';
-  // A subagent's dialog opens only after the hook has returned.
-  return event.agentId ? 'later' : 'showing';
-}
-
-async function ticketOf(
-  judged: JudgedCall,
-  { claimed, auditId, toolUseId, holdFor }: Asking,
-  host: Host,
-): Promise<Ticket> {
-  const { event, decision } = judged;
-  const digest = createHash('sha256')
-    .update(JSON.stringify([event.cwd, event.call]))
-    .digest('hex');
-  const stage = event.name === 'PreToolUse' ? 'gate' : 'dialog';
-  const terms = { stage, terminal: terminalOf(judged, host), holdFor, cutoff: cutoffOf(host) } as const;
-  return {
-    ...terms,
-    key: `${claimed.id}:${digest}`,
-    draft: await draftOf(judged, terms, host),
-    subject: { auditId, toolUseId, digest, verdict: decision.verdict, permissionMode: event.permissionMode },
-    promptId: event.promptId,
-    pinned: isRunner(host) || decision.question?.approvers !== undefined,
-  };
-}
-
-function replyTo({ event, decision }: JudgedCall, ticket: Ticket, outcome: Outcome): Reply {
-  const { name, call } = event;
-  if (outcome.kind === 'keyboard' && name === 'PermissionRequest') return {};
-  const summary = summaryOf(outcome);
-  const result = resultOf(outcome, ticket);
+function resultFor({ decision }: JudgedCall, request: Request, outcome: Outcome): Result {
+  if (outcome.kind === 'keyboard' && request.stage === 'dialog') return PASS;
+  const reason = summaryOf(outcome);
+  const result = resultOf(outcome, request);
   const answer = outcome.kind === 'answered' ? outcome.answer : undefined;
-  if (result === 'terminal') return prompt(name, summary);
+  if (result === 'terminal') return { kind: 'ask', reason };
   if (result === 'allowed') {
-    const answered = answer?.kind === 'choices' ? { ...call.input, answers: answer.answers } : undefined;
-    const updatedInput = call.tool === 'ExitPlanMode' ? call.input : answered;
-    return allow(name, summary, { updatedInput, acceptEdits: answer?.kind === 'approve' && answer.acceptEdits });
+    const chosen = answer?.kind === 'choices' ? answer.chosen : undefined;
+    return { kind: 'allow', reason, chosen, acceptEdits: answer?.kind === 'approve' && answer.acceptEdits };
   }
-  if (answer?.kind === 'deny' && answer.guidance) return deny(name, summary);
+  if (answer?.kind === 'deny' && answer.guidance) return { kind: 'deny', reason };
   const cause = !answer && decision.verdict === 'ask-remote' ? `\nIt needs approval: ${decision.reason}` : '';
-  return deny(name, `${summary}. Do not try another way to do the same; say what you need.${cause}`);
+  return { kind: 'deny', reason: `${reason}. Do not try another way to do the same; say what you need.${cause}` };
 }
 
-async function ask(judged: JudgedCall, asking: Asking, host: Host): Promise<Reply> {
-  const ticket = await ticketOf(judged, asking, host);
-  const { outcome, failed } = await awaitOutcome(ticket, host);
-  if (failed && asking.claimed.first && !host.hangUp?.().aborted) {
-    recordOutcome(host.home, ticket, outcome, Date.now() - ticket.draft.createdAt);
-  }
-  return replyTo(judged, ticket, outcome);
+async function ask(judged: JudgedCall, asking: Asking, { isFirst }: Claim): Promise<Result> {
+  const request = await callRequest(judged, asking);
+  const { outcome, isLogged } = await awaitOutcome(request, judged.event);
+  if (!isLogged && isFirst) recordOutcome({ ...request, state: { kind: 'ended', outcome, at: Date.now() } });
+  return resultFor(judged, request, outcome);
 }
 
-/** Waits in PreToolUse, where there is no dialog to fall back on. */
-export function askAtGate(judged: JudgedCall, claimed: Claim, host: Host): Promise<Reply> {
-  return ask(judged, { claimed, auditId: claimed.id, toolUseId: judged.event.toolUseId }, host);
+/** Waits before the call, where there is no dialog on screen. */
+export function askAtGate(judged: JudgedCall, claimed: Claim): Promise<Result> {
+  return ask(judged, { claimId: claimed.id, auditId: claimed.id, callId: judged.event.callId }, claimed);
 }
 
-export function notifyCall({ event, decision }: JudgedCall, host: Host, told = decision): Promise<void> {
-  const { verdict, reason } = told;
-  return notify(host, { kind: 'call', origin: originOf(event, host), call: event.call, verdict, reason });
+export function notifyCall(
+  { session, call }: CallEvent,
+  { verdict, reason }: Pick<Decision, 'verdict' | 'reason'>,
+): Promise<void> {
+  const [origin, hide] = [originOf(session), redactorFor(call)];
+  return notify({ kind: 'call', origin, summary: summaryOfCall(call, origin, hide), verdict, reason: hide(reason) });
 }
 
-/** PermissionRequest: Claude Code is about to prompt, on afk's word or on its own. A rule's allow never answers it. */
-export async function askAtDialog(event: CallEvent, host: Host): Promise<Reply> {
-  const judged = await judgeCall(event, host);
+/** The agent is about to prompt, on afk's word or on its own. A rule's allow never answers that. */
+export async function askAtDialog(event: CallEvent): Promise<Result> {
+  const judged = await judgeCall(event);
   const { decision } = judged;
-  const mode = modeFor(host, event.sessionId, judged.startDir);
-  const earlier = findCall(host, event);
-  const claimed = claim(host, event.sessionId, [event.name, callFingerprint(event), earlier?.toolUseId ?? '']);
-  if (!earlier && claimed.first) {
-    recordCall(host, judged, { id: claimed.id, handling: decision.verdict === 'deny' ? 'deny' : 'prompt', mode });
+  const mode = modeFor(event);
+  const earlier = callBehind(event);
+  const claimed = claim(event, earlier?.callId);
+  if (!earlier && claimed.isFirst) {
+    recordCall(judged, { id: claimed.id, handling: decision.verdict === 'deny' ? 'deny' : 'prompt', mode });
   }
-  if (decision.verdict === 'deny') return deny(event.name, decision.reason);
+  if (decision.verdict === 'deny') return { kind: 'deny', reason: decision.reason };
 
-  const asking = { claimed, auditId: claimed.id, ...earlier };
-  if (mode === 'on' || decision.question?.approvers) return ask(judged, asking, host);
-  if (!hasTerminal(host)) return {};
-  if (mode === 'readonly' && claimed.first && !decision.notify) {
-    const reason = decision.verdict === 'ask-remote' ? decision.reason : CLAUDE_ASKS;
-    await notifyCall(judged, host, { ...decision, verdict: 'ask-remote', reason });
+  const asking = { claimId: claimed.id, auditId: claimed.id, ...earlier };
+  if (mode === 'on' || decision.question?.approvers) return ask(judged, asking, claimed);
+  if (!event.abilities.terminal) return PASS;
+
+  if (mode === 'readonly' && claimed.isFirst && !decision.notify) {
+    const reason = decision.verdict === 'ask-remote' ? decision.reason : agentAsks(event);
+    await notifyCall(event, { verdict: 'ask-remote', reason });
   }
-  const holdFor = settingsOf(host.home).config.away_after;
-  if (holdFor && !event.agentId) return ask(judged, { ...asking, holdFor }, host);
-  const { auditId, toolUseId } = asking;
-  if (toolUseId) notePrompt(host.home, { sessionId: event.sessionId, auditId, toolUseId, createdAt: host.startedAt });
-  return {};
+  const heldFor = configOrDefaults(event.session.home).config.away_after;
+  if (heldFor && event.abilities.racesDialog && !event.subagentId) return ask(judged, { ...asking, heldFor }, claimed);
+  if (earlier?.callId && claimed.isFirst) {
+    deskRequests.write(await callRequest(judged, { ...asking, heldFor: Number.POSITIVE_INFINITY }));
+  }
+  return PASS;
 }

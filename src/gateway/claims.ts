@@ -1,92 +1,64 @@
-import { closeSync, fstatSync, readSync, writeSync } from 'node:fs';
-import type { CallEvent } from '../agents/claude/payload.ts';
-import { openForAppend } from '../state/files.ts';
-import { sessionPath } from '../state/sessions.ts';
+import type { AgentEvent, CallEvent } from '../agents/agent.ts';
+import { readJournal } from '../state/sessions.ts';
 import { hashOf } from '../text/stored-table.ts';
-import type { Host } from './host.ts';
 
-// Each hook appends a line for its event to the session's `claims` file. Appends have one order, so when afk is
-// installed twice, both hooks see who came first. The lines also lead from a PermissionRequest back to its call.
+// afk may be installed twice, as a plugin and in the settings, and then two hooks get each event. Both give the verdict,
+// but only one may log it and tell the phone. So each writes a claim into the session's journal, and the first one wins.
 
 export interface Claim {
-  /** The same for every hook that handles this event. */
+  /** The same for every hook that handles this event. It becomes the id of the audit line. */
   id: string;
-  /** Only the first one records and notifies. */
-  first: boolean;
+  isFirst: boolean;
 }
 
-interface Line {
-  version: 1;
+interface ClaimLine {
   id: string;
   time: number;
+  /** When its hook started, and which install that hook belongs to. */
   startedAt: number;
   via: string;
-  key: string[];
+  /** These three tell one event from another. */
+  kind: AgentEvent['kind'];
+  content: string;
+  callId?: string;
 }
 
 const TWINS_START_WITHIN = 10_000;
-const TWIN_BYTES = 8 * 1024;
-const LOOK_BACK_BYTES = 256 * 1024;
+/** How much of the journal is read to find a twin, and to find the call behind a dialog. */
+const [TWIN_BYTES, CALL_BYTES] = [4 * 1024, 256 * 1024];
 
-/** Tells a session's events apart, cheaply. No verdict or approval rests on it. */
-export function fingerprint(value: unknown): string {
-  const text = JSON.stringify(value);
+/** Cheap, even for a huge input. No verdict or approval rests on it. */
+function fingerprintOf(event: AgentEvent): string {
+  const content =
+    'call' in event
+      ? [event.subagentId, event.call.tool, event.call.input]
+      : [event.turn, 'message' in event && event.message];
+  const text = JSON.stringify(content);
   const sample = text.length > 1000 ? text.slice(0, 500) + text.slice(-500) : text;
   return hashOf(`${text.length} ${sample}`).toString(36);
 }
 
-export function callFingerprint({ agentId, call }: CallEvent): string {
-  return fingerprint([agentId, call]);
+/** A like claim from the same install is an earlier event, unless it was made while this hook was already running. */
+function isTwin(other: ClaimLine, own: ClaimLine): boolean {
+  const isAlike = other.kind === own.kind && other.content === own.content && other.callId === own.callId;
+  return isAlike && other.time >= own.startedAt - (other.via === own.via ? 0 : TWINS_START_WITHIN);
 }
 
-/** Appends `line` and returns the file's last lines. Without a writable disk, every hook counts as the first. */
-function recentLines(host: Host, sessionId: string, bytes: number, line = ''): string[] {
-  let file: number | undefined;
-  try {
-    file = openForAppend(sessionPath(host.home, sessionId, 'claims'));
-    if (line) writeSync(file, line);
-    const buffer = Buffer.allocUnsafe(bytes);
-    const length = readSync(file, buffer, 0, bytes, Math.max(0, fstatSync(file).size - bytes));
-    return buffer.toString('utf8', 0, length).split('\n');
-  } catch {
-    return [];
-  } finally {
-    if (file !== undefined) closeSync(file);
-  }
-}
-
-/** The lines that hold `text`, oldest first. */
-function linesWith(text: string, lines: string[]): Line[] {
-  return lines.flatMap((line) => {
-    try {
-      const parsed = line.includes(text) ? JSON.parse(line) : undefined;
-      return parsed?.version === 1 ? [parsed] : [];
-    } catch {
-      return [];
-    }
-  });
-}
-
-/** The same wiring only counts as a twin of itself while both are running. */
-function firstTwinOf(own: Line, lines: Line[]): Line {
-  const isTwin = ({ key, time, via }: Line): boolean =>
-    key.join() === own.key.join() && time >= own.startedAt - (via === own.via ? 0 : TWINS_START_WITHIN);
-  return lines.find(isTwin) ?? own;
-}
-
-export function claim(host: Host, sessionId: string, key: string[]): Claim {
+/** `callId` is that of the call which the event is about, where that is known. */
+export function claim(event: AgentEvent, callId?: string): Claim {
+  const { startedAt, via } = event.transport;
   const time = Date.now();
   const id = time.toString(36) + Math.random().toString(36).slice(2, 10);
-  const own: Line = { version: 1, id, time, startedAt: host.startedAt, via: host.via, key };
-  const lines = recentLines(host, sessionId, TWIN_BYTES, `${JSON.stringify(own)}\n`);
-  const first = firstTwinOf(own, linesWith(JSON.stringify(key), lines));
-  return { id: first.id, first: first.id === id };
+  const own: ClaimLine = { id, time, startedAt, via, kind: event.kind, content: fingerprintOf(event), callId };
+  const first = readJournal(event.session, TWIN_BYTES, own).find((other) => isTwin(other, own)) ?? own;
+  return { id: first.id, isFirst: first.id === id };
 }
 
-/** The latest PreToolUse with the same input as this PermissionRequest, which has no id of its own. */
-export function findCall(host: Host, event: CallEvent): { auditId: string; toolUseId?: string } | undefined {
-  const recent = recentLines(host, event.sessionId, LOOK_BACK_BYTES);
-  const lines = linesWith(`["PreToolUse","${callFingerprint(event)}",`, recent);
-  const latest = lines.at(-1);
-  return latest && { auditId: firstTwinOf(latest, lines).id, toolUseId: latest.key[2] || undefined };
+/** A dialog carries no id of its call, so it belongs to the latest call with the same input. */
+export function callBehind(dialog: CallEvent): { auditId: string; callId?: string } | undefined {
+  const content = fingerprintOf(dialog);
+  const lines = readJournal<ClaimLine>(dialog.session, CALL_BYTES);
+  const latest = lines.findLast((line) => line.kind === 'call' && line.content === content);
+  const first = latest && lines.find((other) => isTwin(other, latest));
+  return first && { auditId: first.id, callId: first.callId };
 }

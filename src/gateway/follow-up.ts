@@ -1,81 +1,54 @@
-import { existsSync } from 'node:fs';
-import type { Reply } from '../agents/claude/answer.ts';
-import type { EventNamed, SessionEvent } from '../agents/claude/payload.ts';
+import { type AgentEvent, type EventOf, PASS, type Result } from '../agents/agent.ts';
 import type { Notice } from '../approval/request.ts';
-import { isTelegramSetUp, settingsOf } from '../daemon/settings.ts';
+import { redact } from '../secrets/redact.ts';
+import { configOrDefaults, hasChannel } from '../state/config.ts';
 import { pause } from '../state/lock.ts';
-import { readSession, sessionPath } from '../state/sessions.ts';
+import { readSession } from '../state/sessions.ts';
 import { parseDuration } from '../text/duration.ts';
-import { claim, fingerprint } from './claims.ts';
-import { deliverInstruction } from './deliver-instruction.ts';
-import { type Host, hasTerminal, isRunner, modeFor } from './host.ts';
-import { originOf } from './origin.ts';
-import { awaitOutcome, cutoffOf, notify, report } from './reach-daemon.ts';
-
-type News = Extract<Notice, { kind: 'start' | 'stop' | 'failure' }>;
+import { claim } from './claims.ts';
+import { modeFor } from './judged-call.ts';
+import { followUpRequest, originOf } from './new-request.ts';
+import { awaitOutcome, notify, report } from './reach-daemon.ts';
 
 /** How soon after the start a prompt from the command line is submitted. */
 const FIRST_PROMPT_WITHIN = 1500;
 
 /** A session that was given a prompt at once, or was cleared at once, takes no first instruction. */
-async function movesOnAtOnce({ sessionId, promptId }: SessionEvent, host: Host): Promise<boolean> {
+async function movesOnAtOnce({ session, turn }: AgentEvent): Promise<boolean> {
   await pause(FIRST_PROMPT_WITHIN);
-  if (!existsSync(sessionPath(host.home, sessionId))) return true;
-  const latest = readSession(host.home, sessionId)?.promptId;
-  return latest !== undefined && latest !== promptId;
+  const record = readSession(session.home, session.sessionId);
+  return record?.ended === true || (record?.turn !== undefined && record.turn !== turn);
 }
 
 /** Tells the phone that a session is idle and, when away, waits for what it should do next. */
-async function announce(event: SessionEvent, host: Host, news: News): Promise<Reply> {
-  const { origin } = news;
-  const { config } = settingsOf(host.home);
-  const mode = modeFor(host, origin.sessionId, origin.startDir);
+async function announce(event: AgentEvent, news: Exclude<Notice, { kind: 'call' }>): Promise<Result> {
+  const { config } = configOrDefaults(event.session.home);
+  const mode = modeFor(event);
   // The runner reports its own session, which it ends before this hook could.
-  if (mode === 'off' || isRunner(host) || !isTelegramSetUp(config)) return {};
-  const message = news.kind === 'start' ? undefined : news.message;
-  const { id, first } = claim(host, origin.sessionId, [news.kind, fingerprint([event.promptId, message])]);
-  if (!first) return {};
+  if (mode === 'off' || event.isRun || !hasChannel(config)) return PASS;
+  const { id, isFirst } = claim(event);
+  if (!isFirst) return PASS;
 
-  const patience = parseDuration(host.env.CC_REMOTE_STOP_TIMEOUT ?? '') ?? config.follow_up_timeout;
-  // A waiting hook would hold `claude -p` open.
-  const takesInstruction = mode === 'on' && hasTerminal(host) && patience > 0;
-  if (news.kind === 'failure' || !takesInstruction || (news.kind === 'start' && (await movesOnAtOnce(event, host)))) {
-    await notify(host, news);
-    return {};
+  const patience = parseDuration(event.transport.env.CC_REMOTE_STOP_TIMEOUT ?? '') ?? config.follow_up_timeout;
+  const takesInstruction = mode === 'on' && event.abilities.wake && patience > 0;
+  if (news.kind === 'failure' || !takesInstruction || (news.kind === 'start' && (await movesOnAtOnce(event)))) {
+    await notify(news);
+    return PASS;
   }
-  const [createdAt, cutoff] = [Date.now(), cutoffOf(host)];
-  const deadline = Math.min(cutoff, createdAt + patience);
-  const draft = {
-    kind: 'follow-up',
-    after: news.kind,
-    message,
-    origin,
-    createdAt,
-    deadline,
-    onTimeout: 'ask',
-  } as const;
-  const { outcome } = await awaitOutcome(
-    { key: id, draft, promptId: event.promptId, stage: 'idle', terminal: 'showing', pinned: false, cutoff },
-    host,
-  );
+  const message = news.kind === 'stop' ? news.message : undefined;
+  const { outcome } = await awaitOutcome(followUpRequest(event, id, { after: news.kind, message, patience }), event);
   const answer = outcome.kind === 'answered' ? outcome.answer : undefined;
-  return answer?.kind === 'instruction' ? deliverInstruction(answer.text, event, host) : {};
+  return answer?.kind === 'instruction' ? { kind: 'instruct', text: answer.text } : PASS;
 }
 
-export async function onSessionWait(event: EventNamed<'SessionStart'>, host: Host): Promise<Reply> {
-  // Compaction happens in the middle of a turn.
-  return event.source === 'compact' ? {} : announce(event, host, { kind: 'start', origin: originOf(event, host) });
+export function onReady(event: EventOf<'ready'>): Promise<Result> {
+  return announce(event, { kind: 'start', origin: originOf(event.session) });
 }
 
-export async function onStop(event: EventNamed<'Stop'>, host: Host): Promise<Reply> {
-  await report(host, { kind: 'stop', sessionId: event.sessionId, time: host.startedAt });
-  // Another Stop follows when they are done.
-  if (event.subagentsRunning) return {};
-  return announce(event, host, { kind: 'stop', origin: originOf(event, host), message: event.message });
-}
-
-export async function onStopFailure(event: EventNamed<'StopFailure'>, host: Host): Promise<Reply> {
-  const { sessionId, error, message } = event;
-  await report(host, { kind: 'stop', sessionId, time: host.startedAt });
-  return announce(event, host, { kind: 'failure', origin: originOf(event, host), error, message });
+export async function onTurnEnd(event: EventOf<'turn-end'>): Promise<Result> {
+  const { session, transport, error } = event;
+  await report(session.home, { kind: 'turn-end', sessionId: session.sessionId, time: transport.startedAt });
+  if (event.resumes) return PASS;
+  const told = { origin: originOf(session), message: event.message && redact(event.message) };
+  return announce(event, error ? { kind: 'failure', error, ...told } : { kind: 'stop', ...told });
 }

@@ -1,65 +1,55 @@
-import { allow, deny, prompt, type Reply, withWarning } from '../agents/claude/answer.ts';
-import type { CallEvent } from '../agents/claude/payload.ts';
+import { type Abilities, type CallEvent, PASS, type Result } from '../agents/agent.ts';
 import type { Decision } from '../core/verdict.ts';
 import type { CallLine } from '../state/audit/record.ts';
 import type { Mode } from '../state/modes.ts';
 import { messageOf } from '../user-error.ts';
-import { callFingerprint, claim } from './claims.ts';
-import { canPrompt, type Host, hasTerminal, modeFor } from './host.ts';
-import { type JudgedCall, judgeCall, recordCall } from './judged-call.ts';
+import { claim } from './claims.ts';
+import { type JudgedCall, judgeCall, modeFor, recordCall } from './judged-call.ts';
 
 type Handling = CallLine['handling'];
 
 const NOBODY_TO_ASK =
   'This needs approval, and the session has no terminal. With `afk on` it would wait for an answer.';
 
-/** In the terminal UI a prompt raises PermissionRequest, which is where the phone comes in. */
-function handlingOf({ verdict, question }: Decision, mode: Mode | undefined, host: Host): Handling {
+/** `prompt` opens the agent's own dialog, which raises a further event, and that is where the phone comes in. */
+function handlingOf({ verdict, question }: Decision, mode: Mode | undefined, abilities: Abilities): Handling {
   if (verdict !== 'ask-remote') return verdict;
   if (question?.approvers) return 'wait';
-  if (mode === 'on') return hasTerminal(host) ? 'prompt' : 'wait';
+  if (mode === 'on') return abilities.racesDialog ? 'prompt' : 'wait';
   if (!question?.atDesk) return 'pass';
-  return canPrompt(host) ? 'prompt' : 'deny';
+  return abilities.ask ? 'prompt' : 'deny';
 }
 
-function replyAtOnce(handling: Handling, { verdict, reason }: Decision): Reply {
-  if (handling === 'pass') return {};
-  if (handling === 'allow') return allow('PreToolUse', reason);
-  if (handling !== 'deny') return prompt('PreToolUse', reason);
-  return deny('PreToolUse', verdict === 'deny' ? reason : `${reason}\n${NOBODY_TO_ASK}`);
+function resultAtOnce(handling: Handling, { verdict, reason }: Decision): Result {
+  if (handling === 'pass') return PASS;
+  if (handling === 'deny') return { kind: 'deny', reason: verdict === 'deny' ? reason : `${reason}\n${NOBODY_TO_ASK}` };
+  return { kind: handling === 'allow' ? 'allow' : 'ask', reason };
 }
 
-async function act(judged: JudgedCall, host: Host): Promise<Reply> {
-  const { event, decision, startDir } = judged;
-  const mode = decision.verdict === 'ask-remote' ? modeFor(host, event.sessionId, startDir) : undefined;
-  const handling = handlingOf(decision, mode, host);
-  const claimed = claim(host, event.sessionId, [event.name, callFingerprint(event), event.toolUseId ?? '']);
-  const warning = claimed.first ? recordCall(host, judged, { id: claimed.id, handling, mode }) : undefined;
-
-  let reply: Reply;
-  if (handling === 'wait') {
-    const { askAtGate } = await import('./relay.ts');
-    reply = await askAtGate(judged, claimed, host);
-  } else {
-    // When away, the card itself tells the phone.
-    if (decision.notify && claimed.first && mode !== 'on') await (await import('./relay.ts')).notifyCall(judged, host);
-    reply = replyAtOnce(handling, decision);
-  }
-  return warning ? withWarning(reply, warning) : reply;
+async function act(judged: JudgedCall): Promise<Result> {
+  const { event, decision } = judged;
+  const mode = decision.verdict === 'ask-remote' ? modeFor(event) : undefined;
+  const handling = handlingOf(decision, mode, event.abilities);
+  const claimed = claim(event, event.callId);
+  const warning = claimed.isFirst ? recordCall(judged, { id: claimed.id, handling, mode }) : undefined;
+  if (handling === 'wait') return { ...(await (await import('./relay.ts')).askAtGate(judged, claimed)), warning };
+  // When away, the card itself tells the phone.
+  if (decision.notify && claimed.isFirst && mode !== 'on')
+    await (await import('./relay.ts')).notifyCall(event, decision);
+  return { ...resultAtOnce(handling, decision), warning };
 }
 
-/** PreToolUse. Unless a person has to be reached, it needs no daemon. */
-export async function gate(event: CallEvent, host: Host): Promise<Reply> {
-  const judged = await judgeCall(event, host);
+/** The verdict before a call. Unless a person has to be reached, it needs no daemon. */
+export async function gate(event: CallEvent): Promise<Result> {
+  const judged = await judgeCall(event);
   const { decision } = judged;
-  // A repository can set the variable, but a real call always names its transcript.
-  const isProbe = host.env.AFK_PROBE === '1' && !event.transcriptPath;
   try {
-    return isProbe ? replyAtOnce(handlingOf(decision, 'off', host), decision) : await act(judged, host);
+    return event.isProbe ? resultAtOnce(handlingOf(decision, 'off', event.abilities), decision) : await act(judged);
   } catch (error) {
     // Any other failure becomes a prompt, which would put these in the keyboard's hands.
-    if (decision.verdict === 'deny') return deny(event.name, decision.reason);
-    if (decision.question?.approvers) return deny(event.name, `could not reach the approvers: ${messageOf(error)}`);
+    if (decision.verdict === 'deny') return { kind: 'deny', reason: decision.reason };
+    if (decision.question?.approvers)
+      return { kind: 'deny', reason: `could not reach the approvers: ${messageOf(error)}` };
     throw error;
   }
 }

@@ -1,62 +1,68 @@
-import { HOOK_TIMEOUT_SECONDS } from '../agents/claude/answer.ts';
-import type { Notice, Outcome } from '../approval/request.ts';
-import type { Sighting, Ticket } from '../approval/ticket.ts';
-import { ConnectionLost, callDaemon } from '../daemon/client.ts';
+import { type AgentEvent, titlesOf } from '../agents/agent.ts';
+import { outcomeOf, recordOutcome } from '../approval/outcome.ts';
+import type { Activity, Notice, Outcome, Request } from '../approval/request.ts';
+import { daemonHasRequests, deskRequests } from '../approval/store.ts';
+import { transition } from '../approval/transition.ts';
+import { ConnectionLost, callDaemon, endDaemonIfStuck } from '../daemon/client.ts';
 import type { Message } from '../daemon/protocol.ts';
-import { isTelegramSetUp, settingsOf } from '../daemon/settings.ts';
-import { isAlive, pause } from '../state/lock.ts';
-import { DAEMON_MARK, hasMark } from '../state/waiting.ts';
+import { configOrDefaults, hasChannel } from '../state/config.ts';
+import { pause } from '../state/lock.ts';
+import { isAlive } from '../state/process.ts';
+import { readSession } from '../state/sessions.ts';
 import { messageOf } from '../user-error.ts';
-import { settlePrompts } from './desk-prompts.ts';
-import type { Host } from './host.ts';
 
-const CUTOFF_MARGIN = 60_000;
 const TELL_WITHIN = 5000;
-/** Counted in ticks, so that after a sleep the daemon still gets its turn to time the request out. */
-const SECONDS_OVERDUE = 15;
+const LOOK_EVERY = 1000;
+const LOOKS_BETWEEN_CHECKS = 15;
+/** Counted in looks, so that after a sleep the daemon still gets its turn to time the request out. */
+const LOOKS_PAST_CUTOFF = 15;
 /** A daemon that dies this often in a minute will not get better. */
 const MOST_LOSSES = 8;
+/** A call goes along so that a rule learned meanwhile can release it. A larger one is not worth the daemon's memory. */
+const LARGEST_CALL = 256 * 1024;
+/** How long a refusal at the desk is kept, in case the event that shows the call running is only late. */
+const DESK_REFUSAL_KEPT = 60_000;
 
-/** The latest that this hook may answer. */
-export function cutoffOf(host: Host): number {
-  return host.startedAt + HOOK_TIMEOUT_SECONDS * 1000 - CUTOFF_MARGIN;
-}
-
-export function claudePid({ env }: Host): number | undefined {
-  const pid = Number(env.CLAUDE_PID);
-  return isAlive(pid) ? pid : undefined;
-}
-
-/** Aborts when waiting has lost its point: the daemon is stuck past the deadline, or Claude Code is gone. */
-function watch({ draft, holdFor = 0, cutoff }: Ticket, host: Host): { signal: AbortSignal; stop(): void } {
+/** Aborts when waiting has lost its point. A daemon that has stopped responding is ended, so that another takes over. */
+function watch({ cutoff }: Request, { session, transport }: AgentEvent): { signal: AbortSignal; stop(): void } {
   const controller = new AbortController();
-  const hangUp = (): void => controller.abort(new Error('Claude Code stopped waiting'));
-  const pid = claudePid(host);
-  let overdue = 0;
+  const hangUp = (): void => controller.abort(new Error(`${titlesOf(session.agent).product} stopped waiting`));
+  const pid = session.pid && isAlive(session.pid) ? session.pid : undefined;
+  let [looks, overdue] = [0, 0];
   const timer = setInterval(() => {
     if (pid && !isAlive(pid)) hangUp();
-    if (Date.now() > Math.min(cutoff, draft.deadline + holdFor)) overdue++;
-    if (overdue > SECONDS_OVERDUE) controller.abort(new Error('the daemon does not respond'));
-  }, 1000);
-  const gone = host.hangUp?.();
+    if (Date.now() > cutoff && ++overdue > LOOKS_PAST_CUTOFF)
+      controller.abort(new Error('the daemon does not respond'));
+    if (++looks % LOOKS_BETWEEN_CHECKS === 0) endDaemonIfStuck(session.home).catch((error) => controller.abort(error));
+  }, LOOK_EVERY);
+  const gone = transport.hangUp?.();
   if (gone?.aborted) hangUp();
   gone?.addEventListener('abort', hangUp);
   return { signal: controller.signal, stop: () => clearInterval(timer) };
 }
 
-/** Waits for a request to end, and brings the daemon back if it dies. `failed` means that no daemon recorded it. */
-export async function awaitOutcome(ticket: Ticket, host: Host): Promise<{ outcome: Outcome; failed?: true }> {
-  const { signal, stop } = watch(ticket, host);
+/** Waits for a request to end, and brings the daemon back if it dies. Unless `isLogged`, no daemon records the outcome. */
+export async function awaitOutcome(
+  request: Request,
+  event: AgentEvent,
+): Promise<{ outcome: Outcome; isLogged: boolean }> {
+  const { signal, stop } = watch(request, event);
+  const call = 'call' in event && JSON.stringify(event.call.input).length <= LARGEST_CALL ? event.call : undefined;
   const losses: number[] = [];
   try {
     for (;;) {
       try {
-        return { outcome: await callDaemon(host.home, { op: 'ask', ticket }, { start: true, signal }) };
+        const outcome = await callDaemon(event.session.home, { op: 'ask', request, call }, { start: true, signal });
+        return { outcome, isLogged: true };
       } catch (error) {
         losses.push(Date.now());
         const isHopeless = losses.filter((time) => Date.now() - time < 60_000).length >= MOST_LOSSES;
-        if (error instanceof ConnectionLost && !isHopeless) await pause(Math.random() * 50);
-        else return { outcome: { kind: 'undeliverable', why: messageOf(error) }, failed: true };
+        if (!(error instanceof ConnectionLost) || isHopeless) {
+          // When the agent hangs up on the resident hook, the daemon sees that and logs it.
+          const isLogged = event.transport.hangUp?.().aborted === true;
+          return { outcome: { kind: 'undeliverable', why: messageOf(error) }, isLogged };
+        }
+        await pause(Math.random() * 50);
       }
     }
   } finally {
@@ -65,15 +71,26 @@ export async function awaitOutcome(ticket: Ticket, host: Host): Promise<{ outcom
 }
 
 /** Nothing that is merely told may hold up a session or change a verdict. */
-export async function tell({ home }: Host, message: Message, start = true): Promise<void> {
+export async function tell(home: string, message: Message, start = true): Promise<void> {
   await callDaemon(home, message, { start, signal: AbortSignal.timeout(TELL_WITHIN) }).catch(() => {});
 }
 
-export async function notify(host: Host, notice: Notice): Promise<void> {
-  if (isTelegramSetUp(settingsOf(host.home).config)) await tell(host, { op: 'notify', notice });
+export async function notify(notice: Notice): Promise<void> {
+  const { home } = notice.origin;
+  if (hasChannel(configOrDefaults(home).config)) await tell(home, { op: 'notify', notice });
 }
 
-export async function report(host: Host, sighting: Sighting): Promise<void> {
-  await tell(host, { op: 'saw', sighting }, hasMark(host.home, DAEMON_MARK));
-  settlePrompts(host.home, sighting);
+/** Lets every request of the session follow its activity: the daemon's, and those that stayed at the desk. */
+export async function report(home: string, activity: Activity): Promise<void> {
+  await tell(home, { op: 'activity', activity }, daemonHasRequests(home));
+  for (const before of deskRequests.read(home)) {
+    const after = transition(before, { kind: 'activity', activity }, Date.now());
+    const outcome = outcomeOf(after);
+    const ran = outcome?.kind === 'keyboard' ? outcome.ran : undefined;
+    if (ran !== undefined && outcome !== outcomeOf(before)) recordOutcome(after);
+    const isFreshRefusal = ran === false && 'at' in after.state && Date.now() - after.state.at < DESK_REFUSAL_KEPT;
+    const hasSession = readSession(home, after.origin.sessionId)?.ended !== true && Date.now() < after.cutoff;
+    if (!hasSession || (outcome && !(isFreshRefusal && activity.kind === 'calls-done'))) deskRequests.remove(after);
+    else if (after !== before) deskRequests.write(after);
+  }
 }

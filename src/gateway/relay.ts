@@ -1,35 +1,29 @@
-import type { Reply } from '../agents/claude/answer.ts';
-import type { CallEvent, CallsDoneEvent, SessionEvent } from '../agents/claude/payload.ts';
+import type { AgentEvent, Result } from '../agents/agent.ts';
 import { askAtDialog } from './ask.ts';
-import { onSessionWait, onStop, onStopFailure } from './follow-up.ts';
-import type { Host } from './host.ts';
-import { onCallsDone, onPrompt, onSessionEnd, onSessionStart } from './session-life.ts';
-import { onSlashCommand } from './slash-commands.ts';
+import { onReady, onTurnEnd } from './follow-up.ts';
+import { onCallsDone, onCommand, onPrompt, onSessionEnd, onSessionStart } from './session-life.ts';
 
-// A bundle of its own, which an allowed or denied call never loads.
-
+// This is a bundle of its own, which an allowed or denied call never loads.
 export { askAtGate, notifyCall } from './ask.ts';
 
-/** Every event but PreToolUse. */
-export function relay(event: CallEvent | CallsDoneEvent | SessionEvent, host: Host): Promise<Reply> {
-  switch (event.name) {
-    case 'PostToolUse':
-    case 'PostToolUseFailure':
-    case 'PostToolBatch':
-      return onCallsDone(event, host);
-    case 'SessionStart':
-      return host.waits ? onSessionWait(event, host) : onSessionStart(event, host);
-    case 'SessionEnd':
-      return onSessionEnd(event, host);
-    case 'UserPromptSubmit':
-      return onPrompt(event, host);
-    case 'UserPromptExpansion':
-      return onSlashCommand(event, host);
-    case 'Stop':
-      return onStop(event, host);
-    case 'StopFailure':
-      return onStopFailure(event, host);
+/** Every event but the gate's. */
+export function relay(event: AgentEvent): Promise<Result> {
+  switch (event.kind) {
+    case 'session-start':
+      return onSessionStart(event);
+    case 'ready':
+      return onReady(event);
+    case 'prompt':
+      return onPrompt(event);
+    case 'calls-done':
+      return onCallsDone(event);
+    case 'turn-end':
+      return onTurnEnd(event);
+    case 'command':
+      return onCommand(event);
+    case 'session-end':
+      return onSessionEnd(event);
     default:
-      return askAtDialog(event, host);
+      return askAtDialog(event);
   }
 }

@@ -1,34 +1,41 @@
-import { type Reply, withWarning } from '../agents/claude/answer.ts';
-import type { CallsDoneEvent, EventNamed, SessionEvent } from '../agents/claude/payload.ts';
-import { settingsIn } from '../agents/claude/settings-files.ts';
+import { type AgentEvent, type EventOf, PASS, type Result } from '../agents/agent.ts';
+import type { Session } from '../core/session.ts';
 import { readResident } from '../daemon/resident-endpoint.ts';
+import { describeStatus, gatherStatus, switchMode } from '../daemon/status.ts';
 import type { Policy } from '../decide/policy.ts';
+import { executable } from '../installation.ts';
 import { sessionPolicy } from '../policy/cache/session-policy.ts';
 import { scrubText } from '../secrets/scrub.ts';
 import { pause } from '../state/lock.ts';
-import { moveSessionMode } from '../state/modes.ts';
-import { removeDeadSessions, removeSession, writeSession } from '../state/sessions.ts';
+import { type Mode, moveSessionMode } from '../state/modes.ts';
+import { checkIn, endSession, tidySessions } from '../state/sessions.ts';
 import { plural, visibleLine } from '../text/visible.ts';
+import { messageOf } from '../user-error.ts';
 import { claim } from './claims.ts';
-import { type Host, startFolder } from './host.ts';
-import { originOf } from './origin.ts';
-import { claudePid, report, tell } from './reach-daemon.ts';
+import { originOf } from './new-request.ts';
+import { report, tell } from './reach-daemon.ts';
 
 const LONGEST_TASK = 300;
-/** A batch and its last PostToolUse start together, and only the latter shows that the call ran. */
+/** The list of a turn's calls and the event of its last call start together, and only the latter shows that it ran. */
 const BATCH_DELAY = 400;
 
-/** A full disk costs the cards their context, and nothing more. */
-async function checkIn(event: SessionEvent, host: Host, prompt?: string): Promise<void> {
-  const { sessionId, root, startDir, task } = originOf(event, host);
-  if (readResident(host.home)) await tell(host, { op: 'status' });
-  const latest = { task: prompt ? scrubText(prompt, LONGEST_TASK) : task, promptId: event.promptId };
-  writeSession(host.home, { sessionId, root, startDir, ...latest, pid: claudePid(host), lastSeen: Date.now() });
+const MODE_COMMANDS = new Map<string, Mode>([
+  ['on', 'on'],
+  ['enable', 'on'],
+  ['off', 'off'],
+  ['disable', 'off'],
+  ['readonly', 'readonly'],
+]);
+
+/** The resident hook needs the daemon to be up before the turn's first call. */
+async function noteLife({ session, turn }: AgentEvent, prompt?: string): Promise<void> {
+  if (readResident(session.home)) await tell(session.home, { op: 'status' });
+  checkIn(session, { root: originOf(session).root, task: prompt && scrubText(prompt, LONGEST_TASK), turn });
 }
 
-/** `/clear` gives the same terminal a new session id. Its mode is handed over under the id of the process. */
-function processKey(host: Host): string {
-  return `process ${host.env.CLAUDE_PID}`;
+/** Clearing gives the same terminal a new session id. Its mode is handed over under the id of the process. */
+function processKey({ pid }: Session): string {
+  return `process ${pid}`;
 }
 
 function warningAbout({ problems, waiting }: Policy): string | undefined {
@@ -37,42 +44,57 @@ function warningAbout({ problems, waiting }: Policy): string | undefined {
   return waiting > 0 ? `${plural(waiting, 'rule')} of this project will apply after \`afk trust\`` : undefined;
 }
 
-export async function onSessionStart(event: EventNamed<'SessionStart'>, host: Host): Promise<Reply> {
-  removeDeadSessions(host.home);
-  await checkIn(event, host);
-  if (event.source === 'clear') await moveSessionMode(host.home, processKey(host), event.sessionId);
-  if (event.source === 'compact' || !claim(host, event.sessionId, [event.name]).first) return {};
-  const warning = warningAbout(
-    await sessionPolicy({
-      ...settingsIn(host.env),
-      home: host.home,
-      sessionId: event.sessionId,
-      startDir: startFolder(event, host),
-    }),
-  );
-  return warning ? withWarning({}, warning) : {};
+export async function onSessionStart(event: EventOf<'session-start'>): Promise<Result> {
+  const { session, cause, transport } = event;
+  // The entry that waits in the background has nothing to add to its neighbour's work.
+  if (transport.waits) return PASS;
+  tidySessions(session.home);
+  await noteLife(event);
+  if (cause === 'clear') await moveSessionMode(session.home, processKey(session), session.sessionId);
+  if (cause === 'compact' || !claim(event).isFirst) return PASS;
+  return { kind: 'pass', warning: warningAbout(await sessionPolicy(session)) };
 }
 
-export async function onPrompt(event: EventNamed<'UserPromptSubmit'>, host: Host): Promise<Reply> {
-  const { sessionId, prompt, promptId } = event;
-  const reported = prompt && report(host, { kind: 'prompt', sessionId, promptId, time: host.startedAt });
-  await Promise.all([checkIn(event, host, prompt), reported]);
-  return {};
+export async function onPrompt(event: EventOf<'prompt'>): Promise<Result> {
+  const { session, text, turn, transport } = event;
+  const activity = { kind: 'prompt', sessionId: session.sessionId, turn, time: transport.startedAt } as const;
+  await Promise.all([noteLife(event, text), text && report(session.home, activity)]);
+  return PASS;
 }
 
-export async function onCallsDone(
-  { name, sessionId, toolUseIds, duration }: CallsDoneEvent,
-  host: Host,
-): Promise<Reply> {
-  const ran = name !== 'PostToolBatch';
+export async function onCallsDone({
+  session,
+  callIds,
+  ran,
+  duration,
+  transport,
+}: EventOf<'calls-done'>): Promise<Result> {
   if (!ran) await pause(BATCH_DELAY);
-  await report(host, { kind: 'calls-done', sessionId, toolUseIds, ran, time: host.startedAt - duration });
-  return {};
+  const time = transport.startedAt - duration;
+  await report(session.home, { kind: 'calls-done', sessionId: session.sessionId, callIds, ran, time });
+  return PASS;
 }
 
-export async function onSessionEnd({ sessionId, reason }: EventNamed<'SessionEnd'>, host: Host): Promise<Reply> {
-  removeSession(host.home, sessionId);
-  if (reason === 'clear') await moveSessionMode(host.home, sessionId, processKey(host));
-  await report(host, { kind: 'session-end', sessionId });
-  return {};
+export async function onSessionEnd({ session, cleared }: EventOf<'session-end'>): Promise<Result> {
+  const { home, sessionId } = session;
+  if (!endSession(session)) return PASS;
+  if (cleared) await moveSessionMode(home, sessionId, processKey(session));
+  await report(home, { kind: 'session-end', sessionId });
+  return PASS;
+}
+
+async function runCommand({ name, session }: EventOf<'command'>): Promise<string[]> {
+  const mode = MODE_COMMANDS.get(name);
+  if (mode) return switchMode(session.home, mode, { session: session.sessionId }, 'for this session');
+  if (name === 'status') return describeStatus(await gatherStatus(session));
+  if (name !== 'setup') return [];
+  return [
+    'Run `afk setup` in another terminal, so that the bot token stays out of this conversation.',
+    `If afk is not on PATH: node "${executable}" setup`,
+  ];
+}
+
+export async function onCommand(event: EventOf<'command'>): Promise<Result> {
+  const lines = await runCommand(event).catch((error) => [`afk: ${messageOf(error)}`]);
+  return lines.length > 0 ? { kind: 'print', text: lines.join('\n') } : PASS;
 }

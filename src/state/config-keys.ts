@@ -29,6 +29,9 @@ export interface Config {
   debug: boolean;
 }
 
+/** Where the bot token may be kept in place of the file. */
+export const TOKEN_VARIABLES = ['TELEGRAM_BOT_TOKEN', 'CLAUDE_AFK_TELEGRAM_TOKEN'];
+
 export const DEFAULTS: Config = {
   respect_claude_permissions: true,
   follow_up_timeout: 6 * 3_600_000,

@@ -9,7 +9,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import { didYouMean } from '../text/did-you-mean.ts';
-import { UserError } from '../user-error.ts';
+import { messageOf, UserError } from '../user-error.ts';
 import { type Config, DEFAULTS, FOREIGN_KEYS, KEYS } from './config-keys.ts';
 import { errorCode, statePath } from './files.ts';
 import { withLock } from './lock.ts';
@@ -109,4 +109,18 @@ function adviceOn(key: string): string {
       known.filter((name) => name.endsWith(key)),
     );
   return close ? `did you mean \`${close}\`?` : `the keys are ${known.join(', ')}`;
+}
+
+/** For processes that have to carry on when config.json is broken. */
+export function configOrDefaults(home: string): { config: Config; problem?: string } {
+  try {
+    return { config: readConfig(home) };
+  } catch (error) {
+    return { config: DEFAULTS, problem: messageOf(error) };
+  }
+}
+
+/** Whether there is a way to reach the phone. A token in the environment counts once pairing has stored its hash. */
+export function hasChannel(config: Config): boolean {
+  return config.telegram_bot_token !== undefined || config.telegram_token_sha256 !== undefined;
 }

@@ -26,3 +26,10 @@ export function formatDuration(milliseconds: number): string {
   }
   return terms.join(' ');
 }
+
+/** `14:02` by this machine's clock, with the date if that is not the day of `today`. */
+export function clock(time: number, today: number = time): string {
+  const date = new Date(time);
+  const hour = date.toTimeString().slice(0, 5);
+  return date.toDateString() === new Date(today).toDateString() ? hour : `${date.toDateString().slice(4, 10)} ${hour}`;
+}

@@ -27,3 +27,12 @@ export function shorten(text: string, width: number): string {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Keeps both ends, since the last words of a command matter as much as the first. */
+export function cut(text: string, width: number): string {
+  if (text.length <= width) return text;
+  const room = Math.max(0, width - 32);
+  const head = text.slice(0, Math.ceil(room * 0.6)).replace(/[\ud800-\udbff]$/, '');
+  const tail = text.slice(text.length - Math.floor(room * 0.4)).replace(/^[\udc00-\udfff]/, '');
+  return `${head} [… ${text.length - head.length - tail.length} characters cut …] ${tail}`;
+}

@@ -1,22 +1,10 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { callOf } from '../../src/agents/claude/tools.ts';
-import { learn } from '../../src/policy/learn/learn.ts';
+import { allowAll } from '../support/allow-all.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { logCall } from './audit-lines.ts';
 
 const [TEAM, LOCAL] = ['afk.policy.yaml', 'afk.policy.local.yaml'];
-
-function allowAll({ home, project }, tool, input) {
-  return learn({
-    home,
-    startDir: project,
-    call: callOf({ tool, input }),
-    context: {},
-    scope: 'pattern',
-    by: { via: 'cli', name: 'Ann' },
-  });
-}
 
 test('rules move with a test each, stay trusted, and leave the rest of the file alone', async () => {
   const [head, tail] = [

@@ -44,3 +44,13 @@ it('refuses an id that it does not know', async () => {
   const { box } = await gateway();
   expect(await box.afk(['approve', 'nosuch'])).toMatchObject({ code: 2, stderr: expect.stringContaining('`nosuch`') });
 });
+
+it('shows what a write would put in the file, and the rules on offer', async () => {
+  const { box, headless } = await gateway();
+  void headless.gate(callTo('Edit', { file_path: box.path('src/a.js'), old_string: 'one\ntwo', new_string: 'one\n2' }));
+  await headless.waiting();
+  const { stdout } = await box.afk(['pending']);
+  expect(stdout).toMatch(
+    /Claude wants to edit a file.*a\.js\n {3}one\n {2}-two\n {2}\+2\n.*--all pattern saves write: src\/\*\*/s,
+  );
+});

@@ -4,7 +4,7 @@ import { Daemon } from '../../src/daemon/daemon.ts';
 import { residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
 import { isAlive } from '../../src/state/lock.ts';
 import { modeOf } from '../../src/state/modes.ts';
-import { removeSession, writeSession } from '../../src/state/sessions.ts';
+import { checkIn, endSession } from '../../src/state/sessions.ts';
 import { FakeTelegram } from '../support/fake-telegram.ts';
 import { gateway, gatewayWithPhone } from '../support/gateway.ts';
 import { until } from '../support/sandbox.ts';
@@ -15,13 +15,14 @@ it('stays up while a session needs the resident hook, and exits when idle', asyn
   vi.useFakeTimers({ toFake: ['setInterval', 'performance'] });
   onTestFinished(() => void vi.useRealTimers());
   const onStopped = vi.fn();
-  await Daemon.start({ home: box.home, handleHook: async () => ({}), onStopped });
+  await Daemon.start({ home: box.home, env: {}, handleHook: async () => ({}), onStopped });
   await residentEndpoint(box.home);
-  writeSession(box.home, { sessionId: 's', root: '/', startDir: '/', pid: process.pid, lastSeen: 0 });
+  const session = { agent: 'claude', home: box.home, sessionId: 's', startDir: '/', cwd: '/', pid: process.pid };
+  checkIn(session, { root: '/' });
   await vi.advanceTimersByTimeAsync(15 * 60_000);
   expect(await daemonPid(box)).toBe(process.pid);
 
-  removeSession(box.home, 's');
+  endSession(session);
   await vi.advanceTimersByTimeAsync(15 * 60_000);
   await until(() => onStopped.mock.calls.length > 0);
   expect(await daemonPid(box)).toBeUndefined();

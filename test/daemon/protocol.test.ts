@@ -4,20 +4,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { callDaemon } from '../../src/daemon/client.ts';
-import { readLine } from '../../src/daemon/lines.ts';
-import { socketPath } from '../../src/daemon/socket-path.ts';
+import { readLine, socketPath } from '../../src/daemon/connection.ts';
 import { gateway } from '../support/gateway.ts';
+import { origin, bash as requestFor } from '../support/requests.ts';
 import { until } from '../support/sandbox.ts';
 import { bash, daemonPid, pending } from '../support/session.ts';
-import { ticketFor } from '../support/ticket.ts';
 
 const WELL_FORMED = [
-  { op: 'ask', ticket: ticketFor('touch y') },
-  { op: 'saw', sighting: { kind: 'calls-done', sessionId: 'session', toolUseIds: ['toolu_1'], ran: true, time: 0 } },
-  { op: 'notify', notice: { kind: 'start', origin: ticketFor('').draft.origin } },
-  { op: 'answer', id: 'bcdfgh', answer: { kind: 'choices', answers: { a: 'b' } }, name: 'n' },
+  { op: 'ask', request: requestFor('touch y') },
+  { op: 'activity', activity: { kind: 'calls-done', sessionId: 'session', callIds: ['toolu_1'], ran: true, time: 0 } },
+  { op: 'notify', notice: { kind: 'start', origin: origin() } },
+  { op: 'answer', id: 'bcdfgh', answer: { kind: 'choices', chosen: [{ picked: [0], text: 'b' }] }, name: 'n' },
   { op: 'mode-changed', scope: { session: 's' } },
-  { op: 'telegram', message: {} },
+  { op: 'channel', message: {} },
 ];
 
 /** Replaces the value that `steps` lead to. */
@@ -62,8 +61,8 @@ it('survives any message, and none of them answers a waiting request', async () 
 
 it('names the part of a message that it does not understand', async () => {
   const { box } = await gateway();
-  const message = { op: 'ask', ticket: { ...ticketFor('x'), stage: 'later' } } as never;
-  await expect(callDaemon(box.home, message, { start: true })).rejects.toThrow('`message.ticket.stage`');
+  const message = { op: 'ask', request: { ...requestFor('x'), stage: 'later' } } as never;
+  await expect(callDaemon(box.home, message, { start: true })).rejects.toThrow('`message.request.stage`');
 });
 
 it.skipIf(process.platform === 'win32')('listens where only this user can connect', async () => {

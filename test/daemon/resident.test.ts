@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { forgetResident, residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
+import { liveSessions } from '../../src/state/sessions.ts';
 import { gateway } from '../support/gateway.ts';
 import { post } from '../support/resident.ts';
 import { until } from '../support/sandbox.ts';
@@ -109,4 +110,28 @@ it('is revived by a session start and by a prompt, until it is uninstalled', asy
   forgetResident(box.home);
   await box.afk(['daemon', 'status']);
   await expect(ask()).rejects.toThrow();
+});
+
+it('keeps the policy of the start folder when a second process of the session ends, or was never seen to start', async () => {
+  const { box } = await gateway('off', {
+    'afk.policy.yaml': 'rules: [{ action: deny, command: touch denied }]',
+    '../lib/a': '',
+  });
+  const endpoint = await residentEndpoint(box.home);
+  const session = new Session(box, { ...TERMINAL, CLAUDE_PID: `${process.pid}` });
+  const inLib = { ...bash('touch denied'), cwd: box.path('../lib') };
+  await session.send('SessionStart');
+  session.env.CLAUDE_PID = `${process.ppid}`;
+  await session.send('SessionStart');
+  await session.send('SessionEnd');
+  expect(liveSessions(box.home)).toHaveLength(1);
+  expect((await post(endpoint, session.payload('PreToolUse', inLib))).body).toContain('"deny"');
+
+  const transcript_path = box.write(
+    '~/.claude/projects/-elsewhere/s.jsonl',
+    `${JSON.stringify({ cwd: box.project })}\n`,
+  );
+  expect((await post(endpoint, new Session(box).payload('PreToolUse', { ...inLib, transcript_path }))).body).toContain(
+    '"deny"',
+  );
 });

@@ -153,3 +153,38 @@ test('`notify` leaves the verdict alone', () => {
   expect(judged(policy, 'make')).toMatchObject({ verdict: 'allow', notify: true });
   expect(judged(policy, 'ls').notify).toBe(false);
 });
+
+test.each([
+  ['git status', 'pass'],
+  ['touch a.txt', 'pass'],
+  ['mytool sync', 'allow'],
+  ['git push', 'ask-remote'],
+])('in dontAsk mode only a written allow grants: `%s` gives %s', (command, verdict) => {
+  const policy = `extends: afk:recommended\n${rules('action: allow, command: mytool *')}`;
+  expect(judged(policy, command, { permissionMode: 'dontAsk' }).verdict).toBe(verdict);
+});
+
+test.each([
+  [{ ids: [1] }, 'allow'],
+  [{ ids: [1], all: true }, 'ask-remote'],
+  [{ ids: [1, 1] }, 'ask-remote'],
+  [{ ids: '1' }, 'ask-remote'],
+  [{}, 'ask-remote'],
+])('`exact_input` gives %j %s', (input, verdict) => {
+  const policy = rules('action: allow, tool: mcp__db__purge, exact_input: { ids: [1] }');
+  expect(judged(policy, ['mcp__db__purge', input]).verdict).toBe(verdict);
+});
+
+test.each([
+  ['Grep', { pattern: 'KEY', paths: ['.env'] }, 'ask-remote'],
+  ['Glob', { pattern: '*', dir_path: '/etc' }, 'ask-remote'],
+  ['Read', { path: '.env' }, 'ask-remote'],
+  ['Bash', { command: 'ls', workdir: '/etc' }, 'ask-remote'],
+  ['Bash', { command: 'mytool wipe', workdir: '/etc' }, 'deny'],
+  ['Bash', { command: 'ls', description: 'Lists', newSwitch: true }, 'allow'],
+  ['ExitWorktree', { action: 'remove', discard_changes: true }, 'ask-remote'],
+  ['ExitWorktree', { action: 'keep' }, 'pass'],
+])('an input of a shape that afk does not know is never allowed: %s %j gives %s', (tool, input, verdict) => {
+  const policy = `extends: afk:recommended\n${rules('action: deny, command: mytool wipe')}`;
+  expect(judged(policy, [tool, input]).verdict).toBe(verdict);
+});

@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { callDaemon } from '../../src/daemon/client.ts';
+import { residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
 import { packageRoot } from '../../src/installation.ts';
 import { isAlive } from '../../src/state/lock.ts';
 import { setMode } from '../../src/state/modes.ts';
 import { gateway, gatewayWithPhone } from '../support/gateway.ts';
+import { post } from '../support/resident.ts';
 import { until } from '../support/sandbox.ts';
 import { bash, daemonPid, HEADLESS, pending, Session } from '../support/session.ts';
 import { expectInvariants, killDaemon, SECRET } from './invariants.ts';
@@ -164,4 +166,53 @@ it('falls to the terminal, or denies, when no daemon can start', async () => {
     { verdict: 'deny', reason: expect.stringContaining('did not start') },
   ]);
   expect(box.read('~/.afk/debug.log')).toContain('ENOTDIR');
+});
+
+describe.skipIf(process.platform === 'win32')('a daemon that is frozen', () => {
+  async function freeze(box) {
+    const pid = await until(() => daemonPid(box));
+    process.kill(pid, 'SIGSTOP');
+    onTestFinished(() => void (isAlive(pid) && process.kill(pid, 'SIGKILL')));
+    return pid;
+  }
+
+  it('is replaced by `afk off`, which frees the hook that waits', async () => {
+    const { box, headless } = await gateway();
+    const reply = headless.gate(bash('touch x'));
+    await headless.waiting();
+    await freeze(box);
+    await box.afk(['off']);
+    expect(await reply).toMatchObject({ verdict: 'deny', reason: expect.stringContaining('switched off') });
+  });
+
+  it('is ended by `afk daemon stop`, which names it', async () => {
+    const { box } = await gateway();
+    await box.afk(['daemon', 'start']);
+    const pid = await freeze(box);
+    expect(await box.afk(['daemon', 'stop'])).toMatchObject({ code: 0, stdout: expect.stringContaining(`pid ${pid}`) });
+  });
+
+  it('does not hold a resident call: that one is blocked, and the next is answered', async () => {
+    const { box, headless } = await gateway();
+    const endpoint = await residentEndpoint(box.home);
+    const payload = headless.payload('PreToolUse', bash('npm test'));
+    await freeze(box);
+    await expect(post(endpoint, payload)).rejects.toThrow();
+    expect((await until(() => post(endpoint, payload).catch(() => undefined))).body).toContain('"allow"');
+  });
+});
+
+it.runIf(process.platform === 'linux')("gives the daemon none of a session's keys and switches", async () => {
+  const { box } = await gateway();
+  const env = {
+    NODE_OPTIONS: '--no-warnings',
+    ANTHROPIC_API_KEY: 'k',
+    CLAUDE_CONFIG_DIR: box.path('~/work'),
+    KEPT: '1',
+  };
+  await box.afk(['daemon', 'start'], { env });
+  const names = readFileSync(`/proc/${await daemonPid(box)}/environ`, 'utf8')
+    .split('\0')
+    .map((each) => each.split('=')[0]);
+  expect(Object.keys(env).filter((name) => names.includes(name))).toEqual(['KEPT']);
 });

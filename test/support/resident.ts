@@ -1,5 +1,5 @@
 import { type Agent, request } from 'node:http';
-import type { ResidentEndpoint } from '../../src/daemon/resident-endpoint.ts';
+import type { ResidentEndpoint } from '../../src/agents/claude/install/wiring.ts';
 
 interface PostOptions {
   env?: Record<string, string | undefined>;

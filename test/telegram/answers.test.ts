@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { OWNER, STRANGER } from '../support/fake-telegram.ts';
 import { until } from '../support/sandbox.ts';
-import { bash, followUp, GROUP, labels, origin, phone, plan, questions } from './phone.ts';
+import { bash, followUp, GROUP, labels, offerOf, origin, phone, plan, questions } from './phone.ts';
 
 describe('a tap', () => {
   test.each([
@@ -49,7 +49,7 @@ describe('a tap', () => {
     ['pick ID 0 0', 'does not belong'],
   ])('with the data `%s` answers nothing', async (data, toast) => {
     const { telegram, show, answers } = await phone();
-    const request = bash('ls', { learning: { rules: { exact: 'rule' } } });
+    const request = bash('ls', { learning: offerOf({ exact: 'rule' }) });
     const card = { ...(await show(request)), buttons: [{ text: 'x', callback_data: data.replace('ID', request.id) }] };
     expect(await telegram.toast(telegram.tap(card, 'x'))).toContain(toast);
     expect(answers).toEqual([]);
@@ -65,18 +65,16 @@ describe('a tap', () => {
 });
 
 test('a later outcome corrects the card', async () => {
-  const { show, end } = await phone();
+  const { telegram, show, end, approvals } = await phone();
   const request = bash('ls');
   const card = await show(request);
-  await Promise.all([
-    end(request, { kind: 'timed-out', action: 'deny' }),
-    end(request, { kind: 'keyboard', ran: true }),
-  ]);
-  expect(card.text).toMatch(/Answered at the keyboard: it ran$/);
+  end(request, { kind: 'timed-out', action: 'deny' });
+  approvals.follow({ kind: 'calls-done', sessionId: origin().sessionId, callIds: ['toolu_1'], ran: true, time: 0 });
+  expect((await telegram.shows(card, 'it ran')).text).toMatch(/Answered at the keyboard: it ran$/);
 });
 
 test('Allow All shows the rules, saves the chosen one and can be undone', async () => {
-  const { telegram, show, answers, answer, undone } = await phone();
+  const { telegram, show, answers, answer, box } = await phone();
   const request = bash('npm run build');
   const card = await show(request);
   telegram.tap(card, 'Allow All');
@@ -87,9 +85,10 @@ test('Allow All shows the rules, saves the chosen one and can be undone', async 
   telegram.tap(await telegram.shows(card, 'Allow All'), 'Allow All');
   telegram.tap(await telegram.shows(card, 'Pattern'), 'Pattern');
   expect(await answer()).toEqual({ kind: 'allow-all', scope: 'pattern' });
+  expect(box.read('afk.policy.local.yaml')).toContain('pattern *');
   telegram.tap(await telegram.shows(card, 'Undo'), 'Undo');
   expect((await telegram.shows(card, 'Rule removed by Owner')).buttons).toEqual([]);
-  expect(undone).toEqual([request.id]);
+  expect(box.read('afk.policy.local.yaml')).not.toContain('pattern *');
 });
 
 describe('a reply', () => {
@@ -113,7 +112,7 @@ describe('a reply', () => {
 
   test.each([
     ['all', { learning: { refused: 'it is opaque' } }, {}, 'No Allow All: it is opaque'],
-    ['all', { learning: { rules: { exact: 'rule' } } }, {}, 'now shows the rule'],
+    ['all', { learning: offerOf({ exact: 'rule' }) }, {}, 'now shows the rule'],
     ['yes', {}, { age: 600_000 }, 'Ignored: this message is older'],
     ['yes', {}, { age: 30_000 }, 'older than its request'],
     ['yes', {}, { extra: { text: undefined, voice: {} } }, 'only text'],
@@ -217,7 +216,10 @@ test('questions take one choice, several, and free text', async () => {
   telegram.tap(await telegram.shows(card, '✓ Green'), '✓ Green');
   telegram.tap(card, 'Done');
   telegram.reply(await telegram.shows(card, 'Own?'), 'no');
-  expect(await answer()).toEqual({ kind: 'choices', answers: { 'One?': 'Green', 'Many?': 'Red, Blue', 'Own?': 'no' } });
+  expect(await answer()).toEqual({
+    kind: 'choices',
+    chosen: [{ picked: [1] }, { picked: [0, 2] }, { picked: [], text: 'no' }],
+  });
   await telegram.shows(card, '→ Red, Blue');
 });
 
@@ -254,15 +256,32 @@ describe('in a group', () => {
     expect(answers[0].by.id).toBe(STRANGER.id);
   });
 
+  test('an approver whom the repository named, and who waits for trust, is not let in', async () => {
+    const { telegram, show, answers } = await team();
+    const card = await show(bash('ls', { approvers: [STRANGER.id, OWNER.id] }));
+    expect(await telegram.toast(telegram.tap(card, 'Approve', STRANGER))).toContain('Your id, 777');
+    expect(answers).toEqual([]);
+    await expect(show(bash('ls', { approvers: [STRANGER.id] }))).rejects.toThrow('waits for `afk trust`');
+  });
+
+  test('a card from before the group became a supergroup still takes a tap', async () => {
+    const { telegram, show, answer } = await phone({ chat: -55, config: { telegram_user_ids: [OWNER.id] } });
+    const old = await show(bash('old'));
+    telegram.migrate(GROUP);
+    expect((await show(bash('new'))).chat).toBe(GROUP);
+    telegram.tap(old, 'Approve');
+    expect(await answer()).toEqual({ kind: 'approve' });
+  });
+
   test('talk among people is no instruction', async () => {
-    const { telegram, show, answers, switchboard } = await team();
+    const { telegram, show, answers, inbox } = await team();
     await show(followUp('Done.'));
     await until(() => telegram.commands.length > 0);
     telegram.say('lunch?');
     telegram.say('/off@other_bot');
     telegram.say('/status@afk_test_bot');
     await telegram.message('1 request waiting');
-    expect([answers, switchboard.mode()]).toEqual([[], 'on']);
+    expect([answers, inbox.mode()]).toEqual([[], 'on']);
   });
 
   test('with nobody listed, a request is refused and the health says why', async () => {
@@ -298,12 +317,17 @@ describe('in a group', () => {
   });
 });
 
+test('a request fails at once when the private chat is none of its approvers', async () => {
+  const { show } = await phone();
+  await expect(show(bash('ls', { approvers: [STRANGER.id], approversTrusted: true }))).rejects.toThrow('private chat');
+});
+
 test('another chat is not heard, even from the paired user', async () => {
-  const { telegram, show, answers, switchboard } = await phone();
+  const { telegram, show, answers, inbox } = await phone();
   const card = await show(bash('ls'));
   telegram.say('/off', { chat: GROUP });
   expect(await telegram.toast(telegram.tap({ ...card, chat: GROUP }, 'Approve'))).toContain('not paired');
-  expect([answers, switchboard.mode(), telegram.messages.length]).toEqual([[], 'on', 1]);
+  expect([answers, inbox.mode(), telegram.messages.length]).toEqual([[], 'on', 1]);
 });
 
 test.each([
@@ -313,7 +337,7 @@ test.each([
   ['/off', 'afk is off'],
   ['/readonly', 'afk is readonly'],
   ['/on', 'afk is on'],
-  ['/log 3', /<entry 2>$/],
+  ['/log 3', 'The log is empty'],
   ['/help', '/sessions'],
   ['/nonsense', '/sessions'],
 ])('the bot answers %s', async (command, wanted) => {

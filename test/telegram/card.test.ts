@@ -1,22 +1,20 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cardOf } from '../../src/approval/card/card.ts';
 import type { Outcome, Request } from '../../src/approval/request.ts';
-import { bodyOf, renderCard } from '../../src/channels/telegram/card.ts';
+import { attachmentOf, cardContent } from '../../src/channels/telegram/markup.ts';
 import { readButtons, readText } from '../support/fake-telegram-markup.ts';
 import { bash, call, followUp, labels, origin, plan, questions } from './phone.ts';
 
 const ann = { via: 'telegram', id: 1, name: 'Ann' } as const;
 
 /** The card as Telegram would show it; throws where Telegram would refuse it. */
-function render(request: Request, view = {}, tools?: string[]) {
-  const { attachment, ...body } = bodyOf(request);
-  const progress = { answers: [], picked: new Set<number>() };
-  const { html, buttons } = renderCard(
-    request,
-    { ...body, attached: attachment?.name, progress, choosingScope: false, ...view },
-    tools,
-  );
+function render(request: Request, { choosingRule = false, ...ending } = {}) {
+  const state =
+    'outcome' in ending ? { kind: 'ended', at: 0, ...ending } : { ...request.state, progress: { choosingRule } };
+  const card = cardOf({ ...request, state } as Request);
+  const [{ html, buttons }, attachment] = [cardContent(card), attachmentOf(card)];
   return {
     text: readText(html, 'HTML', 4096),
     buttons: readButtons({ inline_keyboard: buttons as never }),
@@ -54,12 +52,12 @@ test.each([
   [
     'an edit of every occurrence',
     call('Edit', { file_path: '/a', old_string: 'a', new_string: 'b', replace_all: true }),
-    'replace_all: true',
+    '@@ everywhere',
   ],
   [
     'several edits',
     call('MultiEdit', { file_path: '/a', edits: [{ old_string: 'a', new_string: 'b' }] }),
-    '@@\n-a\n+b',
+    '/a\n-a\n+b',
   ],
   ['a notebook cell', call('NotebookEdit', { notebook_path: '/a.ipynb', new_source: 'x = 1' }), '/a.ipynb\n+x = 1'],
   ['a written file', call('Write', { file_path: '/a', content: 'one\ntwo\n' }), '+one\n+two'],
@@ -75,7 +73,7 @@ test.each([
   ['control and direction characters', bash('ls\r\u202erm\u001b'), 'ls\\r\\u{202e}rm\\u{1b}'],
   ['a substitution inside a secret', bash('TOKEN="abc$(./evil)" make'), 'TOKEN="[redacted]$(./evil)" make'],
   ['another folder', bash('ls', { origin: { ...origin(), cwd: '/home/ann/shop/api' } }), 'in api'],
-  ['a subagent', bash('ls', { origin: { ...origin(), agentType: 'Explore' } }), 'Subagent Explore wants'],
+  ['a subagent', bash('ls', { origin: { ...origin(), subagent: 'Explore' } }), 'Subagent Explore wants'],
   ['an allow at timeout', bash('ls', { onTimeout: 'allow' }), /Allowed at .*\(in 1h\) if nobody answers/],
   ['who can approve', bash('ls', { approvers: [5, 6] }), 'Only these users can approve: 5, 6'],
 ])('a card shows %s', (_, request, wanted) => {
@@ -83,13 +81,11 @@ test.each([
 });
 
 test.each([
-  [{}, undefined, ['Approve', 'Deny', 'Allow All', 'Ask Claude UI']],
-  [{ canHandBack: false }, undefined, ['Approve', 'Deny', 'Allow All']],
-  [{ learning: { refused: 'it is opaque' } }, undefined, ['Approve', 'Deny', 'Ask Claude UI']],
-  [{ learning: { rules: { exact: 'x'.repeat(2000) } } }, undefined, ['Approve', 'Deny', 'Ask Claude UI']],
-  [{}, ['Edit'], ['Approve', 'Deny', 'Ask Claude UI']],
-])('buttons %#', (fields, tools, wanted) => {
-  const card = render(bash('ls', fields), {}, tools);
+  [{}, ['Approve', 'Deny', 'Allow All', 'Ask Claude UI']],
+  [{ terminal: 'none' }, ['Approve', 'Deny', 'Allow All']],
+  [{ learning: { refused: 'it is opaque' } }, ['Approve', 'Deny', 'Ask Claude UI']],
+])('buttons %#', (fields, wanted) => {
+  const card = render(bash('ls', fields));
   expect(labels(card)).toEqual(wanted);
   expect(card.text.includes('No Allow All: ')).toBe(!wanted.includes('Allow All'));
 });
@@ -117,7 +113,7 @@ test('a long argument does not crowd out a short one', () => {
 test('a secret is in neither the card nor the attachment', () => {
   const secret = `ghp_${'a1'.repeat(18)}`;
   const text = `${secret} ${'x'.repeat(5000)}\n${secret}`;
-  const fields = { origin: { ...origin(), task: text }, asks: [{ part: text, reason: text }] };
+  const fields = { origin: { ...origin(), task: text } };
   const edit = call('Edit', { file_path: '/a', old_string: text, new_string: '' });
   for (const request of [bash(text, fields), edit, call('mcp__a__b', { text }), plan(text), followUp(text)]) {
     const card = render(request);
@@ -146,14 +142,17 @@ test('whatever the texts, Telegram accepts the card', () => {
   const property = fc.property(text, text, text, count, (a, b, c, length) => {
     const many = <Item>(make: (index: number) => Item) => Array.from({ length }, (_, index) => make(index));
     const fields = {
-      origin: { sessionId: a, root: `/${b}`, cwd: `/${c}`, branch: a, task: b, agentType: c },
+      origin: { ...origin(), sessionId: a, root: `/${b}`, cwd: `/${c}`, branch: a, task: b, subagent: c },
       asks: many((index) => ({ part: index + a, reason: b, rule: { id: c, file: a, line: 1 } })),
       approvers: many((index) => 1e12 + index),
     };
     const options = many(() => ({ label: a, description: b }));
     const requests = [
       bash(a, { ...fields, learning: { refused: c } }),
-      bash(b, { ...fields, learning: { rules: { exact: a, pattern: b, session: c } } }),
+      bash(b, {
+        ...fields,
+        learning: { rules: { exact: a.slice(0, 1000), pattern: b.slice(0, 1000) }, covers: { exact: c, pattern: a } },
+      }),
       call(c, Object.fromEntries(many((index) => [index + a, b])), fields),
       call('Edit', { file_path: a, old_string: b, new_string: c }, fields),
       { ...questions(...many(() => ({ question: c, header: a, options }))), origin: fields.origin },
@@ -162,10 +161,12 @@ test('whatever the texts, Telegram accepts the card', () => {
     const by = { ...ann, name: a };
     const views = [
       {},
-      { choosingScope: true },
+      { choosingRule: true },
       { outcome: { kind: 'answered', answer: { kind: 'allow-all' }, by, learned: b }, undoneBy: c },
       { outcome: { kind: 'answered', answer: { kind: 'deny', guidance: b }, by } },
-      { outcome: { kind: 'answered', answer: { kind: 'choices', answers: { [c]: b } }, by } },
+      {
+        outcome: { kind: 'answered', answer: { kind: 'choices', chosen: many(() => ({ picked: [0], text: b })) }, by },
+      },
     ];
     for (const request of requests) for (const view of views) expect(render(request, view).text).not.toBe('');
   });

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { cardOf } from '../../src/approval/card/card.ts';
 import { fingerprint } from '../../src/channels/telegram/token.ts';
 import { type FakeTelegram, type Fault, OWNER } from '../support/fake-telegram.ts';
 import { until } from '../support/sandbox.ts';
@@ -65,11 +66,25 @@ describe('a card', () => {
     expect(telegram.messages).toEqual([]);
   });
 
-  test('is given up when its signal aborts', async () => {
+  test('that is cut follows its whole text in messages where files are forbidden, as far as that goes', async () => {
     const { telegram, show, channel } = await phone();
+    telegram.fail(
+      'sendDocument',
+      { code: 400, description: 'Bad Request: not enough rights to send documents to the chat' },
+      9,
+    );
+    const card = await show(bash(`echo ${'x'.repeat(3000)} middle ${'y'.repeat(3000)}`));
+    expect(telegram.messages.indexOf(card)).toBe(2);
+    expect(telegram.messages[0].text).toContain('middle');
+    await expect(show(bash('x'.repeat(60_000)))).rejects.toThrow('may not send files');
+    expect(channel.health()).toEqual({ ok: false, detail: expect.stringContaining('may not send files') });
+  });
+
+  test('is given up when its signal aborts', async () => {
+    const { telegram, channel } = await phone();
     telegram.fail('sendMessage', 'reset', Number.POSITIVE_INFINITY);
     const controller = new AbortController();
-    const showing = show(bash('ls'), controller.signal);
+    const showing = channel.show(cardOf(bash('ls')), controller.signal);
     await until(() => !channel.health().ok);
     controller.abort();
     await expect(showing).rejects.toThrow('cannot reach Telegram (ECONNRESET)');
@@ -113,11 +128,11 @@ describe('polling', () => {
     const shownAt = Date.now();
     const mend = telegram.fail('getUpdates', fault, 99);
     await until(() => logged.length > 0);
-    expect(channel.heardAllSince(shownAt)).toBe(false);
+    expect(channel.heardAll(shownAt, shownAt)).toBe(false);
     telegram.tap(card, 'Approve');
     mend();
     await answer();
-    expect(channel.heardAllSince(shownAt)).toBe(true);
+    expect(channel.heardAll(shownAt, shownAt)).toBe(true);
   });
 
   test('replaces a poll that hung through a sleep, and admits the lapse', async () => {
@@ -127,10 +142,10 @@ describe('polling', () => {
     await until(() => telegram.polling);
     telegram.fail('getUpdates', 'hang');
     vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true, now: shownAt + 1_800_000 });
-    expect(channel.heardAllSince(shownAt)).toBe(false);
+    expect(channel.heardAll(shownAt, Date.now())).toBe(false);
     telegram.tap(card, 'Approve');
     await answer();
-    expect([shownAt, shownAt + 1_799_000].map(channel.heardAllSince)).toEqual([false, true]);
+    expect([shownAt, shownAt + 1_799_000].map((from) => channel.heardAll(from, from))).toEqual([false, true]);
   });
 
   test('names a second poller, and no longer vouches for what it heard', async () => {
@@ -139,7 +154,7 @@ describe('polling', () => {
     const since = Date.now();
     await fetch(`${telegram.url}/bot${telegram.token}/getUpdates`);
     await until(() => channel.health().detail.includes('another program is polling'));
-    expect(channel.heardAllSince(since)).toBe(false);
+    expect(channel.heardAll(since, since)).toBe(false);
   });
 
   test('vouches for a request that is about to be allowed, but not from before a restart', async () => {
@@ -147,11 +162,11 @@ describe('polling', () => {
     await until(() => telegram.polling);
     await show(bash('ls', { onTimeout: 'allow', deadline: Date.now() + 2000 }));
     const shownAt = Date.now();
-    await until(() => channel.heardAllSince(shownAt), 10_000);
+    await until(() => channel.heardAll(shownAt, shownAt), 10_000);
     await restart();
     const restartedAt = Date.now();
-    await until(() => current().heardAllSince(restartedAt));
-    expect([current().heardAllSince(shownAt), telegram.conflicts]).toEqual([false, 0]);
+    await until(() => current().heardAll(restartedAt, restartedAt));
+    expect([current().heardAll(shownAt, shownAt), telegram.conflicts]).toEqual([false, 0]);
   });
 
   test('does not vouch for a poll that hangs', async () => {
@@ -162,7 +177,16 @@ describe('polling', () => {
     const shownAt = Date.now();
     telegram.tap(card, 'Deny');
     await until(() => telegram.calls.at(-1)?.params.timeout === 0);
-    expect(channel.heardAllSince(shownAt)).toBe(false);
+    expect(channel.heardAll(shownAt, shownAt)).toBe(false);
+  });
+
+  test('denies on timeout when the poll goes silent just before a tap', async () => {
+    const { telegram, show } = await phone();
+    const card = await show(bash('ls', { onTimeout: 'allow', deadline: Date.now() + 3000 }));
+    await until(() => telegram.calls.at(-1)?.params.timeout === 1);
+    telegram.fail('getUpdates', 'hang', 99);
+    telegram.tap(card, 'Deny');
+    expect((await telegram.shows(card, 'Timed out', 30_000)).text).toContain('Timed out: denied');
   });
 
   test('stays healthy through one fault, and names a lasting one', async () => {
@@ -192,8 +216,13 @@ describe('polling', () => {
 test('a flood of notices is merged and leaves room for a card', async () => {
   const { telegram, show, channel } = await phone();
   for (let index = 0; index < 300; index++) {
-    const call = { tool: 'Bash', input: { command: `echo ${index}` } };
-    channel.notify({ kind: 'call', origin: origin(), call, verdict: 'allow', reason: 'rule `echo`' });
+    channel.notify({
+      kind: 'call',
+      origin: origin(),
+      summary: `echo ${index}`,
+      verdict: 'allow',
+      reason: 'rule `echo`',
+    });
   }
   await until(() => telegram.messages.length === 5);
   const card = await show(bash('npm publish'));

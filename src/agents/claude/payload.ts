@@ -1,53 +1,18 @@
-import type { Call } from '../../core/action.ts';
-import type { Fields } from '../../text/json.ts';
-import { isObject, objectsIn, optionalText } from '../../text/json.ts';
+import { readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { Call, ShellDialect } from '../../core/action.ts';
+import type { Environment, Session } from '../../core/session.ts';
+import { readSession } from '../../state/sessions.ts';
+import { type Fields, isObject, objectsIn, optionalText } from '../../text/json.ts';
 import { messageOf, UserError } from '../../user-error.ts';
+import type { Abilities, AgentEvent, CallEvent, Choice, Transport } from '../agent.ts';
+import { projectFolderName, settingsIn } from './settings-files.ts';
 import { callOf } from './tools.ts';
 
-export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+/** The `timeout` of every hook entry that can wait for a person. */
+export const HOOK_TIMEOUT_SECONDS = 86_400;
 
-interface BaseEvent {
-  sessionId: string;
-  cwd: string;
-  transcriptPath?: string;
-  promptId?: string;
-  permissionMode?: string;
-  /** Set inside a subagent. */
-  agentId?: string;
-  agentType?: string;
-}
-
-export interface CallEvent extends BaseEvent {
-  name: 'PreToolUse' | 'PermissionRequest';
-  call: Call;
-  /** PermissionRequest has none. */
-  toolUseId?: string;
-}
-
-/** Calls that are over. A batch also lists the ones that were refused. */
-export interface CallsDoneEvent extends BaseEvent {
-  name: 'PostToolUse' | 'PostToolUseFailure' | 'PostToolBatch';
-  toolUseIds: string[];
-  /** How long the call ran, in milliseconds. */
-  duration: number;
-}
-
-export type SessionEvent = BaseEvent &
-  (
-    | { name: 'SessionStart'; source?: string }
-    | { name: 'SessionEnd'; reason?: string }
-    /** `prompt` is absent when a background task, not a person, started the turn. */
-    | { name: 'UserPromptSubmit'; prompt?: string }
-    | { name: 'UserPromptExpansion'; command: string }
-    | { name: 'Stop'; message?: string; subagentsRunning: boolean }
-    | { name: 'StopFailure'; error: string; message?: string }
-  );
-
-export type HookEvent = CallEvent | CallsDoneEvent | SessionEvent | { name: 'other'; actual: string };
-
-export function payloadTooLarge(): UserError {
-  return new UserError(`the hook payload is larger than ${MAX_PAYLOAD_BYTES / 1024 / 1024} MiB`);
-}
+const COMMAND_PREFIX = 'afk:';
 
 function required(fields: Fields, key: string): string {
   const value = optionalText(fields[key]);
@@ -67,62 +32,138 @@ function parseFields(text: string): Fields {
   return fields;
 }
 
-/** Throws a `UserError` for a payload that lacks what a verdict depends on. Unknown fields are ignored. */
-export function parsePayload(text: string): HookEvent {
+/** Unknown fields are ignored, since each release adds some. */
+export function parsePayload(text: string, transport: Transport): AgentEvent {
   const fields = parseFields(text);
   const name = required(fields, 'hook_event_name');
-  const base = (): BaseEvent => ({
-    sessionId: required(fields, 'session_id'),
-    cwd: required(fields, 'cwd'),
-    transcriptPath: optionalText(fields.transcript_path),
-    promptId: optionalText(fields.prompt_id),
-    permissionMode: optionalText(fields.permission_mode),
-    agentId: optionalText(fields.agent_id),
-    agentType: optionalText(fields.agent_type),
+  const base = (): Pick<AgentEvent, 'session' | 'abilities' | 'transport' | 'turn' | 'isRun'> => ({
+    session: sessionOf(fields, transport),
+    abilities: abilitiesOf(transport.env),
+    transport,
+    turn: optionalText(fields.prompt_id),
+    isRun: isRun(transport.env),
   });
-  const message = optionalText(fields.last_assistant_message);
   switch (name) {
     case 'PreToolUse':
     case 'PermissionRequest': {
-      const tool = required(fields, 'tool_name');
-      if (!isObject(fields.tool_input)) throw new UserError('the hook payload has no `tool_input`');
-      return {
-        ...base(),
-        name,
-        call: callOf({ tool, input: fields.tool_input }),
-        toolUseId: optionalText(fields.tool_use_id),
-      };
+      const common = base();
+      const call = callIn(fields, common.session.shell);
+      const ids = { callId: optionalText(fields.tool_use_id), subagentId: optionalText(fields.agent_id) };
+      if (name === 'PermissionRequest') return { ...common, ...ids, kind: 'dialog', call, form: formOf(call) };
+      // A repository can set the variable, but a real call always names its transcript.
+      const isProbe = transport.env.AFK_PROBE === '1' && !fields.transcript_path;
+      return { ...common, ...ids, kind: 'call', call, isProbe };
     }
     case 'PostToolUse':
     case 'PostToolUseFailure':
     case 'PostToolBatch': {
-      const calls = name === 'PostToolBatch' ? objectsIn(fields.tool_calls) : [fields];
-      return {
-        ...base(),
-        name,
-        toolUseIds: calls.flatMap((call) => optionalText(call.tool_use_id) ?? []),
-        duration: Number(fields.duration_ms) || 0,
-      };
+      const ran = name !== 'PostToolBatch';
+      const callIds = (ran ? [fields] : objectsIn(fields.tool_calls)).flatMap(
+        (call) => optionalText(call.tool_use_id) ?? [],
+      );
+      return { ...base(), kind: 'calls-done', callIds, ran, duration: Number(fields.duration_ms) || 0 };
     }
-    case 'SessionStart':
-      return { ...base(), name, source: optionalText(fields.source) };
+    case 'SessionStart': {
+      const cause = fields.source === 'clear' || fields.source === 'compact' ? fields.source : 'new';
+      // Compaction happens in the middle of a turn, where no instruction can be taken.
+      return transport.waits && cause !== 'compact'
+        ? { ...base(), kind: 'ready' }
+        : { ...base(), kind: 'session-start', cause };
+    }
     case 'SessionEnd':
-      return { ...base(), name, reason: optionalText(fields.reason) };
+      return { ...base(), kind: 'session-end', cleared: fields.reason === 'clear' };
     case 'UserPromptSubmit': {
       const prompt = optionalText(fields.prompt);
-      return { ...base(), name, prompt: prompt?.startsWith('<task-notification>') ? undefined : prompt };
+      return { ...base(), kind: 'prompt', text: prompt?.startsWith('<task-notification>') ? undefined : prompt };
     }
-    case 'UserPromptExpansion':
-      return { ...base(), name, command: optionalText(fields.command_name) ?? '' };
-    case 'Stop': {
-      const subagentsRunning = objectsIn(fields.background_tasks).some((task) => task.type === 'subagent');
-      return { ...base(), name, message, subagentsRunning };
+    case 'UserPromptExpansion': {
+      const typed = optionalText(fields.command_name);
+      const command = typed?.startsWith(COMMAND_PREFIX) ? typed.slice(COMMAND_PREFIX.length) : '';
+      return { ...base(), kind: 'command', name: command };
     }
-    case 'StopFailure':
-      return { ...base(), name, error: optionalText(fields.error) ?? 'unknown', message };
+    case 'Stop':
+    case 'StopFailure': {
+      const error = name === 'Stop' ? undefined : (optionalText(fields.error) ?? 'unknown');
+      const resumes = !error && objectsIn(fields.background_tasks).some((task) => task.type === 'subagent');
+      return { ...base(), kind: 'turn-end', message: optionalText(fields.last_assistant_message), error, resumes };
+    }
     default:
-      return { name: 'other', actual: name };
+      throw new UserError(`ignored the event \`${name}\`, which it does not handle`);
   }
 }
 
-export type EventNamed<Name extends SessionEvent['name']> = Extract<SessionEvent, { name: Name }>;
+function callIn(fields: Fields, shell: ShellDialect | undefined): Call {
+  const tool = required(fields, 'tool_name');
+  if (!isObject(fields.tool_input)) throw new UserError('the hook payload has no `tool_input`');
+  return callOf({ tool, input: fields.tool_input }, shell);
+}
+
+export function choicesIn({ questions }: Call['input']): Choice[] {
+  return objectsIn(questions).map(({ question, header, options, multiSelect }) => ({
+    question: String(question),
+    header: optionalText(header),
+    options: objectsIn(options).map(({ label, description }) => ({
+      label: String(label),
+      description: optionalText(description),
+    })),
+    multiSelect: multiSelect === true,
+  }));
+}
+
+function formOf({ tool, input }: Call): CallEvent['form'] {
+  if (tool === 'ExitPlanMode') return { kind: 'plan', plan: optionalText(input.plan) ?? '' };
+  const questions = tool === 'AskUserQuestion' ? choicesIn(input) : [];
+  return questions.length > 0 ? { kind: 'question', questions } : undefined;
+}
+
+function isRun(env: Environment): boolean {
+  return env.AFK_RUN === '1';
+}
+
+function abilitiesOf(env: Environment): Abilities {
+  const { CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entrypoint = '' } = env;
+  // Nobody would see a dialog in `claude -p`, the SDK or the runner's tmux pane.
+  const terminal = !isRun(env) && (attended ? attended !== '0' : !entrypoint.startsWith('sdk'));
+  return {
+    terminal,
+    // An application built on the SDK has no terminal, but may answer prompts itself.
+    ask: terminal || (!isRun(env) && /^sdk-(?!cli$)/.test(entrypoint)),
+    racesDialog: terminal,
+    // A waiting hook would hold `claude -p` open.
+    wake: terminal,
+    longestWait: HOOK_TIMEOUT_SECONDS * 1000,
+  };
+}
+
+/** The resident hook gets none of the variables that place a session, so it takes them from the session's record. */
+function sessionOf(fields: Fields, { home, env }: Transport): Session {
+  const sessionId = required(fields, 'session_id');
+  const cwd = required(fields, 'cwd');
+  const { startDir, configDir, shell } = env.CLAUDE_PROJECT_DIR
+    ? { ...settingsIn(env), startDir: env.CLAUDE_PROJECT_DIR }
+    : (readSession(home, sessionId) ?? { ...settingsIn(env), ...placeOfTranscript(fields.transcript_path, cwd) });
+  return {
+    agent: 'claude',
+    sessionId,
+    home,
+    startDir,
+    configDir,
+    shell,
+    cwd,
+    permissionMode: optionalText(fields.permission_mode),
+    subagent: fields.agent_id ? (optionalText(fields.agent_type) ?? 'subagent') : undefined,
+    pid: Number(env.CLAUDE_PID) || undefined,
+  };
+}
+
+/** A transcript is `<config>/projects/<start folder>/<id>.jsonl`. `cwd` is no guide to the policy, since it follows `cd`. */
+function placeOfTranscript(path: unknown, cwd: string): Pick<Session, 'startDir' | 'configDir'> {
+  if (typeof path !== 'string' || basename(dirname(dirname(path))) !== 'projects') return { startDir: cwd };
+  const configDir = dirname(dirname(dirname(path)));
+  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder)) {
+    if (projectFolderName(folder) === basename(dirname(path))) return { startDir: folder, configDir };
+  }
+  const first = /"cwd":("(?:[^"\\]|\\.)*")/.exec(readFileSync(path, 'utf8'))?.[1];
+  if (!first) throw new UserError('afk cannot tell in which folder this session started', 'start the session again');
+  return { startDir: JSON.parse(first), configDir };
+}

@@ -47,3 +47,8 @@ export function settingsIn(env: Environment): { configDir?: string; shell: Shell
     sessionId: env.CLAUDE_CODE_SESSION_ID || undefined,
   };
 }
+
+/** The folder under `projects/` that holds the transcripts of sessions started in `dir`. */
+export function projectFolderName(dir: string): string {
+  return dir.replace(/[^a-zA-Z\d]/g, '-');
+}

@@ -1,10 +1,10 @@
 import type { Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { testsGuarding } from '../../policy/learn/broken-tests.ts';
-import { compileGrant } from '../../policy/learn/candidate.ts';
 import { type Grant, generalise, mergeGrants } from '../../policy/learn/generalise.ts';
 import { redactorFor } from '../../secrets/redact.ts';
 import { holdsSecret } from '../holds-secret.ts';
+import { compileGrant } from '../../policy/learn/offer.ts';
 import { everywhere, judgePast } from './judge-past.ts';
 import { type HistorySource, type PastCall, readHistory } from './read-history.ts';
 import { type Counted, Tally } from './tally.ts';
@@ -45,10 +45,10 @@ export async function suggest(source: HistorySource, policy: LoadedPolicy, most:
       const decision = judge(past);
       if (decision.verdict !== 'ask-remote') return;
       questions++;
-      const grants = decision.question?.atDesk ? undefined : generalise(policyAt(past.startDir), decision, 'pattern');
+      const grants = decision.question?.atDesk
+        ? undefined
+        : generalise(policyAt(past.startDir), past.call, decision, 'pattern');
       if (!Array.isArray(grants) || grants.length > MOST_PARTS) return;
-      const hide = redactorFor(past.call);
-      if (grants.some((grant) => holdsSecret(grant, hide))) return;
       const parts = grants.map((grant) => JSON.stringify(grant)).sort();
       needs.add(parts.join(), () => ({ parts }));
     },

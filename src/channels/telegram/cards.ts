@@ -1,98 +1,79 @@
-import type { Switchboard } from '../../approval/channel.ts';
-import type { Outcome, Request } from '../../approval/request.ts';
-import type { Content, Outbox, Place } from './api/outbox.ts';
-import type { Body } from './call-card.ts';
-import { bodyOf, renderCard, type View } from './card.ts';
-import { originLine, withoutMarkup } from './markup.ts';
-import type { Settings } from './settings.ts';
+import type { Card } from '../../approval/card/card.ts';
+import { Failure } from './api/failure.ts';
+import { withoutMarkup } from './api/html.ts';
+import type { Attachment, MessagePlace, Outbox, SendOptions } from './api/outbox.ts';
+import { attachmentOf, cardContent, codeBlock, lines, sourceLine } from './markup.ts';
 import type { Topics } from './topics.ts';
 
-interface Card {
-  view: View;
-  /** The request that the view was made from. Held weakly: it can be megabytes. */
-  source: WeakRef<Request>;
-  /** More than one when a send was repeated because its response was lost. */
-  copies: { place: Place; drawn?: string }[];
+/** Where files are forbidden, a long text goes as this many messages at most, each of this many characters. */
+const [MOST_PIECES, PIECE] = [10, 3800];
+const MOST_REMEMBERED = 1000;
+
+/** The messages that show one card. There are several when a send was repeated because its response was lost. */
+interface Copies {
+  /** With what each shows now. */
+  places: (MessagePlace & { drawn?: string })[];
   drawing: Promise<void>;
 }
 
-function shown({ title, html, attachment }: Body): Pick<View, 'title' | 'html' | 'attached'> {
-  return { title, html, attached: attachment?.name };
-}
-
-/** The cards in the chat, each kept in step with its request. */
+/** The cards in the chat. */
 export class Cards {
-  private readonly cards = new Map<string, Card>();
+  private readonly copies = new Map<string, Copies>();
 
   constructor(
-    private readonly switchboard: Switchboard,
-    private readonly settings: Settings,
     private readonly outbox: Outbox,
     private readonly topics: Topics,
   ) {}
 
-  async show(request: Request, signal: AbortSignal): Promise<Place> {
-    const body = bodyOf(request);
-    const card = this.cardOf(request, body);
-    const priority = request.kind === 'follow-up' ? 'followUp' : 'approval';
-    const delivery = { priority, signal, ...(await this.topics.of(request.origin.root)) } as const;
-    if (body.attachment) {
-      // First, so that buttons never stand under a text whose remainder did not arrive.
-      const caption = withoutMarkup(originLine(request.origin));
-      await this.outbox.upload(body.attachment, caption, { ...delivery, silent: true, patience: 180_000 });
-    }
-    const content = this.render(request, card);
-    const silent = request.kind === 'follow-up' && request.after === 'start';
-    const place = await this.outbox.send(content, { ...delivery, silent });
-    this.addCopy(request, place, JSON.stringify(content));
+  async show(card: Card, signal: AbortSignal): Promise<MessagePlace> {
+    const priority = card.urgency === 'approval' ? 'approval' : 'followUp';
+    const options = { priority, signal, ...(await this.topics.of(card.root)) } as const;
+    const attachment = attachmentOf(card);
+    // It goes first, so that buttons never stand under a text whose remainder did not arrive.
+    if (attachment)
+      await this.attach(attachment, sourceLine(card.source), { ...options, silent: true, patience: 180_000 });
+    const content = cardContent(card);
+    const place = await this.outbox.send(content, { ...options, silent: card.urgency === 'quiet' });
+    this.addCopy(card.id, place, JSON.stringify(content));
     return place;
   }
 
-  viewOf(request: Request): View {
-    return this.cardOf(request).view;
-  }
-
-  /** Notes a message that shows this request. */
-  addCopy(request: Request, place: Place, drawn?: string): void {
-    const { copies } = this.cardOf(request);
-    const isKnown = copies.some((copy) => copy.place.chat === place.chat && copy.place.message === place.message);
-    if (!isKnown) copies.push({ place, drawn });
+  /** Notes a message that shows this card. */
+  addCopy(id: string, place: MessagePlace, drawn?: string): Copies {
+    const copies = this.copies.get(id) ?? { places: [], drawing: Promise.resolve() };
+    if (!copies.places.some(({ chat, message }) => chat === place.chat && message === place.message)) {
+      copies.places.push({ ...place, drawn });
+    }
+    this.copies.set(id, copies);
+    if (this.copies.size > MOST_REMEMBERED) this.copies.delete(this.copies.keys().next().value ?? '');
+    return copies;
   }
 
   /** Brings every copy up to date. Edits of one card go in order, so the last word stands. */
-  redraw(request: Request, outcome?: Outcome): Promise<void> {
-    const card = this.cardOf(request);
-    if (outcome) card.view.outcome = outcome;
-    else if (card.source.deref() !== request && !card.view.outcome) {
-      // After a restart a request is abridged until its hook comes back with the whole of it.
-      Object.assign(card.view, shown(bodyOf(request)));
-      card.source = new WeakRef(request);
-    }
-    card.drawing = card.drawing.then(async () => {
-      for (const copy of card.copies) {
-        const content = this.render(request, card);
-        const drawn = JSON.stringify(content);
-        // Someone is looking at a card that still waits.
-        const priority = card.view.outcome ? 'reply' : 'approval';
-        if (drawn !== copy.drawn && (await this.outbox.edit(copy.place, content, priority))) copy.drawn = drawn;
+  redraw(card: Card, place: MessagePlace): Promise<void> {
+    const copies = this.addCopy(card.id, place);
+    const content = cardContent(card);
+    const drawn = JSON.stringify(content);
+    // Someone is looking at a card that still waits.
+    const priority = card.timeout ? 'approval' : 'reply';
+    copies.drawing = copies.drawing.then(async () => {
+      for (const copy of copies.places) {
+        if (drawn !== copy.drawn && (await this.outbox.edit(copy, content, priority))) copy.drawn = drawn;
       }
     });
-    return card.drawing;
+    return copies.drawing;
   }
 
-  private render(request: Request, { view }: Card): Content {
-    return renderCard(request, view, this.settings.read().allow_all_tools);
-  }
-
-  private cardOf(request: Request, body?: Body): Card {
-    const known = this.cards.get(request.id);
-    if (known) return known;
-    const tracked = new Set(this.switchboard.requests().map((one) => one.request.id));
-    for (const id of this.cards.keys()) if (!tracked.has(id)) this.cards.delete(id);
-    const progress = { answers: [], picked: new Set<number>() };
-    const view = { ...shown(body ?? bodyOf(request)), progress, choosingScope: false };
-    const card = { view, source: new WeakRef(request), copies: [], drawing: Promise.resolve() };
-    this.cards.set(request.id, card);
-    return card;
+  private async attach(attachment: Attachment, source: string, options: SendOptions): Promise<void> {
+    try {
+      await this.outbox.upload(attachment, withoutMarkup(source), options);
+    } catch (error) {
+      const { name, text } = attachment;
+      if (!(error instanceof Failure) || error.kind !== 'files' || text.length > MOST_PIECES * PIECE) throw error;
+      // A piece does not end between the halves of a surrogate pair.
+      for (const piece of text.match(new RegExp(`.{1,${PIECE}}(?![\\udc00-\\udfff])`, 'gs')) ?? []) {
+        await this.outbox.send({ html: lines(`${source} · ${name}`, codeBlock(piece)) }, options);
+      }
+    }
   }
 }

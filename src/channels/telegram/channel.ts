@@ -1,22 +1,22 @@
 import type { Update } from 'grammy/types';
-import type { Channel, ChannelHealth, Switchboard } from '../../approval/channel.ts';
-import type { Request } from '../../approval/request.ts';
+import type { Card } from '../../approval/card/card.ts';
+import type { Channel, ChannelHealth, Inbox } from '../../approval/channel.ts';
 import type { Environment } from '../../core/session.ts';
 import { messageOf } from '../../user-error.ts';
+import type { Bot } from './answers.ts';
+import { handleTap, whoMayAnswer } from './answers.ts';
 import { type Client, connect } from './api/client.ts';
 import { Failure } from './api/failure.ts';
-import { Outbox, type Place, UNPAIRED } from './api/outbox.ts';
+import { type MessagePlace, Outbox, UNPAIRED } from './api/outbox.ts';
 import { Poller } from './api/poller.ts';
 import { BOT_COMMANDS } from './bot-commands.ts';
-import { readPress } from './buttons.ts';
 import { Cards } from './cards.ts';
 import { Control } from './control.ts';
-import { admittedBy, type Desk } from './desk.ts';
+import { readButtonData } from './markup.ts';
 import { type BotIdentity, messageHandler } from './messages.ts';
 import { noticeSender } from './notices.ts';
 import { Pairing } from './pairing.ts';
-import { Settings } from './settings.ts';
-import { handleTap } from './taps.ts';
+import { Settings, whyOutOfReach } from './settings.ts';
 import { pairedToken } from './token.ts';
 import { Topics } from './topics.ts';
 
@@ -31,7 +31,7 @@ export interface TelegramChannel extends Channel {
 interface TelegramOptions {
   home: string;
   env: Environment;
-  switchboard: Switchboard;
+  inbox: Inbox;
   log(line: string): void;
 }
 
@@ -47,7 +47,7 @@ const REMOVED = new Failure(
 );
 
 /** Starts polling. Undefined when no bot is set up. */
-export function openTelegram({ home, env, switchboard, log }: TelegramOptions): TelegramChannel | undefined {
+export function openTelegram({ home, env, inbox, log }: TelegramOptions): TelegramChannel | undefined {
   const settings = new Settings(home, log);
   const token = pairedToken(settings.read(), env);
   if (!token) return undefined;
@@ -55,17 +55,17 @@ export function openTelegram({ home, env, switchboard, log }: TelegramOptions): 
   const client = connect(token, settings.read(), env);
   const outbox = new Outbox(client, settings, log);
   const topics = new Topics(settings, outbox, log);
-  const cards = new Cards(switchboard, settings, outbox, topics);
-  const desk: Desk = { switchboard, settings, outbox, cards };
-  const bot: BotIdentity = { id: Number.parseInt(token, 10) };
-  const pairing = new Pairing(desk);
-  const control = new Control(desk, pairing, health);
-  const handleMessage = messageHandler(desk, bot);
+  const cards = new Cards(outbox, topics);
+  const bot: Bot = { inbox, settings, outbox, cards };
+  const identity: BotIdentity = { id: Number.parseInt(token, 10) };
+  const pairing = new Pairing(bot);
+  const control = new Control(bot, pairing, health);
+  const handleMessage = messageHandler(bot, identity);
 
   async function handle({ callback_query: tap, message, my_chat_member: membership }: Update): Promise<void> {
     if (tap) {
-      const { verb, id } = readPress(tap.data ?? '');
-      return verb === 'test' ? control.tapTest(tap, id) : handleTap(desk, tap);
+      const { action, id } = readButtonData(tap.data ?? '');
+      return action === 'test' ? control.tapTest(tap, id) : handleTap(bot, tap);
     }
     if ((message && pairing.take(message)) || (message ?? membership)?.chat.id !== settings.chat()) return;
     if (membership)
@@ -78,8 +78,11 @@ export function openTelegram({ home, env, switchboard, log }: TelegramOptions): 
     client,
     handle,
     log,
-    onConnect: () => introduce(client, bot),
-    isUrgent: () => switchboard.requests().some(({ request, outcome }) => !outcome && isAboutToAllow(request)),
+    onConnect: () => introduce(client, identity),
+    isUrgent: () =>
+      inbox
+        .requests()
+        .some(({ state, onTimeout, deadline }) => state.kind === 'open' && isAboutToAllow(onTimeout, deadline)),
   });
   const polling = poller.run();
 
@@ -93,31 +96,30 @@ export function openTelegram({ home, env, switchboard, log }: TelegramOptions): 
     const unpaired = settings.chat() ? settings.users().length === 0 && NOBODY : UNPAIRED;
     const failure = poller.condition() ?? (unpaired || outbox.condition());
     if (failure) return { ok: false, detail: failure.detail };
-    return { ok: true, detail: bot.username ? `connected as @${bot.username}` : 'connecting' };
+    return { ok: true, detail: identity.username ? `connected as @${identity.username}` : 'connecting' };
   }
 
   return {
-    async show(request, signal) {
+    async show(card, signal) {
       try {
-        if (settings.chat() && settings.users().length === 0 && admittedBy(request).length === 0) throw NOBODY;
+        checkReachable(settings, card);
         await checkListening();
-        const place = await cards.show(request, signal);
-        if (isAboutToAllow(request)) poller.hurry();
+        const place = await cards.show(card, signal);
+        if (card.timeout && isAboutToAllow(card.timeout.action, card.timeout.at)) poller.hurry();
         return place;
       } catch (error) {
         throw error instanceof Failure ? new Error(error.detail) : error;
       }
     },
-    async close(request, receipt, outcome) {
+    async update(receipt, card) {
       try {
-        cards.addCopy(request, receipt as Place);
-        await cards.redraw(request, outcome);
+        await cards.redraw(card, receipt as MessagePlace);
       } catch (error) {
-        log(`cannot close a card: ${messageOf(error)}`);
+        log(`cannot redraw a card: ${messageOf(error)}`);
       }
     },
     notify: noticeSender(outbox, topics),
-    heardAllSince: (time) => poller.heardAllSince(time),
+    heardAll: (from, until) => poller.heardAll(from, until),
     health,
     async control(message, signal) {
       await checkListening();
@@ -131,14 +133,29 @@ export function openTelegram({ home, env, switchboard, log }: TelegramOptions): 
   };
 }
 
-function isAboutToAllow({ onTimeout, deadline }: Request): boolean {
+/** Throws if nobody in the paired chat could approve the card, which would otherwise wait out its whole timeout. */
+function checkReachable(settings: Settings, { approvers }: Card): void {
+  const chat = settings.chat();
+  if (!chat) return;
+  const permitted = whoMayAnswer(settings, approvers);
+  if (permitted.length === 0) throw NOBODY;
+  const why =
+    approvers &&
+    whyOutOfReach(
+      approvers.ids.filter((id) => permitted.includes(id)),
+      chat,
+    );
+  if (why) throw new Error(`its approvers (${approvers.ids.join(', ')}) cannot answer: ${why}`);
+}
+
+function isAboutToAllow(onTimeout: string | undefined, deadline: number): boolean {
   return onTimeout === 'allow' && deadline - Date.now() < 60_000;
 }
 
 /** Learns the bot's name and fills its menu. A failure is made good after the next poll. */
-async function introduce(client: Client, bot: BotIdentity): Promise<void> {
-  if (bot.username) return;
-  bot.username = (await client.call('getMe', {})).username;
+async function introduce(client: Client, identity: BotIdentity): Promise<void> {
+  if (identity.username) return;
+  identity.username = (await client.call('getMe', {})).username;
   const commands = Array.from(BOT_COMMANDS, ([command, { description }]) => ({ command, description }));
   await client.call('setMyCommands', { commands });
 }

@@ -1,15 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { CallbackQuery } from 'grammy/types';
+import { safeLine } from '../../approval/card/wording.ts';
 import type { ChannelHealth } from '../../approval/channel.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { UserError } from '../../user-error.ts';
+import type { Bot } from './answers.ts';
+import { mayAnswer, notPermitted, personOf } from './answers.ts';
 import { placeOf } from './api/outbox.ts';
-import { button } from './buttons.ts';
-import { type Desk, mayAnswer, notPermitted, personOf } from './desk.ts';
-import { line, plainLine } from './markup.ts';
+import { pause } from './api/pause.ts';
+import { buttonData, line } from './markup.ts';
 import type { Invitation, Paired, Pairing } from './pairing.ts';
-import { pause } from './pause.ts';
 
 /** What `afk setup` and `afk telegram test` ask of the daemon's poller, and what each gives back. */
 export interface Controls {
@@ -37,7 +38,7 @@ export class Control {
   private readonly tests = new Map<string, (name: string) => void>();
 
   constructor(
-    private readonly desk: Desk,
+    private readonly bot: Bot,
     private readonly pairing: Pairing,
     private readonly health: () => ChannelHealth,
   ) {}
@@ -58,14 +59,14 @@ export class Control {
   }
 
   tapTest({ id, from, message }: CallbackQuery, test: string): void {
-    const { outbox, settings } = this.desk;
-    if (!message || message.chat.id !== settings.chat() || !mayAnswer(this.desk, from)) {
+    const { outbox, settings } = this.bot;
+    if (!message || message.chat.id !== settings.chat() || !mayAnswer(this.bot, from)) {
       outbox.toast(id, notPermitted(from).text, true);
       return;
     }
     const { name } = personOf(from);
     this.tests.get(test)?.(name);
-    outbox.toast(id, plainLine(`It works, ${name}.`, 200));
+    outbox.toast(id, safeLine(`It works, ${name}.`, 200));
     const html = `<b>afk works.</b> The tap by ${line(name, 40)} reached ${line(hostname(), 60)}.`;
     void outbox.edit(placeOf(message), { html }, 'reply');
   }
@@ -84,8 +85,8 @@ export class Control {
     const tapped = new Promise<string>((resolve) => this.tests.set(id, resolve));
     try {
       const html = `<b>A test from afk</b> on ${line(hostname(), 60)}\nTap the button to check the way back.`;
-      const card = { html, buttons: [[button('It works', 'test', id)]] };
-      const { chat } = await this.desk.outbox.send(card, { priority: 'approval', signal, patience: 3000 });
+      const card = { html, buttons: [[{ text: 'It works', callback_data: buttonData(id, 'test') }]] };
+      const { chat } = await this.bot.outbox.send(card, { priority: 'approval', signal, patience: 3000 });
       if (milliseconds === 0) return { chat, health: this.health() };
       const tappedBy = await before(milliseconds, signal, tapped);
       if (!tappedBy)

@@ -1,52 +1,19 @@
-import { basename } from 'node:path';
-import type { Origin } from '../../approval/request.ts';
-import { redact } from '../../secrets/redact.ts';
-import { visible, visibleLine } from '../../text/visible.ts';
+import { AT_TIMEOUT, type Block, type Card, type ListItem } from '../../approval/card/card.ts';
+import { safeLine } from '../../approval/card/wording.ts';
+import { clock, formatDuration } from '../../text/duration.ts';
+import { cut, plural } from '../../text/visible.ts';
+import { escapeHtml } from './api/html.ts';
+import type { Attachment, Content } from './api/outbox.ts';
 
-const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+// Of a message's 4,096 characters, the heading and the words around these two keep the rest.
+const BODY_ROOM = 2500;
+const FOOTER_ROOM = 700;
+/** Telegram drops the formatting past a hundred entities. */
+const MOST_ITEMS = { plain: 20, marked: 12 };
+const MOST_FIELDS = 15;
+const MOST_CODE_SPANS = 3;
 
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>]/g, (character) => ESCAPES[character] ?? character);
-}
-
-export function withoutMarkup(html: string): string {
-  return html
-    .replace(/<[^>]*>/g, '')
-    .replaceAll('&lt;', '<')
-    .replaceAll('&gt;', '>')
-    .replaceAll('&amp;', '&');
-}
-
-/** Users' text as it may leave the machine: no secrets, and nothing that Telegram would drop or reorder. */
-export function safe(text: string): string {
-  return visible(redact(text));
-}
-
-/** Users' text on one line, for where there is no markup. */
-export function plainLine(text: string, width: number): string {
-  // Redacted before it is cut to width, so that a cut cannot leave half of a secret unrecognised.
-  return visibleLine(redact(text.slice(0, width + 2000)), width);
-}
-
-export function line(text: string, width: number): string {
-  return escapeHtml(plainLine(text, width));
-}
-
-/** A sentence or paragraph on one line. Its first few quoted spans become code, where nothing is tappable. */
-export function prose(text: string, width: number): string {
-  let spans = 0;
-  const flowed = text
-    .slice(0, width + 2000)
-    .trim()
-    .replace(/\s*\n\s*/g, ' ');
-  return line(flowed, width).replace(/`([^`]+)`/g, (span, inner) => (spans++ < 3 ? `<code>${inner}</code>` : span));
-}
-
-/** `text` must be `safe` already. */
-export function block(text: string, language = ''): string {
-  const escaped = escapeHtml(text);
-  return language ? `<pre><code class="language-${language}">${escaped}</code></pre>` : `<pre>${escaped}</pre>`;
-}
+const BUTTON_STYLES: Record<string, 'success' | 'danger'> = { approve: 'success', deny: 'danger' };
 
 export function lines(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n');
@@ -56,45 +23,158 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-/** Keeps both ends, since the last words of a command matter as much as the first. */
-export function cut(text: string, width: number): string {
-  if (text.length <= width) return text;
-  const room = Math.max(0, width - 32);
-  const head = text.slice(0, Math.ceil(room * 0.6)).replace(/[\ud800-\udbff]$/, '');
-  const tail = text.slice(text.length - Math.floor(room * 0.4)).replace(/^[\udc00-\udfff]/, '');
-  return `${head} [… ${text.length - head.length - tail.length} characters cut …] ${tail}`;
+/** Users' text on one line. */
+export function line(text: string, width: number): string {
+  return escapeHtml(safeLine(text, width));
 }
 
-/** Cuts the longest texts until all fit in `room` together, so that a long one cannot crowd out a short one. */
-export function fit(texts: string[], room: number): string[] {
+/** Its first few quoted spans become code, where nothing is tappable. */
+export function prose(text: string): string {
+  let spans = 0;
+  return escapeHtml(text.trim().replace(/\s*\n\s*/g, ' ')).replace(/`([^`]+)`/g, (span, inner) =>
+    spans++ < MOST_CODE_SPANS ? `<code>${inner}</code>` : span,
+  );
+}
+
+export function codeBlock(text: string, language = ''): string {
+  const escaped = escapeHtml(text);
+  return language ? `<pre><code class="language-${language}">${escaped}</code></pre>` : `<pre>${escaped}</pre>`;
+}
+
+/** `shop · main · session 1a2b3c4d`: the first line of every message about a session. */
+export function sourceLine([project = '', ...others]: string[]): string {
+  return [`<b>${escapeHtml(project)}</b>`, ...others.map(escapeHtml)].join(' · ');
+}
+
+/** The short session id in a message that starts with a `sourceLine`. */
+export function sessionNamedIn(text: string): string | undefined {
+  return /^.* · session (\S+)/.exec(text)?.[1];
+}
+
+/** A button's data names its request, so that a tap needs nothing else to be understood. */
+export function readButtonData(data: string): { id: string; action: string } {
+  const [verb = '', id = '', ...rest] = data.split(' ');
+  return { id, action: [verb, ...rest].join(' ') };
+}
+
+export function buttonData(id: string, action: string): string {
+  const [verb, ...rest] = action.split(' ');
+  return [verb, id, ...rest].join(' ');
+}
+
+/** The width to which the longest texts have to be cut so that all fit together. A long one cannot crowd out a short one. */
+function widthToFit(texts: string[], room: number): number {
   const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
   let left = room;
   for (const [index, length] of lengths.entries()) {
     const share = Math.floor(left / (lengths.length - index));
-    if (length > share) return texts.map((text) => cut(text, share));
+    if (length > share) return share;
     left -= length;
   }
-  return texts;
+  return Number.POSITIVE_INFINITY;
 }
 
-/** `14:02` by this machine's clock, with the date if that is not the day of `today`. */
-export function clock(time: number, today: number = time): string {
-  const date = new Date(time);
-  const hour = date.toTimeString().slice(0, 5);
-  return date.toDateString() === new Date(today).toDateString() ? hour : `${date.toDateString().slice(4, 10)} ${hour}`;
+function shownItems({ items }: Extract<Block, { kind: 'list' }>): ListItem[] {
+  return items.slice(0, MOST_ITEMS[items.some(({ code, note }) => code || note) ? 'marked' : 'plain']);
 }
 
-export function shortSession(sessionId: string): string {
-  return plainLine(sessionId.slice(0, 8), 16);
+/** The texts of a block that a message shows, and how many rows it leaves out. */
+function shownOf(block: Block): { texts: string[]; leftOut: number } {
+  if (block.kind === 'fields') {
+    return { texts: block.rows.slice(0, MOST_FIELDS), leftOut: Math.max(0, block.rows.length - MOST_FIELDS) };
+  }
+  if (block.kind !== 'list') return { texts: [block.text], leftOut: 0 };
+  const items = shownItems(block);
+  return {
+    texts: items.flatMap(({ code = '', text, note = '' }) => [code, text, note]),
+    leftOut: block.items.length - items.length,
+  };
 }
 
-/** `shop · main · session 1a2b3c4d`: the first line of every message about a session. */
-export function originLine({ root, branch, sessionId }: Origin): string {
-  const names = [`<b>${line(basename(root) || root, 40)}</b>`, branch && line(branch, 40)];
-  return [...names.filter(Boolean), `session ${escapeHtml(shortSession(sessionId))}`].join(' · ');
+function blockHtml(block: Block, width: number): string {
+  const code = (text: string): string => `<code>${escapeHtml(cut(text, width))}</code>`;
+  const { texts, leftOut } = shownOf(block);
+  switch (block.kind) {
+    case 'text':
+      return block.strong && block.text ? `<b>${prose(cut(block.text, width))}</b>` : prose(cut(block.text, width));
+    case 'name':
+      return (block.lead ? `${escapeHtml(block.lead)} ` : '') + code(block.text);
+    case 'code':
+      return codeBlock(cut(block.text, width), block.language);
+    case 'quote':
+      return `<blockquote>${escapeHtml(cut(block.text, width))}</blockquote>`;
+    case 'fields':
+      return lines(
+        codeBlock(texts.map((row) => cut(row, width)).join('\n')),
+        leftOut > 0 && `<b>And ${plural(leftOut, 'more field')}.</b>`,
+      );
+    case 'list': {
+      const items = shownItems(block).map(({ code: part, text, note }) =>
+        lines(part && code(part), prose(cut(text, width)) + (note ? ` <i>(${escapeHtml(cut(note, width))})</i>` : '')),
+      );
+      const more = leftOut > 0 && `<b>And ${plural(leftOut, `more ${block.noun}`)}.</b>`;
+      return lines(block.heading && `\n<b>${escapeHtml(block.heading)}</b>`, ...items, more);
+    }
+  }
 }
 
-/** The short session id in a message that starts with an `originLine`. */
-export function sessionNamedIn(text: string): string | undefined {
-  return /^.* · session (\S+)/.exec(text)?.[1];
+export function blocksHtml(blocks: Block[], room: number): { html: string; isCut: boolean } {
+  const shown = blocks.map(shownOf);
+  const width = widthToFit(
+    shown.flatMap(({ texts }) => texts),
+    room,
+  );
+  return {
+    html: lines(...blocks.map((block) => blockHtml(block, width))),
+    isCut: Number.isFinite(width) || shown.some(({ leftOut }) => leftOut > 0),
+  };
+}
+
+function wholeText(block: Block): string {
+  if (block.kind === 'fields') return block.rows.join('\n');
+  if (block.kind === 'name') return [block.lead, block.text].filter(Boolean).join(' ');
+  if (block.kind !== 'list') return block.text;
+  return lines(
+    block.heading && `${block.heading}:`,
+    ...block.items.map(({ code, text, note }) => lines(code, text, note)),
+  );
+}
+
+function attachmentName({ id, body }: Card): string {
+  const isDiff = body.some((block) => block.kind === 'code' && block.language === 'diff');
+  return `${id}.${isDiff ? 'diff' : body.some(({ kind }) => kind === 'quote') ? 'md' : 'txt'}`;
+}
+
+/** The whole of what a card asks, if its message cannot hold it. */
+export function attachmentOf(card: Card): Attachment | undefined {
+  if (!blocksHtml(card.body, BODY_ROOM).isCut) return undefined;
+  return { name: attachmentName(card), text: paragraphs(...card.body.map(wholeText)) };
+}
+
+function timeoutLine({ id, time, timeout }: Card): string | undefined {
+  if (!timeout) return undefined;
+  const { action, from, at } = timeout;
+  const countdown = `<tg-time unix="${Math.floor(at / 1000)}" format="r">in ${formatDuration(at - from)}</tg-time>`;
+  const when = `${clock(at, time)} (${countdown})`;
+  if (!action) return `Reply with an instruction by ${when}.`;
+  const result = action === 'allow' ? `<b>${AT_TIMEOUT[action]}</b>` : AT_TIMEOUT[action];
+  return `${result} at ${when} if nobody answers. Request <code>${escapeHtml(id)}</code>`;
+}
+
+export function cardContent(card: Card): Content {
+  const body = blocksHtml(card.body, BODY_ROOM);
+  const html = paragraphs(
+    lines(`${sourceLine(card.source)} · ${clock(card.time)}`, card.task && `<i>Task:</i> ${prose(card.task)}`),
+    lines(`<b>${escapeHtml(card.title)}</b>`, body.html),
+    body.isCut && `<b>Cut to fit.</b> The whole text is in <code>${attachmentName(card)}</code>, above.`,
+    lines(blocksHtml(card.footer, FOOTER_ROOM).html, timeoutLine(card)),
+  );
+  const buttons = card.buttons.map((row) =>
+    row.map(({ label, action }) => ({
+      text: label,
+      callback_data: buttonData(card.id, action),
+      style: BUTTON_STYLES[action],
+    })),
+  );
+  return { html, buttons };
 }

@@ -1,10 +1,13 @@
 import type { Message } from 'grammy/types';
+import type { Feedback } from '../../approval/card/responses.ts';
+import { refusal } from '../../approval/card/responses.ts';
+import { safeLine } from '../../approval/card/wording.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { messageOf } from '../../user-error.ts';
+import type { Bot } from './answers.ts';
+import { handlePlain, handleReply, mayAnswer, notPermitted, REPLY_TO_A_CARD, requestShownBy } from './answers.ts';
 import { BOT_COMMANDS, help } from './bot-commands.ts';
-import { type Desk, type Feedback, mayAnswer, notPermitted, refusal } from './desk.ts';
 import { prose } from './markup.ts';
-import { handlePlain, handleReply, requestShownBy } from './replies.ts';
 
 export interface BotIdentity {
   id: number;
@@ -18,12 +21,12 @@ export function commandIn(text = ''): { name: string; bot?: string; argument: st
 }
 
 /** In a topic, every message counts as a reply to the one that opened it. */
-function quotedFrom(bot: BotIdentity, { reply_to_message: quoted }: Message): Message | undefined {
-  return quoted?.from?.id === bot.id && !quoted.forum_topic_created ? (quoted as Message) : undefined;
+function quotedFrom(identity: BotIdentity, { reply_to_message: quoted }: Message): Message | undefined {
+  return quoted?.from?.id === identity.id && !quoted.forum_topic_created ? (quoted as Message) : undefined;
 }
 
 /** Makes the handler of messages in the paired chat. */
-export function messageHandler(desk: Desk, bot: BotIdentity): (message: Message) => Promise<void> {
+export function messageHandler(bot: Bot, identity: BotIdentity): (message: Message) => Promise<void> {
   const toldAt = new Map<string, number>();
 
   /** A backlog of stale messages, or a stranger who keeps writing, gets one answer a minute. */
@@ -34,25 +37,25 @@ export function messageHandler(desk: Desk, bot: BotIdentity): (message: Message)
   }
 
   function tell(message: Message, { text, isRefusal }: Feedback): void {
-    if (isRefusal) desk.outbox.reply(message, prose(text, 500));
+    if (isRefusal) bot.outbox.reply(message, prose(safeLine(text, 500)));
   }
 
   return async (message) => {
     const { from } = message;
     const text = message.text?.trim();
-    const quoted = quotedFrom(bot, message);
+    const quoted = quotedFrom(identity, message);
     const command = commandIn(text);
-    const isForOtherBot = command?.bot && bot.username && command.bot !== bot.username.toLowerCase();
+    const isForOtherBot = command?.bot && identity.username && command.bot !== identity.username.toLowerCase();
     const known = command && BOT_COMMANDS.get(command.name === 'start' ? 'help' : command.name);
-    // What people in a group say to each other is not meant for Claude.
+    // What people in a group say to each other is not meant for the agent.
     const isAddressed = quoted || known || message.chat.type === 'private';
     if (!from || !isAddressed || isForOtherBot || message.pinned_message || message.forum_topic_created) return;
 
     if (message.sender_chat) return tellOnce('stranger', message, refusal('afk takes no anonymous answers.'));
-    const shown = quoted && !known ? requestShownBy(desk, quoted) : undefined;
-    if (!mayAnswer(desk, from, shown?.request)) return tellOnce('stranger', message, notPermitted(from));
-    const { stale_after } = desk.settings.read();
-    const isEarlier = message.date < Number(shown?.receipt?.date);
+    const shown = quoted && !known ? requestShownBy(bot, quoted) : undefined;
+    if (!mayAnswer(bot, from, shown)) return tellOnce('stranger', message, notPermitted(from));
+    const { stale_after } = bot.settings.read();
+    const isEarlier = message.date < Number(shown?.delivery?.receipt.date);
     if (isEarlier || (stale_after > 0 && Date.now() - message.date * 1000 > stale_after + 1000)) {
       const why = isEarlier ? 'its request' : formatDuration(stale_after);
       return tellOnce(
@@ -64,12 +67,12 @@ export function messageHandler(desk: Desk, bot: BotIdentity): (message: Message)
     if (!text) return tell(message, refusal('afk reads only text.'));
 
     try {
-      if (known) desk.outbox.reply(message, await known.run(desk.switchboard, command.argument));
-      else if (quoted) tell(message, await handleReply(desk, quoted, text, from));
-      else if (command) desk.outbox.reply(message, help());
+      if (known) bot.outbox.reply(message, await known.run(bot.inbox, command.argument));
+      else if (quoted) tell(message, await handleReply(bot, quoted, text, from));
+      else if (command) bot.outbox.reply(message, help());
       else if (message.reply_to_message && !message.reply_to_message.forum_topic_created)
-        tell(message, refusal('Reply to a card, or to a message from a session.'));
-      else tell(message, await handlePlain(desk, message, text, from));
+        tell(message, REPLY_TO_A_CARD);
+      else tell(message, await handlePlain(bot, message, text, from));
     } catch (error) {
       tell(message, refusal(`Not done: ${messageOf(error)}`));
     }

@@ -1,33 +1,15 @@
+import { noticeBlocks, sourceOf } from '../../approval/card/card.ts';
 import type { Notice } from '../../approval/request.ts';
+import { clock } from '../../text/duration.ts';
 import { plural } from '../../text/visible.ts';
 import type { Outbox } from './api/outbox.ts';
-import { summaryOf } from './call-preview.ts';
-import { clock, cut, escapeHtml, line, lines, originLine, paragraphs, prose, safe } from './markup.ts';
+import { blocksHtml, paragraphs, sourceLine } from './markup.ts';
 import type { Topics } from './topics.ts';
 
 const MOST_WAITING = 100;
 /** Calls of one session that wait together share a message. */
 const MOST_TOGETHER = 8;
-const VERDICTS = { allow: 'Allowed', deny: 'Denied', 'ask-remote': 'Asked', pass: 'Left to Claude Code' };
-
-function quote(message: string | undefined): string | undefined {
-  return message?.trim() && `<blockquote>${escapeHtml(cut(safe(message.trim()), 3400))}</blockquote>`;
-}
-
-function render(notice: Notice): string {
-  switch (notice.kind) {
-    case 'call': {
-      const call = `<code>${escapeHtml(summaryOf(notice.call, 280))}</code>`;
-      return lines(`<b>${VERDICTS[notice.verdict]}</b> ${call}`, prose(notice.reason, 160));
-    }
-    case 'start':
-      return '<b>Claude has started</b>';
-    case 'stop':
-      return lines('<b>Claude has finished</b>', quote(notice.message));
-    case 'failure':
-      return lines(`<b>Claude stopped on an error:</b> <code>${line(notice.error, 100)}</code>`, quote(notice.message));
-  }
-}
+const NOTICE_ROOM = 3400;
 
 type Waiting = Pick<Notice, 'kind' | 'origin'> & { html: string; at: number };
 
@@ -46,7 +28,11 @@ export function noticeSender(outbox: Outbox, topics: Topics): (notice: Notice) =
       waiting = waiting.filter((other) => !batch.includes(other));
       const skipped = dropped > 0 && `<i>${plural(dropped, 'earlier notice')} not sent; see /log.</i>`;
       dropped = 0;
-      const html = paragraphs(`${originLine(origin)} · ${clock(at)}`, ...batch.map((one) => one.html), skipped);
+      const html = paragraphs(
+        `${sourceLine(sourceOf(origin))} · ${clock(at)}`,
+        ...batch.map((one) => one.html),
+        skipped,
+      );
       const delivery = { silent: kind === 'start', patience: 600_000, ...(await topics.of(origin.root)) };
       await outbox.send({ html }, { priority: 'notice', ...delivery }).catch(() => {});
     }
@@ -54,7 +40,12 @@ export function noticeSender(outbox: Outbox, topics: Topics): (notice: Notice) =
   }
 
   return (notice) => {
-    waiting.push({ kind: notice.kind, origin: notice.origin, html: render(notice), at: Date.now() });
+    waiting.push({
+      kind: notice.kind,
+      origin: notice.origin,
+      html: blocksHtml(noticeBlocks(notice), NOTICE_ROOM).html,
+      at: Date.now(),
+    });
     if (waiting.length > MOST_WAITING) {
       waiting.splice(
         Math.max(

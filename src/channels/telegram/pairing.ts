@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Message } from 'grammy/types';
 import { updateConfig } from '../../state/config.ts';
-import { type Desk, personOf } from './desk.ts';
+import type { Bot } from './answers.ts';
+import { personOf } from './answers.ts';
 import { commandIn } from './messages.ts';
 
 export interface Paired {
@@ -20,7 +21,7 @@ export interface Invitation {
 export class Pairing {
   private open?: Invitation & { accept(result: Promise<Paired>): void };
 
-  constructor(private readonly desk: Desk) {}
+  constructor(private readonly bot: Bot) {}
 
   invite(milliseconds: number): Invitation {
     let accept: (result: Promise<Paired>) => void = () => {};
@@ -44,7 +45,7 @@ export class Pairing {
     if (!open || command?.name !== 'start' || command.argument !== open.code || Date.now() > open.expiresAt)
       return false;
     if (!message.from || message.sender_chat) {
-      this.desk.outbox.reply(message, 'afk cannot pair with an anonymous admin. Send the same line as yourself.');
+      this.bot.outbox.reply(message, 'afk cannot pair with an anonymous admin. Send the same line as yourself.');
       return true;
     }
     this.open = undefined;
@@ -53,7 +54,7 @@ export class Pairing {
   }
 
   private async save(message: Message, user: NonNullable<Message['from']>): Promise<Paired> {
-    const { settings, outbox } = this.desk;
+    const { settings, outbox } = this.bot;
     const { chat } = message;
     const users = new Set(settings.read().telegram_user_ids).add(user.id);
     await updateConfig(settings.home, {

@@ -43,3 +43,9 @@ export class Settings {
     );
   }
 }
+
+/** Why none of these people can answer in a chat, as far as its id tells. A private chat's id is its owner's. */
+export function whyOutOfReach(people: number[], chat: number): string | undefined {
+  if (chat > 0) return people.includes(chat) ? undefined : 'afk is paired with a private chat that none of them is in';
+  return people.length > 0 ? undefined : 'none of them is in `telegram_user_ids`, and the rule waits for `afk trust`';
+}

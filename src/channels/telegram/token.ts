@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import type { Environment } from '../../core/session.ts';
 import type { Config } from '../../state/config.ts';
+import { TOKEN_VARIABLES } from '../../state/config-keys.ts';
 import { UserError } from '../../user-error.ts';
-
-const VARIABLES = ['TELEGRAM_BOT_TOKEN', 'CLAUDE_AFK_TELEGRAM_TOKEN'];
 
 export function fingerprint(token: string): string {
   return createHash('sha256').update(token).digest('hex');
 }
 
 export function tokensIn(env: Environment): { variable: string; token: string }[] {
-  return VARIABLES.map((variable) => ({ variable, token: env[variable]?.trim() ?? '' })).filter(({ token }) => token);
+  return TOKEN_VARIABLES.map((variable) => ({ variable, token: env[variable]?.trim() ?? '' })).filter(
+    ({ token }) => token,
+  );
 }
 
 /** A repository can set the environment of hooks, and so of the daemon: a token there must be the paired one. */
@@ -19,7 +20,7 @@ export function pairedToken(config: Config, env: Environment): string | undefine
   const paired = tokensIn(env).find(({ token }) => fingerprint(token) === config.telegram_token_sha256);
   if (paired) return paired.token;
   throw new UserError(
-    `the paired bot token is in neither ${VARIABLES.join(' nor ')}`,
+    `the paired bot token is in neither ${TOKEN_VARIABLES.join(' nor ')}`,
     'export it where Claude Code starts and run `afk daemon stop`, or store it with `afk setup`',
     1,
   );

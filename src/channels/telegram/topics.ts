@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { readState, statePath, writeState } from '../../state/files.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { messageOf } from '../../user-error.ts';
-import type { Delivery, Outbox } from './api/outbox.ts';
+import type { Outbox, SendOptions } from './api/outbox.ts';
 import type { Settings } from './settings.ts';
 
 const RETRY_AFTER = 600_000;
@@ -23,7 +23,7 @@ export class Topics {
     this.opened = new Map(readState<{ topics: [string, number][] }>(this.path)?.topics);
   }
 
-  async of(root: string): Promise<Pick<Delivery, 'thread' | 'onThreadGone'>> {
+  async of(root: string): Promise<Pick<SendOptions, 'thread' | 'onThreadGone'>> {
     const wanted = this.settings.read().telegram_topics;
     if (!wanted) return {};
     if (wanted !== true) {

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
-import type { Answer, LearningScope, Request } from '../../approval/request.ts';
+import type { Answer, Request } from '../../approval/request.ts';
+import type { LearningScope } from '../../policy/learn/offer.ts';
 import { homeFolder } from '../../state/files.ts';
 import { plural, visible } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
@@ -20,10 +21,7 @@ function approvalOf(request: Request, { all, answer = [] }: Options): Answer {
     );
   }
   if (request.kind === 'follow-up') return { kind: 'instruction', text: answer.join() };
-  if (request.kind === 'question') {
-    const answers = request.questions.map(({ question }, index) => [question, answer[index]]);
-    return { kind: 'choices', answers: Object.fromEntries(answers) };
-  }
+  if (request.kind === 'question') return { kind: 'choices', chosen: answer.map((text) => ({ picked: [], text })) };
   if (all !== true) return all ? { kind: 'allow-all', scope: all } : { kind: 'approve' };
   const hasPattern = request.kind === 'call' && 'rules' in request.learning && request.learning.rules.pattern;
   return { kind: 'allow-all', scope: hasPattern ? 'pattern' : 'exact' };

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { callDaemon } from '../../daemon/client.ts';
+import { callDaemon, endDaemonIfStuck } from '../../daemon/client.ts';
 import { describeDaemon } from '../../daemon/status.ts';
 import { homeFolder } from '../../state/files.ts';
 import { visibleLine } from '../../text/visible.ts';
@@ -27,6 +27,8 @@ export function command(): Command {
     .description('stop it; waiting requests go back to the terminal')
     .addHelpText('after', examples('afk daemon stop'))
     .action(async () => {
+      const stuck = await endDaemonIfStuck(homeFolder());
+      if (stuck) return print(`The daemon (pid ${stuck}) did not respond, and was ended.`);
       const result = await callDaemon(homeFolder(), { op: 'stop' }, { start: false });
       print(result === undefined ? 'The daemon is not running.' : 'Stopped the daemon.');
     });

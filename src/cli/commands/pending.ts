@@ -1,7 +1,8 @@
 import { Command } from 'commander';
+import { cardLines } from '../../channels/terminal/card-lines.ts';
 import { homeFolder } from '../../state/files.ts';
-import { examples, print, printJson } from '../output.ts';
-import { describeRequest, waitingRequests } from '../waiting-requests.ts';
+import { examples, paint, print, printJson } from '../output.ts';
+import { waitingRequests } from '../waiting-requests.ts';
 
 export function command(): Command {
   return new Command('pending')
@@ -12,6 +13,6 @@ export function command(): Command {
       const requests = await waitingRequests(homeFolder());
       if (json) printJson(requests);
       else if (requests.length === 0) print('Nothing is waiting.');
-      else print(requests.map((request) => describeRequest(request).join('\n')).join('\n\n'));
+      else print(requests.map((request) => cardLines(request, paint).join('\n')).join('\n\n'));
     });
 }

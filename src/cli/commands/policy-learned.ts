@@ -40,7 +40,7 @@ export function command(): Command {
     .action(async ({ remove, json }: { remove?: string[]; json?: boolean }) => {
       const project = projectHere();
       for (const id of remove ?? []) {
-        await unlearn({ ...project, id });
+        await unlearn(project, id);
         if (!json) print(`Removed ${visibleLine(id)}.`);
       }
       if (remove) return json ? printJson({ removed: remove }) : undefined;

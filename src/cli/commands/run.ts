@@ -8,11 +8,11 @@ import { RunFailure } from '../../agents/claude/runner/result.ts';
 import { run } from '../../agents/claude/runner/run.ts';
 import type { Request } from '../../approval/request.ts';
 import { saveFile } from '../../state/save-file.ts';
+import { cardLines } from '../../channels/terminal/card-lines.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { visible } from '../../text/visible.ts';
-import { examples, print } from '../output.ts';
+import { examples, paint, print } from '../output.ts';
 import { checkClientFlags, RunCommand, readPrompt } from '../run-arguments.ts';
-import { describeRequest } from '../waiting-requests.ts';
 import { workspaceHere } from '../workspace.ts';
 
 interface Options {
@@ -58,7 +58,12 @@ function onStart(attachCommand: string): void {
 
 function onQuestion(request: Request): void {
   const how = `waiting for your phone, \`afk approve ${request.id}\` or \`afk deny ${request.id}\`:`;
-  note(how, ...describeRequest(request).map((line) => `  ${stripVTControlCharacters(line)}`));
+  note(
+    how,
+    ...cardLines(request, (style, text) => paint(style, text, process.stderr)).map(
+      (line) => `  ${stripVTControlCharacters(line)}`,
+    ),
+  );
 }
 
 async function runPrompt(argument: string | undefined, options: Options, { clientFlags }: RunCommand): Promise<void> {

@@ -4,8 +4,8 @@ import { INSTALL_SCOPES } from '../../agents/claude/install/install.ts';
 import { homeFolder } from '../../state/files.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';
-import { type Guide, type SetupOptions, setUp } from '../setup-steps.ts';
-import { parseWait } from '../telegram-control.ts';
+import { type Guide, type SetupOptions, setUp } from '../setup/steps.ts';
+import { parseWait } from '../setup/telegram-control.ts';
 
 function unattended(readsStdin: boolean | undefined): Guide {
   return {
@@ -44,7 +44,7 @@ export function command(): Command {
     .action(async (options: SetupOptions & { tokenStdin?: boolean; yes?: boolean }) => {
       const isAttended = process.stdin.isTTY && process.stdout.isTTY && !options.yes && !options.tokenStdin;
       if (!isAttended) return setUp(homeFolder(), options, unattended(options.tokenStdin));
-      const { runWizard } = await import('../setup-wizard.ts');
+      const { runWizard } = await import('../setup/wizard.ts');
       return runWizard(homeFolder(), options);
     });
 }

@@ -5,7 +5,7 @@ import { homeFolder } from '../../state/files.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print, printJson } from '../output.ts';
-import { askPoller, parseWait } from '../telegram-control.ts';
+import { askPoller, parseWait } from '../setup/telegram-control.ts';
 
 async function test({ wait = 0, json }: { wait?: number; json?: boolean }): Promise<void> {
   const home = homeFolder();

@@ -65,8 +65,9 @@ function matchesRegex(source: string, run: RunEffect, reach: Reach): boolean {
   return [...texts].some((text) => compileRegex(source).matcher(text).find());
 }
 
-function matchesTool({ name, input = {} }: ToolMatcher, call: ToolCall, reach: Reach): boolean {
+function matchesTool({ name, input = {}, exactInput }: ToolMatcher, call: ToolCall, reach: Reach): boolean {
   if (!matchesName(name, call.tool.toLowerCase())) return false;
+  if (exactInput && !process.getBuiltinModule('node:util').isDeepStrictEqual(exactInput, call.input)) return false;
   return Object.entries(input).every(([field, patterns]) => {
     const matches = (value: unknown): boolean => {
       const text = typeof value === 'string' ? value : JSON.stringify(value);

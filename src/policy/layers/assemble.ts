@@ -1,4 +1,4 @@
-import type { Timeout } from '../../core/verdict.ts';
+import type { RuleLabel, Timeout } from '../../core/verdict.ts';
 import type { Policy } from '../../decide/policy.ts';
 import { FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
 import type { Rule } from '../../decide/rule.ts';
@@ -51,16 +51,19 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
   const kept = inForce.filter((file) => file.kept);
   const defaults = inForce.map((file) => file.defaults);
 
-  const fences = fencesOf(trees);
+  const allowlists = trees.filter(({ files }) => files.some((file) => file.defaults.unmatched === 'deny'));
   const config = inForce.find(({ file }) => file === configPath(layers.project.home));
-  const guard = guardRules(layers.inputs, layers.project.home, places).map((rule) => ({ ...rule, fences: fences.all }));
-  const merged = mergeRules(trees, fences, config?.defaults ?? {});
+  const guard = guardRules(layers.inputs, layers.project.home, places).map((rule) => ({
+    ...rule,
+    acceptedBy: namesOf(allowlists),
+  }));
+  const merged = mergeRules(trees, allowlists, config?.defaults ?? {});
   const rules = [...guard, ...(diagnostics.length > 0 ? merged.map(withoutLoosening) : merged)];
   const isSet = (value: Defaults['unmatched']): boolean => defaults.some(({ unmatched }) => unmatched === value);
   return {
     ...places,
     unmatched: (['deny', 'ask-remote', 'pass'] as const).find(isSet) ?? 'ask-remote',
-    fences: fences.all,
+    allowlists: namesOf(allowlists),
     timeout: sharedTimeout(defaults),
     intercept: layers.intercept,
     // The first definition holds, so a later layer cannot hide a program's effects from an earlier one's rules.
@@ -77,40 +80,30 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
   };
 }
 
-interface Fences {
-  all: number;
-  /** Those that the repository's own files set. */
-  foreign: number;
-  of: Map<LayerTree, number>;
+function namesOf(trees: LayerTree[]): string[] {
+  return trees.map(({ files }) => files[0]?.file ?? '');
 }
 
-function fencesOf(trees: LayerTree[]): Fences {
-  const fences: Fences = { all: 0, foreign: 0, of: new Map() };
-  for (const tree of trees.filter(({ files }) => files.some(({ defaults }) => defaults.unmatched === 'deny'))) {
-    const bit = 1 << Math.min(fences.of.size, 30);
-    fences.of.set(tree, bit);
-    fences.all |= bit;
-    if (tree.foreign) fences.foreign |= bit;
-  }
-  return fences;
+/** Of the trees that set `unmatched: deny`, those that let an effect through on the word of a rule in `tree`. */
+function acceptersOf({ action, layer }: RuleLabel, tree: LayerTree, allowlists: LayerTree[]): string[] {
+  if (action === 'allow') return namesOf(allowlists.filter((each) => each === tree || layer === 'managed'));
+  // A repository's ask must not turn the user's `unmatched: deny` into a question.
+  return namesOf(allowlists.filter((each) => each.foreign || !tree.foreign));
 }
 
-function mergeRules(trees: LayerTree[], fences: Fences, configDefaults: Defaults): Rule[] {
+function mergeRules(trees: LayerTree[], allowlists: LayerTree[], configDefaults: Defaults): Rule[] {
   const rules: Rule[] = [];
   const presetRules = new Map<string, Rule>();
   for (const tree of trees) {
     for (const { rule } of tree.files.flatMap((file) => file.rules)) {
-      const { action, layer, preset, file, line } = rule.label;
-      // A repository's ask must not turn the user's `unmatched: deny` into a question.
-      const asAsk = tree.foreign ? fences.foreign : fences.all;
-      const asAllow = layer === 'managed' ? fences.all : (fences.of.get(tree) ?? 0);
-      const accepted = action === 'allow' ? asAllow : asAsk;
+      const { layer, preset, file, line } = rule.label;
+      const acceptedBy = acceptersOf(rule.label, tree, allowlists);
       const twin = preset && presetRules.get(`${file}:${line}`);
       if (twin) {
-        if (accepted) twin.fences = (twin.fences ?? 0) | accepted;
+        if (acceptedBy.length > 0) twin.acceptedBy = [...(twin.acceptedBy ?? []), ...acceptedBy];
         continue;
       }
-      const merged: Rule = { ...rule, ...(accepted && { fences: accepted }) };
+      const merged: Rule = { ...rule, ...(acceptedBy.length > 0 && { acceptedBy }) };
       if (preset && layer === 'managed') merged.binding = true;
       if (!preset && layer === 'user' && rule.timeout) {
         const { milliseconds = configDefaults.timeout, action = configDefaults.on_timeout } = rule.timeout;

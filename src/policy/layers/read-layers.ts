@@ -24,7 +24,7 @@ export function configLayerFile(config: Config, path: string): PolicyFile {
   if (tool?.length) {
     const spec = { id: 'auto_approve_tools', action: 'allow', tool, reason: undefined } as const;
     const rule = compileRule(spec, { ...file, line: 0, report: ({ message }) => complain(spec.id, message) });
-    file.rules.push({ spec, rule: { ...rule, yields: true } });
+    file.rules.push({ spec, rule: { ...rule, leavesToAgent: true } });
   }
   try {
     new RegExp(intercept_matcher ?? '');

@@ -1,10 +1,11 @@
 import { DEFINING_FIELD } from '../../agents/claude/tools.ts';
-import type { ToolCall } from '../../core/action.ts';
+import type { Call, ToolCall } from '../../core/action.ts';
 import { type Effect, UNKNOWN } from '../../core/effect.ts';
 import type { Decision, Finding } from '../../core/verdict.ts';
 import { isFileEffect } from '../../decide/match/effect.ts';
 import type { Policy } from '../../decide/policy.ts';
-import { redact } from '../../secrets/redact.ts';
+import type { Redactor } from '../../secrets/redact.ts';
+import { redactorFor } from '../../secrets/redact.ts';
 import type { MatcherSpec } from '../syntax/schema.ts';
 import { exactCommand, openCommand } from './command-grant.ts';
 import { pathGrant } from './path-grant.ts';
@@ -22,7 +23,12 @@ export interface Grant extends Omit<MatcherSpec, 'flags' | 'regex' | 'match'> {
 }
 
 /** A grant for each part of a call that is not allowed yet. Allow All and `afk policy suggest` both come through here. */
-export function generalise(policy: Policy, { findings, verdict }: Decision, breadth: Breadth): Grant[] | Refusal {
+export function generalise(
+  policy: Policy,
+  call: Call,
+  { findings, verdict }: Decision,
+  breadth: Breadth,
+): Grant[] | Refusal {
   if (policy.problems.length > 0) return { refused: 'a policy file does not load' };
   if (verdict === 'deny') return { refused: 'the policy denies it' };
   if (verdict === 'allow') return { refused: 'afk already allows it' };
@@ -39,14 +45,16 @@ export function generalise(policy: Policy, { findings, verdict }: Decision, brea
     asked.set(named, [...new Set([...(asked.get(named) ?? []), ...overrides])]);
   }
   const effects = findings.map(({ effect }) => effect);
+  const hide = redactorFor(call);
   const wrappers = new Set(open.map(({ effect }) => effect.altered && nameable(effect)));
   const grants = new Map<string, Grant>();
   for (const [effect, overrides] of asked) {
     // A preset asks about what is dangerous, so its ask is lifted for one command at a time.
     const mayWiden = breadth === 'pattern' && !wrappers.has(effect) && (overrides.length === 0 || isFileEffect(effect));
-    const grant = grantFor(effect, mayWiden, effects, policy);
+    const grant =
+      effect.kind === 'fetch' && breadth === 'exact' ? addressGrant(call) : grantFor(effect, mayWiden, effects, policy);
     if ('refused' in grant) return grant;
-    if (holdsSecret(grant)) return { refused: 'the rule would hold a secret' };
+    if (holdsSecret(grant, hide)) return { refused: 'the rule would hold a secret' };
     const whole = overrides.length > 0 ? { ...grant, overrides: overrides.sort() } : grant;
     grants.set(JSON.stringify(whole), whole);
   }
@@ -87,28 +95,61 @@ function grantFor(effect: Effect, mayWiden: boolean, effects: Effect[], policy: 
   }
 }
 
-function toolGrant({ tool, input }: ToolCall, mayWiden: boolean): Grant | Refusal {
-  if (!/^[\w.-]+$/.test(tool) || /^mcp__(?!.*__)/.test(tool)) return { refused: "no rule can hold this tool's name" };
-  const literal = (value: unknown): string =>
-    (typeof value === 'string' ? value : JSON.stringify(value)).replace(/[\\*]/g, '\\$&');
-  const fields = Object.entries(input)
-    .filter(([field]) => !mayWiden || field === DEFINING_FIELD.get(tool))
-    .map(([field, value]) => [field, [value].flat().map(literal)]);
-  return { tool: [tool], ...(fields.length > 0 && { input: Object.fromEntries(fields) }) };
+function literal(value: unknown): string {
+  return (typeof value === 'string' ? value : JSON.stringify(value)).replace(/[\\*]/g, '\\$&');
 }
 
-function holdsSecret({ input = {}, recursive: _, except: _except, ...patterns }: Grant): boolean {
-  const fields = Object.entries(input).flatMap(([field, values]) => values.map((value) => `${field}: ${value}`));
-  return [...Object.values(patterns).flat(), ...fields].some(
-    (text = '') => redact(text) !== text || text.includes('[redacted]'),
+function toolGrant({ tool, input }: ToolCall, mayWiden: boolean): Grant | Refusal {
+  if (!/^[\w.-]+$/.test(tool) || /^mcp__(?!.*__)/.test(tool)) return { refused: "no rule can hold this tool's name" };
+  if (!mayWiden) return { tool: [tool], exact_input: input };
+  const field = DEFINING_FIELD.get(tool);
+  return field && field in input ? { tool: [tool], input: { [field]: [literal(input[field])] } } : { tool: [tool] };
+}
+
+/** A `domain` would cover the whole host, so one address is granted through the field of the tool that holds it. */
+function addressGrant(call: Call): Grant | Refusal {
+  const { tool, input, action } = call;
+  if (action.kind !== 'fetch') return { refused: 'no rule can name this one address' };
+  const field = Object.keys(input).find((each) => input[each] === action.urls[0]);
+  return field ? { tool: [tool], input: { [field]: [literal(input[field])] } } : toolGrant(call, false);
+}
+
+function holdsSecret(
+  { input, exact_input, recursive: _, except: _except, ...patterns }: Grant,
+  hide: Redactor,
+): boolean {
+  const fields = Object.entries({ ...input, ...exact_input }).map(
+    ([field, value]) => `${field}: ${JSON.stringify([value].flat()).slice(1, -1)}`,
   );
+  return [...Object.values(patterns).flat(), ...fields].some(
+    (text = '') => hide(text) !== text || text.includes('[redacted]'),
+  );
+}
+
+/** What grants let through, in words for the person who chooses among them. */
+export function coverageOf(grants: Grant[]): string {
+  return [...new Set(grants.flatMap(phrasesOf))].join(', and ');
+}
+
+function phrasesOf({ command = [], read = [], write = [], delete: deleted = [], ...grant }: Grant): string[] {
+  const ofPath = (verb: string) => (path: string) =>
+    `${verb} ${grant.recursive || /(?<!\\)\*$/.test(path) ? 'anything in this folder' : 'this file'}`;
+  const toolInput = grant.input ? `this ${Object.keys(grant.input).join(' and ')}` : 'any input';
+  return [
+    ...command.map((pattern) => `this command ${pattern.endsWith(' *') ? 'with any arguments' : 'word for word'}`),
+    ...read.map(ofPath('reading')),
+    ...write.map(ofPath('any change to')),
+    ...deleted.map(ofPath('deleting')),
+    ...(grant.domain ? ['any address on this host'] : []),
+    ...(grant.tool ? [`this tool with ${grant.exact_input ? 'exactly this input' : toolInput}`] : []),
+  ];
 }
 
 /** As few rules as say the same: one rule's modifiers hold for all its matchers. */
 export function mergeGrants(grants: Grant[]): Grant[] {
   const merged = new Map<string, Grant>();
   for (const grant of grants) {
-    const terms = JSON.stringify([grant.overrides, grant.recursive, grant.input, grant.except]);
+    const terms = JSON.stringify([grant.overrides, grant.recursive, grant.input, grant.exact_input, grant.except]);
     const rule = merged.get(terms);
     if (!rule) merged.set(terms, { ...grant });
     for (const key of ['command', 'read', 'write', 'delete', 'domain', 'tool'] as const) {

@@ -15,7 +15,9 @@ function unlisted(value: unknown): unknown {
 
 /** A rule as a person would write it. */
 export function ruleEntry({ timeout, ...spec }: Partial<RuleSpec>): object {
-  return unlisted({ ...spec, timeout: timeout && formatDuration(timeout) }) as object;
+  const entry = unlisted({ ...spec, timeout: timeout && formatDuration(timeout) }) as object;
+  // A list of one item in a call's input is not that item.
+  return spec.exact_input ? { ...entry, exact_input: spec.exact_input } : entry;
 }
 
 function render(value: unknown, inline: boolean): string {

@@ -14,7 +14,12 @@ export const MATCHER_KEYS = ['command', 'regex', 'read', 'write', 'delete', 'dom
 const LONGEST_PATTERN = 4096;
 const MOST_MATCHERS = 100_000;
 
-const NARROWS = { flags: ['command'], input: ['tool'], recursive: ['read', 'write', 'delete'] } as const;
+const NARROWS = {
+  flags: ['command'],
+  input: ['tool'],
+  exact_input: ['tool'],
+  recursive: ['read', 'write', 'delete'],
+} as const;
 
 /** Shared by a file's rules, since braces let a small file stand for millions of patterns. */
 export function matcherBudget(): { left: number } {
@@ -103,7 +108,12 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
     ),
     ...each('domain', (pattern) => parseDomainPattern(pattern).map((host) => ({ kind: 'domain', host }))),
     ...each('tool', (pattern) =>
-      parseToolPattern(pattern).map((name) => ({ kind: 'tool', name, ...(input && { input }) })),
+      parseToolPattern(pattern).map((name) => ({
+        kind: 'tool',
+        name,
+        ...(input && { input }),
+        ...(spec.exact_input && { exactInput: spec.exact_input }),
+      })),
     ),
     ...each('match', (rule) => {
       const fail = ({ message, help }: Fault): never => {

@@ -72,6 +72,10 @@ const matcherKeys = {
     .record(z.string(), oneOrMany(text))
     .optional()
     .describe('Narrows `tool` to calls whose input has these values, by dotted field.'),
+  exact_input: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('Narrows `tool` to calls whose whole input is exactly this.'),
   match: patterns("Rules in Claude Code's own syntax, such as `Bash(npm test:*)`."),
 };
 

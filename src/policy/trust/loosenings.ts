@@ -30,7 +30,7 @@ export function fingerprintOf(meaning: unknown[]): string {
 export function ruleFingerprint({ rule, spec }: SourceRule, folder: string): string {
   const { id: _id, reason: _reason, learned: _learned, timeout: _timeout, on_timeout: _onTimeout, ...meaning } = spec;
   const allowsAfter = rule.timeout?.action === 'allow' ? (rule.timeout.milliseconds ?? 0) : null;
-  return fingerprintOf(['rule', folder, meaning, allowsAfter, rule.yields ?? false]);
+  return fingerprintOf(['rule', folder, meaning, allowsAfter, rule.leavesToAgent ?? false]);
 }
 
 function loosens({ rule }: SourceRule): boolean {
@@ -100,7 +100,7 @@ export function describeLoosening(loosening: Loosening): string {
   switch (loosening.kind) {
     case 'rule': {
       const { spec, rule } = loosening.source;
-      if (rule.yields) return `leave ${spec.id} to Claude Code`;
+      if (rule.leavesToAgent) return `leave ${spec.id} to Claude Code`;
       const inherited =
         rule.timeout?.action === 'allow' ? { on_timeout: 'allow' as const, timeout: rule.timeout.milliseconds } : {};
       return `${spec.action} ${describeRule({ ...spec, ...inherited })}`;

@@ -1,3 +1,4 @@
+import type { Person } from '../../core/person.ts';
 import type { RuleLabel, Verdict } from '../../core/verdict.ts';
 import type { Mode } from '../modes.ts';
 
@@ -47,7 +48,7 @@ export interface AuditAnswer {
     | 'keyboard'
     | 'withdrawn'
     | 'undeliverable';
-  by?: { via: 'telegram' | 'cli'; id?: number; name: string };
+  by?: Person;
   waitedMs: number;
   /** The same, in words: `approved by Ann`, `denied at the keyboard`. */
   summary: string;

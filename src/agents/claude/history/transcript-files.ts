@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Workspace } from '../../../core/session.ts';
-import { claudeFolder } from '../settings-files.ts';
+import { claudeFolder, projectFolderName } from '../settings-files.ts';
 
 /** Claude Code cuts a longer folder name, and adds a hash. */
 const LONGEST_NAME = 200;
@@ -28,7 +28,7 @@ export function transcriptsAt(path: string): TranscriptFile[] {
  */
 export function projectTranscripts(workspace: Workspace, root = ''): TranscriptFile[] {
   const projects = join(claudeFolder(workspace), 'projects');
-  const name = root.replace(/[^a-zA-Z\d]/g, '-').slice(0, LONGEST_NAME);
+  const name = projectFolderName(root).slice(0, LONGEST_NAME);
   return (existsSync(projects) ? readdirSync(projects, { withFileTypes: true }) : [])
     .filter((folder) => folder.isDirectory() && folder.name.startsWith(name))
     .flatMap((folder) => transcriptsAt(join(projects, folder.name)));

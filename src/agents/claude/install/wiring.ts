@@ -1,5 +1,5 @@
 import { shellQuote } from '../../../text/shell-quote.ts';
-import { HOOK_TIMEOUT_SECONDS } from '../answer.ts';
+import { HOOK_TIMEOUT_SECONDS } from '../payload.ts';
 
 /** One entry of a settings file's `hooks`. */
 export interface Handler {

@@ -36,7 +36,7 @@ export function claudeLayerFile(settings: string, placement: Placement): PolicyF
     // The id is logged and shown. Trust is given to `match`, which stays as it was written.
     const spec = { id: hideSecrets(text), action, match: [text], reason: undefined };
     const rule = compileRule(spec, { ...placement, line, budget, report: () => (readable = false) });
-    if (readable) file.rules.push({ spec, rule: action === 'allow' ? { ...rule, yields: true } : rule });
+    if (readable) file.rules.push({ spec, rule: action === 'allow' ? { ...rule, leavesToAgent: true } : rule });
   }
   return file;
 }

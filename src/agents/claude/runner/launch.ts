@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Environment, Workspace } from '../../../core/session.ts';
 import { shellQuote } from '../../../text/shell-quote.ts';
 import { UserError } from '../../../user-error.ts';
+import { withoutQuitting } from '../deliver-instruction.ts';
 import { settingsInForce } from '../install/install.ts';
 import { type Hooks, wiring } from '../install/wiring.ts';
 import { parseSettings, readSettings, type Settings } from '../settings.ts';
@@ -85,7 +86,7 @@ export function prepareLaunch(
     ...flags,
   ];
   // Text on standard input is never taken for an option, a subcommand or a slash command, but these words still quit.
-  const input = write('prompt.txt', /^\s*(exit|quit|:w?q!?)\s*$/.test(prompt) ? `"${prompt.trim()}"` : prompt);
+  const input = write('prompt.txt', withoutQuitting(prompt));
   const script = write('start.sh', `exec claude ${args.map(shellQuote).join(' ')} < ${shellQuote(input)}\n`);
   const env = Object.fromEntries(Object.entries(outer).filter(([name]) => !OUTER_SESSION.includes(name)));
   return { script, env: { ...env, AFK_RUN: '1' } };

@@ -1,12 +1,13 @@
-import type { Notice, Request } from '../../../approval/request.ts';
+import type { Request } from '../../../approval/request.ts';
+import type { Workspace } from '../../../core/session.ts';
 import { callDaemon } from '../../../daemon/client.ts';
-import { isTelegramSetUp, settingsOf } from '../../../daemon/settings.ts';
-import { currentBranch, findRepository } from '../../../effects/repository.ts';
+import { originOf } from '../../../gateway/new-request.ts';
+import { notify } from '../../../gateway/reach-daemon.ts';
+import { redact } from '../../../secrets/redact.ts';
 import { scrubText } from '../../../secrets/scrub.ts';
 import type { RunResult } from './result.ts';
 
 const LOOK_EVERY = 1000;
-const TELL_WITHIN = 5000;
 const LONGEST_TASK = 300;
 
 /** Reports each question of a session once, until the returned function is called. It starts no daemon. */
@@ -31,21 +32,13 @@ export function watchQuestions(
 }
 
 /** The session's own Stop hook cannot do this: it is ended with the client. A failure here changes no result. */
-export async function tellPhone(home: string, prompt: string, result: RunResult): Promise<void> {
-  if (!result.session_id || result.error === 'interrupted' || !isTelegramSetUp(settingsOf(home).config)) return;
-  const cwd = process.cwd();
-  const repository = findRepository(cwd);
-  const origin = {
-    sessionId: result.session_id,
-    root: repository?.root ?? cwd,
-    startDir: cwd,
-    cwd,
-    branch: repository && currentBranch(repository.gitDir),
-    task: scrubText(prompt, LONGEST_TASK),
+export async function tellPhone(workspace: Workspace, prompt: string, result: RunResult): Promise<void> {
+  const { session_id: sessionId, is_error: failed, error = result.exit_reason } = result;
+  if (!sessionId || error === 'interrupted') return;
+  const session = { ...workspace, agent: 'claude', sessionId, cwd: workspace.startDir };
+  const told = {
+    origin: { ...originOf(session), task: scrubText(prompt, LONGEST_TASK) },
+    message: result.result && redact(result.result),
   };
-  const notice: Notice = result.is_error
-    ? { kind: 'failure', origin, error: result.error ?? result.exit_reason, message: result.result }
-    : { kind: 'stop', origin, message: result.result };
-  const signal = AbortSignal.timeout(TELL_WITHIN);
-  await callDaemon(home, { op: 'notify', notice }, { start: true, signal }).catch(() => {});
+  await notify(failed ? { kind: 'failure', error, ...told } : { kind: 'stop', ...told });
 }

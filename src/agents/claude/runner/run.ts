@@ -54,7 +54,7 @@ export async function run(options: RunOptions): Promise<void> {
     const totals = isAnswered ? await progress.finalTotals() : undefined;
     const result = resultOf(ending, startedAt, progress.session, totals);
     options.onResult(result);
-    await tellPhone(home, options.prompt, result);
+    await tellPhone(workspace, options.prompt, result);
   } finally {
     if (isKept) tmux?.release();
     else await tmux?.close();

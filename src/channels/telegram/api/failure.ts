@@ -12,6 +12,8 @@ type Kind =
   | 'webhook'
   | 'conflict'
   | 'chat'
+  /** The chat takes text, but no files. */
+  | 'files'
   | 'moved'
   | 'thread'
   | 'markup'
@@ -32,7 +34,9 @@ export class Failure extends UserError {
   /** Whether it is worth reporting, after this many failures in a row. */
   lasts(failures: number): boolean {
     if (this.kind === 'flood') return (this.parameters.retry_after ?? 0) > 60;
-    return this.kind === 'passing' ? failures >= 3 : ['token', 'webhook', 'conflict', 'chat'].includes(this.kind);
+    return this.kind === 'passing'
+      ? failures >= 3
+      : ['token', 'webhook', 'conflict', 'chat', 'files'].includes(this.kind);
   }
 
   /** The condition and its fix, on one line. */
@@ -52,6 +56,12 @@ const REFUSALS: [pattern: RegExp, kind: Kind, message: string, help?: string][] 
     'run `afk setup` to remove it or use another bot',
   ],
   [/^409/, 'conflict', 'another program is polling this bot', 'give each machine a bot of its own'],
+  [
+    /^40[03].*(send documents|SEND_(DOCS|MEDIA)_FORBIDDEN)/,
+    'files',
+    'the bot may not send files, which a very long call needs',
+    'change its permissions',
+  ],
   [/^403/, 'chat', 'the bot is blocked or was removed from the chat', 'let it back in, or run `afk setup`'],
   [/^400.*upgraded to a supergroup/, 'moved', 'the group has a new id'],
   [

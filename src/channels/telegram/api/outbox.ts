@@ -1,11 +1,11 @@
 import { InputFile } from 'grammy';
 import type { InlineKeyboardButton, Message, Opts } from 'grammy/types';
-import { withoutMarkup } from '../markup.ts';
-import { atMost, backoff, pause } from '../pause.ts';
 import type { Settings } from '../settings.ts';
 import type { Client } from './client.ts';
 import { Failure } from './failure.ts';
+import { withoutMarkup } from './html.ts';
 import { Lane, type Priority } from './lane.ts';
+import { atMost, backoff, pause } from './pause.ts';
 
 export interface Content {
   html: string;
@@ -18,9 +18,9 @@ export interface Attachment {
 }
 
 /** Where a message stands, and when Telegram took it, in seconds by Telegram's clock. */
-export type Place = { chat: number; message: number; thread: number; date: number };
+export type MessagePlace = { chat: number; message: number; thread: number; date: number };
 
-export interface Delivery {
+export interface SendOptions {
   priority: Priority;
   /** The paired chat, unless given. */
   chat?: number;
@@ -43,7 +43,7 @@ interface Attempt {
 export const UNPAIRED = new Failure('chat', 'no Telegram chat is paired', 'run `afk setup`');
 const CLOSED = new Failure('refused', 'the Telegram channel was closed');
 
-export function placeOf(message: Pick<Message, 'chat' | 'message_id' | 'message_thread_id' | 'date'>): Place {
+export function placeOf(message: Pick<Message, 'chat' | 'message_id' | 'message_thread_id' | 'date'>): MessagePlace {
   return {
     chat: message.chat.id,
     message: message.message_id,
@@ -64,7 +64,7 @@ function textOf(
   };
 }
 
-function addressOf({ chat, thread }: Attempt, { replyTo, silent }: Delivery): Omit<Opts<'sendMessage'>, 'text'> {
+function addressOf({ chat, thread }: Attempt, { replyTo, silent }: SendOptions): Omit<Opts<'sendMessage'>, 'text'> {
   return {
     chat_id: chat,
     message_thread_id: thread || undefined,
@@ -89,22 +89,22 @@ export class Outbox {
     private readonly log: (line: string) => void,
   ) {}
 
-  async send(content: Content, delivery: Delivery): Promise<Place> {
-    const sent = await this.deliver('send', delivery, (attempt) =>
-      this.client.call('sendMessage', { ...addressOf(attempt, delivery), ...textOf(content, attempt.plain) }),
+  async send(content: Content, options: SendOptions): Promise<MessagePlace> {
+    const sent = await this.deliver('send', options, (attempt) =>
+      this.client.call('sendMessage', { ...addressOf(attempt, options), ...textOf(content, attempt.plain) }),
     );
     return placeOf(sent);
   }
 
-  async upload({ name, text }: Attachment, caption: string, delivery: Delivery): Promise<void> {
-    await this.deliver('send', delivery, (attempt) => {
+  async upload({ name, text }: Attachment, caption: string, options: SendOptions): Promise<void> {
+    await this.deliver('send', options, (attempt) => {
       const document = new InputFile(Buffer.from(text), name);
-      return this.client.call('sendDocument', { ...addressOf(attempt, delivery), document, caption });
+      return this.client.call('sendDocument', { ...addressOf(attempt, options), document, caption });
     });
   }
 
   /** Resolves with whether the message now has this content. */
-  edit({ chat, message }: Place, content: Content, priority: Priority): Promise<boolean> {
+  edit({ chat, message }: MessagePlace, content: Content, priority: Priority): Promise<boolean> {
     const edited = this.deliver('edit', { priority, chat, patience: 3_600_000 }, ({ plain }) =>
       this.client.call('editMessageText', { chat_id: chat, message_id: message, ...textOf(content, plain) }),
     );
@@ -124,8 +124,8 @@ export class Outbox {
   /** Answers a person's message. Nothing depends on it arriving. */
   reply(to: Message, html: string): void {
     const { chat, message, thread } = placeOf(to);
-    const delivery = { chat, replyTo: message, thread: to.is_topic_message ? thread : 0, patience: 60_000 };
-    this.send({ html }, { priority: 'reply', ...delivery }).catch(() => {});
+    const options = { chat, replyTo: message, thread: to.is_topic_message ? thread : 0, patience: 60_000 };
+    this.send({ html }, { priority: 'reply', ...options }).catch(() => {});
   }
 
   /** Stops a button's spinner. Telegram refuses this after a few seconds, so it is tried once. */
@@ -169,12 +169,12 @@ export class Outbox {
 
   private async deliver<Result>(
     lane: 'send' | 'edit',
-    delivery: Delivery,
+    options: SendOptions,
     call: (attempt: Attempt) => Promise<Result>,
   ): Promise<Result> {
-    const { priority, signal, patience = Number.POSITIVE_INFINITY, chat = this.settings.chat() } = delivery;
+    const { priority, signal, patience = Number.POSITIVE_INFINITY, chat = this.settings.chat() } = options;
     if (!chat) throw UNPAIRED;
-    const attempt: Attempt = { chat, thread: delivery.thread, plain: false };
+    const attempt: Attempt = { chat, thread: options.thread, plain: false };
     const giveUpAt = Date.now() + patience;
     const work = (): Promise<Result> =>
       this.closed ? Promise.reject(CLOSED) : this.observe(attempt.chat, call(attempt));
@@ -188,7 +188,7 @@ export class Outbox {
         if (kind === 'markup' && !attempt.plain) attempt.plain = true;
         else if (kind === 'thread' && attempt.thread) {
           attempt.thread = undefined;
-          delivery.onThreadGone?.();
+          options.onThreadGone?.();
         } else if (parameters.migrate_to_chat_id && parameters.migrate_to_chat_id !== attempt.chat && lane === 'send') {
           await this.settings.move(attempt.chat, parameters.migrate_to_chat_id);
           attempt.chat = parameters.migrate_to_chat_id;

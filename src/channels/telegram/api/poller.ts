@@ -1,8 +1,8 @@
 import type { Update } from 'grammy/types';
 import { messageOf } from '../../../user-error.ts';
-import { atMost, backoff, pause } from '../pause.ts';
 import type { Client } from './client.ts';
 import type { Failure } from './failure.ts';
+import { atMost, backoff, pause } from './pause.ts';
 
 /** Telegram drops a tap that is not fetched within 150 seconds. */
 const TAP_LIFE = 120_000;
@@ -10,8 +10,6 @@ const TAP_LIFE = 120_000;
 const GRACE = 10_000;
 /** Two pollers take turns, so one good poll does not show that the other has gone. */
 const CONFLICT_MEMORY = 90_000;
-/** An open poll may be a dead one, so only a poll that has just returned shows that no tap is waiting. */
-const FRESH = 5000;
 const REMEMBERED_UPDATES = 1000;
 
 interface PollerOptions {
@@ -20,7 +18,7 @@ interface PollerOptions {
   handle(update: Update): Promise<void>;
   /** Called after each poll that succeeds. */
   onConnect(): Promise<void>;
-  /** Whether `heardAllSince` will soon be asked, which takes short polls. */
+  /** Whether `heardAll` will soon be asked, which takes short polls. */
   isUrgent(): boolean;
   log(line: string): void;
 }
@@ -87,9 +85,9 @@ export class Poller {
     return conflict && Date.now() - conflict.at < CONFLICT_MEMORY ? conflict.failure : undefined;
   }
 
-  heardAllSince(time: number): boolean {
-    const isFresh = this.heardAt >= time && Date.now() - this.heardAt < FRESH;
-    return isFresh && time >= this.unbrokenSince && !this.failure && !this.condition();
+  /** An open poll may be a dead one, so only a poll that returned after `until` shows that no tap is still waiting. */
+  heardAll(from: number, until: number): boolean {
+    return this.heardAt >= until && from >= this.unbrokenSince && !this.failure && !this.condition();
   }
 
   private async poll(): Promise<void> {

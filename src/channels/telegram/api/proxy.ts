@@ -8,12 +8,15 @@ import type { Environment } from '../../../core/session.ts';
 // Stated outright, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn it off.
 const VERIFIED = { rejectUnauthorized: true };
 
+// Node gives up on an address after 250 ms if the host has another, so a slow link with no IPv6 would never connect.
+const CONNECTION = { keepAlive: true, autoSelectFamilyAttemptTimeout: 5000 };
+
 class Tunnel extends HttpsProxyAgent<string> {
   constructor(
     proxy: string,
     private readonly trust: ConnectionOptions,
   ) {
-    super(proxy, { keepAlive: true, timeout: 60_000 });
+    super(proxy, { ...CONNECTION, timeout: 60_000 });
   }
 
   /** The library passes a proxy's refusal on as the server's response, whose body could then pose as Telegram's. */
@@ -59,7 +62,5 @@ export function agentFor(root: URL, configured: string | undefined, env: Environ
   const proxy = proxyIn(env, root);
   if (proxy)
     return new Tunnel(proxy, { ...VERIFIED, secureContext: createSecureContext({ ca: [...rootCertificates] }) });
-  return root.protocol === 'https:'
-    ? new HttpsAgent({ keepAlive: true, ...VERIFIED })
-    : new HttpAgent({ keepAlive: true });
+  return root.protocol === 'https:' ? new HttpsAgent({ ...CONNECTION, ...VERIFIED }) : new HttpAgent(CONNECTION);
 }

@@ -1,0 +1,138 @@
+import type { Call } from '../core/action.ts';
+import type { Environment, Session } from '../core/session.ts';
+import { UserError } from '../user-error.ts';
+
+export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+
+export function payloadTooLarge(): UserError {
+  return new UserError(`the hook payload is larger than ${MAX_PAYLOAD_BYTES / 1024 / 1024} MiB`);
+}
+
+const TITLES: Record<string, { model: string; product: string }> = {
+  claude: { model: 'Claude', product: 'Claude Code' },
+};
+
+/** What people call an agent: `model` is the one who works, and `product` is the program. */
+export function titlesOf(agent: string): { model: string; product: string } {
+  return (Object.hasOwn(TITLES, agent) && TITLES[agent]) || { model: 'The agent', product: 'the agent' };
+}
+
+/** How a payload reached afk: through a process that the agent started, or through the resident hook. */
+export interface Transport {
+  home: string;
+  /** The process's environment, or what the HTTP headers carry of it. */
+  env: Environment;
+  /** Names the installed entry, to tell two installs apart. */
+  via: string;
+  /** This entry runs in the background and may wait for an instruction. */
+  waits: boolean;
+  /** When the agent started the hook, in epoch milliseconds. */
+  startedAt: number;
+  /** Gives a signal that aborts when the agent hangs up. A process is killed instead. */
+  hangUp?(): AbortSignal;
+}
+
+/** What the agent can do in one session. */
+export interface Abilities {
+  /** It has a terminal, at which a person could answer. */
+  terminal: boolean;
+  /** The hook can hand a question to the agent's own prompt. */
+  ask: boolean;
+  /** The hook hears of that prompt, and can answer it while it is on screen. */
+  racesDialog: boolean;
+  /** A waiting hook can start a new turn, and holds nothing up meanwhile. */
+  wake: boolean;
+  /** How long the agent waits for a hook, in milliseconds. */
+  longestWait: number;
+}
+
+/** A question that the agent puts to the user, with the answers that it offers. */
+export interface Choice {
+  question: string;
+  header?: string;
+  options: { label: string; description?: string }[];
+  multiSelect: boolean;
+}
+
+/** The answer to a `Choice`: the places of the options that were picked, and the person's own words. */
+export interface Chosen {
+  picked: number[];
+  text?: string;
+}
+
+interface BaseEvent {
+  session: Session;
+  abilities: Abilities;
+  transport: Transport;
+  /** The id of the prompt that began this turn. */
+  turn?: string;
+  /** `afk run` started the session, so it counts as away in every mode. */
+  isRun: boolean;
+}
+
+export interface CallEvent extends BaseEvent {
+  /** A `call` is about to be made. At a `dialog`, the agent is about to ask the user whether to make it. */
+  kind: 'call' | 'dialog';
+  call: Call;
+  callId?: string;
+  /** Tells the subagents of a session apart. */
+  subagentId?: string;
+  /** What the dialog asks, if that is not permission. */
+  form?: { kind: 'question'; questions: Choice[] } | { kind: 'plan'; plan: string };
+  /** It is `afk doctor` that calls, so nothing is logged or sent. */
+  isProbe?: boolean;
+}
+
+type LifeEvent = BaseEvent &
+  (
+    | { kind: 'session-start'; cause: 'new' | 'clear' | 'compact' }
+    /** A session that has just started could take a first instruction. */
+    | { kind: 'ready' }
+    /** `text` is absent when a background task, not a person, started the turn. */
+    | { kind: 'prompt'; text?: string }
+    /** Unless they `ran`, these calls are over but may have been refused. `duration` is in milliseconds. */
+    | { kind: 'calls-done'; callIds: string[]; ran: boolean; duration: number }
+    /** With `resumes`, work goes on in the background, and another end of the turn follows. */
+    | { kind: 'turn-end'; message?: string; error?: string; resumes: boolean }
+    /** One of afk's own commands, typed into the agent. */
+    | { kind: 'command'; name: string }
+    | { kind: 'session-end'; cleared: boolean }
+  );
+
+export type AgentEvent = CallEvent | LifeEvent;
+export type EventOf<Kind extends LifeEvent['kind']> = Extract<LifeEvent, { kind: Kind }>;
+
+/** What the gateway has to say about an event. A `warning` is for the user, and the model does not see it. */
+export type Result = { warning?: string } & (
+  | { kind: 'pass' }
+  /** `ask` opens the agent's own prompt, or leaves it open. */
+  | { kind: 'ask' | 'deny'; reason: string }
+  | { kind: 'allow'; reason: string; chosen?: Chosen[]; acceptEdits?: boolean }
+  /** The user's next prompt. */
+  | { kind: 'instruct'; text: string }
+  /** What one of afk's commands prints. */
+  | { kind: 'print'; text: string }
+  /** afk failed on an event that has no verdict to fail. */
+  | { kind: 'failed'; cause: string }
+);
+
+export const PASS: Result = { kind: 'pass' };
+
+/** What the hook hands back to the agent. Empty means no opinion. */
+export interface Reply {
+  /** For stdout, or the body of the HTTP response. */
+  output?: Record<string, unknown>;
+  /** For stderr. */
+  note?: string;
+  /** Exit code 2, or an HTTP error. */
+  interrupts?: boolean;
+}
+
+/** Translates between one agent's hooks and the gateway. */
+export interface Agent {
+  /** Throws for a payload that lacks what a verdict depends on, or whose event afk does not handle. */
+  parse(payload: string, transport: Transport): AgentEvent;
+  reply(event: AgentEvent, result: Result): Reply | Promise<Reply>;
+  /** The reply to a payload that could not be parsed. If it may be a tool call, this has to block it. */
+  refuse(payload: string, cause: string): Reply;
+}

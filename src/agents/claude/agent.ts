@@ -1,0 +1,69 @@
+import type { Agent, AgentEvent, CallEvent, Chosen, Reply, Result } from '../agent.ts';
+import { choicesIn, parsePayload } from './payload.ts';
+
+type Verdict = Extract<Result, { reason: string }>;
+
+/** Claude Code ignores a bare allow of a question or a plan: it wants the input back, with any answers in it. */
+function updatedInput({ call }: CallEvent, chosen: Chosen[] | undefined): object | undefined {
+  if (!chosen) return call.tool === 'ExitPlanMode' ? call.input : undefined;
+  const answers = choicesIn(call.input).map(({ question, options }, index) => {
+    const { picked = [], text } = chosen[index] ?? {};
+    return [question, [...picked.map((place) => options[place]?.label), text].filter(Boolean).join(', ')];
+  });
+  return { ...call.input, answers: Object.fromEntries(answers) };
+}
+
+function beforeCall(event: CallEvent, result: Verdict): object {
+  return {
+    hookEventName: 'PreToolUse',
+    permissionDecision: result.kind,
+    permissionDecisionReason: `afk: ${result.reason}`,
+    updatedInput: result.kind === 'allow' ? updatedInput(event, result.chosen) : undefined,
+  };
+}
+
+function atDialog(event: CallEvent, result: Verdict): object {
+  const hookEventName = 'PermissionRequest';
+  if (result.kind !== 'allow')
+    return { hookEventName, decision: { behavior: 'deny', message: `afk: ${result.reason}` } };
+  const acceptEdits = { type: 'setMode', mode: 'acceptEdits', destination: 'session' };
+  const updatedPermissions = result.acceptEdits ? [acceptEdits] : undefined;
+  return {
+    hookEventName,
+    decision: { behavior: 'allow', updatedInput: updatedInput(event, result.chosen), updatedPermissions },
+  };
+}
+
+async function replyTo(event: AgentEvent, result: Result): Promise<Reply> {
+  switch (result.kind) {
+    case 'pass':
+      return {};
+    case 'failed':
+      return { note: `afk: ${result.cause}` };
+    case 'print':
+      // Blocking a slash command shows the reason and starts no model turn.
+      return { output: { decision: 'block', reason: result.text } };
+    case 'instruct':
+      return (await import('./deliver-instruction.ts')).deliverInstruction(result.text, event);
+    default:
+      if (event.kind === 'call') return { output: { hookSpecificOutput: beforeCall(event, result) } };
+      // Saying nothing leaves the dialog open.
+      if (event.kind !== 'dialog' || result.kind === 'ask') return {};
+      return { output: { hookSpecificOutput: atDialog(event, result) } };
+  }
+}
+
+export const claude: Agent = {
+  parse: parsePayload,
+
+  async reply(event, result) {
+    const reply = await replyTo(event, result);
+    return result.warning ? { ...reply, output: { ...reply.output, systemMessage: `afk: ${result.warning}` } } : reply;
+  },
+
+  refuse(payload, cause) {
+    // On other events, exit code 2 would swallow a prompt or start a turn.
+    const isOtherEvent = payload.includes('"hook_event_name"') && !payload.includes('PreToolUse');
+    return { note: `afk: ${cause}`, interrupts: !isOtherEvent };
+  },
+};

@@ -1,0 +1,299 @@
+import { basename, isAbsolute, relative } from 'node:path';
+import { titlesOf } from '../../agents/agent.ts';
+import type { TimeoutAction } from '../../core/verdict.ts';
+import type { LearningScope } from '../../policy/learn/offer.ts';
+import { visible } from '../../text/visible.ts';
+import { outcomeOf } from '../outcome.ts';
+import type { Ask, CardProgress, Notice, Origin, Request, RequestOf } from '../request.ts';
+import { describeOutcome, safeLine } from './wording.ts';
+
+/** Texts hold no secret, no markup and no character that could move a cursor. Backticks in prose mark code. */
+export type Block =
+  | { kind: 'text'; text: string; strong?: boolean }
+  /** A path, a URL or a short command, on a line of its own. */
+  | { kind: 'name'; lead?: string; text: string }
+  | { kind: 'code'; text: string; language?: string }
+  /** Each row is `name: value`. */
+  | { kind: 'fields'; rows: string[] }
+  /** What the agent wrote, in Markdown. */
+  | { kind: 'quote'; text: string }
+  /** `noun` names an item, for a channel that has to leave some out. */
+  | { kind: 'list'; heading?: string; noun: string; items: ListItem[] };
+
+export interface ListItem {
+  code?: string;
+  text: string;
+  note?: string;
+}
+
+export interface Button {
+  label: string;
+  /** What to hand to `Inbox.press`. */
+  action: string;
+}
+
+/** What a person sees of a request. Every channel shows the same one, each in its own markup. */
+export interface Card {
+  id: string;
+  /** The project, its branch and the session. */
+  source: string[];
+  root: string;
+  task?: string;
+  time: number;
+  title: string;
+  /** What is asked. A channel that has to cut it still has to deliver the whole of it. */
+  body: Block[];
+  /** The terms of the question, or how it ended. */
+  footer: Block[];
+  /** While it waits: what happens if nobody answers, and when. A follow-up just lapses. */
+  timeout?: { action?: TimeoutAction; from: number; at: number };
+  buttons: Button[][];
+  /** A `quiet` card makes no sound. */
+  urgency: 'approval' | 'follow-up' | 'quiet';
+  /** If set, only these people can approve. Unless `trusted`, they must also be allowed to answer in general. */
+  approvers?: { ids: number[]; trusted: boolean };
+}
+
+export const MOST_OPTIONS = 20;
+
+export const AT_TIMEOUT: Record<TimeoutAction, string> = {
+  deny: 'Denied',
+  wait: 'Denied',
+  allow: 'Allowed',
+  ask: 'Left to the terminal',
+};
+
+const SCOPES: Record<LearningScope, { label: string; lasts: string }> = {
+  exact: { label: 'Exact', lasts: 'from now on' },
+  pattern: { label: 'Pattern', lasts: 'from now on' },
+  session: { label: 'Session', lasts: 'until this session ends' },
+};
+
+type Face = Pick<Card, 'title' | 'body' | 'buttons'>;
+
+export function cardOf(request: Request): Card {
+  const { id, origin, state, createdAt, deadline, onTimeout } = request;
+  const isFollowUp = request.kind === 'follow-up';
+  const from = 'since' in state ? state.since : createdAt;
+  const card: Card = {
+    id,
+    source: sourceOf(origin),
+    root: origin.root,
+    task: origin.task && safeLine(origin.task.trim().replace(/\s*\n\s*/g, ' '), 160),
+    time: createdAt,
+    ...faceOf(request, state.kind === 'open' ? state.progress : {}),
+    footer: request.kind === 'call' ? termsOf(request) : [],
+    timeout: { action: isFollowUp ? undefined : onTimeout, from, at: deadline },
+    urgency: !isFollowUp ? 'approval' : request.after === 'start' ? 'quiet' : 'follow-up',
+    approvers:
+      request.kind === 'call' && request.approvers
+        ? { ids: request.approvers, trusted: request.approversTrusted === true }
+        : undefined,
+  };
+  return state.kind === 'ended' ? { ...card, ...endingOf(request, state), timeout: undefined } : card;
+}
+
+export function sourceOf({ root, branch, sessionId }: Origin): string[] {
+  const names = [basename(root) || root, ...(branch ? [branch] : [])];
+  return [...names.map((name) => safeLine(name, 40)), `session ${shortSession(sessionId)}`];
+}
+
+export function shortSession(sessionId: string): string {
+  return safeLine(sessionId.slice(0, 8), 16);
+}
+
+/** The rules that Allow All offers for a request, the narrowest first. */
+export function offeredRules(request: Request): { scope: LearningScope; yaml: string; covers: string }[] {
+  if (request.kind !== 'call' || 'refused' in request.learning) return [];
+  const { rules, covers } = request.learning;
+  return (Object.keys(SCOPES) as LearningScope[]).flatMap((scope) => {
+    const yaml = visible(rules[scope] ?? '').trimEnd();
+    return yaml ? { scope, yaml, covers: `${covers[scope]}, ${SCOPES[scope].lasts}` } : [];
+  });
+}
+
+export function noticeBlocks(notice: Notice): Block[] {
+  const { model, product } = titlesOf(notice.origin.agent);
+  const heading = (text: string): Block => ({ kind: 'text', text, strong: true });
+  switch (notice.kind) {
+    case 'call': {
+      const lead = { allow: 'Allowed', deny: 'Denied', 'ask-remote': 'Asked', pass: `Left to ${product}` }[
+        notice.verdict
+      ];
+      return [
+        { kind: 'name', lead, text: safeLine(notice.summary, 280) },
+        { kind: 'text', text: safeLine(notice.reason.trim().replace(/\s*\n\s*/g, ' '), 160) },
+      ];
+    }
+    case 'start':
+      return [heading(`${model} has started`)];
+    case 'stop':
+      return [heading(`${model} has finished`), ...quoted(notice.message)];
+    case 'failure':
+      return [heading(`${model} stopped on an error: \`${safeLine(notice.error, 100)}\``), ...quoted(notice.message)];
+  }
+}
+
+function quoted(message = ''): Block[] {
+  const text = visible(message.replaceAll('\r\n', '\n')).trim();
+  return text ? [{ kind: 'quote', text }] : [];
+}
+
+function faceOf(request: Request, progress: CardProgress): Face {
+  const { subagent, agent } = request.origin;
+  const { model } = titlesOf(agent);
+  const who = subagent ? `Subagent ${safeLine(subagent, 30)}` : model;
+  const verdicts = [
+    { label: 'Approve', action: 'approve' },
+    { label: 'Deny', action: 'deny' },
+  ];
+  const handBack = { label: `Ask ${model} UI`, action: 'hand-back' };
+  switch (request.kind) {
+    case 'call': {
+      const title = `${who} wants to ${safeLine(request.preview.verb, 90)}`;
+      if (progress.choosingRule) return { title, ...ruleChoice(request) };
+      const further = [
+        ...(offeredRules(request).length > 0 ? [{ label: 'Allow All', action: 'rules' }] : []),
+        ...(request.terminal === 'none' ? [] : [handBack]),
+      ];
+      return { title, body: callBlocks(request), buttons: further.length > 0 ? [verdicts, further] : [verdicts] };
+    }
+    case 'plan': {
+      const withEdits = { label: 'Approve and accept edits', action: 'approve-edits' };
+      return { title: `${who} has a plan`, body: quoted(request.plan), buttons: [verdicts, [withEdits], [handBack]] };
+    }
+    case 'question': {
+      const { body, buttons } = currentQuestion(request, progress);
+      const asked = request.state.kind === 'ended' ? questionsAndAnswers(request) : body;
+      return { title: `${who} has a question`, body: asked, buttons: [...buttons, [handBack]] };
+    }
+    case 'follow-up': {
+      const isNew = request.after === 'start';
+      const buttons = [
+        { label: 'Continue', action: isNew ? 'hand-back' : 'continue' },
+        ...(isNew ? [] : [{ label: 'Finish', action: 'hand-back' }]),
+      ];
+      return {
+        title: `${who} has ${isNew ? 'started' : 'finished'}`,
+        body: quoted(request.message),
+        buttons: [buttons],
+      };
+    }
+  }
+}
+
+function callBlocks({ preview: { targets, body, fields }, asks, origin: { cwd, root } }: RequestOf<'call'>): Block[] {
+  const blocks: (Block | false | undefined)[] = [
+    targets.length > 0 && { kind: 'name', text: visible(targets.join('\n')) },
+    body && { kind: 'code', text: visible(body.text), language: body.language },
+    fields.length > 0 && { kind: 'fields', rows: fields.map(visible) },
+    cwd !== root && { kind: 'name', lead: 'in', text: safeLine(within(root, cwd)) },
+    asks.length > 0 && {
+      kind: 'list',
+      heading: 'Why it asks',
+      noun: 'part',
+      items: weightiest(asks).map((ask) => askItem(ask, root)),
+    },
+  ];
+  return blocks.filter((block) => block !== false && block !== undefined);
+}
+
+function within(root: string, path: string): string {
+  const inner = isAbsolute(path) ? relative(root, path) : path;
+  return inner.startsWith('..') || isAbsolute(inner) ? path : inner;
+}
+
+/** One ask for each part. Those that a rule raised come first, so a crowd of unmatched parts cannot bury them. */
+function weightiest(asks: Ask[]): Ask[] {
+  const weight = ({ rule }: Ask): number => (rule ? (rule.preset ? 1 : 2) : 0);
+  const byPart = new Map<string, Ask>();
+  for (const ask of asks.toSorted((a, b) => weight(b) - weight(a)))
+    if (!byPart.has(ask.part)) byPart.set(ask.part, ask);
+  return [...byPart.values()];
+}
+
+function askItem({ part, reason, rule }: Ask, root: string): ListItem {
+  const file = rule && (isAbsolute(rule.file) ? `${within(root, rule.file)}:${rule.line}` : rule.file);
+  return { code: visible(part), text: visible(reason), note: rule && safeLine(`rule ${rule.id}, ${file}`) };
+}
+
+function termsOf({ approvers, learning }: RequestOf<'call'>): Block[] {
+  const whoMay = approvers?.length
+    ? `Only these users can approve: ${safeLine(approvers.join(', '), 120)}`
+    : approvers && 'Nobody can approve: the rules have no approver in common.';
+  const noRule = 'refused' in learning && `No Allow All: ${safeLine(learning.refused.trim(), 200)}`;
+  return [whoMay, noRule].flatMap((text) => (text ? { kind: 'text', text } : []));
+}
+
+function ruleChoice(request: RequestOf<'call'>): Omit<Face, 'title'> {
+  const rules = offeredRules(request);
+  const explained = rules.flatMap(({ scope, yaml, covers }, index): Block[] => [
+    { kind: 'text', text: `${SCOPES[scope].label}: ${safeLine(covers, 90)}`, strong: true },
+    yaml === rules[index - 1]?.yaml
+      ? { kind: 'text', text: 'The same rule.' }
+      : { kind: 'code', text: yaml, language: 'yaml' },
+  ]);
+  return {
+    body: [
+      { kind: 'name', text: safeLine(request.summary, 150) },
+      { kind: 'text', text: 'Which rule should allow it?' },
+      ...explained,
+    ],
+    buttons: [
+      rules.map(({ scope }) => ({ label: SCOPES[scope].label, action: scope })),
+      [{ label: 'Back', action: 'back' }],
+    ],
+  };
+}
+
+function currentQuestion(
+  { questions }: RequestOf<'question'>,
+  { chosen = [], ticked = [] }: CardProgress,
+): Omit<Face, 'title'> {
+  const at = chosen.length;
+  const { question = '', header, options = [], multiSelect } = questions[at] ?? {};
+  const shown = options.slice(0, MOST_OPTIONS);
+  const heading = [questions.length > 1 && `Question ${at + 1} of ${questions.length}`, header && safeLine(header, 40)];
+  const buttons = shown.map(({ label }, index) => {
+    const name = safeLine(label, 60).trim() || `Option ${index + 1}`;
+    const isTicked = ticked.includes(index);
+    return [{ label: isTicked ? `✓ ${name}` : name, action: `${isTicked ? 'drop' : 'pick'} ${at} ${index}` }];
+  });
+  const items = shown.map(({ label, description }) => ({
+    text: `• ${safeLine([label, description].filter(Boolean).join(': '))}`,
+  }));
+  return {
+    body: [
+      { kind: 'text', text: heading.filter(Boolean).join(' · '), strong: true },
+      { kind: 'text', text: visible(question) },
+      { kind: 'list', noun: 'option', items },
+      { kind: 'text', text: `${multiSelect ? 'Tick any and tap Done' : 'Tap one'}, or reply with your own answer.` },
+    ],
+    buttons: multiSelect ? [...buttons, [{ label: 'Done', action: `done ${at}` }]] : buttons,
+  };
+}
+
+/** Every question, with its answer if it got one. */
+function questionsAndAnswers(request: RequestOf<'question'>): Block[] {
+  const outcome = outcomeOf(request);
+  const chosen = outcome?.kind === 'answered' && outcome.answer.kind === 'choices' ? outcome.answer.chosen : [];
+  const items = request.questions.flatMap(({ question, options }, index) => {
+    const { picked = [], text } = chosen[index] ?? {};
+    const answer = [...picked.map((place) => options[place]?.label), text].filter(Boolean).join(', ');
+    return [{ text: safeLine(question, 220) }, ...(answer ? [{ text: `→ ${safeLine(answer, 200)}` }] : [])];
+  });
+  return [{ kind: 'list', noun: 'line', items }];
+}
+
+function endingOf(
+  request: Request,
+  state: Extract<Request['state'], { kind: 'ended' }>,
+): Pick<Card, 'footer' | 'buttons'> {
+  const { outcome, ruleId, undoneBy } = state;
+  const footer: Block[] = [{ kind: 'text', text: describeOutcome(request, outcome), strong: true }];
+  if (outcome.kind === 'answered' && outcome.learned) {
+    footer.push({ kind: 'code', text: visible(outcome.learned).trimEnd(), language: 'yaml' });
+  }
+  if (undoneBy) footer.push({ kind: 'text', text: `Rule removed by ${safeLine(undoneBy, 40)}`, strong: true });
+  return { footer, buttons: ruleId ? [[{ label: 'Undo', action: 'undo' }]] : [] };
+}

@@ -1,0 +1,87 @@
+import { callOf } from '../agents/claude/tools.ts';
+import type { Person } from '../core/person.ts';
+import { callText } from '../decide/call-text.ts';
+import { hostPlatform } from '../effects/paths.ts';
+import { readAudit } from '../state/audit/reader.ts';
+import { type AuditRecord, resultOf } from '../state/audit/record.ts';
+import { modeOf, setMode } from '../state/modes.ts';
+import { liveSessions } from '../state/sessions.ts';
+import { visibleLine } from '../text/visible.ts';
+import type { Approvals } from './approvals.ts';
+import {
+  done,
+  type Feedback,
+  feedbackOn,
+  type Intent,
+  intentOfPress,
+  intentOfReply,
+  tooLate,
+  UNKNOWN_REQUEST,
+} from './card/responses.ts';
+import { describeOutcome } from './card/wording.ts';
+import type { Inbox, SessionSummary } from './channel.ts';
+import type { CardProgress, Request } from './request.ts';
+
+export function inboxOf(approvals: Approvals): Inbox {
+  const { home, store } = approvals;
+
+  async function respond(
+    id: string,
+    by: Person,
+    intentOf: (request: Request, progress: CardProgress) => Intent,
+  ): Promise<Feedback> {
+    const request = store.get(id);
+    if (!request) return UNKNOWN_REQUEST;
+    const { state } = request;
+    if (state.kind === 'ended') return tooLate(request, state.outcome);
+    const intent = intentOf(request, state.kind === 'open' ? state.progress : {});
+    if ('answer' in intent) {
+      const { answer } = intent;
+      const accepted = describeOutcome(request, { kind: 'answered', answer, by });
+      return feedbackOn(await approvals.answer(id, answer, by), request, accepted);
+    }
+    if (intent.progress) approvals.apply(id, { kind: 'progress', progress: intent.progress });
+    return intent.feedback ?? done();
+  }
+
+  async function undo(id: string, by: Person): Promise<Feedback> {
+    const request = store.get(id);
+    return request ? feedbackOn(await approvals.undo(id, by), request, 'Rule removed') : UNKNOWN_REQUEST;
+  }
+
+  return {
+    requests: () => store.all().filter(({ state }) => state.kind !== 'held'),
+    press: (id, action, by) =>
+      action === 'undo'
+        ? undo(id, by)
+        : respond(id, by, (request, progress) => intentOfPress(request, progress, action)),
+    reply: (id, text, by) => respond(id, by, (request, progress) => intentOfReply(request, progress, text)),
+    sessions: () => sessionsOf(approvals),
+    mode: () => modeOf(home),
+    setMode: (mode) => setMode(home, mode).then(() => void approvals.modeChanged({})),
+    recentLog: (count) => recentLog(home, count),
+  };
+}
+
+/** A session that began before afk was installed is known only by its requests. */
+function sessionsOf({ home, store }: Approvals): SessionSummary[] {
+  const seen = [
+    ...liveSessions(home).map((record) => ({ origin: record, lastSeen: record.lastSeen })),
+    ...store.waiting().map(({ origin, createdAt }) => ({ origin, lastSeen: createdAt })),
+  ].sort((a, b) => a.lastSeen - b.lastSeen);
+  const latest = new Map(seen.map((session) => [session.origin.sessionId, session]));
+  return [...latest.values()]
+    .sort((a, b) => b.lastSeen - a.lastSeen)
+    .map((session) => ({ ...session, mode: modeOf(home, session.origin) }));
+}
+
+async function recentLog(home: string, count: number): Promise<string[]> {
+  const records: AuditRecord[] = [];
+  for await (const record of readAudit(home, 2)) if (records.push(record) > count) records.shift();
+  return records.map((record) => {
+    const time = new Date(record.time).toTimeString().slice(0, 5);
+    const call = callText(callOf(record), { platform: hostPlatform, home, root: record.project });
+    const why = record.answer?.summary ?? record.rules.map(({ id }) => id).join(', ');
+    return `${time} ${resultOf(record)} ${visibleLine(call, 80)}${why && ` (${visibleLine(why, 80)})`}`;
+  });
+}

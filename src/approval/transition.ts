@@ -1,0 +1,225 @@
+import { APPROVERS_CHANNEL, isApprover, type Person } from '../core/person.ts';
+import type { Mode } from '../state/modes.ts';
+import { outcomeOf, resultOf } from './outcome.ts';
+import type { Activity, Answer, CardProgress, Outcome, Receipt, Request, RequestState } from './request.ts';
+
+/** What the channel can say about a request's card. */
+export interface DeliveryReport {
+  /** Why it cannot reach anyone, if it cannot. */
+  problem?: string;
+  /** Whether it has received every answer that was given between the delivery and the deadline. */
+  heardAll: boolean;
+}
+
+export type RequestEvent =
+  | { kind: 'answer'; answer: Answer; by: Person }
+  | { kind: 'progress'; progress: CardProgress }
+  | { kind: 'rule-saved'; ruleId: string; yaml: string }
+  | { kind: 'rule-not-saved' }
+  | { kind: 'rule-undone'; by: Person }
+  /** Without a receipt: the channel was replaced, and the new one cannot hear the card. */
+  | { kind: 'delivered'; receipt?: Receipt }
+  | { kind: 'card-closed' }
+  | { kind: 'mode'; mode: Mode }
+  /** Time has passed. There is no `report` if no channel is set up. */
+  | { kind: 'tick'; report?: DeliveryReport }
+  /** Its hook has gone. */
+  | { kind: 'hang-up' }
+  | { kind: 'activity'; activity: Activity }
+  | { kind: 'end'; outcome: Extract<Outcome, { kind: 'released' | 'undeliverable' }> }
+  | { kind: 'carried'; key: string };
+
+/** After the deadline, how long the channel gets to show that no answer is still on its way. */
+const LAST_ANSWER_WITHIN = 10_000;
+/** Closing the terminal ends the hook first, which looks like an answer, and the session a moment later. */
+const HANG_UP_TO_SESSION_END = 3000;
+const SESSION_ENDED: Outcome = { kind: 'withdrawn', why: 'session-ended' };
+
+const TAKES: Record<Request['kind'], Answer['kind'][]> = {
+  call: ['approve', 'deny', 'hand-back', 'allow-all'],
+  plan: ['approve', 'deny', 'hand-back'],
+  question: ['choices', 'deny', 'hand-back'],
+  'follow-up': ['instruction', 'hand-back'],
+};
+
+/** The whole life of a request. It is pure, and gives back the same object if the event changes nothing. */
+export function transition(request: Request, event: RequestEvent, now: number): Request {
+  const { state } = request;
+  if (event.kind === 'delivered') return delivered(request, event.receipt, now);
+  if (state.kind === 'ended') return afterTheEnd(request, state, event, now);
+  if (state.kind === 'saving') return whileSaving(request, state, event, now);
+
+  switch (event.kind) {
+    case 'answer': {
+      const { answer, by } = event;
+      if (state.kind !== 'open' || objectionTo(request, answer, by)) return request;
+      if (answer.kind !== 'allow-all') return ended(request, { kind: 'answered', answer, by }, now);
+      return { ...request, state: { kind: 'saving', since: state.since, scope: answer.scope, by } };
+    }
+    case 'progress':
+      return state.kind === 'open' ? { ...request, state: { ...state, progress: event.progress } } : request;
+    case 'mode':
+      if (request.pinned) return request;
+      if (state.kind === 'held') return event.mode === 'on' ? opened(request, now) : request;
+      return event.mode === 'on' ? request : ended(request, { kind: 'withdrawn', why: 'switched-off' }, now);
+    case 'tick': {
+      if (now < dueAt(request)) return request;
+      if (state.kind === 'held') return opened(request, now);
+      const outcome = timedOut(request, event.report, now);
+      return outcome ? ended(request, outcome, now) : request;
+    }
+    case 'hang-up':
+      return ended(request, abandoned(request), now);
+    case 'activity':
+      return afterActivity(request, event.activity, now);
+    case 'end':
+      return ended(request, event.outcome, now);
+    default:
+      return request;
+  }
+}
+
+/** When time alone next changes a waiting request. */
+export function dueAt({ state, deadline }: Request): number {
+  if (state.kind === 'held') return state.until ?? Number.POSITIVE_INFINITY;
+  return state.kind === 'open' ? deadline : Number.POSITIVE_INFINITY;
+}
+
+/** Why a request does not take this answer from this person. Anyone who may answer at all may deny. */
+export function objectionTo(request: Request, answer: Answer, by: Person): string | undefined {
+  if (!TAKES[request.kind].includes(answer.kind)) return `a ${request.kind} does not take this kind of answer`;
+  if (request.kind === 'question' && answer.kind === 'choices') {
+    const open = request.questions.find((_, at) => !answer.chosen[at]?.text && !answer.chosen[at]?.picked.length);
+    return open && `\`${open.question}\` has no answer`;
+  }
+  if (request.kind !== 'call' || answer.kind === 'deny') return undefined;
+  if (request.approvers && !isApprover(by, request.approvers)) {
+    return `only its approvers can allow this, in ${APPROVERS_CHANNEL.title}: ${request.approvers.join(', ')}`;
+  }
+  if (answer.kind === 'hand-back' && request.terminal === 'none') return 'this request has no terminal to go back to';
+  if (answer.kind !== 'allow-all') return undefined;
+  if ('refused' in request.learning) return request.learning.refused;
+  return request.learning.rules[answer.scope] ? undefined : `no ${answer.scope} rule is on offer for this call`;
+}
+
+/** Nothing else can end it now, so that a rule is never saved for a request that something else has won. */
+function whileSaving(
+  request: Request,
+  { since, scope, by }: Extract<RequestState, { kind: 'saving' }>,
+  event: RequestEvent,
+  now: number,
+): Request {
+  if (event.kind === 'rule-not-saved') return { ...request, state: { kind: 'open', since, progress: {} } };
+  if (event.kind !== 'rule-saved') return request;
+  const outcome: Outcome = { kind: 'answered', answer: { kind: 'allow-all', scope }, by, learned: event.yaml };
+  return { ...request, state: { kind: 'ended', outcome, at: now, cardIsStale: true, ruleId: event.ruleId } };
+}
+
+/** The outcome stands, unless the session shows that the keyboard had answered first. */
+function afterTheEnd(
+  request: Request,
+  state: Extract<RequestState, { kind: 'ended' }>,
+  event: RequestEvent,
+  now: number,
+): Request {
+  switch (event.kind) {
+    case 'activity':
+      return afterActivity(request, event.activity, now);
+    case 'rule-undone':
+      return { ...request, state: { ...state, ruleId: undefined, undoneBy: event.by.name, cardIsStale: true } };
+    case 'card-closed':
+      return { ...request, state: { ...state, cardIsStale: false } };
+    case 'carried':
+      return { ...request, state: { ...state, carriedTo: event.key } };
+    default:
+      return request;
+  }
+}
+
+function ended(request: Request, outcome: Outcome, at: number): Request {
+  const result = resultOf(outcome, request);
+  const keyboardCouldDiffer =
+    result === 'terminal' || (result === 'denied' && request.terminal === 'showing' && outcome.kind !== 'keyboard');
+  const uncertain = request.stage === 'dialog' && outcome !== SESSION_ENDED && keyboardCouldDiffer;
+  return { ...request, state: { kind: 'ended', outcome, at, uncertain, cardIsStale: true } };
+}
+
+/** Gives a request its whole timeout again, from now. One that no longer fits before the cutoff cannot allow. */
+function restarted(request: Request, since: number, now: number): Request {
+  const deadline = now + request.deadline - since;
+  if (deadline <= request.cutoff) return { ...request, deadline };
+  return {
+    ...request,
+    deadline: request.cutoff,
+    onTimeout: request.onTimeout === 'allow' ? 'wait' : request.onTimeout,
+  };
+}
+
+/** The time in which the terminal had it alone does not count. */
+function opened(request: Request, now: number): Request {
+  return { ...restarted(request, request.createdAt, now), state: { kind: 'open', since: now, progress: {} } };
+}
+
+/** Silence is consent only from a person who had the card, so the time that it spent on its way does not count. */
+function delivered(request: Request, receipt: Receipt | undefined, now: number): Request {
+  const { state } = request;
+  const delivery = receipt && { at: now, receipt };
+  if (!delivery || state.kind !== 'open' || request.onTimeout !== 'allow') return { ...request, delivery };
+  return { ...restarted(request, state.since, now), delivery, state: { ...state, since: now } };
+}
+
+/** Undefined while an answer may still arrive that would keep it from being allowed. */
+function timedOut(request: Request, report: DeliveryReport | undefined, now: number): Outcome | undefined {
+  const { onTimeout, delivery, deadline, cutoff } = request;
+  if (report && !delivery)
+    return { kind: 'undeliverable', why: report.problem ?? 'the card could not be sent in time' };
+  if (onTimeout !== 'allow') return { kind: 'timed-out', action: onTimeout === 'ask' ? 'ask' : 'deny' };
+  if (report?.heardAll) return { kind: 'timed-out', action: 'allow' };
+  if (report && now < Math.min(cutoff, deadline + LAST_ANSWER_WITHIN)) return undefined;
+  const note = `not allowed, since ${report ? 'an answer may have been lost' : 'no card was sent'}`;
+  return { kind: 'timed-out', action: 'deny', note };
+}
+
+/** At a dialog, ending the hook is how the agent treats a No or an Esc. */
+function abandoned({ stage, terminal }: Request): Outcome {
+  if (stage === 'idle') return SESSION_ENDED;
+  return terminal === 'showing' ? { kind: 'keyboard' } : { kind: 'withdrawn', why: 'interrupted' };
+}
+
+function afterActivity(request: Request, activity: Activity, now: number): Request {
+  const shown = request.origin.sessionId === activity.sessionId ? shownBy(activity, request, now) : undefined;
+  if (!shown) return request;
+  const next =
+    shown === 'stands' ? request : ended(request, shown, activity.kind === 'calls-done' ? activity.time : now);
+  // No later event will say more than this one.
+  return next.state.kind === 'ended' && next.state.uncertain
+    ? { ...next, state: { ...next.state, uncertain: false } }
+    : next;
+}
+
+/** What a session's activity shows about its request: a new outcome, that the old one stands, or nothing. */
+function shownBy(activity: Activity, request: Request, now: number): Outcome | 'stands' | undefined {
+  const { state, stage } = request;
+  const outcome = outcomeOf(request);
+  switch (activity.kind) {
+    case 'session-end': {
+      const hungUp = outcome?.kind === 'keyboard' && outcome.ran === undefined;
+      return state.kind !== 'ended' || (hungUp && now - state.at < HANG_UP_TO_SESSION_END) ? SESSION_ENDED : 'stands';
+    }
+    case 'calls-done': {
+      if (stage !== 'dialog' || !activity.callIds.includes(request.subject?.callId ?? '')) return undefined;
+      const known = outcome ? resultOf(outcome, request) : 'terminal';
+      const isNews = activity.ran ? known !== 'allowed' : known === 'terminal';
+      return isNews ? { kind: 'keyboard', ran: activity.ran } : 'stands';
+    }
+    default: {
+      // These hooks run in the background, so they can arrive after a request of the turn that they began.
+      const isOwnTurn = activity.kind === 'prompt' && activity.turn !== undefined && activity.turn === request.turn;
+      if (request.createdAt >= activity.time || isOwnTurn || stage === 'gate' || request.origin.subagent)
+        return undefined;
+      if (outcome) return 'stands';
+      const isSuperseded = stage === 'idle' && activity.kind === 'turn-end';
+      return isSuperseded ? { kind: 'withdrawn', why: 'superseded' } : { kind: 'keyboard' };
+    }
+  }
+}

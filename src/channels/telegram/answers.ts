@@ -1,0 +1,122 @@
+import type { CallbackQuery, Message, User } from 'grammy/types';
+import { type Card, cardOf, shortSession } from '../../approval/card/card.ts';
+import { type Feedback, isYesOrNo, refusal, UNKNOWN_REQUEST } from '../../approval/card/responses.ts';
+import { safeLine } from '../../approval/card/wording.ts';
+import type { Inbox } from '../../approval/channel.ts';
+import type { Request } from '../../approval/request.ts';
+import type { Person } from '../../core/person.ts';
+import { type Outbox, placeOf } from './api/outbox.ts';
+import type { Cards } from './cards.ts';
+import { readButtonData, sessionNamedIn } from './markup.ts';
+import type { Settings } from './settings.ts';
+
+/** What the handlers of taps, replies and commands work with. */
+export interface Bot {
+  inbox: Inbox;
+  settings: Settings;
+  outbox: Outbox;
+  cards: Cards;
+}
+
+export const REPLY_TO_A_CARD = refusal('Reply to a card, or to a message from a session.');
+
+export function notPermitted({ id }: User): Feedback {
+  return refusal(`You may not answer here. Your id, ${id}, is not in telegram_user_ids.`);
+}
+
+export function personOf({ id, first_name, last_name, username }: User): Person {
+  return { via: 'telegram', id, name: [first_name, last_name].filter(Boolean).join(' ') || username || String(id) };
+}
+
+/** A trusted rule's approvers may answer its requests without being listed for the rest. */
+export function whoMayAnswer(settings: Settings, approvers: Card['approvers']): number[] {
+  return [...settings.users(), ...(approvers?.trusted ? approvers.ids : [])];
+}
+
+export function mayAnswer({ settings }: Bot, { id }: User, request?: Request): boolean {
+  const approvers =
+    request?.kind === 'call' ? { ids: request.approvers ?? [], trusted: request.approversTrusted === true } : undefined;
+  return whoMayAnswer(settings, approvers).includes(id);
+}
+
+function isWaiting({ state }: Request): boolean {
+  return state.kind !== 'ended';
+}
+
+function requestById({ inbox }: Bot, id: string): Request | undefined {
+  return inbox.requests().find((request) => request.id === id);
+}
+
+/** The request whose card this is. Its buttons name it too, which finds a copy whose receipt was lost. */
+export function requestShownBy(bot: Bot, card: Message): Request | undefined {
+  const [first] = card.reply_markup?.inline_keyboard.flat() ?? [];
+  if (first && 'callback_data' in first) return requestById(bot, readButtonData(first.callback_data).id);
+  return bot.inbox
+    .requests()
+    .find(({ delivery }) => delivery?.receipt.chat === card.chat.id && delivery.receipt.message === card.message_id);
+}
+
+/** The answer reaches the inbox before anything is sent, and nothing here waits for the network. */
+export async function handleTap(bot: Bot, { id: tap, from, message, data = '' }: CallbackQuery): Promise<void> {
+  const { id, action } = readButtonData(data);
+  const request = requestById(bot, id);
+  const tell = ({ text, isRefusal }: Feedback): void => bot.outbox.toast(tap, safeLine(text, 200), isRefusal);
+  // A group gets a new id when it becomes a supergroup, and its old cards stay under the old one.
+  const chats = [bot.settings.chat(), request?.delivery?.receipt.chat];
+  if (!message || !chats.includes(message.chat.id)) return tell(refusal('This chat is not paired with afk.'));
+  if (!mayAnswer(bot, from, request)) return tell(notPermitted(from));
+  if (!request) return tell(UNKNOWN_REQUEST);
+  // A card that still has buttons although its request is over has missed an update.
+  if (isWaiting(request) || action === 'undo') bot.cards.addCopy(id, placeOf(message));
+  else void bot.cards.redraw(cardOf(request), placeOf(message));
+  tell(await bot.inbox.press(id, action, personOf(from)));
+}
+
+/** A reply to one of the bot's messages answers that card, or else instructs that message's session. */
+export async function handleReply(bot: Bot, card: Message, text: string, user: User): Promise<Feedback> {
+  const request = requestShownBy(bot, card);
+  if (request && (isWaiting(request) || request.kind !== 'follow-up')) {
+    bot.cards.addCopy(request.id, placeOf(card));
+    return bot.inbox.reply(request.id, text, personOf(user));
+  }
+  const named = sessionNamedIn(card.text ?? card.caption ?? '');
+  if (!named) return REPLY_TO_A_CARD;
+  // A late `yes` to a card that afk has forgotten is no instruction.
+  if (!request && isYesOrNo(text)) return refusal('That message asks nothing now, so nothing was sent.');
+  const isSession = (id: string): boolean => (request ? id === request.origin.sessionId : shortSession(id) === named);
+  const followUp = bot.inbox
+    .requests()
+    .findLast((each) => each.kind === 'follow-up' && isWaiting(each) && isSession(each.origin.sessionId));
+  if (!followUp) return refusal('That session is not waiting for an instruction, so nothing was sent.');
+  return bot.inbox.reply(followUp.id, text, personOf(user));
+}
+
+/** A plain message instructs the session that wrote last. It never falls through to an older one. */
+export async function handlePlain(
+  { inbox, settings }: Bot,
+  message: Message,
+  text: string,
+  user: User,
+): Promise<Feedback> {
+  const thread = message.is_topic_message ? message.message_thread_id : 0;
+  const wasInSight = ({ delivery }: Request): boolean =>
+    delivery !== undefined &&
+    Number(delivery.receipt.date) <= message.date &&
+    (!thread || delivery.receipt.thread === thread);
+  const seen = inbox
+    .requests()
+    .filter(wasInSight)
+    .sort((a, b) => Number(a.delivery?.receipt.message) - Number(b.delivery?.receipt.message));
+  const waiting = seen.filter(isWaiting);
+  const session = seen.at(-1)?.origin.sessionId;
+  const meant =
+    waiting.length === 1 && settings.read().answer_without_reply
+      ? waiting[0]
+      : waiting.findLast(({ kind, origin }) => kind === 'follow-up' && origin.sessionId === session);
+  if (meant) return inbox.reply(meant.id, text, personOf(user));
+  return refusal(
+    waiting.length > 0
+      ? 'Nothing was sent. To answer a card, use its buttons or reply to it (swipe it, or right-click and Reply).'
+      : 'No session is waiting for an instruction, so nothing was sent.',
+  );
+}

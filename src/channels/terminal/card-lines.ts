@@ -1,0 +1,64 @@
+import { AT_TIMEOUT, type Block, cardOf, offeredRules } from '../../approval/card/card.ts';
+import type { Request } from '../../approval/request.ts';
+import { formatDuration } from '../../text/duration.ts';
+
+type Paint = (style: 'bold' | 'dim' | 'green' | 'red', text: string) => string;
+
+function flowed(text: string): string {
+  return text.trim().replace(/\s*\n\s*/g, ' ');
+}
+
+function blockLines(block: Block, paint: Paint): string[] {
+  switch (block.kind) {
+    case 'text':
+      return block.text ? [flowed(block.text)] : [];
+    case 'name':
+      return [block.lead, block.text].filter(Boolean).join(' ').split('\n');
+    case 'quote':
+      return block.text.split('\n');
+    case 'fields':
+      return block.rows;
+    case 'code': {
+      const colours = block.language === 'diff' ? ({ '+': 'green', '-': 'red' } as const) : undefined;
+      return block.text.split('\n').map((row) => {
+        const colour = colours?.[row[0] as '+' | '-'];
+        return colour ? paint(colour, row) : row;
+      });
+    }
+    case 'list':
+      return block.items.map(({ code, text, note }) =>
+        paint('dim', `  ${flowed([code, text].filter(Boolean).join(': '))}${note ? ` (${note})` : ''}`),
+      );
+  }
+}
+
+/** A waiting request as the terminal shows it: all that its card holds, and the rules that `afk approve --all` offers. */
+export function cardLines(request: Request, paint: Paint): string[] {
+  // How far someone has come on the phone does not change what the terminal asks.
+  const card = cardOf({ ...request, state: { kind: 'open', since: request.createdAt, progress: {} } });
+  const { action, at = 0 } = card.timeout ?? {};
+  const ending = `${action ? AT_TIMEOUT[action].toLowerCase() : 'lapses'} in ${formatDuration(Math.max(0, at - Date.now()))}`;
+  const rules = offeredRules(request).flatMap(({ scope, yaml }) =>
+    scope === 'session' ? [] : `--all ${scope} saves ${flowed(yaml.replaceAll('- action: allow\n', ''))}`,
+  );
+  const asked = request.kind === 'question' ? questionBlocks(request) : card.body;
+  const notes = [
+    ...card.footer.flatMap((block) => blockLines(block, paint)),
+    ...rules,
+    ...(card.task ? [`Task: ${card.task}`] : []),
+  ];
+  return [
+    [paint('bold', card.id), card.source.join(' · '), card.title, paint('dim', ending)].join('  '),
+    ...[...asked.flatMap((block) => blockLines(block, paint)), ...notes.map((note) => paint('dim', note))].map(
+      (row) => `  ${row}`,
+    ),
+  ];
+}
+
+/** `afk approve` answers every question at once, so all are shown, each without its last line about tapping. */
+function questionBlocks(request: Extract<Request, { kind: 'question' }>): Block[] {
+  return request.questions.flatMap((_, index) => {
+    const chosen = Array.from({ length: index }, () => ({ picked: [] }));
+    return cardOf({ ...request, state: { kind: 'open', since: 0, progress: { chosen } } }).body.slice(0, -1);
+  });
+}

@@ -1,0 +1,178 @@
+import { createHash } from 'node:crypto';
+import { type AgentEvent, titlesOf } from '../agents/agent.ts';
+import { previewOf } from '../approval/card/preview.ts';
+import type { Ask, Origin, Request, RequestOf } from '../approval/request.ts';
+import { newRequestId } from '../approval/store.ts';
+import type { Call } from '../core/action.ts';
+import type { Session } from '../core/session.ts';
+import type { Decision, Timeout } from '../core/verdict.ts';
+import { callText } from '../decide/call-text.ts';
+import { hostPlatform } from '../effects/paths.ts';
+import { currentBranch, findRepository } from '../effects/repository.ts';
+import type { Offer } from '../policy/learn/offer.ts';
+import { type Redactor, redact, redactorFor } from '../secrets/redact.ts';
+import { scrub, scrubText } from '../secrets/scrub.ts';
+import { withoutContents } from '../state/audit/call-line.ts';
+import { configOrDefaults } from '../state/config.ts';
+import { readSession } from '../state/sessions.ts';
+import type { JudgedCall } from './judged-call.ts';
+
+/** The hook answers this long before the agent would give up on it. */
+const CUTOFF_MARGIN = 60_000;
+const LONGEST_SUMMARY = 1000;
+const LONGEST_INPUT = 70_000;
+
+/** How the hook asks about a call. */
+export interface Asking {
+  /** The id that the twins of this hook share. */
+  claimId: string;
+  auditId: string;
+  callId?: string;
+  /** At the desk: for how many milliseconds the terminal has the question alone. Infinity is for good. */
+  heldFor?: number;
+}
+
+export function originOf({ shell: _shell, ...session }: Session): Origin {
+  const { home, sessionId, startDir, cwd } = session;
+  const checkout = findRepository(cwd);
+  return {
+    ...session,
+    root: findRepository(startDir)?.root ?? startDir,
+    branch: checkout && currentBranch(checkout.gitDir),
+    task: readSession(home, sessionId)?.task,
+  };
+}
+
+/** The call on one line, redacted. */
+export function summaryOfCall(call: Call, { home, root }: Origin, hide: Redactor): string {
+  return scrubText(callText(call, { platform: hostPlatform, home, root }), LONGEST_SUMMARY, hide);
+}
+
+export function agentAsks({ session }: AgentEvent): string {
+  return `${titlesOf(session.agent).product} asks for permission`;
+}
+
+/** What every request of an event starts with. It is open, and ends at the cutoff at the latest. */
+function newRequest({ session, turn, abilities, transport }: AgentEvent, key: string, timeout: Timeout, heldFor = 0) {
+  const createdAt = Date.now();
+  const cutoff = transport.startedAt + abilities.longestWait - CUTOFF_MARGIN;
+  const { milliseconds, action } = timeout;
+  const fits = action !== 'wait' && createdAt + heldFor + milliseconds < cutoff;
+  return {
+    id: newRequestId(),
+    key,
+    origin: originOf(session),
+    turn,
+    createdAt,
+    deadline: fits ? createdAt + milliseconds : cutoff,
+    onTimeout: fits || action !== 'allow' ? action : 'wait',
+    cutoff,
+    state: { kind: 'open', since: createdAt, progress: {} },
+  } satisfies Partial<Request>;
+}
+
+export function followUpRequest(
+  event: AgentEvent,
+  key: string,
+  { after, message, patience }: Pick<RequestOf<'follow-up'>, 'after' | 'message'> & { patience: number },
+): Request {
+  const common = newRequest(event, key, { milliseconds: patience, action: 'ask' });
+  return { ...common, kind: 'follow-up', after, message, stage: 'idle', terminal: 'showing', pinned: false };
+}
+
+/** The request for a call, or for the question or plan that the call carries. */
+export async function callRequest(judged: JudgedCall, { claimId, auditId, callId, heldFor }: Asking): Promise<Request> {
+  const { event, decision } = judged;
+  const { call, form, session } = event;
+  const { approvers, approversTrusted } = decision.question ?? {};
+  const digest = createHash('sha256')
+    .update(JSON.stringify([session.cwd, call.tool, call.input]))
+    .digest('hex');
+  const terminal = terminalOf(judged);
+  const isForGood = heldFor === Number.POSITIVE_INFINITY;
+  const base = newRequest(event, `${claimId}:${digest}`, timeoutOf(judged), isForGood ? 0 : heldFor);
+  const common = {
+    ...base,
+    subject: { auditId, callId, digest, verdict: decision.verdict, guarded: guardedPaths(decision) },
+    stage: event.kind === 'call' ? 'gate' : 'dialog',
+    terminal,
+    pinned: event.isRun || approvers !== undefined,
+    state: heldFor
+      ? { kind: 'held', until: isForGood ? undefined : Math.min(base.cutoff, base.createdAt + heldFor) }
+      : base.state,
+  } satisfies Partial<Request>;
+  const leftToTerminal = terminal === 'none' ? 'deny' : 'ask';
+
+  if (form && !approvers) {
+    // Nothing is decided for the user here: an unanswered one stays in the terminal.
+    const texts = form.kind === 'plan' ? { ...form, plan: redact(form.plan) } : scrub(form, LONGEST_INPUT).value;
+    return { ...common, ...texts, onTimeout: leftToTerminal };
+  }
+  const hide = redactorFor(call);
+  return {
+    ...common,
+    kind: 'call',
+    onTimeout: base.onTimeout === 'ask' ? leftToTerminal : base.onTimeout,
+    call: { tool: call.tool, input: scrub(withoutContents(call), LONGEST_INPUT, hide).value },
+    summary: summaryOfCall(call, base.origin, hide),
+    preview: previewOf(call, hide),
+    asks: asksOf(judged, hide),
+    approvers,
+    approversTrusted,
+    learning: isForGood ? { refused: 'it was asked at the desk' } : await offerOf(judged, hide),
+  };
+}
+
+function terminalOf({ event, decision }: JudgedCall): Request['terminal'] {
+  if (!event.abilities.terminal || decision.question?.approvers) return 'none';
+  // A subagent's dialog opens only after the hook has returned.
+  return event.kind === 'dialog' && event.abilities.racesDialog && !event.subagentId ? 'showing' : 'later';
+}
+
+/** Time does not stand in for an approver, nor for a policy that did not load. */
+function timeoutOf({ policy, decision }: JudgedCall): Timeout {
+  const { milliseconds, action } = decision.question?.timeout ?? policy.timeout;
+  const mustDeny = decision.question?.approvers ? action !== 'wait' : action === 'allow' && policy.problems.length > 0;
+  return { milliseconds, action: mustDeny ? 'deny' : action };
+}
+
+function guardedPaths({ findings }: Decision): string[] {
+  return findings.flatMap(({ effect, rules }) =>
+    'realPath' in effect && effect.kind !== 'read' && rules.some(({ layer }) => layer === 'guard')
+      ? effect.realPath
+      : [],
+  );
+}
+
+function asksOf({ event, decision }: JudgedCall, hide: Redactor): Ask[] {
+  if (decision.verdict !== 'ask-remote') return [{ part: '', reason: agentAsks(event) }];
+  const { tool, action } = event.call;
+  const asks = new Map<string, Ask>();
+  for (const {
+    verdict,
+    effect,
+    reason,
+    rules: [rule],
+  } of decision.findings) {
+    const key = `${rule?.id} ${reason} ${effect.part}`;
+    if (verdict !== 'ask-remote' || asks.has(key)) continue;
+    const isWhole = effect.part === tool || (action.kind === 'shell' && effect.part === action.text.trim());
+    asks.set(key, {
+      part: isWhole ? '' : hide(effect.part),
+      reason: hide(reason),
+      rule: rule && { id: hide(rule.id), file: rule.file, line: rule.line, preset: rule.preset },
+    });
+  }
+  return [...asks.values()];
+}
+
+async function offerOf({ event, policy, context, decision }: JudgedCall, hide: Redactor): Promise<Offer> {
+  const { session, call } = event;
+  if (decision.verdict === 'allow') {
+    return { refused: `the policy allows this already, and ${titlesOf(session.agent).product} asks anyway` };
+  }
+  const tools = configOrDefaults(session.home).config.allow_all_tools;
+  if (tools && !tools.includes(call.tool)) return { refused: `\`allow_all_tools\` does not list ${call.tool}` };
+  const offer = (await import('../policy/learn/offer.ts')).offerLearning(policy, call, context);
+  return 'refused' in offer ? { refused: hide(offer.refused) } : offer;
+}
