@@ -1,4 +1,5 @@
 import { shellCall } from '../agents/claude/tools.ts';
+import { holdsSecret } from '../policy/learn/holds-secret.ts';
 import { belongsTo, learnedRules, removeLearned } from '../policy/learn/learned-rules.ts';
 import { withPolicyLock } from '../policy/learn/policy-editing.ts';
 import { ruleEntry } from '../policy/learn/rule-yaml.ts';
@@ -8,7 +9,6 @@ import { ruleFingerprint } from '../policy/trust/loosenings.ts';
 import { commandRedactor, HIDDEN, redactCommand } from '../secrets/redact.ts';
 import { didYouMean } from '../text/did-you-mean.ts';
 import { UserError } from '../user-error.ts';
-import { holdsSecret } from './holds-secret.ts';
 import { type Addition, draftPolicy, editTeamPolicy, extendPolicy } from './team-policy.ts';
 
 /** Moves learned rules, or all of them, into the team's policy. Nothing changes unless all can move. */

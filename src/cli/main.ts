@@ -4,18 +4,47 @@ import { visible } from '../text/visible.ts';
 import { isUserError } from '../user-error.ts';
 import { examples, paint } from './output.ts';
 
-/** Each name is a file in `commands/` that exports `command()`; `policy test` is `policy-test.ts`. */
-const COMMANDS = [
-  ...['toggle', 'on', 'off', 'readonly', 'status', 'pending', 'approve', 'deny', 'log', 'run'],
-  ...['setup', 'install', 'uninstall', 'trust', 'doctor', 'telegram', 'daemon', 'debug', 'completion'],
-];
-const POLICY_COMMANDS = ['init', 'test', 'show', 'lint', 'import', 'replay', 'diff', 'suggest', 'learned', 'promote'];
+type Commands = Record<string, () => Promise<Command>>;
 
-async function addCommands(parent: Command, names: string[], wanted: string | undefined, prefix = ''): Promise<void> {
-  // Only the command that was asked for is loaded; help and did-you-mean need them all.
-  for (const name of wanted && names.includes(wanted) ? [wanted] : names) {
-    const file: { command(): Command } = await import(`./commands/${prefix + name}.ts`);
-    parent.addCommand(file.command());
+const COMMANDS: Commands = {
+  toggle: async () => (await import('./commands/modes.ts')).toggleCommand(),
+  on: async () => (await import('./commands/modes.ts')).modeCommand('on'),
+  off: async () => (await import('./commands/modes.ts')).modeCommand('off'),
+  readonly: async () => (await import('./commands/modes.ts')).modeCommand('readonly'),
+  status: async () => (await import('./commands/status.ts')).statusCommand(),
+  pending: async () => (await import('./commands/requests.ts')).pendingCommand(),
+  approve: async () => (await import('./commands/requests.ts')).approveCommand(),
+  deny: async () => (await import('./commands/requests.ts')).denyCommand(),
+  log: async () => (await import('./commands/log.ts')).logCommand(),
+  run: async () => (await import('./commands/run.ts')).runCommand(),
+  setup: async () => (await import('./commands/setup.ts')).setupCommand(),
+  install: async () => (await import('./commands/install.ts')).installCommand(),
+  uninstall: async () => (await import('./commands/install.ts')).uninstallCommand(),
+  trust: async () => (await import('./commands/trust.ts')).trustCommand(),
+  doctor: async () => (await import('./commands/doctor.ts')).doctorCommand(),
+  telegram: async () => (await import('./commands/telegram.ts')).telegramCommand(),
+  daemon: async () => (await import('./commands/daemon.ts')).daemonCommand(),
+  debug: async () => (await import('./commands/daemon.ts')).debugCommand(),
+  completion: async () => (await import('./commands/completion.ts')).completionCommand(() => programFor(['--help'])),
+};
+
+const POLICY_COMMANDS: Commands = {
+  init: async () => (await import('./commands/policy/init.ts')).initCommand(),
+  test: async () => (await import('./commands/policy/test.ts')).testCommand(),
+  show: async () => (await import('./commands/policy/show.ts')).showCommand(),
+  lint: async () => (await import('./commands/policy/lint.ts')).lintCommand(),
+  import: async () => (await import('./commands/policy/import.ts')).importCommand(),
+  replay: async () => (await import('./commands/policy/replay.ts')).replayCommand(),
+  diff: async () => (await import('./commands/policy/diff.ts')).diffCommand(),
+  suggest: async () => (await import('./commands/policy/suggest.ts')).suggestCommand(),
+  learned: async () => (await import('./commands/policy/learned.ts')).learnedCommand(),
+  promote: async () => (await import('./commands/policy/learned.ts')).promoteCommand(),
+};
+
+async function addCommands(parent: Command, commands: Commands, wanted = ''): Promise<void> {
+  // Only the command that was asked for is loaded. Help and did-you-mean need them all.
+  for (const [name, load] of Object.entries(commands)) {
+    if (name === wanted || !Object.hasOwn(commands, wanted)) parent.addCommand(await load());
   }
 }
 
@@ -27,11 +56,11 @@ export async function programFor([first = 'toggle', second]: string[]): Promise<
     .enablePositionalOptions()
     .addHelpText('after', examples('afk policy init', 'afk install', 'afk on'));
   if (first !== 'policy') await addCommands(program, COMMANDS, first);
-  if (!COMMANDS.includes(first)) {
+  if (!Object.hasOwn(COMMANDS, first)) {
     const policy = new Command('policy')
       .description('write, test and review policies')
       .addHelpText('after', examples("afk policy test --command 'git push -f'"));
-    await addCommands(policy, POLICY_COMMANDS, first === 'policy' ? second : undefined, 'policy-');
+    await addCommands(policy, POLICY_COMMANDS, first === 'policy' ? second : undefined);
     program.addCommand(policy);
   }
   return program;

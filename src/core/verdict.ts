@@ -54,7 +54,7 @@ export interface Question {
   /** It is asked at the desk too. If not, only unmatched effects ask, and at the desk they pass. */
   atDesk: boolean;
   timeout: Timeout;
-  /** Only these Telegram users may allow it. Empty when two rules have no approver in common. */
+  /** Only these people may allow it. Empty when two rules have no approver in common. */
   approvers?: number[];
   /** False while a rule that names them waits for trust: it then keeps others out, and lets nobody new in. */
   approversTrusted?: boolean;

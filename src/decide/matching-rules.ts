@@ -2,8 +2,9 @@ import { type Effect, type RunEffect, UNKNOWN } from '../core/effect.ts';
 import { matchClause } from './match/effect.ts';
 import { meetsCondition } from './match/name.ts';
 import type { Policy } from './policy.ts';
+import type { Clause } from './rule.ts';
 import { bestMatch, both, type Match, type Rule, type RuleTerms } from './rule.ts';
-import { type Clause, keysOfEffect } from './rule-index.ts';
+import { keysOfEffect } from './rule-index.ts';
 
 /** What a rule's `when` can test, and the rules that hold for one session only. */
 export interface Circumstances {

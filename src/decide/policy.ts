@@ -1,7 +1,7 @@
 import type { Timeout } from '../core/verdict.ts';
+import type { Platform } from '../effects/paths.ts';
 import type { ProgramTable } from '../effects/programs/program.ts';
-import type { Platform } from '../effects/world.ts';
-import type { RuleIndex } from './rule-index.ts';
+import type { RuleIndex } from './rule.ts';
 
 /** What relative patterns start from. Paths are canonical. */
 export interface Places {

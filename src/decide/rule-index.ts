@@ -4,21 +4,7 @@ import { isOption, splitAssignments } from './match/command.ts';
 import { isLiteralName } from './match/name.ts';
 import { lastSegment } from './match/wildcard.ts';
 import type { Places } from './policy.ts';
-import type { CommandMatcher, Matcher, PathMatcher, Rule, RuleTerms } from './rule.ts';
-
-/** A rule with those of its matchers that are filed under one key. */
-export interface Clause {
-  rule: RuleTerms;
-  matchers: Matcher[];
-}
-
-/**
- * Each matcher is filed under a literal word that every effect it matches must hold, so that the cost of a verdict
- * does not grow with the policy. Keys that end in `?` list every deny and ask of a kind, for effects with unknown parts.
- */
-export interface RuleIndex {
-  get(key: string): Clause[] | undefined;
-}
+import type { Clause, CommandMatcher, Matcher, PathMatcher, Rule } from './rule.ts';
 
 export function indexRules(rules: Rule[]): Map<string, Clause[]> {
   const index = new Map<string, Clause[]>();

@@ -85,3 +85,17 @@ export function bestMatch<T>(candidates: readonly T[], match: (candidate: T) => 
 export function both(a: Match, b: Match): Match {
   return a === 'yes' || b === 'no' ? b : a;
 }
+
+/** A rule with those of its matchers that are filed under one key. */
+export interface Clause {
+  rule: RuleTerms;
+  matchers: Matcher[];
+}
+
+/**
+ * Each matcher is filed under a literal word that every effect it matches must hold, so that the cost of a verdict
+ * does not grow with the policy. Keys that end in `?` list every deny and ask of a kind, for effects with unknown parts.
+ */
+export interface RuleIndex {
+  get(key: string): Clause[] | undefined;
+}

@@ -18,16 +18,16 @@ import { statePath } from '../state/files.ts';
 import { isTracked } from '../state/keep-out-of-git.ts';
 import { shellQuote } from '../text/shell-quote.ts';
 import { plural } from '../text/visible.ts';
-import { type Finding, ok, type Patient, problem, problemFrom, type Topic, warning } from './finding.ts';
+import { type Diagnosis, type Examined, ok, problem, problemFrom, type Topic, warning } from './diagnosis.ts';
 
 const GROUP_AND_OTHERS = 0o077;
 
 /** Who else can get at the secrets. */
-export function checkFiles(patient: Patient): Finding[] {
-  const withSecret = findInstalls(patient).flatMap(({ path, options }) => (options.resident ? path : []));
+export function checkFiles(examined: Examined): Diagnosis[] {
+  const withSecret = findInstalls(examined).flatMap(({ path, options }) => (options.resident ? path : []));
   // Windows has access lists in place of these modes, and afk does not read them.
   const hasModes = process.platform !== 'win32';
-  const guarded = hasModes ? [statePath(patient.home), configPath(patient.home), ...withSecret] : [];
+  const guarded = hasModes ? [statePath(examined.home), configPath(examined.home), ...withSecret] : [];
   const findings = [
     ...guarded
       .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & GROUP_AND_OTHERS)
@@ -44,15 +44,15 @@ export function checkFiles(patient: Patient): Finding[] {
 }
 
 /** Claude Code's own ask rules prompt whatever a hook says, so they undo a policy's allow. */
-function overlaps(policy: Policy, patient: Patient): Finding[] {
+function overlaps(policy: Policy, examined: Examined): Diagnosis[] {
   const index: Policy['index'] = {
     get: (key) => policy.index.get(key)?.filter(({ rule }) => rule.label.layer !== 'claude'),
   };
-  return settingsInForce(patient).flatMap(({ path, settings }) =>
+  return settingsInForce(examined).flatMap(({ path, settings }) =>
     [settings.permissions?.ask].flat().flatMap((rule) => {
       const command = /^Bash\((.+?)(?:[: ]?\*)?\)$/.exec(String(rule))?.[1];
       if (!command) return [];
-      const decision = decide({ ...policy, index }, shellCall(command), { cwd: patient.startDir });
+      const decision = decide({ ...policy, index }, shellCall(command), { cwd: examined.startDir });
       if (decision.verdict !== 'allow') return [];
       const message = `the ask rule \`${hideSecrets(String(rule))}\` in \`${path}\` prompts for what \`${decision.rules[0]}\` allows`;
       return warning('policy', message, 'remove the ask rule, if the policy is meant to decide');
@@ -60,13 +60,13 @@ function overlaps(policy: Policy, patient: Patient): Finding[] {
   );
 }
 
-export async function checkPolicy(patient: Patient): Promise<Finding[]> {
-  const policy = await livePolicy(patient);
+export async function checkPolicy(examined: Examined): Promise<Diagnosis[]> {
+  const policy = await livePolicy(examined);
   const { problems, waiting } = policy;
   const findings = [
     ...problems.map((cause) => problem('policy', cause, 'mend the file; until then every risky call asks')),
     ...(waiting > 0 ? [warning('policy', `${plural(waiting, 'rule')} not yet trusted`, 'run `afk trust`')] : []),
-    ...overlaps(policy, patient),
+    ...overlaps(policy, examined),
   ];
   return findings.length > 0 ? findings : [ok('policy', 'it loads, and nothing waits for trust')];
 }
@@ -81,7 +81,7 @@ async function settledStatus(home: string): Promise<DaemonStatus> {
   }
 }
 
-export async function checkDaemon({ home }: Patient): Promise<Finding[]> {
+export async function checkDaemon({ home }: Examined): Promise<Diagnosis[]> {
   const { pid, problems } = await callDaemon(home, { op: 'status' }, { start: true });
   const restart = 'mend the cause, then run `afk daemon stop`';
   return problems.length > 0
@@ -89,8 +89,8 @@ export async function checkDaemon({ home }: Patient): Promise<Finding[]> {
     : [ok('daemon', `pid ${pid}`)];
 }
 
-export async function checkTelegram(patient: Patient): Promise<Finding[]> {
-  const { home } = patient;
+export async function checkTelegram(examined: Examined): Promise<Diagnosis[]> {
+  const { home } = examined;
   if (!hasChannel(readConfig(home))) {
     return [warning('telegram', 'not set up, so questions wait in `afk pending`', 'run `afk setup`')];
   }
@@ -99,12 +99,12 @@ export async function checkTelegram(patient: Patient): Promise<Finding[]> {
   if (channel.detail === 'connecting')
     return [problem('telegram', 'it does not answer', 'check the network and proxy')];
   if (!channel.ok) return [problem('telegram', channel.detail, 'mend that, then run `afk telegram test`')];
-  return [ok('telegram', channel.detail), ...unreachableApprovers(patient)];
+  return [ok('telegram', channel.detail), ...unreachableApprovers(examined)];
 }
 
-function unreachableApprovers(patient: Patient): Finding[] {
-  const { telegram_chat_id: chat = 0 } = readConfig(patient.home);
-  return loadLayers(projectOf(patient)).rules.flatMap(({ label, approvers }) => {
+function unreachableApprovers(examined: Examined): Diagnosis[] {
+  const { telegram_chat_id: chat = 0 } = readConfig(examined.home);
+  return loadLayers(projectOf(examined)).rules.flatMap(({ label, approvers }) => {
     const why = approvers && whyOutOfReach(approvers, chat);
     if (!why) return [];
     const message = `the approvers of the rule \`${label.id}\` cannot answer, so its calls are denied: ${why}`;
@@ -112,7 +112,7 @@ function unreachableApprovers(patient: Patient): Finding[] {
   });
 }
 
-const CHECKS: Record<Topic, (patient: Patient) => Finding[] | Promise<Finding[]>> = {
+const CHECKS: Record<Topic, (examined: Examined) => Diagnosis[] | Promise<Diagnosis[]>> = {
   client: checkClient,
   settings: checkSettings,
   files: checkFiles,
@@ -123,11 +123,11 @@ const CHECKS: Record<Topic, (patient: Patient) => Finding[] | Promise<Finding[]>
 };
 
 /** A check that fails becomes a finding, and the others still run. */
-export async function examine(patient: Patient): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function examine(examined: Examined): Promise<Diagnosis[]> {
+  const findings: Diagnosis[] = [];
   for (const topic of Object.keys(CHECKS) as Topic[]) {
     try {
-      findings.push(...(await CHECKS[topic](patient)));
+      findings.push(...(await CHECKS[topic](examined)));
     } catch (error) {
       findings.push(problemFrom(topic, error, 'mend that, and run `afk doctor` again'));
     }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Platform, World } from './world.ts';
+
+export type Platform = 'linux' | 'darwin' | 'win32';
 
 export const hostPlatform: Platform =
   process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
@@ -39,12 +40,4 @@ export function pathBelow(folder: string, path: string): string | undefined {
   if (path.length === folder.length) return '';
   if (folder === '/') return path.slice(1);
   return path[folder.length] === '/' ? path.slice(folder.length + 1) : undefined;
-}
-
-/** As `pathBelow` for the project's root or the worktree that holds the path, ignoring case where the file system does. */
-export function pathInProject(path: string, world: World): string | undefined {
-  const { platform } = world;
-  const root = world.worktreeOf?.(path) ?? world.root;
-  const sameRoot = platform !== 'linux' && path.slice(0, root.length).toLowerCase() === root.toLowerCase();
-  return pathBelow(root, sameRoot ? root + path.slice(root.length) : path);
 }

@@ -1,8 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { canonicalPath, nativePath } from './paths.ts';
-
-export type Platform = 'linux' | 'darwin' | 'win32';
+import type { Platform } from './paths.ts';
+import { canonicalPath, nativePath, pathBelow } from './paths.ts';
 
 /** All that a call's effects depend on besides the call. Paths are canonical. */
 export interface World {
@@ -79,4 +78,12 @@ export function realFiles(platform: Platform): FileSystem {
     kindOf,
     list: (folder) => (kindOf(folder) === 'folder' && orNothing(() => readdirSync(native(folder)))) || [],
   };
+}
+
+/** As `pathBelow` for the project's root or the worktree that holds the path, ignoring case where the file system does. */
+export function pathInProject(path: string, world: World): string | undefined {
+  const { platform } = world;
+  const root = world.worktreeOf?.(path) ?? world.root;
+  const sameRoot = platform !== 'linux' && path.slice(0, root.length).toLowerCase() === root.toLowerCase();
+  return pathBelow(root, sameRoot ? root + path.slice(root.length) : path);
 }

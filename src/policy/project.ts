@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import type { Workspace } from '../core/session.ts';
 import type { Places } from '../decide/policy.ts';
 import { folderId } from '../decide/worktrees.ts';
+import type { Platform } from '../effects/paths.ts';
 import { canonicalPath } from '../effects/paths.ts';
 import { findRepository } from '../effects/repository.ts';
-import type { Platform } from '../effects/world.ts';
 import { realFiles } from '../effects/world.ts';
 
 /** Whose policies apply, and where. Native paths. */

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { findRepository, type Repository } from '../effects/repository.ts';
 
-interface Place {
+interface TrackedPath {
   repository: Repository;
   name: string;
 }
@@ -13,13 +13,13 @@ function realPath(path: string): string {
 }
 
 /** Links are followed, since user settings often lead into a repository of dotfiles. */
-function placeOf(path: string): Place | undefined {
+function placeOf(path: string): TrackedPath | undefined {
   const file = realPath(path);
   const repository = findRepository(dirname(file));
   return repository && { repository, name: relative(repository.root, file).replaceAll('\\', '/') };
 }
 
-function gitAgrees({ repository, name }: Place, ...args: string[]): boolean {
+function gitAgrees({ repository, name }: TrackedPath, ...args: string[]): boolean {
   return spawnSync('git', [...args, '--', name], { cwd: repository.root }).status === 0;
 }
 

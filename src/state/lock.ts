@@ -4,8 +4,6 @@ import { UserError } from '../user-error.ts';
 import { errorCode, makePrivateFolder } from './files.ts';
 import { isRunning, processId } from './process.ts';
 
-export { isAlive } from './process.ts';
-
 /** Longer than any holder needs. It frees a lock whose holder's process id has been reused, or cannot be seen. */
 const STALE_AFTER = 30_000;
 const HELD = new Set<string | undefined>(['ENOTEMPTY', 'EEXIST', 'EPERM']);

@@ -16,7 +16,7 @@ export interface ModeSetting extends ModeScope {
 }
 
 /** What a scope is tested against. */
-export interface Place {
+export interface ModeTarget {
   sessionId?: string;
   startDir?: string;
 }
@@ -37,13 +37,13 @@ export function isEverywhere(scope: ModeScope): boolean {
   return scope.session === undefined && scope.project === undefined;
 }
 
-export function inScope({ session, project }: ModeScope, { sessionId, startDir }: Place): boolean {
+export function inScope({ session, project }: ModeScope, { sessionId, startDir }: ModeTarget): boolean {
   if (session !== undefined) return session === sessionId;
   return project === undefined || (startDir !== undefined && (startDir + sep).startsWith(project + sep));
 }
 
 /** The latest setting that covers the place wins, so `afk off` also ends a session's own `on`. */
-export function modeOf(home: string, place: Place = {}): Mode {
+export function modeOf(home: string, place: ModeTarget = {}): Mode {
   return modeSettings(home).findLast((setting) => inScope(setting, place))?.mode ?? 'off';
 }
 

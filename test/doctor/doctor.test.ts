@@ -106,5 +106,8 @@ test('a problem: the approvers of a rule are not in the private chat', async () 
   const box = installed();
   await connect(box);
   box.write('~/.afk/afk.policy.yaml', 'rules: [{ id: ship, action: ask-remote, command: ship, approvers: [777] }]');
-  expect(await box.afk(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringMatching(/`ship` cannot answer.*private chat/) });
+  expect(await box.afk(['doctor'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/`ship` cannot answer.*private chat/),
+  });
 });

@@ -6,8 +6,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { callDaemon } from '../../src/daemon/client.ts';
 import { residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
 import { packageRoot } from '../../src/installation.ts';
-import { isAlive } from '../../src/state/lock.ts';
 import { setMode } from '../../src/state/modes.ts';
+import { isAlive, processId } from '../../src/state/process.ts';
 import { gateway, gatewayWithPhone } from '../support/gateway.ts';
 import { post } from '../support/resident.ts';
 import { until } from '../support/sandbox.ts';
@@ -105,7 +105,7 @@ it('starts over a stale socket, stale locks and a damaged request', async () => 
   await box.afk(['daemon', 'start']);
   const pid = await killDaemon(box);
   await until(() => !isAlive(pid));
-  mkdirSync(box.path(`~/.afk/run/start.lock/${pid}-x`), { recursive: true });
+  mkdirSync(box.path(`~/.afk/run/start.lock/${pid}-${processId(pid).namespace}-x`), { recursive: true });
   box.write('~/.afk/run/daemon.lock', 'not a lock');
   box.write('~/.afk/run/requests/bcdfgh.json', '{"version":1,"requ');
   void headless.gate(bash('touch x'));

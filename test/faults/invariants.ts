@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { isAlive } from '../../src/state/lock.ts';
+import { isAlive } from '../../src/state/process.ts';
 import type { FakeTelegram } from '../support/fake-telegram.ts';
 import { type Sandbox, until } from '../support/sandbox.ts';
 import { audit, daemonPid, pending } from '../support/session.ts';

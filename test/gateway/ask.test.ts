@@ -169,7 +169,10 @@ describe('approvers', () => {
   it('named by a repository are let in only once it is trusted', async () => {
     const { box, phone, terminal } = await gatewayWithPhone('on', { telegram_user_ids: [OWNER.id] }, -100);
     box.write('afk.policy.yaml', `rules: [{ action: ask-remote, command: ship *, approvers: [${STRANGER.id}] }]`);
-    expect(await terminal.gate(bash('ship early'))).toMatchObject({ verdict: 'deny', reason: expect.stringContaining('`afk trust`') });
+    expect(await terminal.gate(bash('ship early'))).toMatchObject({
+      verdict: 'deny',
+      reason: expect.stringContaining('`afk trust`'),
+    });
 
     await box.afk(['trust', '--yes']);
     const reply = terminal.gate(bash('ship later'));

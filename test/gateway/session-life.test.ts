@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { modeOf } from '../../src/state/modes.ts';
 import { gateway, gatewayWithPhone } from '../support/gateway.ts';

@@ -1,3 +1,6 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { hideSecrets } from '../../src/agents/claude/permissions/hide-secrets.ts';
@@ -5,8 +8,11 @@ import { suggest } from '../../src/analysis/history/suggest.ts';
 import { promote } from '../../src/analysis/promote.ts';
 import { loadLayers } from '../../src/policy/load.ts';
 import { projectOf } from '../../src/policy/project.ts';
-import { gateway } from '../support/gateway.ts';
-import { bash } from '../support/session.ts';
+import { isUserError } from '../../src/user-error.ts';
+import { allowAll } from '../support/allow-all.ts';
+import { gateway, gatewayWithPhone } from '../support/gateway.ts';
+import { until } from '../support/sandbox.ts';
+import { bash, callTo, pending } from '../support/session.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { writeTranscript } from '../support/transcripts.ts';
 import { BARE, INPUTS, planted, QUOTED } from './positions.ts';
@@ -16,6 +22,48 @@ const LEAK = /Zq7x|9Wvk/;
 const POSITIONS = [...QUOTED, ...BARE, ...INPUTS];
 
 const projectIn = (box) => projectOf({ home: box.home, startDir: box.project });
+const refused = (error) => expect(isUserError(error), error.stack).toBe(true);
+
+/** The files below HOME, the project's among them, that hold the secret. */
+function leakingFiles({ home }) {
+  return readdirSync(home, { recursive: true, encoding: 'utf8' }).filter((file) => {
+    const path = join(home, file);
+    return statSync(path, { throwIfNoEntry: false })?.isFile() && LEAK.test(readFileSync(path, 'latin1'));
+  });
+}
+
+test('no secret reaches the phone, the commands that show calls, or a file', async () => {
+  const { box, phone, headless } = await gatewayWithPhone();
+  const sample = fc.sample(fc.shuffledSubarray([...QUOTED, ...BARE], { minLength: 5, maxLength: 5 }), {
+    seed: 1,
+    numRuns: 1,
+  });
+  const calls = [...sample[0].map((command) => `${command}\n./ask.sh`), INPUTS[0], INPUTS[3]].map((position) =>
+    planted(position, SECRET),
+  );
+  const replies = calls.map(({ tool, input }) => headless.gate(callTo(tool, input)));
+  await until(async () => (await pending(box)).length === calls.length);
+  await until(() => phone.calls.filter((call) => JSON.stringify(call).includes('[redacted]')).length >= calls.length);
+  const shown = await Promise.all(
+    [['pending'], ['pending', '--json'], ['log'], ['log', '--json']].map((args) => box.afk(args)),
+  );
+  for (const { stdout } of shown) expect(stdout).toContain('[redacted]');
+  expect(JSON.stringify([shown, phone.calls])).not.toMatch(LEAK);
+  expect(leakingFiles(box)).toEqual([]);
+  for (const { child } of replies) child.kill();
+}, 90_000);
+
+test('no secret reaches a learned rule or the promoted file', async () => {
+  const box = sandbox();
+  for (const [index, position] of POSITIONS.entries()) {
+    const { tool, input } = planted(position, SECRET);
+    await allowAll(box, tool, input, index % 3 ? 'exact' : 'pattern').catch(refused);
+    expect([position, leakingFiles(box)]).toEqual([position, []]);
+  }
+  await promote(projectIn(box), []);
+  expect(box.read('afk.policy.yaml')).toContain('mytool sync');
+  expect(leakingFiles(box)).toEqual([]);
+}, 90_000);
 
 test('no secret reaches a suggestion', async () => {
   const box = sandbox();

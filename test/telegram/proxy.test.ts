@@ -1,10 +1,11 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, get } from 'node:http';
 import { type AddressInfo, connect as connectTo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../src/channels/telegram/api/client.ts';
-import { proxyIn } from '../../src/channels/telegram/api/proxy.ts';
+import { agentFor, proxyIn } from '../../src/channels/telegram/api/proxy.ts';
 import { DEFAULTS } from '../../src/state/config-keys.ts';
 import { bash, phone } from './phone.ts';
 
@@ -55,3 +56,36 @@ test("a proxy from the environment is asked, and its refusal cannot pose as Tele
   await expect(client.call('getUpdates', {})).rejects.toThrow('the proxy answered 403');
   expect(targets).toEqual([new URL(root).host]);
 });
+
+test.runIf(process.platform === 'linux')(
+  'waits for a slow handshake when the host has a second, dead address',
+  async () => {
+    // While the server's queue is full the kernel drops a handshake, and the client repeats it after a second.
+    const script = `const server = require('http').createServer((_, response) => response.end('ok'));
+    server.listen({ host: '127.0.0.1', backlog: 1 }, () => {
+      require('fs').writeSync(1, String(server.address().port));
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 800);
+    });`;
+    const server = spawn(process.execPath, ['-e', script]);
+    onTestFinished(() => void server.kill());
+    const port = Number((await once(server.stdout, 'data'))[0]);
+    await Promise.race(
+      [1, 2, 3].map(() =>
+        once(
+          connectTo(port, '127.0.0.1').on('error', () => {}),
+          'connect',
+        ),
+      ),
+    );
+    const addresses = [
+      { address: '127.0.0.1', family: 4 },
+      { address: '::1', family: 6 },
+    ];
+    const root = new URL(`http://slow.invalid:${port}`);
+    const request = get(root, {
+      agent: agentFor(root, undefined, {}),
+      lookup: (_, __, done) => setImmediate(done, null, addresses),
+    });
+    expect((await once(request, 'response'))[0].statusCode).toBe(200);
+  },
+);

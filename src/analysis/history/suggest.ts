@@ -1,9 +1,9 @@
 import type { Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { testsGuarding } from '../../policy/learn/broken-tests.ts';
-import { type Grant, generalise, mergeGrants } from '../../policy/learn/generalise.ts';
-import { redactorFor } from '../../secrets/redact.ts';
-import { holdsSecret } from '../holds-secret.ts';
+import { generalise } from '../../policy/learn/generalise.ts';
+import type { Grant } from '../../policy/learn/grant.ts';
+import { mergeGrants } from '../../policy/learn/grant.ts';
 import { compileGrant } from '../../policy/learn/offer.ts';
 import { everywhere, judgePast } from './judge-past.ts';
 import { type HistorySource, type PastCall, readHistory } from './read-history.ts';

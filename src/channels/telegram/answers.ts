@@ -8,12 +8,12 @@ import type { Person } from '../../core/person.ts';
 import { type Outbox, placeOf } from './api/outbox.ts';
 import type { Cards } from './cards.ts';
 import { readButtonData, sessionNamedIn } from './markup.ts';
-import type { Settings } from './settings.ts';
+import type { BotSettings } from './settings.ts';
 
 /** What the handlers of taps, replies and commands work with. */
 export interface Bot {
   inbox: Inbox;
-  settings: Settings;
+  settings: BotSettings;
   outbox: Outbox;
   cards: Cards;
 }
@@ -29,7 +29,7 @@ export function personOf({ id, first_name, last_name, username }: User): Person 
 }
 
 /** A trusted rule's approvers may answer its requests without being listed for the rest. */
-export function whoMayAnswer(settings: Settings, approvers: Card['approvers']): number[] {
+export function whoMayAnswer(settings: BotSettings, approvers: Card['approvers']): number[] {
   return [...settings.users(), ...(approvers?.trusted ? approvers.ids : [])];
 }
 

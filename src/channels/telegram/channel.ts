@@ -16,7 +16,7 @@ import { readButtonData } from './markup.ts';
 import { type BotIdentity, messageHandler } from './messages.ts';
 import { noticeSender } from './notices.ts';
 import { Pairing } from './pairing.ts';
-import { Settings, whyOutOfReach } from './settings.ts';
+import { BotSettings, whyOutOfReach } from './settings.ts';
 import { pairedToken } from './token.ts';
 import { Topics } from './topics.ts';
 
@@ -48,7 +48,7 @@ const REMOVED = new Failure(
 
 /** Starts polling. Undefined when no bot is set up. */
 export function openTelegram({ home, env, inbox, log }: TelegramOptions): TelegramChannel | undefined {
-  const settings = new Settings(home, log);
+  const settings = new BotSettings(home, log);
   const token = pairedToken(settings.read(), env);
   if (!token) return undefined;
 
@@ -134,7 +134,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
 }
 
 /** Throws if nobody in the paired chat could approve the card, which would otherwise wait out its whole timeout. */
-function checkReachable(settings: Settings, { approvers }: Card): void {
+function checkReachable(settings: BotSettings, { approvers }: Card): void {
   const chat = settings.chat();
   if (!chat) return;
   const permitted = whoMayAnswer(settings, approvers);

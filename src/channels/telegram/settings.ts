@@ -2,7 +2,7 @@ import { type Config, readConfig, updateConfig } from '../../state/config.ts';
 import { messageOf } from '../../user-error.ts';
 
 /** The config as it stands now, for a channel that outlives edits to it. */
-export class Settings {
+export class BotSettings {
   private config: Config;
   /** Groups that became supergroups, in case the new id cannot be saved. */
   private readonly moves = new Map<number, number>();

@@ -3,7 +3,7 @@ import { readState, statePath, writeState } from '../../state/files.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { messageOf } from '../../user-error.ts';
 import type { Outbox, SendOptions } from './api/outbox.ts';
-import type { Settings } from './settings.ts';
+import type { BotSettings } from './settings.ts';
 
 const RETRY_AFTER = 600_000;
 
@@ -15,7 +15,7 @@ export class Topics {
   private readonly openings = new Map<string, { done: Promise<void>; at: number }>();
 
   constructor(
-    private readonly settings: Settings,
+    private readonly settings: BotSettings,
     private readonly outbox: Outbox,
     private readonly log: (line: string) => void,
   ) {

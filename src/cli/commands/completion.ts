@@ -1,14 +1,13 @@
 import { Argument, Command } from 'commander';
 import { examples, print } from '../output.ts';
 
-export function command(): Command {
+export function completionCommand(wholeProgram: () => Promise<Command>): Command {
   return new Command('completion')
     .description('print a completion script for a shell')
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh']))
     .addHelpText('after', examples('eval "$(afk completion bash)"', 'afk completion zsh > "${fpath[1]}/_afk"'))
     .action(async (shell: 'bash' | 'zsh') => {
-      const { programFor } = await import('../main.ts');
-      const cases = casesOf(await programFor(['--help']), 'afk');
+      const cases = casesOf(await wholeProgram(), 'afk');
       print(...(shell === 'bash' ? bashScript(cases) : zshScript(cases)));
     });
 }

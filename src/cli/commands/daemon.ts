@@ -1,6 +1,8 @@
-import { Command } from 'commander';
+import { Argument, Command } from 'commander';
 import { callDaemon, endDaemonIfStuck } from '../../daemon/client.ts';
+import { debugLogFile } from '../../daemon/debug-log.ts';
 import { describeDaemon } from '../../daemon/status.ts';
+import { readConfig, updateConfig } from '../../state/config.ts';
 import { homeFolder } from '../../state/files.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { examples, print, printJson } from '../output.ts';
@@ -22,7 +24,7 @@ function reporting(name: 'start' | 'status', description: string): Command {
     });
 }
 
-export function command(): Command {
+export function daemonCommand(): Command {
   const stop = new Command('stop')
     .description('stop it; waiting requests go back to the terminal')
     .addHelpText('after', examples('afk daemon stop'))
@@ -38,4 +40,19 @@ export function command(): Command {
     .addCommand(reporting('start', 'start it, or replace an outdated one'))
     .addCommand(stop)
     .addCommand(reporting('status', 'show whether it runs'));
+}
+
+export function debugCommand(): Command {
+  return new Command('debug')
+    .description("switch the daemon's debug log on or off, or show where it is")
+    .addArgument(new Argument('[state]').choices(['on', 'off']))
+    .option('--json', 'print the state as JSON')
+    .addHelpText('after', examples('afk debug on'))
+    .action(async (state: 'on' | 'off' | undefined, { json }: { json?: boolean }) => {
+      const home = homeFolder();
+      if (state) await updateConfig(home, { debug: state === 'on' });
+      const { debug } = readConfig(home);
+      if (json) printJson({ debug, file: debugLogFile(home) });
+      else print(debug ? `The debug log is on: ${debugLogFile(home)}` : 'The debug log is off.');
+    });
 }

@@ -1,9 +1,15 @@
 import { Command, Option } from 'commander';
-import { INSTALL_SCOPES, type InstallScope, installHooks } from '../../agents/claude/install/install.ts';
+import {
+  findInstalls,
+  INSTALL_SCOPES,
+  type InstallScope,
+  installHooks,
+  uninstallHooks,
+} from '../../agents/claude/install/install.ts';
+import { forgetResidentIfUnused, installResident } from '../../agents/claude/install/resident.ts';
 import { visible } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';
-import { forgetResidentIfUnused, installResident } from '../resident-install.ts';
 import { workspaceHere } from '../workspace.ts';
 
 interface Options {
@@ -29,7 +35,7 @@ async function install({ scope, optional, resident }: Options): Promise<void> {
   print(`${changed ? 'Installed the hooks in' : 'The hooks are already in'} ${visible(path)}`, REACH[scope]);
 }
 
-export function command(): Command {
+export function installCommand(): Command {
   return new Command('install')
     .description("add afk's hooks to Claude Code's settings")
     .addOption(new Option('--scope <scope>', 'whose settings').choices(INSTALL_SCOPES).default('user'))
@@ -37,4 +43,25 @@ export function command(): Command {
     .option('--resident', 'post each call to the daemon instead of starting a process for it')
     .addHelpText('after', examples('afk install', 'afk install --scope project', 'afk install --resident'))
     .action(install);
+}
+
+function uninstall({ scope }: { scope?: InstallScope }): void {
+  const workspace = workspaceHere();
+  let removed = false;
+  for (const each of scope ? [scope] : INSTALL_SCOPES) {
+    const { path, changed } = uninstallHooks({ ...workspace, scope: each });
+    if (changed) print(`Removed the hooks from ${visible(path)}`);
+    removed ||= changed;
+  }
+  forgetResidentIfUnused(workspace.home);
+  if (!removed) print(`No hooks of afk's in ${scope ?? 'user, project or local'} settings.`);
+  for (const left of findInstalls(workspace)) print(`Still installed: ${left.scope} (${visible(left.path)})`);
+}
+
+export function uninstallCommand(): Command {
+  return new Command('uninstall')
+    .description("remove afk's hooks from Claude Code's settings")
+    .addOption(new Option('--scope <scope>', 'whose settings (default: all three)').choices(INSTALL_SCOPES))
+    .addHelpText('after', examples('afk uninstall', 'afk uninstall --scope project'))
+    .action(uninstall);
 }

@@ -3,7 +3,7 @@ import { parseCount, parseTime, parseVerdict } from '../analysis/options.ts';
 import { type LogOptions, showLog, showSummary } from '../log/show.ts';
 import { examples } from '../output.ts';
 
-export function command(): Command {
+export function logCommand(): Command {
   return new Command('log')
     .description('show each verdict with its rule, who answered, and how long it waited')
     .option('--since <time>', 'from then on: 2h, yesterday, 2025-03-14 09:30', parseTime)

@@ -7,8 +7,8 @@ import type { RunResult } from '../../agents/claude/runner/result.ts';
 import { RunFailure } from '../../agents/claude/runner/result.ts';
 import { run } from '../../agents/claude/runner/run.ts';
 import type { Request } from '../../approval/request.ts';
-import { saveFile } from '../../state/save-file.ts';
 import { cardLines } from '../../channels/terminal/card-lines.ts';
+import { saveFile } from '../../state/save-file.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { visible } from '../../text/visible.ts';
 import { examples, paint, print } from '../output.ts';
@@ -97,7 +97,7 @@ async function runPrompt(argument: string | undefined, options: Options, { clien
   });
 }
 
-export function command(): Command {
+export function runCommand(): Command {
   return new RunCommand('run')
     .description('run one prompt as `claude -p` would, in a tmux session that you can watch (also `claude-afk`)')
     .usage('[options] [prompt] [-- flags for claude]')

@@ -22,7 +22,7 @@ function unattended(readsStdin: boolean | undefined): Guide {
   };
 }
 
-export function command(): Command {
+export function setupCommand(): Command {
   return new Command('setup')
     .description('connect a Telegram bot and pair it with your chat')
     .option('--group', 'pair with a group in place of a private chat')

@@ -4,7 +4,7 @@ import { describeStatus, gatherStatus } from '../../daemon/status.ts';
 import { examples, print, printJson } from '../output.ts';
 import { workspaceHere } from '../workspace.ts';
 
-export function command(): Command {
+export function statusCommand(): Command {
   return new Command('status')
     .description('show the mode, the hooks, the daemon and whatever is wrong')
     .option('--json', 'print JSON')

@@ -18,7 +18,7 @@ async function test({ wait = 0, json }: { wait?: number; json?: boolean }): Prom
   if (!result.health.ok) throw new UserError(result.health.detail, undefined, 1);
 }
 
-export function command(): Command {
+export function telegramCommand(): Command {
   const usage = examples('afk telegram test', 'afk telegram test --wait');
   return new Command('telegram')
     .description('check the connection to Telegram')

@@ -16,7 +16,7 @@ interface Options {
   json?: boolean;
 }
 
-export function command(): Command {
+export function trustCommand(): Command {
   return new Command('trust')
     .description("show what this repository's policy would loosen or has dropped, and accept it")
     .option('-y, --yes', 'do not ask')

@@ -1,8 +1,8 @@
 import type { ToolCall } from '../../core/action.ts';
 import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import type { Places } from '../policy.ts';
+import type { Clause } from '../rule.ts';
 import { bestMatch, type Match, type Matcher, type Reach, type RuleTerms, type ToolMatcher } from '../rule.ts';
-import type { Clause } from '../rule-index.ts';
 import { matchCommand } from './command.ts';
 import { compileRegex, matchesName } from './name.ts';
 import { couldMatchPath, matchesPath } from './path.ts';

@@ -5,8 +5,9 @@ import { attempt } from '../bash/limits.ts';
 import type { Input } from '../bash/listener.ts';
 import { readPatch } from '../code/one-liners.ts';
 import { diskOf, kindAt, recordFile, resolvePath, textOf } from '../file-effects.ts';
-import { pathBelow, pathInProject } from '../paths.ts';
+import { pathBelow } from '../paths.ts';
 import type { Site } from '../trace.ts';
+import { pathInProject } from '../world.ts';
 import type { Arguments } from './arguments.ts';
 
 /** Formatters, as program and first operand, and the files that each rewrites. */

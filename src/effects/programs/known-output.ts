@@ -3,8 +3,8 @@ import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW, type Input } from '../bash/listener.ts';
 import { SOME_NUMBER } from '../bash/parameters.ts';
 import { resolvePath } from '../file-effects.ts';
-import { pathInProject } from '../paths.ts';
 import type { Site } from '../trace.ts';
+import { pathInProject } from '../world.ts';
 import type { Arguments } from './arguments.ts';
 
 const SOME_HASH = '0123abc';

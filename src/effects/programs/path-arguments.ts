@@ -3,8 +3,9 @@ import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW, type Input } from '../bash/listener.ts';
 import { localFileOf, recordFetch } from '../fetch-effects.ts';
 import { kindAt, recordFile, resolvePath } from '../file-effects.ts';
-import { pathBelow, pathInProject } from '../paths.ts';
+import { pathBelow } from '../paths.ts';
 import type { Site } from '../trace.ts';
+import { pathInProject } from '../world.ts';
 import type { Arguments, Value } from './arguments.ts';
 import type { Invocation } from './inner-commands.ts';
 

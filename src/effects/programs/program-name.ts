@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { resolvePath } from '../file-effects.ts';
-import { pathBelow, pathInProject } from '../paths.ts';
+import { pathBelow } from '../paths.ts';
 import type { Site, Trace } from '../trace.ts';
+import { pathInProject } from '../world.ts';
 import { entryOf, type Program, shippedProgram } from './program.ts';
 
 const SYSTEM_FOLDER =

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
-import { pathInProject } from '../paths.ts';
 import type { Arguments } from '../programs/arguments.ts';
 import type { Site } from '../trace.ts';
+import { pathInProject } from '../world.ts';
 
 const LOOKS_LIKE_TASK = /^(?::|\/\/)?[a-z:][\w:.-]*$/;
 const LOOKS_LIKE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|exs?|php|md|txt|json|ya?ml|sql)$/;

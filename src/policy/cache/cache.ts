@@ -1,8 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Policy, PolicySettings } from '../../decide/policy.ts';
-import type { Matcher, RuleTerms } from '../../decide/rule.ts';
-import type { Clause } from '../../decide/rule-index.ts';
+import type { Clause, Matcher, RuleTerms } from '../../decide/rule.ts';
 import { build } from '../../installation.ts';
 import { errorCode, statePath } from '../../state/files.ts';
 import { hashOf, openTable } from '../../text/stored-table.ts';

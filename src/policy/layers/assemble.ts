@@ -1,10 +1,10 @@
 import type { RuleLabel, Timeout } from '../../core/verdict.ts';
 import type { Policy } from '../../decide/policy.ts';
 import { FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
-import type { Rule } from '../../decide/rule.ts';
-import { type Clause, indexRules } from '../../decide/rule-index.ts';
+import type { Clause, Rule } from '../../decide/rule.ts';
+import { indexRules } from '../../decide/rule-index.ts';
+import type { Platform } from '../../effects/paths.ts';
 import { hostPlatform } from '../../effects/paths.ts';
-import type { Platform } from '../../effects/world.ts';
 import { configPath } from '../../state/config.ts';
 import { statePath } from '../../state/files.ts';
 import { placesOf } from '../project.ts';

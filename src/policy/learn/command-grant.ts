@@ -5,7 +5,7 @@ import { readArguments } from '../../effects/programs/arguments.ts';
 import type { Program, ProgramTable, Role } from '../../effects/programs/program.ts';
 import { describedProgram } from '../../effects/programs/program-name.ts';
 import { literalWord } from '../syntax/patterns/command-pattern.ts';
-import type { Refusal } from './generalise.ts';
+import type { Refusal } from './grant.ts';
 
 const STARTS_CODE: Role[] = ['command', 'package', 'module', 'script', 'program', 'shell', 'shell-words'];
 const IS_CODE: Role[] = ['python', 'javascript', 'perl', 'code', 'code-file'];

@@ -4,23 +4,13 @@ import { type Effect, UNKNOWN } from '../../core/effect.ts';
 import type { Decision, Finding } from '../../core/verdict.ts';
 import { isFileEffect } from '../../decide/match/effect.ts';
 import type { Policy } from '../../decide/policy.ts';
-import type { Redactor } from '../../secrets/redact.ts';
 import { redactorFor } from '../../secrets/redact.ts';
-import type { MatcherSpec } from '../syntax/schema.ts';
 import { exactCommand, openCommand } from './command-grant.ts';
+import type { Grant, Refusal } from './grant.ts';
+import { holdsSecret } from './holds-secret.ts';
 import { pathGrant } from './path-grant.ts';
 
 export type Breadth = 'exact' | 'pattern';
-
-export interface Refusal {
-  refused: string;
-}
-
-/** What an allow has to say to let one effect through. */
-export interface Grant extends Omit<MatcherSpec, 'flags' | 'regex' | 'match'> {
-  except?: MatcherSpec[];
-  overrides?: string[];
-}
 
 /** A grant for each part of a call that is not allowed yet. Allow All and `afk policy suggest` both come through here. */
 export function generalise(
@@ -112,49 +102,4 @@ function addressGrant(call: Call): Grant | Refusal {
   if (action.kind !== 'fetch') return { refused: 'no rule can name this one address' };
   const field = Object.keys(input).find((each) => input[each] === action.urls[0]);
   return field ? { tool: [tool], input: { [field]: [literal(input[field])] } } : toolGrant(call, false);
-}
-
-function holdsSecret(
-  { input, exact_input, recursive: _, except: _except, ...patterns }: Grant,
-  hide: Redactor,
-): boolean {
-  const fields = Object.entries({ ...input, ...exact_input }).map(
-    ([field, value]) => `${field}: ${JSON.stringify([value].flat()).slice(1, -1)}`,
-  );
-  return [...Object.values(patterns).flat(), ...fields].some(
-    (text = '') => hide(text) !== text || text.includes('[redacted]'),
-  );
-}
-
-/** What grants let through, in words for the person who chooses among them. */
-export function coverageOf(grants: Grant[]): string {
-  return [...new Set(grants.flatMap(phrasesOf))].join(', and ');
-}
-
-function phrasesOf({ command = [], read = [], write = [], delete: deleted = [], ...grant }: Grant): string[] {
-  const ofPath = (verb: string) => (path: string) =>
-    `${verb} ${grant.recursive || /(?<!\\)\*$/.test(path) ? 'anything in this folder' : 'this file'}`;
-  const toolInput = grant.input ? `this ${Object.keys(grant.input).join(' and ')}` : 'any input';
-  return [
-    ...command.map((pattern) => `this command ${pattern.endsWith(' *') ? 'with any arguments' : 'word for word'}`),
-    ...read.map(ofPath('reading')),
-    ...write.map(ofPath('any change to')),
-    ...deleted.map(ofPath('deleting')),
-    ...(grant.domain ? ['any address on this host'] : []),
-    ...(grant.tool ? [`this tool with ${grant.exact_input ? 'exactly this input' : toolInput}`] : []),
-  ];
-}
-
-/** As few rules as say the same: one rule's modifiers hold for all its matchers. */
-export function mergeGrants(grants: Grant[]): Grant[] {
-  const merged = new Map<string, Grant>();
-  for (const grant of grants) {
-    const terms = JSON.stringify([grant.overrides, grant.recursive, grant.input, grant.exact_input, grant.except]);
-    const rule = merged.get(terms);
-    if (!rule) merged.set(terms, { ...grant });
-    for (const key of ['command', 'read', 'write', 'delete', 'domain', 'tool'] as const) {
-      if (rule && grant[key]) rule[key] = [...(rule[key] ?? []), ...grant[key]];
-    }
-  }
-  return [...merged.values()];
 }

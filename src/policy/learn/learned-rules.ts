@@ -5,7 +5,7 @@ import type { SourceRule } from '../syntax/compile-rule.ts';
 import type { RuleSpec } from '../syntax/schema.ts';
 import { ruleFingerprint } from '../trust/loosenings.ts';
 import { changeTrust } from '../trust/store.ts';
-import type { Grant } from './generalise.ts';
+import type { Grant } from './grant.ts';
 import { editPolicy, localPolicyOf, parseSound, textOf } from './policy-editing.ts';
 import { listYaml, ruleEntry } from './rule-yaml.ts';
 import { appendEntries, removeEntries } from './splice.ts';

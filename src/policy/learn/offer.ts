@@ -3,7 +3,9 @@ import { type CallContext, decide } from '../../decide/decide.ts';
 import type { Policy } from '../../decide/policy.ts';
 import type { Rule } from '../../decide/rule.ts';
 import { compileRule } from '../syntax/compile-rule.ts';
-import { type Breadth, coverageOf, type Grant, generalise, mergeGrants, type Refusal } from './generalise.ts';
+import { type Breadth, generalise } from './generalise.ts';
+import type { Grant, Refusal } from './grant.ts';
+import { coverageOf, mergeGrants } from './grant.ts';
 import { listYaml, ruleEntry } from './rule-yaml.ts';
 
 const MOST_PATTERNS = 20;

@@ -4,7 +4,7 @@ import type { Places } from '../../decide/policy.ts';
 import { pathBelow } from '../../effects/paths.ts';
 import { realFiles } from '../../effects/world.ts';
 import { literalPath } from '../syntax/patterns/path-pattern.ts';
-import type { Grant, Refusal } from './generalise.ts';
+import type { Grant, Refusal } from './grant.ts';
 
 function below(anchor: keyof Places['anchors'], path: string, { anchors }: Places): string | undefined {
   return anchors[anchor].map((folder) => pathBelow(folder, path)).find((rest) => rest !== undefined);

@@ -56,8 +56,15 @@ test('only the new rule is trusted, and undoing restores the file', async () => 
 
 test('twenty at once lose nothing and repeat nothing', async () => {
   const { box } = setUp();
-  const lesson = (n) => ({ yaml: `- { action: allow, command: tool${n % 10}x run }`, scope: 'exact' as const, by: 'Ann', call: '' });
-  const results = await Promise.all(Array.from({ length: 20 }, (_, n) => learn({ home: box.home, startDir: box.project }, lesson(n))));
+  const lesson = (n) => ({
+    yaml: `- { action: allow, command: tool${n % 10}x run }`,
+    scope: 'exact' as const,
+    by: 'Ann',
+    call: '',
+  });
+  const results = await Promise.all(
+    Array.from({ length: 20 }, (_, n) => learn({ home: box.home, startDir: box.project }, lesson(n))),
+  );
   expect(parse(box.read(LOCAL)).rules).toHaveLength(10);
   expect(new Set(results.map(({ id }) => id)).size).toBe(10);
 });

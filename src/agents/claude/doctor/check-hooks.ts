@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { isDeepStrictEqual } from 'node:util';
 import { callDaemon } from '../../../daemon/client.ts';
 import { readResident, residentEndpoint } from '../../../daemon/resident-endpoint.ts';
-import { type Finding, ok, type Patient, problem, warning } from '../../../doctor/finding.ts';
+import { type Diagnosis, type Examined, ok, problem, warning } from '../../../doctor/diagnosis.ts';
 import { findRepository } from '../../../effects/repository.ts';
 import { configPath } from '../../../state/config.ts';
 import { messageOf } from '../../../user-error.ts';
@@ -13,11 +13,11 @@ import { type Handler, wiring } from '../install/wiring.ts';
 const PATIENCE = 20_000;
 
 /** Sends a call that the guard always denies. `AFK_PROBE` keeps it out of the audit log. */
-function probeCommand({ command = '', args }: Handler, patient: Patient): string | undefined {
-  const call = { tool_name: 'Read', tool_input: { file_path: configPath(patient.home) } };
+function probeCommand({ command = '', args }: Handler, examined: Examined): string | undefined {
+  const call = { tool_name: 'Read', tool_input: { file_path: configPath(examined.home) } };
   const { status, stdout, stderr, error } = spawnSync(args ? command : 'sh', args ?? ['-c', command], {
-    input: JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 'doctor', cwd: patient.startDir, ...call }),
-    env: { ...patient.env, CLAUDE_PROJECT_DIR: patient.startDir, AFK_PROBE: '1' },
+    input: JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 'doctor', cwd: examined.startDir, ...call }),
+    env: { ...examined.env, CLAUDE_PROJECT_DIR: examined.startDir, AFK_PROBE: '1' },
     encoding: 'utf8',
     timeout: PATIENCE,
   });
@@ -29,7 +29,7 @@ function probeCommand({ command = '', args }: Handler, patient: Patient): string
 }
 
 /** Starts the daemon as a session would, and posts an event that it ignores. */
-async function probeResident({ url = '', headers }: Handler, { home }: Patient): Promise<string | undefined> {
+async function probeResident({ url = '', headers }: Handler, { home }: Examined): Promise<string | undefined> {
   try {
     await callDaemon(home, { op: 'status' }, { start: true });
     const body = JSON.stringify({ hook_event_name: 'Doctor' });
@@ -46,8 +46,8 @@ async function probeResident({ url = '', headers }: Handler, { home }: Patient):
 }
 
 /** Uses a PreToolUse handler as Claude Code would, and says what is wrong with it. */
-export async function probe(handler: Handler, patient: Patient): Promise<string | undefined> {
-  return handler.type === 'http' ? probeResident(handler, patient) : probeCommand(handler, patient);
+export async function probe(handler: Handler, examined: Examined): Promise<string | undefined> {
+  return handler.type === 'http' ? probeResident(handler, examined) : probeCommand(handler, examined);
 }
 
 function reinstall({ scope, options }: Install): string {
@@ -58,35 +58,35 @@ function reinstall({ scope, options }: Install): string {
 }
 
 /** Only what this afk would write itself is tried, because a cloned repository can put any command or URL there. */
-async function checkInstall(install: Install, patient: Patient): Promise<Finding> {
+async function checkInstall(install: Install, examined: Examined): Promise<Diagnosis> {
   const { scope, path, hooks, options } = install;
   const name = `the ${scope} hook in \`${path}\``;
-  const resident = options.resident && readResident(patient.home) && (await residentEndpoint(patient.home));
+  const resident = options.resident && readResident(examined.home) && (await residentEndpoint(examined.home));
   const expected = wiring({ ...options, resident });
   const gate = hooks.PreToolUse?.[0]?.hooks[0];
   if (!gate || !isDeepStrictEqual(hooks, expected)) {
     return problem('hooks', `${name} was edited, or written by another afk, and was not tried`, reinstall(install));
   }
-  const fault = await probe(gate, patient);
+  const fault = await probe(gate, examined);
   if (!fault) return ok('hooks', `${name} answers`);
   const fix = scope === 'project' ? 'put afk on PATH, or run `afk install` as well' : reinstall(install);
   return problem('hooks', `${name} fails: ${fault}`, fix);
 }
 
-function notInstalled(patient: Patient): Finding {
-  const root = findRepository(patient.startDir)?.root;
-  return root && findInstalls({ ...patient, startDir: root }).length > 0
+function notInstalled(examined: Examined): Diagnosis {
+  const root = findRepository(examined.startDir)?.root;
+  return root && findInstalls({ ...examined, startDir: root }).length > 0
     ? problem('hooks', `Claude Code loads them only in sessions started in \`${root}\``, 'run `afk install` as well')
     : problem('hooks', 'they are not installed, so no call is checked', 'run `afk install`');
 }
 
-export async function checkHooks(patient: Patient): Promise<Finding[]> {
-  const { home } = patient;
-  const installs = findInstalls(patient);
+export async function checkHooks(examined: Examined): Promise<Diagnosis[]> {
+  const { home } = examined;
+  const installs = findInstalls(examined);
   const [first] = installs;
-  if (!first) return [notInstalled(patient)];
-  const findings: Finding[] = [];
-  for (const install of installs) findings.push(await checkInstall(install, patient));
+  if (!first) return [notInstalled(examined)];
+  const findings: Diagnosis[] = [];
+  for (const install of installs) findings.push(await checkInstall(install, examined));
   if (isPinStale(home)) {
     const message = `\`${pinPath(home)}\` names another Node or copy of afk than this one`;
     findings.push(warning('hooks', message, 'run `afk on` or `afk install` to make the hooks use this one'));

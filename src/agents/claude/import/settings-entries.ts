@@ -12,7 +12,7 @@ import { parseSettings } from '../settings.ts';
 import { claudeFolder } from '../settings-files.ts';
 
 /** One of Claude Code's permission rules, and where its paths start. */
-export interface Entry extends ClaudePermission {
+export interface PlacedPermission extends ClaudePermission {
   file: string;
   /** Below the project's root. */
   folder: string;
@@ -21,7 +21,7 @@ export interface Entry extends ClaudePermission {
 }
 
 /** Refuses a file that it cannot read whole, since a deny could be lost with the rest. */
-export function entriesOf(name: string, project: Project, places: Places): Entry[] {
+export function entriesOf(name: string, project: Project, places: Places): PlacedPermission[] {
   const file = resolve(name);
   const text = readPolicyText(file) ?? { message: 'there is no such file' };
   if (typeof text !== 'string') throw new UserError(`cannot read \`${name}\`: ${text.message}`);

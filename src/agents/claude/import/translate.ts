@@ -11,7 +11,7 @@ import type { MatcherSpec } from '../../../policy/syntax/schema.ts';
 import { HIDDEN } from '../../../secrets/redact.ts';
 import { hideSecrets } from '../permissions/hide-secrets.ts';
 import { translateClaudeRule } from '../permissions/rule-syntax.ts';
-import type { Entry } from './settings-entries.ts';
+import type { PlacedPermission } from './settings-entries.ts';
 
 const LONGEST_REUSABLE = 120;
 const ASSIGNMENTS = /^(?:\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
@@ -40,7 +40,7 @@ export function withoutSecrets(text: string): string {
 }
 
 /** A deny or an ask is never left out while there is a tool to hold it to. `policy` gives the places to try it in. */
-export function translate(entry: Entry, policy: Policy): Translation {
+export function translate(entry: PlacedPermission, policy: Policy): Translation {
   const { action } = entry;
   const text = withoutSecrets(entry.text);
   const leftOut = (note: string): Translation => ({ action, pieces: [], note });
@@ -57,7 +57,7 @@ export function translate(entry: Entry, policy: Policy): Translation {
   }
 }
 
-function piecesOf({ text, action, folder, slash }: Entry, policy: Policy): Translation['pieces'] {
+function piecesOf({ text, action, folder, slash }: PlacedPermission, policy: Policy): Translation['pieces'] {
   const compile = (spec: MatcherSpec): Translation['pieces'][number] => {
     const report = ({ message }: { message: string }): never => {
       throw new PatternError(message);
@@ -105,7 +105,7 @@ function whyJunk({ command: [command] = [], tool, input }: MatcherSpec): string 
   return command.length > LONGEST_REUSABLE ? 'a one-off' : ONE_OFFS.find(([shape]) => shape.test(command))?.[1];
 }
 
-function nearestRestriction(entry: Entry, cause: string, policy: Policy): Translation | undefined {
+function nearestRestriction(entry: PlacedPermission, cause: string, policy: Policy): Translation | undefined {
   const [, tool, host] = /^\s*([\w-]+)\s*\((?:(?:domain:|url:)?(?:\w+:\/\/)?([\w*.-]+))?/.exec(entry.text) ?? [];
   if (!tool) return undefined;
   const isDomain = tool === 'WebFetch' && host !== undefined && host.split('*').length <= 2;

@@ -5,7 +5,8 @@ import { shellQuote } from '../../../text/shell-quote.ts';
 import type { Hooks } from '../install/wiring.ts';
 import { followLines } from './follow-lines.ts';
 import { RunFailure } from './result.ts';
-import { Tally, type Totals } from './tally.ts';
+import type { RunSession } from './transcript-totals.ts';
+import { type Totals, TranscriptTotals } from './transcript-totals.ts';
 
 interface HookEvent {
   hook_event_name?: string;
@@ -23,12 +24,6 @@ interface HookEvent {
  */
 export type Stage = 'starting' | 'started' | 'working' | 'delegating' | 'stopping';
 
-export interface Session {
-  id: string;
-  transcript: string;
-  tally: Tally;
-}
-
 /** The longest wait for the transcript, which the client writes late. */
 const FLUSH_LIMIT = 1000;
 
@@ -39,7 +34,7 @@ const AWAITED_TASKS = ['subagent', 'workflow'];
 export class Progress {
   stage: Stage = 'starting';
   answer = '';
-  session?: Session;
+  session?: RunSession;
   /** When the latest Stop was reported, in epoch milliseconds. */
   stoppedAt = 0;
   /** The hooks append their input to it, a line each. */
@@ -92,7 +87,7 @@ export class Progress {
   private apply(event: HookEvent): void {
     const { hook_event_name: name, session_id: id, transcript_path: transcript, last_assistant_message: text } = event;
     if (transcript && this.session?.transcript !== transcript) {
-      this.session = { id, transcript, tally: new Tally(transcript, this.since, event.source === 'resume') };
+      this.session = { id, transcript, tally: new TranscriptTotals(transcript, this.since, event.source === 'resume') };
     }
     if (name === 'SessionStart' && this.stage === 'starting') this.stage = 'started';
     if (name === 'UserPromptSubmit') {

@@ -1,5 +1,4 @@
-import type { Session } from './progress.ts';
-import type { Totals } from './tally.ts';
+import type { RunSession, Totals } from './transcript-totals.ts';
 
 export type FailureCode =
   | 'tmux_failed'
@@ -47,7 +46,7 @@ export function endingFor(error: unknown): Ending {
   throw error;
 }
 
-export function resultOf(ending: Ending, startedAt: number, session?: Session, totals?: Totals): RunResult {
+export function resultOf(ending: Ending, startedAt: number, session?: RunSession, totals?: Totals): RunResult {
   const isAnswered = ending.exit_reason === 'stop';
   return {
     type: 'result',

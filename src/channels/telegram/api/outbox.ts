@@ -1,6 +1,6 @@
 import { InputFile } from 'grammy';
 import type { InlineKeyboardButton, Message, Opts } from 'grammy/types';
-import type { Settings } from '../settings.ts';
+import type { BotSettings } from '../settings.ts';
 import type { Client } from './client.ts';
 import { Failure } from './failure.ts';
 import { withoutMarkup } from './html.ts';
@@ -85,7 +85,7 @@ export class Outbox {
 
   constructor(
     private readonly client: Client,
-    private readonly settings: Settings,
+    private readonly settings: BotSettings,
     private readonly log: (line: string) => void,
   ) {}
 

@@ -1,16 +1,16 @@
 import { Command } from 'commander';
-import { hideSecrets } from '../../agents/claude/permissions/hide-secrets.ts';
-import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
-import { GUARD, readPreset } from '../../policy/layers/presets.ts';
-import type { SourceRule } from '../../policy/syntax/compile-rule.ts';
-import type { PolicyFile } from '../../policy/syntax/policy-file.ts';
-import { describeRule } from '../../policy/trust/loosenings.ts';
-import { formatDuration } from '../../text/duration.ts';
-import { plural, visibleLine } from '../../text/visible.ts';
-import { examples, paint, paintVerdict, print, printJson, table } from '../output.ts';
-import { fileName, reportLayers, soundFile } from '../policy-loading.ts';
+import { hideSecrets } from '../../../agents/claude/permissions/hide-secrets.ts';
+import type { LoadedPolicy } from '../../../policy/layers/assemble.ts';
+import { GUARD, readPreset } from '../../../policy/layers/presets.ts';
+import type { SourceRule } from '../../../policy/syntax/compile-rule.ts';
+import type { PolicyFile } from '../../../policy/syntax/policy-file.ts';
+import { describeRule } from '../../../policy/trust/loosenings.ts';
+import { formatDuration } from '../../../text/duration.ts';
+import { plural, visibleLine } from '../../../text/visible.ts';
+import { examples, paint, paintVerdict, print, printJson, table } from '../../output.ts';
+import { fileName, reportLayers, soundFile } from '../../policy-loading.ts';
 
-export function command(): Command {
+export function showCommand(): Command {
   return new Command('show')
     .description('list the rules in force here, layer by layer')
     .argument('[file]', 'show this file or preset instead')

@@ -6,12 +6,12 @@ import {
   importIntoProject,
   importSettings,
   projectSettings,
-} from '../../agents/claude/import/import-settings.ts';
-import { teamPolicyOf } from '../../policy/learn/policy-editing.ts';
-import { plural, visibleLine } from '../../text/visible.ts';
-import { UserError } from '../../user-error.ts';
-import { examples, print, printJson, table } from '../output.ts';
-import { projectHere } from '../policy-loading.ts';
+} from '../../../agents/claude/import/import-settings.ts';
+import { teamPolicyOf } from '../../../policy/learn/policy-editing.ts';
+import { plural, visibleLine } from '../../../text/visible.ts';
+import { UserError } from '../../../user-error.ts';
+import { examples, print, printJson, table } from '../../output.ts';
+import { projectHere } from '../../policy-loading.ts';
 
 const HEADINGS: Record<ImportNote['kind'], string> = {
   'left-out': 'Left out:',
@@ -19,7 +19,7 @@ const HEADINGS: Record<ImportNote['kind'], string> = {
   'too-broad': 'Too broad, and kept in the rule `allow-too-broad` for you to narrow:',
 };
 
-export function command(): Command {
+export function importCommand(): Command {
   return new Command('import')
     .description("turn Claude Code's permission rules into a policy")
     .argument('[settings...]', "settings files (default: this project's, shared and local)")

@@ -1,20 +1,20 @@
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { Command } from 'commander';
-import { claudePermissions } from '../../agents/claude/permissions/layer.ts';
-import { settingsFiles } from '../../agents/claude/settings-files.ts';
-import { packageRoot } from '../../installation.ts';
-import { filesAt, POLICY_NAMES } from '../../policy/layers/discovery.ts';
-import type { Project } from '../../policy/project.ts';
-import { ecosystemsIn, SCHEMA_COPY, starterPolicy } from '../../policy/starter.ts';
-import { readPolicyText } from '../../policy/syntax/policy-text.ts';
-import { plural, visible } from '../../text/visible.ts';
-import { UserError } from '../../user-error.ts';
-import { programFor } from '../main.ts';
-import { confirm, examples, print } from '../output.ts';
-import { projectHere } from '../policy-loading.ts';
+import { claudePermissions } from '../../../agents/claude/permissions/layer.ts';
+import { settingsFiles } from '../../../agents/claude/settings-files.ts';
+import { packageRoot } from '../../../installation.ts';
+import { filesAt, POLICY_NAMES } from '../../../policy/layers/discovery.ts';
+import type { Project } from '../../../policy/project.ts';
+import { ecosystemsIn, SCHEMA_COPY, starterPolicy } from '../../../policy/starter.ts';
+import { readPolicyText } from '../../../policy/syntax/policy-text.ts';
+import { plural, visible } from '../../../text/visible.ts';
+import { UserError } from '../../../user-error.ts';
+import { confirm, examples, print } from '../../output.ts';
+import { projectHere } from '../../policy-loading.ts';
+import { importCommand } from './import.ts';
 
-export function command(): Command {
+export function initCommand(): Command {
   return new Command('init')
     .description("write a first afk.policy.yaml in the repository's root")
     .option('--import', "also import Claude Code's permission rules, without asking")
@@ -53,8 +53,7 @@ async function offerImport(project: Project, agreed: boolean | undefined): Promi
   if (count === 0) return;
   const offer = `Claude Code has ${plural(count, 'permission rule')} for this project.`;
   if (agreed || (await confirm(`${offer} Import them?`))) {
-    const args = ['policy', 'import', '--write'];
-    await (await programFor(args)).parseAsync(args, { from: 'user' });
+    await importCommand().parseAsync(['--write'], { from: 'user' });
   } else {
     print(`${offer} To bring them in, run \`afk policy import --write\`.`);
   }

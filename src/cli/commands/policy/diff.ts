@@ -1,11 +1,11 @@
 import { Command, Option } from 'commander';
-import { diffPolicies } from '../../analysis/diff/diff.ts';
-import { pairsOf } from '../../analysis/diff/sides.ts';
-import { withProgress } from '../analysis/bars.ts';
-import { DIFF_VIEWS } from '../analysis/diff-view.ts';
-import { parseTime } from '../analysis/options.ts';
-import { examples, print, printJson } from '../output.ts';
-import { projectHere } from '../policy-loading.ts';
+import { diffPolicies } from '../../../analysis/diff/diff.ts';
+import { pairsOf } from '../../../analysis/diff/sides.ts';
+import { withProgress } from '../../analysis/bars.ts';
+import { DIFF_VIEWS } from '../../analysis/diff-view.ts';
+import { parseTime } from '../../analysis/options.ts';
+import { examples, print, printJson } from '../../output.ts';
+import { projectHere } from '../../policy-loading.ts';
 
 interface Options {
   format?: keyof typeof DIFF_VIEWS;
@@ -15,7 +15,7 @@ interface Options {
   json?: boolean;
 }
 
-export function command(): Command {
+export function diffCommand(): Command {
   return new Command('diff')
     .description('show which rules changed, and which calls change their verdict')
     .argument('<old>', 'a git revision, a file, a preset, or revision:file')

@@ -32,7 +32,7 @@ interface Entry {
 }
 
 /** Adds up a run's part of a transcript as it grows. A resumed session's earlier turns do not count. */
-export class Tally {
+export class TranscriptTotals {
   private readonly entries: () => Generator<Entry>;
   /** By message, since each block of a reply has a line of its own that repeats the usage. */
   private readonly replies = new Map<string | undefined, Partial<Usage>>();
@@ -77,4 +77,10 @@ export class Tally {
       }
     }
   }
+}
+
+export interface RunSession {
+  id: string;
+  transcript: string;
+  tally: TranscriptTotals;
 }

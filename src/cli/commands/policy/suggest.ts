@@ -1,14 +1,14 @@
 import { Command } from 'commander';
-import { suggest } from '../../analysis/history/suggest.ts';
-import { saveLearned } from '../../policy/learn/learned-rules.ts';
-import { localPolicyOf, withPolicyLock } from '../../policy/learn/policy-editing.ts';
-import { listYaml, ruleEntry } from '../../policy/learn/rule-yaml.ts';
-import { loadLayers } from '../../policy/load.ts';
-import { plural, visible } from '../../text/visible.ts';
-import { withProgress } from '../analysis/bars.ts';
-import { parseCount, parseTime } from '../analysis/options.ts';
-import { examples, paint, print, printJson } from '../output.ts';
-import { fileName, projectHere, sound } from '../policy-loading.ts';
+import { suggest } from '../../../analysis/history/suggest.ts';
+import { saveLearned } from '../../../policy/learn/learned-rules.ts';
+import { localPolicyOf, withPolicyLock } from '../../../policy/learn/policy-editing.ts';
+import { listYaml, ruleEntry } from '../../../policy/learn/rule-yaml.ts';
+import { loadLayers } from '../../../policy/load.ts';
+import { plural, visible } from '../../../text/visible.ts';
+import { withProgress } from '../../analysis/bars.ts';
+import { parseCount, parseTime } from '../../analysis/options.ts';
+import { examples, paint, print, printJson } from '../../output.ts';
+import { fileName, projectHere, sound } from '../../policy-loading.ts';
 
 interface Options {
   since?: number;
@@ -17,7 +17,7 @@ interface Options {
   json?: boolean;
 }
 
-export function command(): Command {
+export function suggestCommand(): Command {
   return new Command('suggest')
     .description('propose the few narrow rules that would have saved the most questions')
     .argument('[transcripts...]', "transcripts, or folders of them (default: this project's, and the audit log)")

@@ -1,16 +1,16 @@
 import { Command } from 'commander';
-import { alone, lint, withNeighbours } from '../../analysis/lint/lint.ts';
-import type { LintFinding } from '../../analysis/lint/lint-finding.ts';
-import { distinct } from '../../analysis/patterns.ts';
-import { sourceOf } from '../../decide/explain.ts';
-import type { Places } from '../../decide/policy.ts';
-import { projectPolicyFiles } from '../../policy/layers/discovery.ts';
-import { plural, visibleLine } from '../../text/visible.ts';
-import { UserError } from '../../user-error.ts';
-import { examples, paint, print, printJson } from '../output.ts';
-import { projectHere, reportDiagnostics } from '../policy-loading.ts';
+import { alone, lint, withNeighbours } from '../../../analysis/lint/lint.ts';
+import type { LintFinding } from '../../../analysis/lint/lint-finding.ts';
+import { distinct } from '../../../analysis/patterns.ts';
+import { sourceOf } from '../../../decide/explain.ts';
+import type { Places } from '../../../decide/policy.ts';
+import { projectPolicyFiles } from '../../../policy/layers/discovery.ts';
+import { plural, visibleLine } from '../../../text/visible.ts';
+import { UserError } from '../../../user-error.ts';
+import { examples, paint, print, printJson } from '../../output.ts';
+import { projectHere, reportDiagnostics } from '../../policy-loading.ts';
 
-export function command(): Command {
+export function lintCommand(): Command {
   return new Command('lint')
     .description('find rules that can never decide, repeat each other or allow too much')
     .argument('[files...]', "policy files or presets (default: the project's)")

@@ -1,21 +1,27 @@
 import { Command, Option } from 'commander';
-import { findInstalls } from '../agents/claude/install/install.ts';
-import { repinHook } from '../agents/claude/install/pin.ts';
-import { settingsIn } from '../agents/claude/settings-files.ts';
-import { switchMode } from '../daemon/status.ts';
-import { findRepository } from '../effects/repository.ts';
-import { homeFolder } from '../state/files.ts';
-import { inScope, type Mode, type ModeScope } from '../state/modes.ts';
-import { liveSessions } from '../state/sessions.ts';
-import { visible, visibleLine } from '../text/visible.ts';
-import { UserError } from '../user-error.ts';
-import { examples, print } from './output.ts';
-import { workspaceHere } from './workspace.ts';
+import { findInstalls, installHooks } from '../../agents/claude/install/install.ts';
+import { repinHook } from '../../agents/claude/install/pin.ts';
+import { settingsIn } from '../../agents/claude/settings-files.ts';
+import { switchMode } from '../../daemon/status.ts';
+import { findRepository } from '../../effects/repository.ts';
+import { homeFolder } from '../../state/files.ts';
+import { inScope, type Mode, type ModeScope, modeOf } from '../../state/modes.ts';
+import { liveSessions } from '../../state/sessions.ts';
+import { visible, visibleLine } from '../../text/visible.ts';
+import { UserError } from '../../user-error.ts';
+import { examples, print } from '../output.ts';
+import { workspaceHere } from '../workspace.ts';
 
 interface ScopeOptions {
   session?: string | true;
   project?: true;
 }
+
+const DESCRIPTIONS: Record<Mode, string> = {
+  on: 'go away: send questions to your phone as well as the terminal',
+  off: 'come back: keep questions in the terminal, and withdraw the cards',
+  readonly: 'keep questions in the terminal, and send notices to your phone',
+};
 
 const WHOLE_SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
@@ -48,7 +54,7 @@ function scopeOf(home: string, { session, project }: ScopeOptions): [ModeScope, 
   return [{ session: id }, `for session ${id.slice(0, 8)}`];
 }
 
-export async function changeMode(home: string, mode: Mode, options: ScopeOptions = {}): Promise<void> {
+async function changeMode(home: string, mode: Mode, options: ScopeOptions = {}): Promise<void> {
   repinHook(home);
   print(...(await switchMode(home, mode, ...scopeOf(home, options))).map(visible));
   if (mode !== 'off' && findInstalls(workspaceHere()).length === 0) {
@@ -56,11 +62,24 @@ export async function changeMode(home: string, mode: Mode, options: ScopeOptions
   }
 }
 
-export function modeCommand(mode: Mode, description: string): Command {
+export function modeCommand(mode: Mode): Command {
   return new Command(mode)
-    .description(description)
+    .description(DESCRIPTIONS[mode])
     .addOption(new Option('--session [id]', 'only for one session, named by the start of its id').conflicts('project'))
     .option('--project', 'only for sessions in this project')
     .addHelpText('after', examples(`afk ${mode}`, `afk ${mode} --project`, `afk ${mode} --session 3f2a`))
     .action((options: ScopeOptions) => changeMode(homeFolder(), mode, options));
+}
+
+export function toggleCommand(): Command {
+  return new Command('toggle')
+    .description('install the hooks if needed, then switch between on and off')
+    .addHelpText('after', examples('afk'))
+    .action(async () => {
+      const workspace = workspaceHere();
+      const { home } = workspace;
+      const isInstalled = findInstalls(workspace).length > 0;
+      if (!isInstalled) print(`Installed the hooks in ${visible(installHooks({ ...workspace, scope: 'user' }).path)}.`);
+      await changeMode(home, isInstalled && modeOf(home, workspace) === 'on' ? 'off' : 'on');
+    });
 }

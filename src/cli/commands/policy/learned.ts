@@ -1,15 +1,17 @@
+import { relative } from 'node:path';
 import { Command } from 'commander';
-import { unlearn } from '../../policy/learn/learn.ts';
-import { learnedRules } from '../../policy/learn/learned-rules.ts';
-import { localPolicyOf } from '../../policy/learn/policy-editing.ts';
-import type { Project } from '../../policy/project.ts';
-import type { SourceRule } from '../../policy/syntax/compile-rule.ts';
-import { describeRule } from '../../policy/trust/loosenings.ts';
-import { readAudit } from '../../state/audit/reader.ts';
-import { visibleLine } from '../../text/visible.ts';
-import { localTime } from '../analysis/options.ts';
-import { examples, paint, print, printJson, table } from '../output.ts';
-import { projectHere } from '../policy-loading.ts';
+import { promote } from '../../../analysis/promote.ts';
+import { unlearn } from '../../../policy/learn/learn.ts';
+import { learnedRules } from '../../../policy/learn/learned-rules.ts';
+import { localPolicyOf, teamPolicyOf } from '../../../policy/learn/policy-editing.ts';
+import type { Project } from '../../../policy/project.ts';
+import type { SourceRule } from '../../../policy/syntax/compile-rule.ts';
+import { describeRule } from '../../../policy/trust/loosenings.ts';
+import { readAudit } from '../../../state/audit/reader.ts';
+import { plural, visibleLine } from '../../../text/visible.ts';
+import { localTime } from '../../analysis/options.ts';
+import { examples, paint, print, printJson, table } from '../../output.ts';
+import { projectHere } from '../../policy-loading.ts';
 
 export interface UsedRule extends SourceRule {
   /** The calls that it had a part in deciding, as far back as the audit log goes. */
@@ -31,7 +33,7 @@ export async function learnedWithHits(project: Project): Promise<UsedRule[]> {
   return [...byId.values()];
 }
 
-export function command(): Command {
+export function learnedCommand(): Command {
   return new Command('learned')
     .description('list the rules that Allow All saved, with how often each has been used')
     .option('--remove <ids...>', 'remove these rules')
@@ -59,5 +61,24 @@ export function command(): Command {
         [id, String(hits), day(last_hit) || 'never', `${day(at)} by ${by}`, rule].map((cell) => visibleLine(cell, 100)),
       );
       print(...table([['id', 'hits', 'last hit', 'learned', 'allows'].map((cell) => paint('dim', cell)), ...rows]));
+    });
+}
+
+export function promoteCommand(): Command {
+  return new Command('promote')
+    .description("move learned rules into the team's afk.policy.yaml, with a test for each")
+    .argument('[ids...]', 'the rules to move (default: all)')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('afk policy promote', 'afk policy promote learned-pytest-3fa2'))
+    .action(async (ids: string[], { json }: { json?: boolean }) => {
+      const project = projectHere();
+      const moved = await promote(project, ids);
+      const { file } = teamPolicyOf(project);
+      if (json) return printJson({ file, promoted: moved.map(({ rule }) => rule.label.id) });
+      if (moved.length === 0) return print('There are no learned rules.');
+      print(
+        `Moved ${plural(moved.length, 'rule')} to ${visibleLine(relative('.', file))}:`,
+        ...moved.map(({ spec }) => `  ${spec.action} ${visibleLine(describeRule(spec))}`),
+      );
     });
 }

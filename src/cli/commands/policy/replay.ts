@@ -1,17 +1,17 @@
 import { Command, Option } from 'commander';
-import { everywhere, remembering } from '../../analysis/history/judge-past.ts';
-import type { PastCall } from '../../analysis/history/read-history.ts';
-import { replay } from '../../analysis/history/replay.ts';
-import type { Decision, Verdict } from '../../core/verdict.ts';
-import { callText } from '../../decide/call-text.ts';
-import { loadLayers } from '../../policy/load.ts';
-import { redactorFor } from '../../secrets/redact.ts';
-import { plural, visibleLine } from '../../text/visible.ts';
-import { withProgress } from '../analysis/bars.ts';
-import { localTime, parseTime, parseVerdict } from '../analysis/options.ts';
-import { replayJson, replayLines } from '../analysis/replay-view.ts';
-import { examples, paint, print, printJson } from '../output.ts';
-import { projectHere, sound, soundFile } from '../policy-loading.ts';
+import { everywhere, remembering } from '../../../analysis/history/judge-past.ts';
+import type { PastCall } from '../../../analysis/history/read-history.ts';
+import { replay } from '../../../analysis/history/replay.ts';
+import type { Decision, Verdict } from '../../../core/verdict.ts';
+import { callText } from '../../../decide/call-text.ts';
+import { loadLayers } from '../../../policy/load.ts';
+import { redactorFor } from '../../../secrets/redact.ts';
+import { plural, visibleLine } from '../../../text/visible.ts';
+import { withProgress } from '../../analysis/bars.ts';
+import { localTime, parseTime, parseVerdict } from '../../analysis/options.ts';
+import { replayJson, replayLines } from '../../analysis/replay-view.ts';
+import { examples, paint, print, printJson } from '../../output.ts';
+import { projectHere, sound, soundFile } from '../../policy-loading.ts';
 
 interface Options {
   since?: number;
@@ -21,7 +21,7 @@ interface Options {
   json?: boolean;
 }
 
-export function command(): Command {
+export function replayCommand(): Command {
   return new Command('replay')
     .description("judge the calls in Claude Code's transcripts and the audit log, without running them")
     .argument('[transcripts...]', "transcripts, or folders of them (default: this project's)")

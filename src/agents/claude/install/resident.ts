@@ -1,15 +1,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import {
-  BLOCKS_ON_FAILURE,
-  clientVersion,
-  type Edit,
-  type InstallTarget,
-  installHooks,
-  isOlder,
-} from '../agents/claude/install/install.ts';
-import { forgetResident, readResident, residentEndpoint } from '../daemon/resident-endpoint.ts';
-import { readState, statePath, writeState } from '../state/files.ts';
-import { UserError } from '../user-error.ts';
+import { forgetResident, readResident, residentEndpoint } from '../../../daemon/resident-endpoint.ts';
+import { readState, statePath, writeState } from '../../../state/files.ts';
+import { UserError } from '../../../user-error.ts';
+import { BLOCKS_ON_FAILURE, clientVersion, type Edit, type InstallTarget, installHooks, isOlder } from './install.ts';
 
 /** Lists the settings files that were given the resident hook, since local ones can be anywhere. */
 function registerPath(home: string): string {

@@ -1,12 +1,12 @@
 import { Command, Option } from 'commander';
-import { UserError } from '../../user-error.ts';
-import { examples } from '../output.ts';
-import type { DryRunOptions } from '../policy-test/dry-run.ts';
-import type { SuiteOptions } from '../policy-test/suite.ts';
+import { UserError } from '../../../user-error.ts';
+import { examples } from '../../output.ts';
+import type { DryRunOptions } from '../../policy-test/dry-run.ts';
+import type { SuiteOptions } from '../../policy-test/suite.ts';
 
 const SUITE_OPTIONS = ['coverage', 'format', 'watch'];
 
-export function command(): Command {
+export function testCommand(): Command {
   return new Command('test')
     .description("run the policies' tests, or judge calls without running them")
     .argument('[files...]', "policy files or presets whose tests to run (default: the project's)")
@@ -37,7 +37,7 @@ export function command(): Command {
     .action(async (files: string[], options: DryRunOptions & SuiteOptions) => {
       if (options.input !== undefined && options.tool === undefined) throw new UserError('`--input` needs `--tool`');
       if ((options.command ?? options.tool ?? options.calls) === undefined) {
-        const { runSuite } = await import('../policy-test/suite.ts');
+        const { runSuite } = await import('../../policy-test/suite.ts');
         return runSuite(options.policy ? [...files, options.policy] : files, options);
       }
       if (files.length > 0) {
@@ -46,6 +46,6 @@ export function command(): Command {
           'put the command in quotes, and a file after `--policy`',
         );
       }
-      return (await import('../policy-test/dry-run.ts')).dryRun(options);
+      return (await import('../../policy-test/dry-run.ts')).dryRun(options);
     });
 }
