@@ -62,7 +62,7 @@ test.runIf(process.platform === 'linux')(
   async () => {
     // While the server's queue is full the kernel drops a handshake, and the client repeats it after a second.
     const script = `const server = require('http').createServer((_, response) => response.end('ok'));
-    server.listen({ host: '127.0.0.1', backlog: 1 }, () => {
+    server.listen({ host: '127.0.0.1', port: 0, backlog: 1 }, () => {
       require('fs').writeSync(1, String(server.address().port));
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 800);
     });`;
