@@ -21,6 +21,33 @@ const BUNDLES: Record<string, string> = {
   re2js: 're2js',
 };
 
+/**
+ * Modules that only some calls need, for code that cannot await an import. Each is a bundle of its own, and a plain
+ * import of one loads it on the first call of one of its functions. So a part exports nothing but functions and types.
+ */
+const PARTS: Record<string, string> = {};
+
+function stubOf(name: string): string {
+  const exported = readFileSync(PARTS[name], 'utf8').matchAll(/^export function (\w+)/gm);
+  return Array.from(
+    exported,
+    ([, each]) => `export const ${each} = (...args) => require('./${name}.cjs').${each}(...args);`,
+  ).join('\n');
+}
+
+const splitAtParts: Plugin = {
+  name: 'split-at-parts',
+  setup(plugin) {
+    const names = new Map(Object.entries(PARTS).map(([name, file]) => [resolve(file), name]));
+    plugin.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
+      const name = kind === 'import-statement' ? names.get(resolve(resolveDir, path)) : undefined;
+      return name ? { path: name, namespace: 'part' } : undefined;
+    });
+    plugin.onResolve({ filter: /\.cjs$/, namespace: 'part' }, ({ path }) => ({ path, external: true }));
+    plugin.onLoad({ filter: /./, namespace: 'part' }, ({ path }) => ({ contents: stubOf(path) }));
+  },
+};
+
 const splitAtBundles: Plugin = {
   name: 'split-at-bundles',
   setup(plugin) {
@@ -46,7 +73,7 @@ function buildId(): string {
 async function buildExecutable(name: string, shared: BuildOptions): Promise<string[]> {
   const { outputFiles, metafile } = await build({
     ...shared,
-    entryPoints: [BUNDLES[name]],
+    entryPoints: [BUNDLES[name] ?? PARTS[name]],
     format: 'cjs',
     mainFields: ['module', 'main'],
     // cosmiconfig can load TypeScript files; afk never lets it.
@@ -58,7 +85,7 @@ async function buildExecutable(name: string, shared: BuildOptions): Promise<stri
       'import.meta.filename': '__filename',
       AFK_REQUIRE_BUNDLE: 'require',
     },
-    plugins: [splitAtBundles],
+    plugins: [splitAtBundles, splitAtParts],
     // Reading a bundle is a large share of a short process.
     minify: true,
     legalComments: 'none',
@@ -98,7 +125,7 @@ export async function bundle(): Promise<void> {
   mkdirSync('dist', { recursive: true });
   const [, ...inputs] = await Promise.all([
     build({ ...shared, entryPoints: ['src/index.ts'], outdir: 'dist', format: 'esm', packages: 'external' }),
-    ...Object.keys(BUNDLES).map((name) => buildExecutable(name, shared)),
+    ...Object.keys({ ...BUNDLES, ...PARTS }).map((name) => buildExecutable(name, shared)),
   ]);
   writeLicences(inputs.flat());
 }

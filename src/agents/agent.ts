@@ -102,8 +102,8 @@ type LifeEvent = BaseEvent &
 export type AgentEvent = CallEvent | LifeEvent;
 export type EventOf<Kind extends LifeEvent['kind']> = Extract<LifeEvent, { kind: Kind }>;
 
-/** What the gateway has to say about an event. A `warning` is for the user, and the model does not see it. */
-export type Result = { warning?: string } & (
+/** What the gateway has to say about an event. A `warning` is for the user alone, and `context` for the model. */
+export type Result = { warning?: string; context?: string } & (
   | { kind: 'pass' }
   /** `ask` opens the agent's own prompt, or leaves it open. */
   | { kind: 'ask' | 'deny'; reason: string }

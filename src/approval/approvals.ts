@@ -1,5 +1,6 @@
 import type { Call } from '../core/action.ts';
 import type { Person } from '../core/person.ts';
+import { postMessage, takeMessages } from '../state/mailbox.ts';
 import { inScope, type ModeScope, modeOf } from '../state/modes.ts';
 import { messageOf } from '../user-error.ts';
 import { isAllowedBy, removeRule, saveRule } from './allow-all.ts';
@@ -18,6 +19,8 @@ const OVERDUE_TICK = 50;
 const REJOIN_WITHIN = 15_000;
 /** A dialog that the agent raises for a call that it was just told to allow follows at once. */
 const CARRY_WITHIN = 60_000;
+/** Answers that are given together wake a session once. */
+const MAIL_GATHERS_FOR = 300;
 /** A card is not redrawn for a deadline that moved by less. */
 const NOTICEABLE_SHIFT = 5000;
 
@@ -33,6 +36,7 @@ export class Approvals {
   private readonly delivery = new Delivery((id, event) => this.apply(id, event));
   private readonly waiting = new Map<string, Waiting>();
   private readonly saves = new Map<string, Promise<AnswerResult>>();
+  private readonly mailTimers = new Map<string, NodeJS.Timeout>();
   private readonly startedAt = performance.now();
   private timer?: NodeJS.Timeout;
   private isSuspended = false;
@@ -85,6 +89,7 @@ export class Approvals {
       });
       // The mode may have changed since the hook looked. One that began at the desk does not depend on it.
       if (asked.state.kind === 'open') this.apply(id, { kind: 'mode', mode: modeOf(this.home, asked.origin) });
+      if (asked.kind === 'follow-up') this.deliverMail(asked.origin.sessionId);
       this.show(id);
       this.schedule();
     });
@@ -115,6 +120,28 @@ export class Approvals {
     }
     this.apply(id, { kind: 'rule-undone', by });
     return { status: 'accepted' };
+  }
+
+  /** An idle session is woken with the text. A busy one gets it with its next call, or when its turn ends. */
+  tellSession(sessionId: string, text: string): void {
+    postMessage(this.home, sessionId, text);
+    clearTimeout(this.mailTimers.get(sessionId));
+    this.mailTimers.set(
+      sessionId,
+      setTimeout(() => this.deliverMail(sessionId), MAIL_GATHERS_FOR),
+    );
+  }
+
+  private deliverMail(sessionId: string): void {
+    this.mailTimers.delete(sessionId);
+    const idle = this.store
+      .waiting()
+      .findLast(
+        ({ id, kind, origin }) => kind === 'follow-up' && origin.sessionId === sessionId && this.waiting.has(id),
+      );
+    const messages = idle && !this.isSuspended ? takeMessages(this.home, sessionId) : [];
+    if (idle && messages.length > 0)
+      this.apply(idle.id, { kind: 'end', outcome: { kind: 'told', text: messages.join('\n\n') } });
   }
 
   follow(activity: Activity): void {

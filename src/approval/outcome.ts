@@ -34,6 +34,7 @@ export function resultOf(outcome: Outcome, { terminal }: Pick<Request, 'terminal
     case 'timed-out':
       return ({ allow: 'allowed', deny: 'denied', ask: fallback } as const)[outcome.action];
     case 'released':
+    case 'told':
       return 'allowed';
     case 'keyboard':
       if (outcome.ran === undefined) return 'terminal';
@@ -68,6 +69,8 @@ export function summaryOf(outcome: Outcome): string {
       return `timed out with no answer${outcome.note ? ` (${outcome.note})` : ''}`;
     case 'released':
       return `allowed by the new rule ${outcome.rule}`;
+    case 'told':
+      return 'the session was given its messages';
     case 'keyboard':
       return `${outcome.ran === undefined ? 'answered' : outcome.ran ? 'approved' : 'denied'} at the keyboard`;
     case 'withdrawn':

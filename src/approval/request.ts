@@ -57,6 +57,8 @@ const outcome = z.discriminatedUnion('kind', [
   kind('timed-out', { action: z.enum(['deny', 'ask', 'allow']), note: someText }),
   /** A rule learned from another request covers this one. */
   kind('released', { rule: text }),
+  /** A follow-up takes the messages that were waiting for its session. */
+  kind('told', { text }),
   kind('keyboard', { ran: flag }),
   kind('withdrawn', { why: z.enum(['switched-off', 'session-ended', 'superseded', 'interrupted']) }),
   kind('undeliverable', { why: text }),

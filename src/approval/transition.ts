@@ -26,7 +26,7 @@ export type RequestEvent =
   /** Its hook has gone. */
   | { kind: 'hang-up' }
   | { kind: 'activity'; activity: Activity }
-  | { kind: 'end'; outcome: Extract<Outcome, { kind: 'released' | 'undeliverable' }> }
+  | { kind: 'end'; outcome: Extract<Outcome, { kind: 'released' | 'told' | 'undeliverable' }> }
   | { kind: 'carried'; key: string };
 
 /** After the deadline, how long the channel gets to show that no answer is still on its way. */

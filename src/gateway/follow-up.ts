@@ -37,6 +37,7 @@ async function announce(event: AgentEvent, news: Exclude<Notice, { kind: 'call' 
   }
   const message = news.kind === 'stop' ? news.message : undefined;
   const { outcome } = await awaitOutcome(followUpRequest(event, id, { after: news.kind, message, patience }), event);
+  if (outcome.kind === 'told') return { kind: 'instruct', text: outcome.text };
   const answer = outcome.kind === 'answered' ? outcome.answer : undefined;
   return answer?.kind === 'instruction' ? { kind: 'instruct', text: answer.text } : PASS;
 }

@@ -1,6 +1,7 @@
 import { type Abilities, type CallEvent, PASS, type Result } from '../agents/agent.ts';
 import type { Decision } from '../core/verdict.ts';
 import type { CallLine } from '../state/audit/record.ts';
+import { takeMessages } from '../state/mailbox.ts';
 import type { Mode } from '../state/modes.ts';
 import { messageOf } from '../user-error.ts';
 import { claim } from './claims.ts';
@@ -39,12 +40,19 @@ async function act(judged: JudgedCall): Promise<Result> {
   return { ...resultAtOnce(handling, decision), warning };
 }
 
+/** A message is for the session's own model, so a subagent's call does not take it. */
+function mailFor({ session, subagentId }: CallEvent): string | undefined {
+  const messages = subagentId ? [] : takeMessages(session.home, session.sessionId);
+  return messages.length > 0 ? `afk has word from the user, who is away:\n\n${messages.join('\n\n')}` : undefined;
+}
+
 /** The verdict before a call. Unless a person has to be reached, it needs no daemon. */
 export async function gate(event: CallEvent): Promise<Result> {
   const judged = await judgeCall(event);
   const { decision } = judged;
   try {
-    return event.isProbe ? resultAtOnce(handlingOf(decision, 'off', event.abilities), decision) : await act(judged);
+    if (event.isProbe) return resultAtOnce(handlingOf(decision, 'off', event.abilities), decision);
+    return { ...(await act(judged)), context: mailFor(event) };
   } catch (error) {
     // Any other failure becomes a prompt, which would put these in the keyboard's hands.
     if (decision.verdict === 'deny') return { kind: 'deny', reason: decision.reason };

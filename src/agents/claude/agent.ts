@@ -53,11 +53,17 @@ async function replyTo(event: AgentEvent, result: Result): Promise<Reply> {
   }
 }
 
+function withContext(reply: Reply, additionalContext: string | undefined): Reply {
+  if (!additionalContext) return reply;
+  const specific = { hookEventName: 'PreToolUse', ...Object(reply.output?.hookSpecificOutput), additionalContext };
+  return { ...reply, output: { ...reply.output, hookSpecificOutput: specific } };
+}
+
 export const claude: Agent = {
   parse: parsePayload,
 
   async reply(event, result) {
-    const reply = await replyTo(event, result);
+    const reply = withContext(await replyTo(event, result), event.kind === 'call' ? result.context : undefined);
     return result.warning ? { ...reply, output: { ...reply.output, systemMessage: `afk: ${result.warning}` } } : reply;
   },
 

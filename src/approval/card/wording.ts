@@ -45,6 +45,8 @@ export function describeOutcome(request: Request, outcome: Outcome): string {
       return `Timed out: ${TIMED_OUT[outcome.action]}${outcome.note ? ` (${safeLine(outcome.note, 200)})` : ''}`;
     case 'released':
       return `Allowed by a rule just learned: ${safeLine(outcome.rule, 200)}`;
+    case 'told':
+      return 'Going on with your answers';
     case 'keyboard':
       return `Answered at the keyboard${outcome.ran === undefined ? '' : outcome.ran ? ': it ran' : ': it did not run'}`;
     case 'withdrawn':

@@ -45,6 +45,7 @@ export interface AuditAnswer {
     | 'instruction'
     | 'timed-out'
     | 'released'
+    | 'told'
     | 'keyboard'
     | 'withdrawn'
     | 'undeliverable';
