@@ -32,8 +32,15 @@ const TELEGRAM_WIRING = [
   ...['cli/setup/', 'cli/commands/setup.ts', 'cli/commands/telegram.ts', 'cli/commands/daemon.ts', 'cli/main.ts'],
 ];
 
-/** The entry points, the look-up of HOME that they share, and the file that hands an environment to the daemon. */
-const ENVIRONMENT_READERS = ['cli/', 'bin/', 'index.ts', 'state/files.ts', 'daemon/launch.ts'];
+/** The entry points, the look-up of HOME that they share, and the files that hand an environment to a child. */
+const ENVIRONMENT_READERS = [
+  'cli/',
+  'bin/',
+  'index.ts',
+  'state/files.ts',
+  'daemon/launch.ts',
+  'effects/git/run-git.ts',
+];
 
 const sources = readdirSync('src', { recursive: true })
   .map((file) => file.replaceAll('\\', '/'))

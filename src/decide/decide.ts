@@ -1,8 +1,9 @@
 import type { Call } from '../core/action.ts';
 import type { Decision } from '../core/verdict.ts';
 import { effectsOf } from '../effects/effects-of.ts';
-import { canonicalPath } from '../effects/paths.ts';
-import type { FileSystem } from '../effects/world.ts';
+import { runGit } from '../effects/git/run-git.ts';
+import { canonicalPath, nativePath } from '../effects/paths.ts';
+import type { FileSystem, World } from '../effects/world.ts';
 import { realFiles } from '../effects/world.ts';
 import { withKeptSettings } from './explain.ts';
 import { judge } from './judge.ts';
@@ -20,6 +21,8 @@ export interface CallContext {
   sessionRules?: Rule[];
   /** Where links and globs are resolved. Default: the disk. */
   files?: FileSystem;
+  /** Whether git is asked about the state of the files. Default: yes, unless `files` stands in for the disk. */
+  usesGit?: boolean;
 }
 
 /** The verdict on a tool call. The hook, dry runs, replay and learning all come through here. It runs nothing. */
@@ -28,9 +31,13 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const files = context.files ?? realFiles(platform);
   const worktreeOf = worktreeFinder(policy, files);
+  const git: World['git'] =
+    (context.usesGit ?? !context.files)
+      ? (folder, args, input) => runGit(nativePath(folder, platform), args, input)
+      : undefined;
   const effects = effectsOf(
     call,
-    { platform, home, root, cwd, files, worktreeOf, branch: context.branch },
+    { platform, home, root, cwd, files, git, worktreeOf, branch: context.branch },
     policy.programs,
   );
   const decision = judge(withWorktrees(policy, effects, cwd, worktreeOf), effects, {

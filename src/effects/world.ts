@@ -13,6 +13,8 @@ export interface World {
   worktreeOf?(path: string): string | undefined;
   cwd: string;
   files: FileSystem;
+  /** What git prints in a folder: see `runGit`. Absent where the state of the disk must not matter. */
+  git?(folder: string, args: string[], input?: string): string | undefined;
   /** Stands in for the branch that is checked out in `cwd`. Empty for none. */
   branch?: string;
 }

@@ -27,7 +27,7 @@ export function callOfTest({ command, tool = SHELL_TOOL, input = {} }: PolicyTes
 /** A test must not depend on the branch that happens to be checked out. */
 export function contextOfTest(test: PolicyTest, folder: string, { root, platform }: Policy): CallContext {
   const cwd = canonicalPath(test.cwd ?? '.', posix.join(root, folder), platform);
-  return { cwd, branch: test.branch ?? '', permissionMode: test.permission_mode };
+  return { cwd, branch: test.branch ?? '', permissionMode: test.permission_mode, usesGit: false };
 }
 
 export function nameOfTest(test: PolicyTest): string {
