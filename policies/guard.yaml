@@ -13,6 +13,7 @@ rules:
       - ~/.claude/plugins
       - ~/.claude.json
     reason: This changes the rules that govern you, so a person must see it first.
+    risk: It changes the rules that hold the agent back.
 
   - id: guard.token
     action: deny
@@ -43,6 +44,7 @@ rules:
     action: ask-remote
     command: [afk run *, claude-afk *]
     reason: This starts another agent.
+    risk: It starts another agent.
 
 tests:
   - { tool: Edit, input: { file_path: afk.policy.yaml }, expect: ask-remote, rule: guard.policy }

@@ -17,6 +17,7 @@ rules:
         - "{example,sample,template}.env"
       write: *samples
     reason: Environment files hold secrets. The example file shows the names without the values.
+    risk: It opens or changes an environment file. What the agent reads goes to the model's provider.
 
   - id: secrets.keys
     action: ask-remote
@@ -31,6 +32,7 @@ rules:
     except:
       read: ["*.pub", ~/.ssh/config, ~/.ssh/known_hosts, "{cacert,ca,cert,fullchain}.pem"]
     reason: This is a private key. Refer to it by its path instead of opening it.
+    risk: It opens or changes a private key. What the agent reads goes to the model's provider.
 
   - id: secrets.credentials
     action: ask-remote
@@ -71,6 +73,7 @@ rules:
       - /{run,var/run}/secrets
     write: *credentials
     reason: This file holds credentials, which would end up in the transcript.
+    risk: It opens or changes stored credentials. What the agent reads goes to the model's provider.
 
   - id: secrets.folders
     action: ask-remote
@@ -81,6 +84,7 @@ rules:
       read: &code ["*.{go,rs,ts,tsx,js,py,rb,java,kt,cs,tf,md}"]
       write: *code
     reason: This folder holds secrets, which would end up in the transcript.
+    risk: It opens or changes a file in a folder of secrets.
 
   - id: secrets.environment
     action: ask-remote
@@ -92,6 +96,7 @@ rules:
       - ps {e,ew,eww,axe,auxe,auxew,auxeww,auxwwe}
     except: { command: ["set {-*,+*} *"] }
     reason: This may print or send a secret from the environment. `[ -n "$NAME" ]` tells whether one is set.
+    risk: It may print or send a secret from the environment.
 
   - id: secrets.commands
     action: ask-remote
@@ -126,6 +131,7 @@ rules:
       - security {find-*,dump-*,export} *
       - gpg {-d,--decrypt,--export-secret-keys,--export-secret-subkeys} *
     reason: This prints a secret. The tool that needs it can read it unseen.
+    risk: It prints a secret, which then goes to the model's provider.
 
 tests:
   - { command: cd api && grep KEY ../.env, expect: ask-remote, rule: secrets.env-files }

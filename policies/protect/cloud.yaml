@@ -27,6 +27,7 @@ rules:
         - supabase {start,gen} *
         - "{aws,gcloud,az,vercel,netlify,fly,heroku,wrangler,firebase,supabase} {--version,--help,version,help}"
     reason: This may change a cloud account or a live service.
+    risk: It may change a cloud account or a live service.
 
 tests:
   - { command: "aws --profile live s3 rm s3://b --recursive", expect: ask-remote, rule: cloud.change }

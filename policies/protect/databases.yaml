@@ -15,11 +15,13 @@ rules:
           - psql {-l,--list}
           - redis-cli {ping,PING,info,INFO,dbsize,DBSIZE,get,GET,keys,KEYS,scan,SCAN,ttl,TTL,type,TYPE,hgetall,HGETALL,llen,LLEN} *
     reason: This may change or copy a database. A plain SELECT on a local one needs no approval.
+    risk: It may change a database, or copy data out of one.
 
   - id: databases.shadow
     action: ask-remote
     command: prisma migrate diff --shadow-database-url *
     reason: Prisma empties the database that it is given as a shadow.
+    risk: Prisma empties the database that is named as the shadow.
 
   - id: databases.migrate
     action: ask-remote
@@ -43,6 +45,7 @@ rules:
         - prisma migrate {status,diff} *
         - "{flyway,liquibase,goose,dbmate,dbt} {info,status,validate,compile,parse,--version} *"
     reason: This changes a database's schema or data. Writing the migration needs no approval; running it does.
+    risk: It changes a database's schema or data.
 
 tests:
   - { command: "psql -c 'select 1; drop table users'", expect: ask-remote, rule: databases.write }

@@ -15,6 +15,7 @@ rules:
       - docker buildx history rm *
       - docker-compose down {--volumes,--rmi} *
     reason: This stops or removes containers, images or volumes, and their data with them.
+    risk: It stops or removes containers, images or volumes. Data in them may be lost.
 
   - id: docker.push
     action: ask-remote
@@ -26,18 +27,21 @@ rules:
       - docker context {use,create,rm} *
     except: { command: "docker {stack,service} {ls,ps,logs,inspect} *" }
     reason: This changes a registry or a cluster.
+    risk: It changes a registry or a cluster that others may use.
 
   - id: docker.push-cache
     action: ask-remote
     command: "{docker,podman} {build,buildx,image,builder} --cache-to *"
     except: { command: "docker {build,buildx,image,builder} *", flags: [--cache-to=type=local*, --cache-to=type=inline*] }
     reason: This uploads the build's cache to a registry or a bucket. `type=local` keeps it here.
+    risk: It uploads the build's cache, which can hold source code.
 
   - id: docker.host-access
     action: ask-remote
     command: "{docker,podman} {run,create,exec} *"
     flags: [--privileged, --pid=host, --cap-add, "--volume=/:*", --volume=*docker.sock*]
     reason: This gives a container control of the machine. Run it without that option.
+    risk: The container gets control of this machine.
 
 tests:
   - { command: docker system prune -af, expect: ask-remote, rule: docker.remove }

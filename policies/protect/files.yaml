@@ -19,17 +19,20 @@ rules:
     write: /**
     except: { write: [./**, $TMPDIR/**, ~/.claude/plans, ~/.claude/projects/*/memory] }
     reason: This changes something outside the project. Work in the project or the temp folder.
+    risk: It changes something outside the project.
 
   - id: files.temp-folder
     action: ask-remote
     delete: $TMPDIR
     recursive: true
     reason: Other programs use the temp folder too. Name the paths to delete.
+    risk: It empties the temp folder, which other programs use too.
 
   - id: files.git
     action: ask-remote
     write: .git
     reason: This changes the repository's own data. Use a git command.
+    risk: It changes git's own files directly, which can damage the repository.
 
   - id: files.agent-settings
     action: ask-remote
@@ -52,6 +55,7 @@ rules:
       - "**/.config/{opencode,cursor,github-copilot}"
       - "**/{Code,Code - Insiders,Cursor}/User/{settings,mcp}.json"
     reason: This changes what agents or hooks may run.
+    risk: It changes what agents or hooks may run from now on.
 
   - id: files.delete-tree
     action: ask-remote
@@ -68,17 +72,20 @@ rules:
         - "*.{pyc,pyo,o,class,log,tmp,bak,orig,rej,out,test,prof,tgz,tsbuildinfo,egg-info}"
         - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"
     reason: This deletes or moves a whole folder, or many files at once. Name single files, or use `git mv`.
+    risk: It deletes or moves a whole folder, or many files at once.
 
   - id: files.shred
     action: ask-remote
     command: "{shred,srm} *"
     reason: This destroys a file beyond recovery. `rm` is enough for ordinary files.
+    risk: It destroys a file beyond recovery.
 
   - id: files.delete-source
     action: ask-remote
     delete: ./src/{bin,build,out,target,temp,coverage}
     recursive: true
     reason: Inside `src`, a folder of this name holds source, not build output.
+    risk: It deletes a folder in `src` that is named like build output, but probably holds source.
 
 tests:
   - { command: shred -u a.txt, expect: ask-remote, rule: files.shred }

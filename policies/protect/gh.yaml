@@ -17,6 +17,7 @@ rules:
       - glab {mr,issue,release,repo,ci,variable} {create,merge,approve,close,update,note,delete,run,retry,cancel,set} *
     except: { command: 'gh "*" "*" --help' }
     reason: This changes something on the server, where others see it.
+    risk: It changes something on the server, in your name, where others see it.
 
   - id: gh.api-write
     action: ask-remote
@@ -26,6 +27,7 @@ rules:
       - { command: "{gh,glab} api *", flags: [--method=GET, --method=get] }
       - { command: "{gh,glab} api graphql", flags: [--afk-plain] }
     reason: With fields or a method, `gh api` writes. To read with parameters, add `-X GET`.
+    risk: It writes through the server's API, in your name.
 
 tests:
   - { command: gh -R a/b pr merge 7 --squash, expect: ask-remote, rule: gh.change }

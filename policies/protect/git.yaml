@@ -7,12 +7,14 @@ rules:
     command: ["git {push,send-pack,send-email} *", "git {lfs,subtree} push *", git svn dcommit *, "{hub,hg} push *", jj git push *, "svn {commit,ci} *"]
     except: { command: git push --help }
     reason: This changes a remote. Commits can wait in the local branch.
+    risk: It sends commits to a remote, where others can fetch them.
 
   - id: git.force-push
     action: ask-remote
     command: git push *
     flags: [--force, --force-with-lease, --delete, --mirror, --prune]
     reason: This overwrites or deletes commits on a remote. Push new commits instead.
+    risk: It can overwrite or delete commits on the remote, other people's too.
 
   - id: git.discard
     action: ask-remote
@@ -32,11 +34,13 @@ rules:
       - { command: git clean *, flags: [--dry-run] }
       - { command: git rm *, flags: [--cached] }
     reason: This discards uncommitted work. `git stash` keeps it.
+    risk: It throws away changes that are not committed.
 
   - id: git.discard-staged
     action: ask-remote
     command: git restore --staged --worktree *
     reason: This discards uncommitted work. `git restore --staged` alone only unstages.
+    risk: It throws away changes that are not committed, staged ones too.
 
   - id: git.rewrite
     action: ask-remote
@@ -50,6 +54,7 @@ rules:
       - git lfs fetch --prune *
     except: { command: ["git rebase {--continue,--show-current-patch,--abort,--skip}", git pull --rebase=false *] }
     reason: This rewrites history. Add a new commit, or use `git revert`.
+    risk: It rewrites history. That hurts if the commits have been pushed.
 
   - id: git.delete-ref
     action: ask-remote
@@ -63,6 +68,7 @@ rules:
       - git {fetch,pull} --prune * {*:refs/heads/*,*:refs/tags/*} *
       - git notes {remove,prune} *
     reason: This deletes or moves a branch or tag that may hold the only copy of commits. `git branch -d` is safe.
+    risk: It deletes or moves a branch or tag, which may hold the only copy of some commits.
 
   - id: git.config
     action: ask-remote
@@ -75,12 +81,14 @@ rules:
       - { command: git config *, flags: [--get, --get-all, --get-regexp, --list] }
       - { command: 'git config *.*', flags: [--global, --system, --local, --show-origin, --file] }
     reason: This changes git's settings, which can run programs or redirect pushes.
+    risk: It changes git's settings, which can run programs or redirect pushes.
 
   - id: git.unset-config
     action: ask-remote
     command: git config *
     flags: [--unset, --unset-all, --remove-section]
     reason: This changes git's settings.
+    risk: It removes one of git's settings.
 
 tests:
   - { command: git push origin feature/x, expect: ask-remote, rule: git.push }

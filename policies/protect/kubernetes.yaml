@@ -15,6 +15,7 @@ rules:
       - flux {bootstrap,create,delete,reconcile,suspend,resume,uninstall} *
     except: { command: "kubectl {apply,create} *", flags: [--dry-run=client] }
     reason: This changes a cluster, or which cluster is used. `kubectl diff` and `--dry-run=client` show what would happen.
+    risk: It changes a cluster, or which cluster is in use.
 
   - id: kubernetes.helm
     action: ask-remote
@@ -23,6 +24,7 @@ rules:
       - helm {repo,plugin,registry} {add,remove,install,login} *
       - helmfile {apply,sync,destroy,delete} *
     reason: This changes a release or a registry. `helm template` shows what would be applied.
+    risk: It changes a release in a cluster, or where charts come from.
 
 tests:
   - { command: kubectl -n shop delete pod api-0, expect: ask-remote, rule: kubernetes.change }

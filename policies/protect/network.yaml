@@ -8,6 +8,7 @@ rules:
     flags: [--data, --data-raw, --data-binary, --data-urlencode, --json, --form, --form-string, --upload-file, --quote]
     except: { command: curl *, flags: [--get] }
     reason: This request sends data or changes something. A plain GET to localhost needs no approval.
+    risk: It sends data to a server.
 
   - id: network.method
     action: ask-remote
@@ -15,6 +16,7 @@ rules:
     flags: [--request]
     except: { command: curl *, flags: [--request=GET, --request=HEAD, --request=OPTIONS] }
     reason: This request may change something. A plain GET to localhost needs no approval.
+    risk: This kind of request can change or delete something on the server.
 
   - id: network.upload
     action: ask-remote
@@ -26,6 +28,7 @@ rules:
       - rsync * *:* *
     except: { command: nc *, flags: [-z] }
     reason: This sends data to another machine.
+    risk: It sends data to another machine.
 
   - id: network.share
     action: ask-remote
@@ -41,12 +44,14 @@ rules:
       - expo start --tunnel *
       - rsync --daemon *
     reason: This uploads results to a service, or opens this machine to others. Run it without that option.
+    risk: It uploads results to a service, or opens this machine to others.
 
   - id: network.remote-shell
     action: ask-remote
     command: "{ssh,mosh,sshpass,ansible,ansible-playbook,fab,cap,kamal} *"
     except: { command: [ssh -V, "{ansible,ansible-playbook} --version"] }
     reason: This runs commands on another machine.
+    risk: It runs commands on another machine.
 
 tests:
   - { command: "curl -X DELETE localhost:3000/users/1", expect: ask-remote, rule: network.method }

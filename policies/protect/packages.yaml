@@ -46,11 +46,13 @@ rules:
       - command: ["{pip,pip3} install", uv pip install]
         flags: [--requirement, --editable=., "--editable=.[*", --editable=./*]
     reason: This changes the project's dependencies or runs a package's install scripts. Installing from the lockfile needs no approval.
+    risk: It changes the project's dependencies. A package can run code as it installs.
 
   - id: packages.edited-manifest
     action: ask-remote
     command: [add-package *]
     reason: This installs from a list of packages that the same command changes, so it may add a package.
+    risk: It edits the list of packages and installs from it, so it may add one.
 
   - id: packages.global
     action: ask-remote
@@ -104,6 +106,7 @@ rules:
     except:
       command: [mise install, "{nvm,fnm} use *", brew services list]
     reason: This installs or changes a tool outside the project.
+    risk: It installs or changes a tool for the whole machine.
 
   - id: packages.download-and-run
     action: ask-remote
@@ -126,6 +129,7 @@ rules:
         - ./* *
         - uvx {ruff,black,isort,mypy,pyright,ty,flake8} *
     reason: This downloads a package and runs it. Use a tool that the project already has.
+    risk: It downloads a package and runs it at once.
 
   - id: packages.publish
     action: ask-remote
@@ -152,6 +156,7 @@ rules:
       - xcodebuild {-exportArchive,-exportNotarizedApp,-allowProvisioningUpdates,-allowProvisioningDeviceRegistration} *
     except: { command: ["goreleaser {check,build} *"] }
     reason: This publishes a package, which cannot be taken back.
+    risk: It publishes a package, which cannot be taken back.
 
 tests:
   - { command: echo six >> requirements.txt && pip install -r requirements.txt, expect: ask-remote, rule: packages.edited-manifest }

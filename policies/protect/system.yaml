@@ -6,6 +6,7 @@ rules:
     action: ask-remote
     command: "{sudo,sudoedit,doas,su,pkexec,run0,runuser,chroot,nsenter} *"
     reason: This runs as another user, beyond the project. Most work needs no such rights.
+    risk: It runs as another user, with rights beyond the project.
 
   - id: system.kill
     action: ask-remote
@@ -17,6 +18,7 @@ rules:
     except:
       command: ["kill %*", "kill -* %*", "kill {-0,-l} *"]
     reason: This may stop someone else's process. `kill $!` in the line that started it is safe.
+    risk: It stops processes, which may not be the agent's own.
 
   - id: system.services
     action: ask-remote
@@ -34,6 +36,7 @@ rules:
     except:
       - { command: ["systemctl {status,show,cat,is-*,list-*} *", "launchctl {list,print} *", crontab -l, mount] }
     reason: This changes the machine's services or settings, which outlast the project.
+    risk: It changes this machine's services or settings.
 
 tests:
   - { command: sudo apt-get update, expect: ask-remote, rule: system.sudo }

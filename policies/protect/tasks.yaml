@@ -10,6 +10,7 @@ rules:
       - "{make,gmake} --directory {*deploy*,*publish*,*migrat*} *"
       - "{gradle,gradlew} --publishImage *"
     reason: Its name says that it deploys, publishes, releases or migrates.
+    risk: By its name, this task deploys, publishes, releases or migrates.
 
   - id: tasks.destructive
     action: ask-remote
@@ -27,6 +28,7 @@ rules:
         - run-task {i18n,cap} sync
         - run-task {db,prisma} {generate,types}
     reason: Its name says that it changes data, the machine or something remote.
+    risk: By its name, this task changes data, the machine or something remote.
 
   - id: tasks.joined-words
     action: ask-remote
@@ -50,11 +52,13 @@ rules:
         - run-task * {destroy,teardown,nuke,wipe,purge,prune,drop,truncate,flush,reset,delete,remove,kill,restore,terminate} *
         - run-task * {clear,dump,dumpdata,seed,backfill,rotate,revoke,rollback,rollout,upload,push,promote,provision,send,sync} *
     reason: Its name runs words together, and one of them says that it changes data or something remote.
+    risk: By its name, this task changes data or something remote.
 
   - id: tasks.build-and-ship
     action: ask-remote
     command: ["run-task * jib *", "run-task * build * {push,upload,ship,install} *", "run-task test * {ship,prod,production} *"]
     reason: Its name says that it goes on to push or install what it builds.
+    risk: By its name, this task pushes or installs what it builds.
 
 tests:
   - { command: "npm run deploy:staging", expect: ask-remote, rule: tasks.release }

@@ -15,6 +15,7 @@ rules:
       - "{cdk,cdktf,sam,serverless,sls,sst} {deploy,destroy,bootstrap,remove,delete,sync} *"
       - packer build *
     reason: This changes real infrastructure or its state. Show a plan instead.
+    risk: It changes real infrastructure or its state.
 
 tests:
   - { command: terraform -chdir=infra apply -auto-approve, expect: ask-remote, rule: terraform.apply }

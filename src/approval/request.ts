@@ -159,6 +159,8 @@ export const requestSchema = z.discriminatedUnion('kind', [
     /** The call on one line. */
     summary: text,
     preview,
+    /** What the hook found out that the call's own words do not say, the weightiest first. */
+    facts: z.optional(z.array(text)),
     asks: z.array(ask),
     /** Only these ids may allow it, and the terminal cannot. */
     approvers: z.optional(z.array(z.number())),

@@ -24,7 +24,10 @@ export interface RuleLabel {
   file: string;
   line: number;
   preset: boolean;
+  /** For the model: what to do instead. */
   reason?: string;
+  /** For the person who is asked: what is at stake. */
+  risk?: string;
 }
 
 export type Basis =

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type AgentEvent, titlesOf } from '../agents/agent.ts';
 import { previewOf } from '../approval/card/preview.ts';
+import { riskOf } from '../approval/card/risk.ts';
 import type { Ask, Origin, Request, RequestOf } from '../approval/request.ts';
 import { newRequestId } from '../approval/store.ts';
 import type { Call } from '../core/action.ts';
@@ -15,6 +16,7 @@ import { scrub, scrubText } from '../secrets/scrub.ts';
 import { withoutContents } from '../state/audit/call-line.ts';
 import { configOrDefaults } from '../state/config.ts';
 import { readSession } from '../state/sessions.ts';
+import { factsOf } from './facts.ts';
 import type { JudgedCall } from './judged-call.ts';
 
 /** The hook answers this long before the agent would give up on it. */
@@ -116,6 +118,7 @@ export async function callRequest(judged: JudgedCall, { claimId, auditId, callId
     call: { tool: call.tool, input: scrub(withoutContents(call), LONGEST_INPUT, hide).value },
     summary: summaryOfCall(call, base.origin, hide),
     preview: previewOf(call, hide),
+    facts: factsOf(judged).map(hide),
     asks: asksOf(judged, hide),
     approvers,
     approversTrusted,
@@ -148,12 +151,13 @@ function asksOf({ event, decision }: JudgedCall, hide: Redactor): Ask[] {
   if (decision.verdict !== 'ask-remote') return [{ part: '', reason: agentAsks(event) }];
   const { tool, action } = event.call;
   const asks = new Map<string, Ask>();
-  for (const {
-    verdict,
-    effect,
-    reason,
-    rules: [rule],
-  } of decision.findings) {
+  for (const finding of decision.findings) {
+    const {
+      verdict,
+      effect,
+      rules: [rule],
+    } = finding;
+    const reason = riskOf(finding);
     const key = `${rule?.id} ${reason} ${effect.part}`;
     if (verdict !== 'ask-remote' || asks.has(key)) continue;
     const isWhole = effect.part === tool || (action.kind === 'shell' && effect.part === action.text.trim());

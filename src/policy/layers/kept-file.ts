@@ -6,7 +6,8 @@ import type { PolicyFile } from '../syntax/policy-file.ts';
 export function keptFile(file: PolicyFile, goneFrom: string): PolicyFile {
   const note = goneNote('This rule', basename(goneFrom));
   const rules = file.rules.flatMap(({ spec, rule: { overrides: _overrides, timeout: _timeout, ...rule } }) => {
-    const label = { ...rule.label, reason: [rule.label.reason, note].filter(Boolean).join(' ') };
+    const { reason, risk } = rule.label;
+    const label = { ...rule.label, reason: [reason, note].filter(Boolean).join(' '), risk: risk && `${risk} ${note}` };
     return label.action === 'allow' ? [] : { spec, rule: { ...rule, label } };
   });
   const { unmatched } = file.defaults;

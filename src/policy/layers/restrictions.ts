@@ -117,7 +117,7 @@ function patternKey({ placement }: RuleRestriction, kind: string, text: string):
 }
 
 /** Keys that never decide whether a call is stopped. */
-const DESCRIPTIVE = ['id', 'reason', 'learned', 'notify', 'timeout', 'on_timeout', 'overrides'];
+const DESCRIPTIVE = ['id', 'reason', 'risk', 'learned', 'notify', 'timeout', 'on_timeout', 'overrides'];
 
 /** For two rules that share a pattern. Any difference that is not known to tighten counts as a loosening. */
 function isAsStrict(now: RuleSpec, before: RuleSpec): boolean {

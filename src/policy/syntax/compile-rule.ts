@@ -42,12 +42,12 @@ const FAMILY: Record<Matcher['kind'], string> = {
 
 export function compileRule(spec: RuleSpec, site: RuleSite): Rule {
   const { file, layer, line, folder, slash, preset = false, defaults, budget, report } = site;
-  const { id = `${basename(file)}:${line}`, action, reason, when, approvers, overrides, notify } = spec;
+  const { id = `${basename(file)}:${line}`, action, reason, risk, when, approvers, overrides, notify } = spec;
   const restricts = action !== 'allow';
   const compilation: Compilation = { folder, slash, budget, restricts, loosePaths: restricts, report };
 
   const rule: Rule = {
-    label: { id, action, layer, file, line, preset, ...(reason && { reason }) },
+    label: { id, action, layer, file, line, preset, ...(reason && { reason }), ...(risk && { risk }) },
     matchers: compileMatchers(spec, [], compilation),
     ...(approvers && { approvers }),
     ...(overrides && { overrides }),

@@ -102,7 +102,8 @@ export const ruleSchema = z.strictObject({
     })
     .optional()
     .describe('The rule holds only under all of these conditions.'),
-  reason: section(text).describe('Shown to the model and on the card. Say what to do instead.'),
+  reason: section(text).describe('Shown to the model. Say what to do instead.'),
+  risk: text.optional().describe('Shown on the card in place of `reason`. Say what is at stake.'),
   ...timeoutKeys,
   approvers: oneOrMany(z.int().positive()).optional().describe('Telegram user ids. Only they can allow the call.'),
   overrides: patterns('Ids of preset asks that this rule replaces where both match.'),

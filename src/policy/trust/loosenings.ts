@@ -28,7 +28,15 @@ export function fingerprintOf(meaning: unknown[]): string {
  * trust when it moves or its id or reason changes.
  */
 export function ruleFingerprint({ rule, spec }: SourceRule, folder: string): string {
-  const { id: _id, reason: _reason, learned: _learned, timeout: _timeout, on_timeout: _onTimeout, ...meaning } = spec;
+  const {
+    id: _id,
+    reason: _reason,
+    risk: _risk,
+    learned: _learned,
+    timeout: _timeout,
+    on_timeout: _onTimeout,
+    ...meaning
+  } = spec;
   const allowsAfter = rule.timeout?.action === 'allow' ? (rule.timeout.milliseconds ?? 0) : null;
   return fingerprintOf(['rule', folder, meaning, allowsAfter, rule.leavesToAgent ?? false]);
 }
@@ -89,6 +97,7 @@ export function describeRule({
   id: _id,
   action: _action,
   reason: _reason,
+  risk: _risk,
   learned: _learned,
   timeout,
   ...rest
