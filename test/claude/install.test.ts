@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { findInstalls, installHooks, uninstallHooks } from '../../src/agents/claude/install/install.ts';
 import { wiring } from '../../src/agents/claude/install/wiring.ts';
-import { ownHooks, parseSettings } from '../../src/agents/claude/settings.ts';
+import { parseSettings } from '../../src/agents/claude/settings.ts';
+import { ownHooks } from '../../src/agents/install/hooks-file.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const FILE = '.claude/settings.json';

@@ -1,7 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
-import { readTranscript, type TranscriptCall } from '../../agents/claude/history/transcript.ts';
-import { projectTranscripts, transcriptsAt } from '../../agents/claude/history/transcript-files.ts';
+import { readTranscript } from '../../agents/claude/history/transcript.ts';
+import { projectTranscripts } from '../../agents/claude/history/transcript-files.ts';
 import { callOf } from '../../agents/claude/tools.ts';
+import { type TranscriptCall, transcriptsAt } from '../../agents/history/transcript.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
 import type { Project } from '../../policy/project.ts';
 import { readAudit } from '../../state/audit/reader.ts';

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { findInstalls, installHooks } from '../../agents/claude/install/install.ts';
-import { repinHook } from '../../agents/claude/install/pin.ts';
 import { settingsIn } from '../../agents/claude/settings-files.ts';
+import { repinHook } from '../../agents/install/pin.ts';
 import { switchMode } from '../../daemon/status.ts';
 import { findRepository } from '../../effects/repository.ts';
 import { homeFolder } from '../../state/files.ts';

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fstatSync, openSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eachLine } from '../../agents/claude/history/transcript-lines.ts';
+import { eachLine } from '../../agents/history/transcript-lines.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { matchesWildcard } from '../../decide/match/wildcard.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';

@@ -6,9 +6,10 @@ import { type Diagnosis, type Examined, ok, problem, warning } from '../../../do
 import { findRepository } from '../../../effects/repository.ts';
 import { configPath } from '../../../state/config.ts';
 import { messageOf } from '../../../user-error.ts';
+import type { Handler } from '../../install/hooks.ts';
+import { isPinStale, pinPath } from '../../install/pin.ts';
 import { findInstalls, type Install } from '../install/install.ts';
-import { isPinStale, pinPath } from '../install/pin.ts';
-import { type Handler, wiring } from '../install/wiring.ts';
+import { wiring } from '../install/wiring.ts';
 
 const PATIENCE = 20_000;
 

@@ -1,26 +1,11 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Workspace } from '../../../core/session.ts';
+import { type TranscriptFile, transcriptsAt } from '../../history/transcript.ts';
 import { claudeFolder, projectFolderName } from '../settings-files.ts';
 
 /** Claude Code cuts a longer folder name, and adds a hash. */
 const LONGEST_NAME = 200;
-
-export interface TranscriptFile {
-  path: string;
-  size: number;
-  /** Epoch milliseconds. */
-  modified: number;
-}
-
-/** A file, or the transcripts at any depth in a folder, which takes in those of subagents. */
-export function transcriptsAt(path: string): TranscriptFile[] {
-  const entry = statSync(path);
-  if (entry.isFile()) return [{ path, size: entry.size, modified: entry.mtimeMs }];
-  return readdirSync(path, { withFileTypes: true }).flatMap((each) =>
-    each.isDirectory() || (each.isFile() && each.name.endsWith('.jsonl')) ? transcriptsAt(join(path, each.name)) : [],
-  );
-}
 
 /**
  * Of sessions that started in `root` or below it; without `root`, of all. A folder's name does not tell `shop/api`

@@ -1,9 +1,7 @@
-import { closeSync, openSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Call } from '../../../core/action.ts';
 import { isObject, objectsIn, optionalText } from '../../../text/json.ts';
+import { eachEntry, type TranscriptCall, type TranscriptVisitor } from '../../history/transcript.ts';
 import { callOf } from '../tools.ts';
-import { eachLine } from './transcript-lines.ts';
 
 /** Only a line with one of these is parsed. Inside a JSON string, their quotes would be escaped. */
 const MARKS = ['"tool_use"', '"permissionMode"', '"reject"', 'User rejected tool use', "The user doesn't want to"].map(
@@ -11,46 +9,8 @@ const MARKS = ['"tool_use"', '"permissionMode"', '"reject"', 'User rejected tool
 );
 const REJECTION = /^(?:Error: )?(?:User rejected tool use|The user doesn't want to)/;
 
-const [OPEN, CLOSE] = Buffer.from('{}');
-
 /** A result follows its call closely. */
 const CALLS_KEPT = 32;
-
-export interface TranscriptCall {
-  id: string;
-  call: Call;
-  session: string;
-  /** Epoch milliseconds. */
-  time?: number;
-  /** The first folder that the transcript names. */
-  startDir?: string;
-  cwd?: string;
-  branch?: string;
-  permissionMode?: string;
-}
-
-export interface TranscriptVisitor {
-  call(call: TranscriptCall): void;
-  /** A person turned down a call that was reported before. */
-  rejected(call: TranscriptCall): void;
-  /** A line is torn, too long, or of no shape that afk knows. */
-  skipped(): void;
-  /** So many bytes have been read. */
-  reached(position: number): void;
-}
-
-function looksWhole(line: Buffer): boolean {
-  return line[0] === OPEN && (line.at(-1) === CLOSE || line.at(-2) === CLOSE);
-}
-
-function parseLine(line: Buffer): Record<string, unknown> | undefined {
-  try {
-    const fields: unknown = JSON.parse(line.toString().trim() || '{}');
-    return isObject(fields) ? fields : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 function isRejection({ toolUseResult, permissionDecision }: Record<string, unknown>, content: unknown): boolean {
   const { decision, source } = isObject(permissionDecision) ? permissionDecision : {};
@@ -94,16 +54,5 @@ export function readTranscript(path: string, visitor: TranscriptVisitor): void {
     }
   };
 
-  const file = openSync(path, 'r');
-  try {
-    eachLine(file, { withLast: true }, (line, position) => {
-      visitor.reached(position);
-      if (line && looksWhole(line) && !MARKS.some((mark) => line.includes(mark))) return;
-      const fields = line && parseLine(line);
-      if (fields) take(fields);
-      else visitor.skipped();
-    });
-  } finally {
-    closeSync(file);
-  }
+  eachEntry(path, MARKS, visitor, take);
 }

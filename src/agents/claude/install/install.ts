@@ -1,19 +1,17 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Workspace } from '../../../core/session.ts';
 import { findRepository } from '../../../effects/repository.ts';
 import { executable } from '../../../installation.ts';
 import { keepOutOfGit } from '../../../state/keep-out-of-git.ts';
-import { saveFile } from '../../../state/save-file.ts';
 import { isUserError, UserError } from '../../../user-error.ts';
-import { ownHooks, readSettings, type Settings } from '../settings.ts';
+import type { Hooks } from '../../install/hooks.ts';
+import { type Edit, ownHooks, removeHooks, writeHooks } from '../../install/hooks-file.ts';
+import { pinHook } from '../../install/pin.ts';
+import { readSettings, SETTINGS_FORMAT, type Settings } from '../settings.ts';
 import { claudeFolder, type SettingsScope, settingsFiles } from '../settings-files.ts';
-import { keepOriginal, withoutHooks } from './originals.ts';
-import { pinHook } from './pin.ts';
-import { addHooks } from './settings-edit.ts';
-import { type Hooks, optionsOf, type ResidentEndpoint, type WiringOptions, wiring } from './wiring.ts';
+import { optionsOf, type ResidentEndpoint, type WiringOptions, wiring } from './wiring.ts';
 
 /** The first Claude Code that can block a call when its hook fails. */
 export const BLOCKS_ON_FAILURE = '2.1.295';
@@ -39,11 +37,6 @@ export interface InstallTarget extends Workspace {
 interface InstallOptions extends InstallTarget {
   optional?: boolean;
   resident?: ResidentEndpoint;
-}
-
-export interface Edit {
-  path: string;
-  changed: boolean;
 }
 
 export interface Install {
@@ -73,7 +66,8 @@ function directStart(scope: SettingsScope): WiringOptions['direct'] {
 export function installHooks({ optional, resident, ...target }: InstallOptions): Edit {
   const { home, scope } = target;
   const path = settingsPath(target);
-  const { text, settings } = readSettings(path);
+  // A file that cannot be used is refused before anything is written.
+  readSettings(path);
   const isPrivate = (scope === 'local' || resident) && keepOutOfGit(path);
   if (resident && !isPrivate) {
     throw new UserError(
@@ -83,30 +77,11 @@ export function installHooks({ optional, resident, ...target }: InstallOptions):
   }
   const hooks = wiring({ optional, resident, direct: directStart(scope) });
   if (scope !== 'project') pinHook(home);
-
-  const installed = ownHooks(settings);
-  if (isDeepStrictEqual(installed, hooks)) return { path, changed: false };
-  const original = text && Object.keys(installed).length > 0 ? withoutHooks(home, path, text) : text;
-  keepOriginal(home, path, original);
-  mkdirSync(dirname(path), { recursive: true });
-  saveFile(path, addHooks(original ?? '', hooks), resident ? { mode: 0o600 } : {});
-  return { path, changed: true };
+  return writeHooks(home, path, hooks, SETTINGS_FORMAT, resident && 0o600);
 }
 
 export function uninstallHooks(target: InstallTarget): Edit {
-  const path = settingsPath(target);
-  const { text, settings } = readSettings(path);
-  if (!text || Object.keys(ownHooks(settings)).length === 0) return { path, changed: false };
-  const original = withoutHooks(target.home, path, text);
-  if (original === undefined && !lstatSync(path).isSymbolicLink()) {
-    rmSync(path);
-    const folder = dirname(path);
-    if (lstatSync(folder).isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
-  } else {
-    saveFile(path, original ?? '{}\n');
-  }
-  keepOriginal(target.home, path, undefined);
-  return { path, changed: true };
+  return removeHooks(target.home, settingsPath(target), SETTINGS_FORMAT);
 }
 
 /** The settings that a session of this workspace uses, the weakest first. Claude Code skips a broken file too. */

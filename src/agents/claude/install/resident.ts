@@ -2,7 +2,8 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { forgetResident, readResident, residentEndpoint } from '../../../daemon/resident-endpoint.ts';
 import { readState, statePath, writeState } from '../../../state/files.ts';
 import { UserError } from '../../../user-error.ts';
-import { BLOCKS_ON_FAILURE, clientVersion, type Edit, type InstallTarget, installHooks, isOlder } from './install.ts';
+import type { Edit } from '../../install/hooks-file.ts';
+import { BLOCKS_ON_FAILURE, clientVersion, type InstallTarget, installHooks, isOlder } from './install.ts';
 
 /** Lists the settings files that were given the resident hook, since local ones can be anywhere. */
 function registerPath(home: string): string {

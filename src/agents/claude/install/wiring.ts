@@ -1,30 +1,6 @@
 import { shellQuote } from '../../../text/shell-quote.ts';
+import { type Handler, type Hooks, INSTALL_HINT, startAfk } from '../../install/hooks.ts';
 import { HOOK_TIMEOUT_SECONDS } from '../payload.ts';
-
-/** One entry of a settings file's `hooks`. */
-export interface Handler {
-  type: string;
-  command?: string;
-  args?: string[];
-  url?: string;
-  headers?: Record<string, string>;
-  allowedEnvVars?: string[];
-  /** Seconds. */
-  timeout?: number;
-  onFailure?: 'block';
-  async?: boolean;
-  asyncRewake?: boolean;
-  rewakeSummary?: string;
-  rewakeMessage?: string;
-}
-
-interface HandlerGroup {
-  matcher?: string;
-  hooks: Handler[];
-}
-
-/** Keyed by event. */
-export type Hooks = Record<string, HandlerGroup[]>;
 
 export interface ResidentEndpoint {
   url: string;
@@ -43,9 +19,7 @@ export interface WiringOptions {
   plugin?: boolean;
 }
 
-const PIN = '~/.afk/hook.sh';
 const REWAKE = { asyncRewake: true, rewakeSummary: 'Instruction from your phone', rewakeMessage: 'afk:' };
-const INSTALL_HINT = 'To install it, run `npm ci && npm install -g --install-links .` in a clone of afk.';
 
 const ASK_TO_INSTALL = {
   hookSpecificOutput: {
@@ -65,16 +39,11 @@ interface Start {
   onlyWhileWaiting?: boolean;
 }
 
-/**
- * The same text on every machine and in every scope, because Claude Code runs identical handlers only once.
- * `NODE_OPTIONS` is cleared since a preloaded module that prints a line would void the answer, a deny included.
- */
+/** The same text on every machine and in every scope, because Claude Code runs identical handlers only once. */
 function shellCommand({ args = [], whenMissing, onlyWhileWaiting }: Start): string {
   return [
     ...(onlyWhileWaiting ? ['[ -e ~/.afk/run/waiting ] || exit 0'] : []),
-    `set -- ${args.join(' ')}`,
-    `[ -r ${PIN} ] && . ${PIN}`,
-    'command -v afk >/dev/null && NODE_OPTIONS= exec afk hook "$@"',
+    startAfk(args),
     whenMissing ? `echo ${shellQuote(JSON.stringify(whenMissing))}` : 'exit 0',
   ].join('; ');
 }
@@ -108,14 +77,6 @@ export function wiring(options: WiringOptions = {}): Hooks {
     SessionEnd: [{ hooks: [afk()] }],
     ...(plugin && { UserPromptExpansion: [{ matcher: '^afk:', hooks: [afk({ whenMissing: REFUSE_COMMAND })] }] }),
   };
-}
-
-/** Whether `wiring` made this handler, under any options. A hook of the user's that merely calls afk is theirs. */
-export function isOwnHandler(value: unknown): value is Handler {
-  const { command, args, headers } = Object(value) as Record<string, unknown>;
-  if (headers) return Object.keys(headers).some((name) => name.startsWith('x-afk-'));
-  if (Array.isArray(args)) return /[\\/]afk\.cjs$/.test(String(args[0])) && args[1] === 'hook';
-  return typeof command === 'string' && command.includes(`[ -r ${PIN} ] && . ${PIN};`);
 }
 
 /** The options that show in one of afk's PreToolUse handlers. */

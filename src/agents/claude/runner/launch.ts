@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import type { Environment, Workspace } from '../../../core/session.ts';
 import { shellQuote } from '../../../text/shell-quote.ts';
 import { UserError } from '../../../user-error.ts';
+import type { Hooks } from '../../install/hooks.ts';
 import { withoutQuitting } from '../deliver-instruction.ts';
 import { settingsInForce } from '../install/install.ts';
-import { type Hooks, wiring } from '../install/wiring.ts';
+import { wiring } from '../install/wiring.ts';
 import { parseSettings, readSettings, type Settings } from '../settings.ts';
 import { RunFailure } from './result.ts';
 

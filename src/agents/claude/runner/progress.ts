@@ -2,7 +2,7 @@ import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { shellQuote } from '../../../text/shell-quote.ts';
-import type { Hooks } from '../install/wiring.ts';
+import type { Hooks } from '../../install/hooks.ts';
 import { followLines } from './follow-lines.ts';
 import { RunFailure } from './result.ts';
 import type { RunSession } from './transcript-totals.ts';

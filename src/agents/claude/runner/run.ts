@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Request } from '../../../approval/request.ts';
-import { pinHook } from '../install/pin.ts';
+import { pinHook } from '../../install/pin.ts';
 import { type Job, prepareLaunch } from './launch.ts';
 import { tellPhone, watchQuestions } from './person.ts';
 import { Progress } from './progress.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { executable } from '../../../installation.ts';
-import { replaceFile, statePath } from '../../../state/files.ts';
-import { shellQuote } from '../../../text/shell-quote.ts';
+import { executable } from '../../installation.ts';
+import { replaceFile, statePath } from '../../state/files.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 
 /**
  * The one file that names this machine's Node and afk. The hooks read it into their own shell, so settings files hold

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { replaceFile, statePath } from '../../../state/files.ts';
-import { addHooks, removeOwnHooks } from './settings-edit.ts';
-import { wiring } from './wiring.ts';
+import { replaceFile, statePath } from '../../state/files.ts';
+import type { Hooks } from './hooks.ts';
+import { addHooks, removeOwnHooks } from './hooks-edit.ts';
 
 // Removing the hooks also removes what they leave empty, so it cannot tell `"hooks": {}` from no such key, or `{}` from
 // no file. For those few files a copy is kept, and it is used only while nothing else in the file has changed.
@@ -16,22 +16,22 @@ function pruned(text: string): string | undefined {
   return rest.trim() === '{}' ? undefined : rest;
 }
 
-function afterRoundTrip(original: string): string | undefined {
-  return pruned(addHooks(original, wiring()));
+function afterRoundTrip(original: string, hooks: Hooks): string | undefined {
+  return pruned(addHooks(original, hooks));
 }
 
 /** Notes what a settings file held before the hooks were added. Undefined stands for no file. */
-export function keepOriginal(home: string, path: string, original: string | undefined): void {
+export function keepOriginal(home: string, path: string, original: string | undefined, hooks: Hooks): void {
   const copy = copyPath(home, path);
   rmSync(copy, { force: true });
-  if (original === undefined || afterRoundTrip(original) === original) return;
+  if (original === undefined || afterRoundTrip(original, hooks) === original) return;
   replaceFile(copy, original, { flush: true });
 }
 
 /** What an installed settings file holds without afk's hooks; undefined if it exists only for them. */
-export function withoutHooks(home: string, path: string, installed: string): string | undefined {
+export function withoutHooks(home: string, path: string, installed: string, hooks: Hooks): string | undefined {
   const rest = pruned(installed);
   const copy = copyPath(home, path);
   const original = existsSync(copy) ? readFileSync(copy, 'utf8') : undefined;
-  return original !== undefined && afterRoundTrip(original) === rest ? original : rest;
+  return original !== undefined && afterRoundTrip(original, hooks) === rest ? original : rest;
 }

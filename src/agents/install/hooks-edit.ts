@@ -1,5 +1,5 @@
 import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
-import { type Hooks, isOwnHandler } from './wiring.ts';
+import { type Hooks, isOwnHandler } from './hooks.ts';
 
 /** How a JSON file is laid out. A file on one line has neither. */
 interface Layout {
@@ -58,7 +58,7 @@ function valueAt(object: Node | undefined, key: string): Node | undefined {
   return object.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
 }
 
-/** Adds `hooks` after those that the text has. The text must have passed `parseSettings`. */
+/** Adds `hooks` after those that the text has. The text must have passed `parseHooksFile`. */
 export function addHooks(original: string, hooks: Hooks): string {
   let text = original.trim() === '' ? '{}\n' : original;
   for (const [event, groups] of Object.entries(hooks)) {
@@ -91,7 +91,7 @@ function nextOwnMember(root: Node): Node | undefined {
   return undefined;
 }
 
-/** Takes out afk's handlers, and whatever they leave empty. The text must have passed `parseSettings`. */
+/** Takes out afk's handlers, and whatever they leave empty. The text must have passed `parseHooksFile`. */
 export function removeOwnHooks(text: string): string {
   const member = text.trim() === '' ? undefined : nextOwnMember(treeOf(text));
   return member ? removeOwnHooks(removeMember(text, member)) : text;

@@ -1,0 +1,80 @@
+import { closeSync, openSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Call } from '../../core/action.ts';
+import { type Fields, isObject } from '../../text/json.ts';
+import { eachLine } from './transcript-lines.ts';
+
+const [OPEN, CLOSE] = Buffer.from('{}');
+
+export interface TranscriptCall {
+  id: string;
+  call: Call;
+  session: string;
+  /** Epoch milliseconds. */
+  time?: number;
+  /** The first folder that the transcript names. */
+  startDir?: string;
+  cwd?: string;
+  branch?: string;
+  permissionMode?: string;
+}
+
+export interface TranscriptVisitor {
+  call(call: TranscriptCall): void;
+  /** A person turned down a call that was reported before. */
+  rejected(call: TranscriptCall): void;
+  /** A line is torn, too long, or of no shape that afk knows. */
+  skipped(): void;
+  /** So many bytes have been read. */
+  reached(position: number): void;
+}
+
+export interface TranscriptFile {
+  path: string;
+  size: number;
+  /** Epoch milliseconds. */
+  modified: number;
+}
+
+/** A file, or the transcripts at any depth in a folder, which takes in those of subagents. */
+export function transcriptsAt(path: string): TranscriptFile[] {
+  const entry = statSync(path);
+  if (entry.isFile()) return [{ path, size: entry.size, modified: entry.mtimeMs }];
+  return readdirSync(path, { withFileTypes: true }).flatMap((each) =>
+    each.isDirectory() || (each.isFile() && each.name.endsWith('.jsonl')) ? transcriptsAt(join(path, each.name)) : [],
+  );
+}
+
+function looksWhole(line: Buffer): boolean {
+  return line[0] === OPEN && (line.at(-1) === CLOSE || line.at(-2) === CLOSE);
+}
+
+function parseLine(line: Buffer): Record<string, unknown> | undefined {
+  try {
+    const fields: unknown = JSON.parse(line.toString().trim() || '{}');
+    return isObject(fields) ? fields : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Hands over the lines of a JSONL file that hold one of `marks`. No other whole line is parsed. */
+export function eachEntry(
+  path: string,
+  marks: Buffer[],
+  visitor: TranscriptVisitor,
+  take: (entry: Fields) => void,
+): void {
+  const file = openSync(path, 'r');
+  try {
+    eachLine(file, { withLast: true }, (line, position) => {
+      visitor.reached(position);
+      if (line && looksWhole(line) && !marks.some((mark) => line.includes(mark))) return;
+      const fields = line && parseLine(line);
+      if (fields) take(fields);
+      else visitor.skipped();
+    });
+  } finally {
+    closeSync(file);
+  }
+}
