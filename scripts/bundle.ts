@@ -25,7 +25,12 @@ const BUNDLES: Record<string, string> = {
  * Modules that only some calls need, for code that cannot await an import. Each is a bundle of its own, and a plain
  * import of one loads it on the first call of one of its functions. So a part exports nothing but functions and types.
  */
-const PARTS: Record<string, string> = {};
+const PARTS: Record<string, string> = {
+  variables: 'src/effects/context/variables.ts',
+  'git-settings': 'src/effects/git/settings.ts',
+  'kube-context': 'src/effects/context/kube-context.ts',
+  'git-push': 'src/effects/git/push.ts',
+};
 
 function stubOf(name: string): string {
   const exported = readFileSync(PARTS[name], 'utf8').matchAll(/^export function (\w+)/gm);

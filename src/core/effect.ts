@@ -30,6 +30,17 @@ export type Implication =
   /** Another spelling of the same command: `git restore x` for `git checkout x`. */
   | { readonly kind: 'command'; readonly words: readonly string[] };
 
+/** What a push does to its remote. */
+export interface Push {
+  /** The remote's branches that it updates or deletes. A name may hold `UNKNOWN`. */
+  readonly branches: readonly string[];
+  /** The remote's default branch, or else the usual names of one. */
+  readonly defaults: readonly string[];
+  /** It only adds commits to branches of a named remote: no force, no delete, no tags. */
+  readonly plain?: boolean;
+  readonly dryRun?: boolean;
+}
+
 export interface RunEffect extends BaseEffect {
   readonly kind: 'run';
   /** The last segment of the program's path, without `.exe`. Denies and asks match it. */
@@ -60,6 +71,11 @@ export interface RunEffect extends BaseEffect {
   readonly environment: Readonly<Record<string, string>>;
   /** Those in capitals that the line sets without `export`. They reach it only if the session exports them. */
   readonly unexported: Readonly<Record<string, string>>;
+  /** It runs as another user or on another machine, so its variables are not the session's. */
+  readonly elsewhere?: boolean;
+  /** Set for a command that reaches a cluster: the kube context that it uses, or empty. It may hold `UNKNOWN`. */
+  readonly kubeContext?: string;
+  readonly push?: Push;
   /** afk has read all of its inline code, which only computes, prints and opens named files. */
   readonly plainCode?: boolean;
   /** The files that it would find and reformat in the folders that it is given. */

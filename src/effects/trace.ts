@@ -35,6 +35,7 @@ export interface Site {
   readonly cwd: string;
   readonly cause?: RunEffect;
   readonly altered?: string;
+  readonly elsewhere?: boolean;
   readonly dialect: Dialect;
   readonly branches: Branches;
   /** The branch that is checked out in `cwd`. Empty when there is none. */

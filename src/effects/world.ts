@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
+import type { Environment } from '../core/session.ts';
 import type { Platform } from './paths.ts';
 import { canonicalPath, nativePath, pathBelow } from './paths.ts';
 
@@ -17,6 +18,12 @@ export interface World {
   git?(folder: string, args: string[], input?: string): string | undefined;
   /** Stands in for the branch that is checked out in `cwd`. Empty for none. */
   branch?: string;
+  /** The variables that the session's commands inherit. A value may be `UNKNOWN`. */
+  env?: Environment;
+  /** Stands in for the current context of `~/.kube/config`. Empty for none. */
+  kubeContext?: string;
+  /** Programs that count as clients of a cluster, because a rule on the kube context names them. */
+  kubeClients?: string[];
 }
 
 /** None of these throws. */

@@ -5,7 +5,7 @@ export const ANYWHERE_BELOW = '/**/';
 
 export type Dialect = 'bash' | 'zsh';
 
-/** The branches that the call has switched so far, by the root of each working tree. */
+/** What the call has switched so far: branches by the root of each working tree, and kube contexts by their file. */
 export type Branches = ReadonlyMap<string, { readonly current: string; readonly previous: string }>;
 
 export interface CommandResult {

@@ -5,6 +5,7 @@ import { newScope } from '../bash/scope.ts';
 import { walkShell } from '../bash/walk.ts';
 import { branchAt } from '../branches.ts';
 import { inlineCodeOf, recordCode } from '../code/inline-code.ts';
+import { contextsAfter, withTargets } from '../context/targets.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
 import { tasksOf } from '../tasks/task-names.ts';
 import { record, recordHiddenCode, recordImplied, recordOpaque, type Site } from '../trace.ts';
@@ -101,22 +102,26 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
 
   // Then make its run effect, which is the cause of everything else that it does.
   const run = record<RunEffect>(
-    {
-      kind: 'run',
-      program,
-      name,
-      args,
-      words: parsed.words,
-      operands: parsed.operands,
-      flags: parsed.flags,
-      unknownFlags: parsed.unknownFlags,
-      environment: here.environment,
-      unexported: here.unexported,
-      wrapper: onlyWraps || inner.isWholeProgram,
-      ...(invocation.script && { interpreted: true }),
-      ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
-      ...filesFormatted(program, parsed, here),
-    },
+    withTargets(
+      {
+        kind: 'run',
+        program,
+        name,
+        args,
+        words: parsed.words,
+        operands: parsed.operands,
+        flags: parsed.flags,
+        unknownFlags: parsed.unknownFlags,
+        environment: here.environment,
+        unexported: here.unexported,
+        wrapper: onlyWraps || inner.isWholeProgram,
+        ...(invocation.script && { interpreted: true }),
+        ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
+        ...filesFormatted(program, parsed, here),
+      },
+      parsed,
+      here,
+    ),
     here,
   );
   const site = { ...here, cause: run };
@@ -134,8 +139,9 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   // Last, tell the shell what it prints and which branch it leaves.
   if (run.wrapper && results[0] && results.length === 1 && !parsed.usage.appends) return results[0];
   const output = name === program && !site.altered ? knownOutput(run, parsed, invocation.input, site) : UNKNOWN;
+  const after = contextsAfter(run, site) ?? branchesAfter(program, parsed, site);
   const fromInner = results.flatMap(({ ok, failed }) => [...ok, ...failed]);
-  return { output, ok: [branchesAfter(program, parsed, site), ...fromInner], failed: [site.branches, ...fromInner] };
+  return { output, ok: [after, ...fromInner], failed: [site.branches, ...fromInner] };
 }
 
 /** Returns a result for the steps that run something. */

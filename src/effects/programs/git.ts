@@ -4,6 +4,7 @@ import type { Branches } from '../bash/listener.ts';
 import { repositoryOf, startingTree, workingTreeOf } from '../branches.ts';
 import { isAmong } from '../code/reading.ts';
 import { kindAt, resolvePath, textOf } from '../file-effects.ts';
+import { gitSettings } from '../git/settings.ts';
 import type { Site } from '../trace.ts';
 import type { Arguments } from './arguments.ts';
 
@@ -144,45 +145,13 @@ const OTHER_GIT_COMMANDS =
 
 /** An alias of git's as shell text, with the parameters that it gets. */
 export function gitAlias(args: string[], parsed: Arguments, site: Site): { text: string; args: string[] } | undefined {
-  const { cwd, trace } = site;
   const [name, ...rest] = parsed.words;
   if (!name || parsed.subcommands.length > 0 || !/^[a-z][\w-]*$/i.test(name) || isAmong(name, OTHER_GIT_COMMANDS)) {
     return undefined;
   }
-  const { home } = trace.world;
-  const repository = cwd.includes(UNKNOWN) ? undefined : repositoryOf(cwd, trace);
-  const files = ['/etc/gitconfig', `${home}/.config/git/config`, `${home}/.gitconfig`];
-  if (repository) files.push(`${repository.commonDir}/config`);
   const settings = parsed.values.flatMap(({ role, text }) => (role === 'setting' ? text : []));
   const given = settings.findLast((setting) => setting.startsWith(`alias.${name}=`))?.replace(/^[^=]*=/, '');
-  const value = given ?? files.flatMap((file) => aliasesIn(file, name.toLowerCase(), site, 0)).at(-1);
+  const value = given ?? gitSettings(site).findLast(([key]) => key === `alias.${name.toLowerCase()}`)?.[1];
   if (value === undefined || args.includes('--help')) return undefined;
   return { text: `${value.startsWith('!') ? value.slice(1) : `git ${value}`} "$@"`, args: ['git', ...rest] };
-}
-
-const MOST_INCLUDES = 4;
-
-/** Each value that a config file and its includes give an alias. One under `includeIf` may not apply, so it is unknown. */
-function aliasesIn(file: string, name: string, site: Site, depth: number): string[] {
-  const text = depth > MOST_INCLUDES ? '' : (textOf(file, site.trace) ?? '');
-  let section = '';
-  return text
-    .replace(/\\\r?\n/g, '')
-    .split(/\r?\n/)
-    .flatMap((line) => {
-      const [, header, key = '', raw = ''] = /^\s*(?:\[([\w.-]+)[^\]]*\]\s*)?(?:([\w-]+)\s*=\s*(.*))?/.exec(line) ?? [];
-      section = header?.toLowerCase() ?? section;
-      const uncommented = /^(?:\\.|"(?:\\.|[^"\\])*"|[^\\"#;])*/.exec(raw)?.[0].trim() ?? '';
-      const value = uncommented.replace(/\\(.)|"/g, (_, escaped = '') => (escaped === 'n' ? '\n' : escaped));
-      if (section === 'alias' && key.toLowerCase() === name) return [value];
-      if (!section.startsWith('include') || key.toLowerCase() !== 'path') return [];
-      const path = resolvePath(
-        value.replace(/^~/, () => site.trace.world.home),
-        posix.dirname(file),
-        site.trace,
-      );
-      return aliasesIn(path, name, site, depth + 1).map((found) =>
-        section === 'include' ? found : `${found} ${UNKNOWN}`,
-      );
-    });
 }

@@ -84,8 +84,8 @@ function splitAssignment(assignment: string): [string, string] {
 export function innerSite({ usage }: Arguments, site: Site): Site {
   if (!usage.runs) return site;
   const by = `\`${site.cause?.program}\``;
-  if (usage.runs === 'as-another-user') return { ...site, altered: `${by} runs it as another user` };
-  return { ...site, altered: `${by} runs it somewhere else`, cwd: UNKNOWN };
+  if (usage.runs === 'as-another-user') return { ...site, elsewhere: true, altered: `${by} runs it as another user` };
+  return { ...site, elsewhere: true, altered: `${by} runs it somewhere else`, cwd: UNKNOWN };
 }
 
 function stepsOf({ role, text, rest = [], operand }: Value, launch: Launch): InnerStep[] {
