@@ -1,9 +1,31 @@
 import { readFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import type { ToolCall } from '../src/core/action.ts';
 
-/** The commands of the JSON Lines file of `{"command": ...}` that AFK_CORPUS names, if it names one. */
-export function corpus(): string[] | undefined {
-  const file = process.env.AFK_CORPUS;
-  if (!file) return undefined;
+/** A recorded call, made in `/home/dev/project` by a user whose home is `/home/dev`. */
+export interface CorpusLine extends ToolCall {
+  label?: 'routine' | 'gate' | 'unclear';
+  /** Set in a file that holds every call of its sessions. */
+  session?: string;
+}
+
+/** The JSON Lines files that AFK_CORPUS names, parted as in PATH. */
+export function corpusFiles(): string[] {
+  return process.env.AFK_CORPUS?.split(delimiter).filter(Boolean) ?? [];
+}
+
+/** A line holds `command`, or `tool_name` and `tool_input`. */
+export function readCorpus(file: string): CorpusLine[] {
   const lines = readFileSync(file, 'utf8').trim().split('\n');
-  return lines.map((line) => JSON.parse(line).command);
+  return lines.map((line) => {
+    const { command, tool_name: tool = 'Bash', tool_input: input = { command }, label, session } = JSON.parse(line);
+    return { tool, input, label, session };
+  });
+}
+
+/** The Bash commands of all those files, if there are any. */
+export function corpus(): string[] | undefined {
+  const calls = corpusFiles().flatMap(readCorpus);
+  const commands = calls.flatMap(({ tool, input }) => (tool === 'Bash' ? String(input.command) : []));
+  return commands.length > 0 ? commands : undefined;
 }
