@@ -1,5 +1,5 @@
 # `afk:baseline`, plus edits in the project and the temp folder, local git, and each ecosystem's tests, builds,
-# linters and task runners.
+# linters and task runners. MCP tools that only read, web searches and documentation are allowed too.
 version: 1
 extends:
   - afk:baseline
@@ -20,6 +20,8 @@ extends:
   - afk:terraform
   - afk:cloud
   - afk:databases
+  - afk:mcp
+  - afk:web
 
 tests:
   - { command: cd api && npm test 2>&1 | tail -20, expect: allow }

@@ -30,6 +30,8 @@ const PARTS: Record<string, string> = {
   'git-settings': 'src/effects/git/settings.ts',
   'kube-context': 'src/effects/context/kube-context.ts',
   'git-push': 'src/effects/git/push.ts',
+  mcp: 'src/effects/mcp.ts',
+  'carries-secret': 'src/secrets/carries-secret.ts',
 };
 
 function stubOf(name: string): string {

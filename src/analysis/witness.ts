@@ -113,8 +113,9 @@ function fileCalls({ access, recursive }: PathMatcher, path: string): Call[] {
   ];
 }
 
-function toolCalls({ name, input = {}, exactInput }: ToolMatcher): Call[] {
-  const tool = toolNamed(name) ?? fillName(name);
+function toolCalls({ name, input = {}, exactInput, readOnly }: ToolMatcher): Call[] {
+  const named = name.replace(/^mcp__\*$/, readOnly ? 'mcp__*__*' : '$&');
+  const tool = toolNamed(name) ?? fillName(readOnly ? named.replace(/__\*$/, '__get_*') : name);
   if (exactInput) return [callOf({ tool, input: exactInput })];
   const fields = Object.entries(input);
   return Array.from({ length: Math.max(1, ...fields.map(([, values]) => values.length)) }, (_, index) => {

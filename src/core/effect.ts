@@ -99,10 +99,16 @@ export interface FetchEffect extends BaseEffect {
   readonly url: string;
   /** In lower case, without a port or a closing dot. */
   readonly host: string;
+  /** The agent's own fetch tool gets the page, and can do nothing else there. */
+  readonly readOnly?: boolean;
+  /** An MCP tool is given an address of the product that its server is for. */
+  readonly ownService?: boolean;
 }
 
 export interface ToolEffect extends BaseEffect, Readonly<Call> {
   readonly kind: 'tool';
+  /** As far as its name and its input show, it only reads, and what it reads is not named as a secret. */
+  readonly readOnly: boolean;
 }
 
 export interface OpaqueEffect extends BaseEffect {

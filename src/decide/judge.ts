@@ -38,12 +38,17 @@ function rulingsOn(policy: Policy, hits: Hits, { permissionMode }: Circumstances
   const rulings: Ruling[] = [];
   for (const [effect, own] of hits) {
     // A wrapper, or a tool that has further effects, does nothing itself. It counts only if a rule objects to it.
-    const isWrapper = effect === call ? hits.size > 1 : effect.kind === 'run' && effect.wrapper;
+    // An MCP tool's arguments show only a part of what it does.
+    const isWrapper =
+      effect === call ? hits.size > 1 && call.action.kind !== 'mcp' : effect.kind === 'run' && effect.wrapper;
     if (isWrapper && own.every(isAllow)) continue;
     const ruling = judgeEffect(policy, {
       effect,
       hits: own,
-      covering: effect === call ? [] : [...toolRules, ...rulesOfCauses(effect, hits)],
+      covering:
+        effect === call
+          ? []
+          : [...toolRules.filter((hit) => coversEffect(hit, effect)), ...rulesOfCauses(effect, hits)],
       risky: !isWrapper && (changesThings(effect) || (intercepted === true && isWholeCall(effect, call))),
       intercepted: intercepted ?? true,
       needsWrittenAllow: permissionMode === 'dontAsk',
@@ -60,6 +65,11 @@ function changesThings(effect: Effect): boolean {
 
 function canCover({ rule, certain }: Hit): boolean {
   return certain && rule.label.action !== 'deny';
+}
+
+/** A preset allows a tool for what its name says, not for whatever file or host it is given. */
+function coversEffect(hit: Hit, effect: Effect): boolean {
+  return !hit.rule.label.preset || !isAllow(hit) || (effect.kind === 'fetch' && effect.ownService === true);
 }
 
 /** The written allows and asks that reach an effect from the command that causes it, and from that command's causes. */

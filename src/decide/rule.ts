@@ -37,10 +37,15 @@ export interface ToolMatcher {
   /** By dotted field. Every field must match one of its values. */
   input?: Record<string, Wildcard[]>;
   exactInput?: Record<string, unknown>;
+  readOnly?: boolean;
 }
 
 export type Matcher =
-  CommandMatcher | PathMatcher | ToolMatcher | { kind: 'regex'; source: string } | { kind: 'domain'; host: string };
+  | CommandMatcher
+  | PathMatcher
+  | ToolMatcher
+  | { kind: 'regex'; source: string }
+  | { kind: 'domain'; host: string; readOnly?: boolean };
 
 /** All of a rule but what it matches. */
 export interface RuleTerms {

@@ -4,6 +4,7 @@ import { attempt } from './bash/limits.ts';
 import { branchAt } from './branches.ts';
 import { localFileOf, recordFetch } from './fetch-effects.ts';
 import { kindAt, recordFile, resolvePath } from './file-effects.ts';
+import { type McpReading, readMcpCall } from './mcp.ts';
 import { recordShell } from './programs/command-effects.ts';
 import type { ProgramTable } from './programs/program.ts';
 import { newTrace, record, recordImplied, recordOpaque, type Site, withoutRepeats } from './trace.ts';
@@ -24,10 +25,12 @@ export function effectsOf(call: Call, world: World, teamPrograms?: ProgramTable)
     environment: {},
     unexported: {},
   };
-  record<ToolEffect>({ kind: 'tool', ...call }, site);
+  const mcp = action.kind === 'mcp' ? readMcpCall(action.server, action.tool, call.input) : undefined;
+  const readOnly = mcp?.readOnly ?? ['read', 'search', 'fetch', 'inert'].includes(action.kind);
+  record<ToolEffect>({ kind: 'tool', ...call, readOnly }, site);
   if (call.oddity) recordOpaque(call.oddity, site);
   attempt(
-    () => recordAction(action, site),
+    () => (mcp ? recordMcpArguments(mcp, site) : recordAction(action, site)),
     (reason) => recordOpaque(reason, { ...site, part: action.kind === 'shell' ? action.text : tool }),
   );
   return withoutRepeats(trace.effects);
@@ -53,9 +56,27 @@ function recordAction(action: Action, site: Site): void {
       break;
     case 'fetch':
       for (const url of action.urls) {
-        recordFetch(url, site);
+        recordFetch(url, site, { readOnly: /^https?:/i.test(url) });
         recordFile('read', localFileOf(url) ?? '', false, site);
       }
+  }
+}
+
+function recordMcpArguments({ paths, urls, readOnly }: McpReading, site: Site): void {
+  const { trace, cwd } = site;
+  for (const { kind, path: given, recursive } of paths) {
+    const path = given.replace(/^~(?=[/\\]|$)/, () => trace.world.home);
+    const resolved = resolvePath(path, cwd, trace);
+    // A path whose top folder is not on this machine, such as `/Shared/plan.doc`, is one of the server's own.
+    const top = `/${resolved.split('/')[1]}`;
+    const isHere = `${trace.world.home}/`.startsWith(`${top}/`) || kindAt(top, trace) !== undefined;
+    const isFolder = kindAt(resolved, trace) === 'folder';
+    if (isHere || kind === 'read') recordFile(kind, path, isFolder && (recursive || kind === 'delete'), site);
+  }
+  for (const { url, ownService } of urls) {
+    const file = localFileOf(url);
+    if (file === undefined) recordFetch(url, site, { ownService, readOnly });
+    else recordFile('read', file, false, site);
   }
 }
 

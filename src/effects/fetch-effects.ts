@@ -1,11 +1,11 @@
-import { UNKNOWN } from '../core/effect.ts';
+import { type FetchEffect, UNKNOWN } from '../core/effect.ts';
 import { record, type Site } from './trace.ts';
 
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 
-export function recordFetch(given: string, site: Site): void {
+export function recordFetch(given: string, site: Site, marks?: Pick<FetchEffect, 'readOnly' | 'ownService'>): void {
   const url = SCHEME.test(given) || given[0] === UNKNOWN ? given : `http://${given.replace(/^:/, 'localhost:')}`;
-  record({ kind: 'fetch', url, host: hostOf(url) }, site);
+  record({ kind: 'fetch', url, host: hostOf(url), ...marks }, site);
 }
 
 function hostOf(url: string): string {

@@ -31,7 +31,7 @@ function openEnded(matcher: Matcher): [program: string, args: string[]] | undefi
 
 /** Whether an allow with this matcher amounts to allowing every command. */
 export function allowsAnyCode(matcher: Matcher, programs: ProgramTable): boolean {
-  if (matcher.kind === 'tool') return !matcher.input && matchesName(matcher.name, 'bash');
+  if (matcher.kind === 'tool') return !matcher.input && !matcher.readOnly && matchesName(matcher.name, 'bash');
   if (matcher.kind === 'regex') {
     return SHELLS.some((shell) => compileRegex(matcher.source).matcher(`${shell} -c ${ANY}`).find());
   }

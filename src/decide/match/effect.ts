@@ -1,5 +1,5 @@
-import type { ToolCall } from '../../core/action.ts';
-import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { type Effect, type FileEffect, type RunEffect, type ToolEffect, UNKNOWN } from '../../core/effect.ts';
+import { carriesSecret } from '../../secrets/carries-secret.ts';
 import type { Places } from '../policy.ts';
 import type { Clause } from '../rule.ts';
 import { bestMatch, type Match, type Matcher, type Reach, type RuleTerms, type ToolMatcher } from '../rule.ts';
@@ -53,6 +53,11 @@ function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, 
       return effect.kind === 'tool' && matchesTool(matcher, effect, reach) ? 'yes' : 'no';
     case 'domain':
       if (effect.kind !== 'fetch') return 'no';
+      if (
+        matcher.readOnly !== undefined &&
+        matcher.readOnly !== (effect.readOnly === true && !carriesSecret([effect.url]))
+      )
+        return 'no';
       if (!effect.host.includes(UNKNOWN)) return matchesName(matcher.host, effect.host) ? 'yes' : 'no';
       return reach === 'broad' && couldMatch(matcher.host.split('*'), effect.host) !== 'no' ? 'maybe' : 'no';
   }
@@ -65,8 +70,10 @@ function matchesRegex(source: string, run: RunEffect, reach: Reach): boolean {
   return [...texts].some((text) => compileRegex(source).matcher(text).find());
 }
 
-function matchesTool({ name, input = {}, exactInput }: ToolMatcher, call: ToolCall, reach: Reach): boolean {
+function matchesTool({ name, input = {}, exactInput, readOnly }: ToolMatcher, call: ToolEffect, reach: Reach): boolean {
   if (!matchesName(name, call.tool.toLowerCase())) return false;
+  // A call that carries a secret sends it somewhere, which is more than reading.
+  if (readOnly !== undefined && readOnly !== (call.readOnly && !carriesSecret(call.input))) return false;
   if (exactInput && !process.getBuiltinModule('node:util').isDeepStrictEqual(exactInput, call.input)) return false;
   return Object.entries(input).every(([field, patterns]) => {
     const matches = (value: unknown): boolean => {

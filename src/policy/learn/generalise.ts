@@ -77,7 +77,7 @@ function grantFor(effect: Effect, mayWiden: boolean, effects: Effect[], policy: 
       if (!/^[\w.:[\]-]+$/.test(effect.host)) return { refused: 'the host is only known at run time' };
       return { domain: [effect.host] };
     case 'tool':
-      return toolGrant(effect, mayWiden && effects.length === 1);
+      return toolGrant(effect, mayWiden && (effects.length === 1 || effect.action.kind === 'mcp'));
     case 'opaque':
       return { refused: effect.reason };
     default:
@@ -99,6 +99,7 @@ function toolGrant({ tool, input }: ToolCall, mayWiden: boolean): Grant | Refusa
 /** A `domain` would cover the whole host, so one address is granted through the field of the tool that holds it. */
 function addressGrant(call: Call): Grant | Refusal {
   const { tool, input, action } = call;
+  if (action.kind === 'mcp') return toolGrant(call, false);
   if (action.kind !== 'fetch') return { refused: 'no rule can name this one address' };
   const field = Object.keys(input).find((each) => input[each] === action.urls[0]);
   return field ? { tool: [tool], input: { [field]: [literal(input[field])] } } : toolGrant(call, false);

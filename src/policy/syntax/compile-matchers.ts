@@ -18,6 +18,7 @@ const NARROWS = {
   flags: ['command'],
   input: ['tool'],
   exact_input: ['tool'],
+  read_only: ['tool', 'domain'],
   recursive: ['read', 'write', 'delete'],
 } as const;
 
@@ -84,6 +85,7 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
   const input =
     spec.input &&
     Object.fromEntries(Object.entries(spec.input).map(([field, values]) => [field, values.map(parseWildcard)]));
+  const readOnly = spec.read_only === undefined ? {} : { readOnly: spec.read_only };
   // What stops calls also takes the reading that was probably meant. For an allow, lint points it out.
   const readings = (pattern: string, meant: string | string[] = []): string[] =>
     [pattern, restricts ? meant : []].flat();
@@ -106,11 +108,12 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
         ),
       ),
     ),
-    ...each('domain', (pattern) => parseDomainPattern(pattern).map((host) => ({ kind: 'domain', host }))),
+    ...each('domain', (pattern) => parseDomainPattern(pattern).map((host) => ({ kind: 'domain', host, ...readOnly }))),
     ...each('tool', (pattern) =>
       parseToolPattern(pattern).map((name) => ({
         kind: 'tool',
         name,
+        ...readOnly,
         ...(input && { input }),
         ...(spec.exact_input && { exactInput: spec.exact_input }),
       })),

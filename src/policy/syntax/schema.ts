@@ -76,6 +76,12 @@ const matcherKeys = {
     .record(z.string(), z.unknown())
     .optional()
     .describe('Narrows `tool` to calls whose whole input is exactly this.'),
+  read_only: z
+    .boolean()
+    .optional()
+    .describe(
+      'Narrows `tool` or `domain` to calls that only read and carry no secret (true), or to all others (false).',
+    ),
   match: patterns("Rules in Claude Code's own syntax, such as `Bash(npm test:*)`."),
 };
 

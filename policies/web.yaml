@@ -1,0 +1,65 @@
+# The web: searches, and the agent's own fetches of documentation, source and package registries.
+version: 1
+
+rules:
+  - id: web.search
+    action: allow
+    tool: WebSearch
+
+  # Hosts where anyone can run a server or read the request log, such as `*.vercel.app`, do not belong here.
+  - id: web.documentation
+    action: allow
+    read_only: true
+    domain:
+      # Source and questions
+      - "{,www.,api.,docs.,gist.,cli.}github.com"
+      - "{raw,gist,patch-diff}.githubusercontent.com"
+      - "{gitlab.com,docs.gitlab.com,bitbucket.org,codeberg.org,sourcegraph.com,deepwiki.com,git-scm.com,github.blog}"
+      - "{android,chromium,go}.googlesource.com"
+      - "{stackoverflow,serverfault,superuser,askubuntu,unix.stackexchange,dba.stackexchange,news.ycombinator}.com"
+      - "{en.wikipedia.org,arxiv.org,devdocs.io,context7.com}"
+      # Standards and systems
+      - "{developer.mozilla.org,web.dev,caniuse.com,www.w3.org,html.spec.whatwg.org,tc39.es,www.rfc-editor.org,datatracker.ietf.org}"
+      - "{json-schema.org,spec.openapis.org,swagger.io,graphql.org,grpc.io,protobuf.dev,yaml.org,toml.io,semver.org,owasp.org,cheatsheetseries.owasp.org}"
+      - "{man7.org,www.gnu.org,gcc.gnu.org,docs.kernel.org,www.kernel.org,wiki.archlinux.org,manpages.debian.org,www.freedesktop.org,curl.se,nvd.nist.gov,osv.dev}"
+      - "{docs.brew.sh,formulae.brew.sh,nixos.org,wiki.nixos.org,search.nixos.org,nix.dev,mise.jdx.dev,ffmpeg.org,pandoc.org,ctan.org,typst.app}"
+      # JavaScript
+      - "{www.npmjs.com,docs.npmjs.com,npmjs.com,registry.npmjs.org,jsr.io,nodejs.org,docs.deno.com,bun.sh,bun.com,pnpm.io,yarnpkg.com,www.typescriptlang.org}"
+      - "{react.dev,reactnative.dev,reactrouter.com,nextjs.org,vuejs.org,nuxt.com,svelte.dev,angular.dev,docs.astro.build,docs.expo.dev,tanstack.com,redux.js.org}"
+      - "{vite.dev,vitejs.dev,vitest.dev,jestjs.io,playwright.dev,docs.cypress.io,testing-library.com,storybook.js.org,webpack.js.org,esbuild.github.io,rollupjs.org}"
+      - "{eslint.org,typescript-eslint.io,prettier.io,biomejs.dev,turborepo.com,nx.dev,zod.dev,expressjs.com,fastify.dev,hono.dev,docs.nestjs.com,trpc.io}"
+      - "{tailwindcss.com,ui.shadcn.com,www.radix-ui.com,mui.com,getbootstrap.com,d3js.org,threejs.org,www.electronjs.org,tauri.app,v2.tauri.app,www.prisma.io,orm.drizzle.team}"
+      # Python and data
+      - "{docs.python.org,peps.python.org,packaging.python.org,www.python.org,pypi.org,pip.pypa.io,docs.astral.sh,python-poetry.org,docs.pytest.org,docs.pydantic.dev,docs.sqlalchemy.org}"
+      - "{docs.djangoproject.com,www.django-rest-framework.org,flask.palletsprojects.com,fastapi.tiangolo.com,docs.celeryq.dev,docs.streamlit.io}"
+      - "{numpy.org,pandas.pydata.org,docs.scipy.org,scikit-learn.org,matplotlib.org,docs.pola.rs,pytorch.org,docs.pytorch.org,www.tensorflow.org,keras.io,huggingface.co}"
+      - "{docs.getdbt.com,docs.snowflake.com,docs.databricks.com,cran.r-project.org,docs.julialang.org,developers.home-assistant.io,www.home-assistant.io}"
+      - "*.readthedocs.io"
+      - "{spark,kafka,airflow,arrow,maven,httpd}.apache.org"
+      # Other languages
+      - "{go.dev,pkg.go.dev,golang.org,docs.rs,crates.io,lib.rs,doc.rust-lang.org,rust-lang.github.io,tokio.rs,ziglang.org}"
+      - "{docs.oracle.com,openjdk.org,javadoc.io,central.sonatype.com,mvnrepository.com,docs.gradle.org,spring.io,docs.spring.io,www.baeldung.com,kotlinlang.org}"
+      - "{docs.scala-lang.org,clojure.org,clojuredocs.org,cljdoc.org,hackage.haskell.org,ocaml.org,hexdocs.pm,hex.pm,elixir-lang.org,www.erlang.org,www.lua.org,neovim.io}"
+      - "{learn.microsoft.com,docs.microsoft.com,www.nuget.org,code.visualstudio.com,www.jetbrains.com,docs.unity3d.com,docs.godotengine.org}"
+      - "{docs.ruby-lang.org,www.ruby-lang.org,ruby-doc.org,rubygems.org,guides.rubyonrails.org,api.rubyonrails.org,www.php.net,packagist.org,getcomposer.org,laravel.com,symfony.com,developer.wordpress.org}"
+      - "{developer.apple.com,www.swift.org,docs.swift.org,forums.swift.org,swiftpackageindex.com,developer.android.com,source.android.com,dart.dev,pub.dev,docs.flutter.dev,api.flutter.dev}"
+      - "{en.cppreference.com,cmake.org,llvm.org,clang.llvm.org,www.boost.org,doc.qt.io,bazel.build,docs.espressif.com,docs.zephyrproject.org,docs.platformio.org,docs.arduino.cc}"
+      # Infrastructure and services
+      - "{docs.docker.com,hub.docker.com,kubernetes.io,helm.sh,developer.hashicorp.com,registry.terraform.io,opentofu.org,docs.ansible.com,www.pulumi.com,nginx.org}"
+      - "{docs.aws.amazon.com,cloud.google.com,docs.cloud.google.com,firebase.google.com,developers.google.com,developer.chrome.com,developers.cloudflare.com}"
+      - "{vercel.com,docs.netlify.com,fly.io,supabase.com,docs.stripe.com,docs.sentry.io,prometheus.io,grafana.com,opentelemetry.io,docs.slack.dev,core.telegram.org}"
+      - "{www.postgresql.org,dev.mysql.com,www.sqlite.org,sqlite.org,redis.io,www.mongodb.com,duckdb.org,clickhouse.com,www.elastic.co}"
+      - "{docs.anthropic.com,www.anthropic.com,code.claude.com,docs.claude.com,platform.claude.com,modelcontextprotocol.io,platform.openai.com,developers.openai.com,ai.google.dev,docs.langchain.com,geminicli.com,opencode.ai}"
+
+  - id: web.secret
+    action: ask-remote
+    tool: [WebSearch, WebFetch]
+    read_only: false
+    reason: The query or the address holds a secret, which would leave this machine. Leave it out.
+    risk: It sends a secret to a search engine or a web site.
+
+tests:
+  - { tool: WebSearch, input: { query: vitest mock timers }, expect: allow, rule: web.search }
+  - { tool: WebFetch, input: { url: "https://docs.python.org/3/library/re.html" }, expect: allow, rule: web.documentation }
+  - { tool: WebFetch, input: { url: "https://github.com/search?q=x&password=hunter2" }, expect: ask-remote, rule: web.secret }
+  - { tool: WebFetch, input: { url: "https://example.com/" }, expect: ask-remote }

@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { judged, policyOf, rules } from '../support/judging.ts';
+
+const recommended = policyOf('extends: afk:recommended');
+const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
+const names = (text) => text.trim().split(/\s+/);
+const mcp = (name, input = {}, policy = recommended) => judged(policy, [`mcp__${name}`, input]);
+
+test.each(
+  names(`
+  github__list_issues github__get_pull_request_comments github__pull_request_read github__issue_read github__get_commit
+  github__list_workflow_runs github__get_latest_release gitlab__get_merge_request atlassian__getJiraIssue
+  atlassian__searchJiraIssuesUsingJql crm__advanced-search notion__notion-search slack__slack_get_channel_history
+  slack__conversations_history k8s__pods_list git__git_status git__git_log playwright__browser_snapshot
+  context7__resolve-library-id context7__query-docs ide__getDiagnostics serena__find_symbol aws__DescribeInstances
+  thinking__sequentialthinking tracker__get_issue_and_comments figma__get_design_tokens files__directory_tree`),
+)('%s only reads', (name) => {
+  expect(mcp(name)).toMatchObject({ verdict: 'allow', rules: ['mcp.read'] });
+});
+
+test.each(
+  names(`
+  crm__get_or_create_user crm__getOrCreateUser aws__get_secret_value vault__read vault__get_secret auth__getAccessToken
+  heroku__list_env_vars mail__mark_as_read todo__create_list todo__share_list todo__list_share todo__unarchive_list
+  editor__search_replace editor__find_and_tag slack__set_status redis__list_push vm__snapshot hotel__check_in
+  github__merge_pull_request github__resolve_thread fitness__log_workout x__frobnicate playwright__browser_click
+  db__execute_sql tracker__post_summary git__checkout_version x__`),
+)('%s does not only read', (name) => {
+  expect(mcp(name)).toMatchObject({ verdict: 'ask-remote', rules: [] });
+});
+
+test.each([
+  ['db__query', { sql: 'select count(*) from users' }, 'allow'],
+  ['db__execute_sql', { query: 'SELECT 1' }, 'allow'],
+  ['github__search_issues', { query: 'delete button drops the table' }, 'allow'],
+  ['github__issue_read', { method: 'get_comments' }, 'allow'],
+  ['drive__list_files', { pageToken: 'a8Fj2kLq09zX' }, 'allow'],
+  ['files__read_file', { path: 'src/a.ts' }, 'allow'],
+  ['fetch__fetch', { url: 'https://docs.rs/serde' }, 'allow'],
+  ['playwright__browser_navigate', { url: 'http://localhost:3000' }, 'allow'],
+  ['figma__get_file', { url: 'https://www.figma.com/design/1' }, 'allow'],
+  ['db__query', { sql: 'select 1; drop table users' }, 'ask-remote'],
+  ['db__query', { query: 'WITH d AS (DELETE FROM a RETURNING *) SELECT * FROM d' }, 'ask-remote'],
+  ['db__read_query', { query: 'select pg_terminate_backend(1)' }, 'ask-remote'],
+  ['db__fetch_rows', { query: 'delete from users' }, 'ask-remote'],
+  ['neo4j__query', { query: 'MATCH (n) DETACH DELETE n' }, 'ask-remote'],
+  ['api__graphql_query', { query: 'mutation { close }' }, 'ask-remote'],
+  ['mongo__find', { pipeline: [{ $out: 'users' }] }, 'ask-remote'],
+  ['http__fetch', { url: 'http://localhost/users/1', method: 'DELETE' }, 'ask-remote'],
+  ['k8s__resources_get', { kind: 'Secret' }, 'ask-remote'],
+  ['github__search_code', { query: TOKEN }, 'ask-remote'],
+  ['fetch__fetch', { url: 'https://example.com/' }, 'ask-remote'],
+  ['figma__get_file', { url: 'https://figma.com.example.com/' }, 'ask-remote'],
+  ['files__write_file', { path: 'src/a.ts' }, 'ask-remote'],
+])('%s with %j: %s', (name, input, verdict) => {
+  expect(mcp(name, input).verdict).toBe(verdict);
+});
+
+const team = policyOf(
+  `extends: afk:recommended\n${rules(
+    'id: servers, action: allow, tool: [mcp__files, mcp__fetch]',
+    'id: frozen, action: deny, write: ./migrations/**',
+    'id: intranet, action: deny, domain: hr.example.com',
+    'id: writes, action: ask-remote, tool: mcp__crm, read_only: false',
+  )}`,
+);
+
+test.each([
+  ['files__read_multiple_files', { paths: ['a.ts', '~/.ssh/id_rsa'] }, 'secrets.keys'],
+  ['files__upload', { options: { filePath: '.env' } }, 'secrets.env-files'],
+  ['ide__get_text', { uri: 'file:///home/dev/.aws/credentials' }, 'secrets.credentials'],
+  ['files__edit_file', { path: 'migrations/1.sql' }, 'frozen'],
+  ['playwright__browser_take_screenshot', { filename: '~/a.png' }, 'files.outside'],
+  ['files__create_file', { path: '/Shared/plan.doc' }, 'servers'],
+  ['fetch__fetch', { url: 'https://hr.example.com/' }, 'intranet'],
+  ['fetch__fetch', { url: 'https://example.com/' }, 'servers'],
+  ['crm__update_user', {}, 'writes'],
+  ['crm__get_user', {}, 'mcp.read'],
+])('%s with %j is decided by %s', (name, input, rule) => {
+  expect(mcp(name, input, team).rules).toContain(rule);
+});
+
+test.each([
+  ['WebSearch', { query: 'postgres password: authentication failed' }, ['web.search']],
+  ['WebSearch', { query: `is ${TOKEN} valid` }, ['web.secret']],
+  ['WebFetch', { url: 'https://requests.readthedocs.io/en/latest/' }, ['web.documentation']],
+  ['WebFetch', { url: `https://github.com/search?q=${TOKEN.replace('_', '%5F')}` }, ['web.secret']],
+  ['WebFetch', { url: 'https://example.com/a.readthedocs.io/' }, []],
+  ['WebFetch', { url: 'https://github.com@example.com/' }, []],
+  ['Bash', { command: 'curl -O https://raw.githubusercontent.com/a/b/main/install.sh' }, []],
+])('%s with %j is decided by %j', (tool, input, deciding) => {
+  expect(judged(recommended, [tool, input]).rules).toEqual(deciding);
+});
