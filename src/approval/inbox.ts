@@ -36,9 +36,11 @@ export function inboxOf(approvals: Approvals): Inbox {
     if (state.kind === 'ended') return tooLate(request, state.outcome);
     const intent = intentOf(request, state.kind === 'open' ? state.progress : {});
     if ('answer' in intent) {
-      const { answer } = intent;
+      const { answer, message } = intent;
       const accepted = describeOutcome(request, { kind: 'answered', answer, by });
-      return feedbackOn(await approvals.answer(id, answer, by), request, accepted);
+      const result = await approvals.answer(id, answer, by);
+      if (message && result.status === 'accepted') approvals.tellSession(request.origin.sessionId, message);
+      return feedbackOn(result, request, accepted);
     }
     if (intent.progress) approvals.apply(id, { kind: 'progress', progress: intent.progress });
     return intent.feedback ?? done();

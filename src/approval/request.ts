@@ -9,7 +9,7 @@ const someText = z.optional(text);
 const time = z.number();
 const flag = z.optional(z.boolean());
 const verdict = z.enum(['allow', 'deny', 'ask-remote', 'pass']);
-const scope = z.enum(['exact', 'pattern', 'session']);
+const scope = z.enum(['exact', 'pattern', 'session', 'hour']);
 
 function kind<const Name extends string, Shape extends z.core.$ZodLooseShape>(
   name: Name,
@@ -68,6 +68,8 @@ const outcome = z.discriminatedUnion('kind', [
 const progress = z.object({
   /** The card shows the rules that Allow All offers. */
   choosingRule: flag,
+  /** A reply that began with a yes and went on. The card asks which was meant. */
+  reply: someText,
   /** The questions that are answered, and the options ticked so far in the next. */
   chosen: z.optional(z.array(chosen)),
   ticked: z.optional(z.array(z.number())),

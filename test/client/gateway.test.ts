@@ -74,17 +74,6 @@ describe.each(Object.entries(CLIENTS))('%s', (_, session) => {
 describe('the terminal', () => {
   const askOnTimeout = `${POLICY}    timeout: 2s\n    on_timeout: ask\n`;
 
-  test('takes over after Ask Claude UI', async () => {
-    const { box, phone } = await away([bash('touch one'), END]);
-    const terminal = box.open();
-    const card = await phone.card('touch one');
-    phone.tap(card, 'Ask Claude UI');
-    await phone.shows(card, 'Left to the terminal');
-    expect(box.exists('one')).toBe(false);
-    await terminal.press('Enter', DIALOG);
-    await until(() => box.exists('one'));
-  });
-
   test('takes over after `on_timeout: ask`', async () => {
     const { box, phone } = await away([bash('touch asked'), END], { policy: askOnTimeout });
     const terminal = box.open();

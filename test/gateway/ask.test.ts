@@ -10,7 +10,6 @@ describe('a card', () => {
   it.each([
     ['Approve', 'allow', 'allowed'],
     ['Deny', 'deny', 'denied'],
-    ['Ask Claude UI', 'none', 'terminal'],
   ])('does what %s says, and the log names who tapped', async (button, verdict, result) => {
     const { box, phone, terminal } = await gatewayWithPhone();
     const { reply } = await terminal.raise(bash('touch x'));

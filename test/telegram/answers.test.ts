@@ -10,7 +10,7 @@ describe('a tap', () => {
     ['Ask Claude UI', 'hand-back', 'Left to the terminal by Owner'],
   ])('on %s answers and closes the card', async (label, kind, ending) => {
     const { telegram, show, answers } = await phone();
-    const card = await show(bash('npm publish'));
+    const card = await show(bash('npm publish', { terminal: 'later' }));
     expect(await telegram.toast(telegram.tap(card, label))).toBe(ending);
     expect(answers).toMatchObject([{ answer: { kind }, by: { via: 'telegram', id: OWNER.id } }]);
     expect((await telegram.shows(card, ending)).buttons).toEqual([]);
@@ -98,7 +98,8 @@ describe('a reply', () => {
     ['No.', { kind: 'deny' }],
     ['N', { kind: 'deny' }],
     ['ALL', { kind: 'allow-all', scope: 'session' }],
-    ['yes, but use pnpm', { kind: 'deny', guidance: 'yes, but use pnpm' }],
+    ['Ok, go ahead 👍', { kind: 'approve' }],
+    ['no, use pnpm', { kind: 'deny', guidance: 'no, use pnpm' }],
     ['/tmp is the wrong place', { kind: 'deny', guidance: '/tmp is the wrong place' }],
   ])('of `%s` answers its own card', async (text, wanted) => {
     const { telegram, show, answer, answers } = await phone();

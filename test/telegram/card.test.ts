@@ -81,9 +81,10 @@ test.each([
 });
 
 test.each([
-  [{}, ['Approve', 'Deny', 'Allow All', 'Ask Claude UI']],
+  [{}, ['Approve', 'Deny', 'Allow All']],
+  [{ terminal: 'later' }, ['Approve', 'Deny', 'Allow All', 'Ask Claude UI']],
   [{ terminal: 'none' }, ['Approve', 'Deny', 'Allow All']],
-  [{ learning: { refused: 'it is opaque' } }, ['Approve', 'Deny', 'Ask Claude UI']],
+  [{ learning: { refused: 'it is opaque' } }, ['Approve', 'Deny']],
 ])('buttons %#', (fields, wanted) => {
   const card = render(bash('ls', fields));
   expect(labels(card)).toEqual(wanted);

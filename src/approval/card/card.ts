@@ -1,10 +1,10 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import { titlesOf } from '../../agents/agent.ts';
 import type { TimeoutAction } from '../../core/verdict.ts';
-import type { LearningScope } from '../../policy/learn/offer.ts';
 import { visible } from '../../text/visible.ts';
 import { outcomeOf } from '../outcome.ts';
 import type { Ask, CardProgress, Notice, Origin, Request, RequestOf } from '../request.ts';
+import { offeredRules, ruleMenu } from './rule-menu.ts';
 import { describeOutcome, safeLine } from './wording.ts';
 
 /** Texts hold no secret, no markup and no character that could move a cursor. Backticks in prose mark code. */
@@ -63,25 +63,22 @@ export const AT_TIMEOUT: Record<TimeoutAction, string> = {
   ask: 'Left to the terminal',
 };
 
-const SCOPES: Record<LearningScope, { label: string; lasts: string }> = {
-  exact: { label: 'Exact', lasts: 'from now on' },
-  pattern: { label: 'Pattern', lasts: 'from now on' },
-  session: { label: 'Session', lasts: 'until this session ends' },
-};
-
 type Face = Pick<Card, 'title' | 'body' | 'buttons'>;
 
 export function cardOf(request: Request): Card {
   const { id, origin, state, createdAt, deadline, onTimeout } = request;
   const isFollowUp = request.kind === 'follow-up';
   const from = 'since' in state ? state.since : createdAt;
+  const progress = state.kind === 'open' ? state.progress : {};
+  const face = faceOf(request, progress);
   const card: Card = {
     id,
     source: sourceOf(origin),
     root: origin.root,
     task: origin.task && safeLine(origin.task.trim().replace(/\s*\n\s*/g, ' '), 160),
     time: createdAt,
-    ...faceOf(request, state.kind === 'open' ? state.progress : {}),
+    ...face,
+    buttons: face.buttons.filter((row) => row.length > 0),
     footer: request.kind === 'call' ? termsOf(request) : [],
     timeout: { action: isFollowUp ? undefined : onTimeout, from, at: deadline },
     urgency: !isFollowUp ? 'approval' : request.after === 'start' ? 'quiet' : 'follow-up',
@@ -90,6 +87,7 @@ export function cardOf(request: Request): Card {
         ? { ids: request.approvers, trusted: request.approversTrusted === true }
         : undefined,
   };
+  if (progress.reply) return { ...card, ...replyChoice(progress.reply) };
   return state.kind === 'ended' ? { ...card, ...endingOf(request, state), timeout: undefined } : card;
 }
 
@@ -100,16 +98,6 @@ export function sourceOf({ root, branch, sessionId }: Origin): string[] {
 
 export function shortSession(sessionId: string): string {
   return safeLine(sessionId.slice(0, 8), 16);
-}
-
-/** The rules that Allow All offers for a request, the narrowest first. */
-export function offeredRules(request: Request): { scope: LearningScope; yaml: string; covers: string }[] {
-  if (request.kind !== 'call' || 'refused' in request.learning) return [];
-  const { rules, covers } = request.learning;
-  return (Object.keys(SCOPES) as LearningScope[]).flatMap((scope) => {
-    const yaml = visible(rules[scope] ?? '').trimEnd();
-    return yaml ? { scope, yaml, covers: `${covers[scope]}, ${SCOPES[scope].lasts}` } : [];
-  });
 }
 
 export function noticeBlocks(notice: Notice): Block[] {
@@ -147,25 +135,26 @@ function faceOf(request: Request, progress: CardProgress): Face {
     { label: 'Approve', action: 'approve' },
     { label: 'Deny', action: 'deny' },
   ];
-  const handBack = { label: `Ask ${model} UI`, action: 'hand-back' };
+  // A dialog that is on screen has the question already.
+  const handBack = request.terminal === 'later' ? [{ label: `Ask ${model} UI`, action: 'hand-back' }] : [];
   switch (request.kind) {
     case 'call': {
       const title = `${who} wants to ${safeLine(request.preview.verb, 90)}`;
       if (progress.choosingRule) return { title, ...ruleChoice(request) };
       const further = [
         ...(offeredRules(request).length > 0 ? [{ label: 'Allow All', action: 'rules' }] : []),
-        ...(request.terminal === 'none' ? [] : [handBack]),
+        ...handBack,
       ];
-      return { title, body: callBlocks(request), buttons: further.length > 0 ? [verdicts, further] : [verdicts] };
+      return { title, body: callBlocks(request), buttons: [verdicts, further] };
     }
     case 'plan': {
       const withEdits = { label: 'Approve and accept edits', action: 'approve-edits' };
-      return { title: `${who} has a plan`, body: quoted(request.plan), buttons: [verdicts, [withEdits], [handBack]] };
+      return { title: `${who} has a plan`, body: quoted(request.plan), buttons: [verdicts, [withEdits], handBack] };
     }
     case 'question': {
       const { body, buttons } = currentQuestion(request, progress);
       const asked = request.state.kind === 'ended' ? questionsAndAnswers(request) : body;
-      return { title: `${who} has a question`, body: asked, buttons: [...buttons, [handBack]] };
+      return { title: `${who} has a question`, body: asked, buttons: [...buttons, handBack] };
     }
     case 'follow-up': {
       const isNew = request.after === 'start';
@@ -228,22 +217,26 @@ function termsOf({ approvers, learning }: RequestOf<'call'>): Block[] {
 }
 
 function ruleChoice(request: RequestOf<'call'>): Omit<Face, 'title'> {
-  const rules = offeredRules(request);
-  const explained = rules.flatMap(({ scope, yaml, covers }, index): Block[] => [
-    { kind: 'text', text: `${SCOPES[scope].label}: ${safeLine(covers, 90)}`, strong: true },
-    yaml === rules[index - 1]?.yaml
-      ? { kind: 'text', text: 'The same rule.' }
-      : { kind: 'code', text: yaml, language: 'yaml' },
-  ]);
+  const { rules, question, choices } = ruleMenu(request);
   return {
     body: [
       { kind: 'name', text: safeLine(request.summary, 150) },
-      { kind: 'text', text: 'Which rule should allow it?' },
-      ...explained,
+      ...rules.flatMap(({ heading, yaml }): Block[] => [
+        { kind: 'text', text: safeLine(heading, 120), strong: true },
+        { kind: 'code', text: yaml, language: 'yaml' },
+      ]),
+      { kind: 'text', text: question },
     ],
+    buttons: [...choices, [{ label: 'Back', action: 'back' }]],
+  };
+}
+
+function replyChoice(reply: string): Pick<Card, 'footer' | 'buttons'> {
+  return {
+    footer: [{ kind: 'text', text: `You wrote: ${safeLine(reply, 400)}`, strong: true }],
     buttons: [
-      rules.map(({ scope }) => ({ label: SCOPES[scope].label, action: scope })),
-      [{ label: 'Back', action: 'back' }],
+      [{ label: 'Approve, and pass that on', action: 'approve-reply' }],
+      [{ label: 'Deny, and pass that on', action: 'deny-reply' }],
     ],
   };
 }

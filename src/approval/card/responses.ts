@@ -1,7 +1,8 @@
 import type { AnswerResult } from '../outcome.ts';
 import type { Answer, CardProgress, Outcome, Request, RequestOf } from '../request.ts';
-import { offeredRules } from './card.ts';
+import { offeredRules } from './rule-menu.ts';
 import { describeOutcome } from './wording.ts';
+import { yesOrNo } from './yes-or-no.ts';
 
 /** What to tell the person. A refusal has to be seen, while the rest shows on the card anyway. */
 export interface Feedback {
@@ -10,12 +11,15 @@ export interface Feedback {
 }
 
 /** What a button or a reply means on an open card: an answer, a further step on the card, or neither. */
-export type Intent = { answer: Answer } | { progress?: CardProgress; feedback?: Feedback };
+export type Intent =
+  /** `message` is for the agent, once the answer has been accepted. */
+  { answer: Answer; message?: string } | { progress?: CardProgress; feedback?: Feedback };
 
 export const done = (text = ''): Feedback => ({ text, isRefusal: false });
 export const refusal = (text: string): Feedback => ({ text, isRefusal: true });
 
 export const UNKNOWN_REQUEST = refusal('This request has expired or belongs to another machine. Nothing was changed.');
+const WHICH_WAS_MEANT = refusal('Not decided yet, since that says more than yes. Choose on the card.');
 const NO_SUCH_BUTTON: Intent = { feedback: refusal('That button does not belong to this request.') };
 
 const BUTTONS = new Map<string, Answer>([
@@ -26,24 +30,11 @@ const BUTTONS = new Map<string, Answer>([
   ['continue', { kind: 'instruction', text: 'Continue.' }],
 ]);
 
-const WORDS = new Map<string, Answer>([
-  ['yes', { kind: 'approve' }],
-  ['y', { kind: 'approve' }],
-  ['no', { kind: 'deny' }],
-  ['n', { kind: 'deny' }],
-]);
-
-function wordOf(text: string): string {
-  return text.toLowerCase().replace(/[.!]$/, '');
-}
-
-export function isYesOrNo(text: string): boolean {
-  return WORDS.has(wordOf(text));
-}
-
 export function intentOfPress(request: Request, progress: CardProgress, action: string): Intent {
   const answer = BUTTONS.get(action);
   if (answer) return { answer };
+  if (progress.reply && action === 'approve-reply') return { answer: { kind: 'approve' }, message: progress.reply };
+  if (progress.reply && action === 'deny-reply') return { answer: { kind: 'deny', guidance: progress.reply } };
   if (request.kind === 'question') return optionPressed(request, progress, action);
   if (request.kind !== 'call') return NO_SUCH_BUTTON;
   if ('refused' in request.learning) return { feedback: refusal(`No Allow All: ${request.learning.refused}`) };
@@ -55,8 +46,10 @@ export function intentOfPress(request: Request, progress: CardProgress, action: 
 export function intentOfReply(request: Request, progress: CardProgress, text: string): Intent {
   if (request.kind === 'follow-up') return { answer: { kind: 'instruction', text } };
   if (request.kind === 'question') return questionAnswered(request, progress, text);
-  const word = wordOf(text);
-  if (word !== 'all') return { answer: WORDS.get(word) ?? { kind: 'deny', guidance: text } };
+  const said = yesOrNo(text);
+  if (said === 'yes-and-more') return { progress: { reply: text }, feedback: WHICH_WAS_MEANT };
+  if (said) return { answer: { kind: said === 'yes' ? 'approve' : 'deny' } };
+  if (!/^all[.!]?$/i.test(text)) return { answer: { kind: 'deny', guidance: text } };
   if (request.kind === 'plan') return { feedback: refusal('A plan takes yes, no, or what to change.') };
   if ('refused' in request.learning) {
     return { feedback: refusal(`No Allow All: ${request.learning.refused}. The request still waits.`) };

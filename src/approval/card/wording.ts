@@ -10,6 +10,7 @@ export function safeLine(text: string, width: number = Number.POSITIVE_INFINITY)
 }
 
 const TIMED_OUT = { deny: 'denied', allow: 'allowed', ask: 'left to the terminal' };
+const RULE_LASTS = { exact: ' saved', pattern: ' saved', session: ' for this session', hour: ' for an hour' };
 const WITHDRAWN = {
   'switched-off': 'Withdrawn: afk was switched off, so this is left to the terminal',
   'session-ended': 'Closed: the session ended',
@@ -27,7 +28,7 @@ function answered(request: Request, answer: Answer, by: Person): string {
     case 'hand-back':
       return request.kind === 'follow-up' ? `Closed by ${who}, with no instruction` : `Left to the terminal by ${who}`;
     case 'allow-all':
-      return `Approved by ${who}, with a rule${answer.scope === 'session' ? ' for this session' : ' saved'}`;
+      return `Approved by ${who}, with a rule${RULE_LASTS[answer.scope]}`;
     case 'choices':
       return `Answered by ${who}`;
     case 'instruction':

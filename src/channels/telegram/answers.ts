@@ -1,7 +1,8 @@
 import type { CallbackQuery, Message, User } from 'grammy/types';
 import { type Card, cardOf, shortSession } from '../../approval/card/card.ts';
-import { type Feedback, isYesOrNo, refusal, UNKNOWN_REQUEST } from '../../approval/card/responses.ts';
+import { type Feedback, refusal, UNKNOWN_REQUEST } from '../../approval/card/responses.ts';
 import { safeLine } from '../../approval/card/wording.ts';
+import { yesOrNo } from '../../approval/card/yes-or-no.ts';
 import type { Inbox } from '../../approval/channel.ts';
 import type { Request } from '../../approval/request.ts';
 import type { Person } from '../../core/person.ts';
@@ -82,7 +83,9 @@ export async function handleReply(bot: Bot, card: Message, text: string, user: U
   const named = sessionNamedIn(card.text ?? card.caption ?? '');
   if (!named) return REPLY_TO_A_CARD;
   // A late `yes` to a card that afk has forgotten is no instruction.
-  if (!request && isYesOrNo(text)) return refusal('That message asks nothing now, so nothing was sent.');
+  const said = yesOrNo(text);
+  if (!request && (said === 'yes' || said === 'no'))
+    return refusal('That message asks nothing now, so nothing was sent.');
   const isSession = (id: string): boolean => (request ? id === request.origin.sessionId : shortSession(id) === named);
   const followUp = bot.inbox
     .requests()

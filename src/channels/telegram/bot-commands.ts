@@ -70,7 +70,7 @@ export function help(): string {
   return paragraphs(
     lines(
       'Tap a button, or reply to a card:',
-      '<b>yes</b> or <b>y</b> approves, <b>no</b> or <b>n</b> denies, <b>all</b> allows such calls for the session.',
+      '<b>yes</b>, <b>ok</b> or 👍 approves, <b>no</b> denies, <b>all</b> allows such calls for the session.',
       'Any other reply denies it and tells the agent why.',
       'Reply to a finished session to give it more work.',
     ),

@@ -3,6 +3,7 @@ import { safeLine } from '../../approval/card/wording.ts';
 import { clock, formatDuration } from '../../text/duration.ts';
 import { cut, plural } from '../../text/visible.ts';
 import { escapeHtml } from './api/html.ts';
+import { markdownHtml } from './api/markdown.ts';
 import type { Attachment, Content } from './api/outbox.ts';
 
 // Of a message's 4,096 characters, the heading and the words around these two keep the rest.
@@ -102,7 +103,7 @@ function blockHtml(block: Block, width: number): string {
     case 'code':
       return codeBlock(cut(block.text, width), block.language);
     case 'quote':
-      return `<blockquote>${escapeHtml(cut(block.text, width))}</blockquote>`;
+      return `<blockquote>${markdownHtml(cut(block.text, width))}</blockquote>`;
     case 'fields':
       return lines(
         codeBlock(texts.map((row) => cut(row, width)).join('\n')),

@@ -1,4 +1,5 @@
-import { AT_TIMEOUT, type Block, cardOf, offeredRules } from '../../approval/card/card.ts';
+import { AT_TIMEOUT, type Block, cardOf } from '../../approval/card/card.ts';
+import { offeredRules } from '../../approval/card/rule-menu.ts';
 import type { Request } from '../../approval/request.ts';
 import { formatDuration } from '../../text/duration.ts';
 
@@ -39,7 +40,9 @@ export function cardLines(request: Request, paint: Paint): string[] {
   const { action, at = 0 } = card.timeout ?? {};
   const ending = `${action ? AT_TIMEOUT[action].toLowerCase() : 'lapses'} in ${formatDuration(Math.max(0, at - Date.now()))}`;
   const rules = offeredRules(request).flatMap(({ scope, yaml }) =>
-    scope === 'session' ? [] : `--all ${scope} saves ${flowed(yaml.replaceAll('- action: allow\n', ''))}`,
+    scope === 'session' || scope === 'hour'
+      ? []
+      : `--all ${scope} saves ${flowed(yaml.replaceAll('- action: allow\n', ''))}`,
   );
   const asked = request.kind === 'question' ? questionBlocks(request) : card.body;
   const notes = [

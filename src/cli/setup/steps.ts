@@ -1,3 +1,4 @@
+import { renderUnicodeCompact } from 'uqr';
 import { findInstalls, type InstallScope, installHooks } from '../../agents/claude/install/install.ts';
 import { fingerprint, tokensIn } from '../../channels/telegram/token.ts';
 import { type Config, configPath, readConfig, updateConfig } from '../../state/config.ts';
@@ -80,11 +81,20 @@ async function meetBot(
   }
 }
 
+/** White on black whatever the terminal's theme, since the blocks are the code's light squares. */
+export function qrCode(link: string): string[] {
+  return renderUnicodeCompact(link, { border: 2 })
+    .split('\n')
+    .map((row) => `\x1b[97;40m${row}\x1b[0m`);
+}
+
 async function pair(home: string, { username }: Bot, { group, wait }: SetupOptions, guide: Guide): Promise<void> {
   const { code } = await askPoller(home, 'invite', { milliseconds: wait });
+  const link = `https://t.me/${username}?${group ? 'startgroup' : 'start'}=${code}`;
   guide.tell(
     group ? 'Open this link and choose the group:' : 'Open this link in Telegram and tap Start:',
-    `https://t.me/${username}?${group ? 'startgroup' : 'start'}=${code}`,
+    link,
+    ...(process.stdout.isTTY ? qrCode(link) : []),
     group ? `Or add the bot and send: /start@${username} ${code}` : `Or send @${username}: /start ${code}`,
   );
   const { name, chat } = await askPoller(home, 'pair', {});

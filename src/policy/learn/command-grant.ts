@@ -5,7 +5,7 @@ import { readArguments } from '../../effects/programs/arguments.ts';
 import type { Program, ProgramTable, Role } from '../../effects/programs/program.ts';
 import { describedProgram } from '../../effects/programs/program-name.ts';
 import { literalWord } from '../syntax/patterns/command-pattern.ts';
-import type { Refusal } from './grant.ts';
+import type { Grant, Refusal } from './grant.ts';
 
 const STARTS_CODE: Role[] = ['command', 'package', 'module', 'script', 'program', 'shell', 'shell-words'];
 const IS_CODE: Role[] = ['python', 'javascript', 'perl', 'code', 'code-file'];
@@ -98,4 +98,20 @@ export function openCommand(run: RunEffect, effects: Effect[], programs: Program
   if (needsMore(head) || head.some((word) => word.includes(UNKNOWN))) return undefined;
   if (!takesMoreWords(run.program, head, programs) || runsAnything(run.program, run.words, programs)) return undefined;
   return `${[run.name, ...head].map(literalWord).join(' ')} *`;
+}
+
+/** These only add words to the project's own tracker, and a person can take them back. */
+const CONVERSATION = /^(?:gh (?:issue|pr) (?:comment|create)|glab (?:issue|mr) (?:note|create))$/;
+
+/** A pattern for a command that a preset asks about, where other arguments do no more harm. It reaches no other repository. */
+export function conversationGrant({ program, name, operands }: RunEffect): Grant | undefined {
+  const command = [program, ...operands.slice(0, 2)].join(' ');
+  if (name !== program || !CONVERSATION.test(command)) return undefined;
+  return {
+    command: [`${command} *`],
+    except: [
+      { command: [`${program} *`], flags: ['--repo', '-R', '--delete-last'] },
+      { command: [`${command} * *://* *`] },
+    ],
+  };
 }

@@ -5,7 +5,7 @@ import type { Decision, Finding } from '../../core/verdict.ts';
 import { isFileEffect } from '../../decide/match/effect.ts';
 import type { Policy } from '../../decide/policy.ts';
 import { redactorFor } from '../../secrets/redact.ts';
-import { exactCommand, openCommand } from './command-grant.ts';
+import { conversationGrant, exactCommand, openCommand } from './command-grant.ts';
 import type { Grant, Refusal } from './grant.ts';
 import { holdsSecret } from './holds-secret.ts';
 import { pathGrant } from './path-grant.ts';
@@ -42,7 +42,10 @@ export function generalise(
     // A preset asks about what is dangerous, so its ask is lifted for one command at a time.
     const mayWiden = breadth === 'pattern' && !wrappers.has(effect) && (overrides.length === 0 || isFileEffect(effect));
     const grant =
-      effect.kind === 'fetch' && breadth === 'exact' ? addressGrant(call) : grantFor(effect, mayWiden, effects, policy);
+      (breadth === 'pattern' && effect.kind === 'run' && !wrappers.has(effect) && conversationGrant(effect)) ||
+      (effect.kind === 'fetch' && breadth === 'exact'
+        ? addressGrant(call)
+        : grantFor(effect, mayWiden, effects, policy));
     if ('refused' in grant) return grant;
     if (holdsSecret(grant, hide)) return { refused: 'the rule would hold a secret' };
     const whole = overrides.length > 0 ? { ...grant, overrides: overrides.sort() } : grant;

@@ -12,8 +12,8 @@ const MOST_PATTERNS = 20;
 /** A rule that a card could not show whole is not offered. */
 const LONGEST_RULE = 1000;
 
-/** A `session` rule is the pattern, kept only until the session ends. */
-export type LearningScope = Breadth | 'session';
+/** `session` and `hour` are the widest rule on offer, kept only that long. */
+export type LearningScope = Breadth | 'session' | 'hour';
 
 /** What Allow All would save: the rules as YAML, and what they cover in words. Or why it saves nothing. */
 export type Offer = Record<'rules' | 'covers', Partial<Record<LearningScope, string>>> | Refusal;
@@ -55,10 +55,12 @@ function rulesFor(
 export function offerLearning(policy: Policy, call: Call, context: CallContext): Offer {
   const exact = rulesFor(policy, call, context, 'exact');
   const pattern = rulesFor(policy, call, context, 'pattern');
-  if ('refused' in pattern && 'refused' in exact) return pattern;
+  const widest = 'refused' in pattern && 'yaml' in exact ? exact : pattern;
+  if ('refused' in widest) return widest;
   const each = (key: 'yaml' | 'covers'): Partial<Record<LearningScope, string>> => ({
     ...('yaml' in exact && { exact: exact[key] }),
-    ...('yaml' in pattern && { pattern: pattern[key], session: pattern[key] }),
+    ...('yaml' in pattern && { pattern: pattern[key] }),
+    session: widest[key],
   });
   return { rules: each('yaml'), covers: each('covers') };
 }
