@@ -32,8 +32,20 @@ export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
 }
 
 /** Equal for rules that do the same to what they match. */
-function termsKey({ label, except, when, timeout, approvers, overrides, notify }: Rule): string {
-  return JSON.stringify([label.action, except, when, timeout, approvers, overrides, notify]);
+function termsKey(rule: Rule): string {
+  const { label, except, exceptBy, when, observe, expires, timeout, approvers, overrides, notify } = rule;
+  return JSON.stringify([
+    label.action,
+    except,
+    exceptBy,
+    when,
+    observe,
+    expires,
+    timeout,
+    approvers,
+    overrides,
+    notify,
+  ]);
 }
 
 /** Equal for matchers that match the same. */

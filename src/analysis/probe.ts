@@ -1,31 +1,59 @@
 import type { Call } from '../core/action.ts';
 import type { Decision, Finding } from '../core/verdict.ts';
+import { matchValue } from '../decide/conditions.ts';
 import { type CallContext, decide } from '../decide/decide.ts';
 import { matchClause } from '../decide/match/effect.ts';
-import { meetsCondition } from '../decide/match/name.ts';
 import type { Policy } from '../decide/policy.ts';
-import type { Matcher, RuleTerms } from '../decide/rule.ts';
+import type { Condition, Matcher, RuleTerms } from '../decide/rule.ts';
 import type { FileSystem } from '../effects/world.ts';
 import { ANY, fillName } from './witness.ts';
 
 /** What is said of a rule must not depend on the files that happen to exist. */
 const NO_FILES: FileSystem = { realPath: (path) => path, kindOf: () => undefined, list: () => [] };
 
-/** One for each way in which the rule's `when` can hold. */
-export function contextsOf({ when }: Pick<RuleTerms, 'when'>): CallContext[] {
-  const wanted = (patterns: string[], others: string[]): string[] => {
-    const named = patterns.filter((pattern) => pattern[0] !== '!');
-    return named.length > 0 ? named : others.filter((other) => meetsCondition(patterns, other)).slice(0, 1);
+/** More ways than this for one rule to hold add time, and seldom a finding. */
+const MOST_CONTEXTS = 64;
+
+/** The values that a list in `when` names, or else the first of `others` that it lets through. */
+function wanted(patterns: string[], others: string[]): string[] {
+  const named = patterns.filter((pattern) => pattern[0] !== '!');
+  const passes = (other: string): boolean => matchValue(patterns, other) === 'yes';
+  return named.length > 0 ? named.map(fillName) : others.filter(passes).slice(0, 1);
+}
+
+function contextsMeeting({ branch, permissionMode, kubeContext, agent, subagent, env = {} }: Condition): CallContext[] {
+  let contexts: CallContext[] = [{ branch: '', kubeContext: '', files: NO_FILES }];
+  const vary = (
+    patterns: string[] | undefined,
+    others: string[],
+    set: (value: string, to: CallContext) => CallContext,
+  ): void => {
+    if (!patterns) return;
+    const values = wanted(patterns, others);
+    contexts = contexts
+      .flatMap((each) => values.map((value) => ({ ...each, ...set(value, each) })))
+      .slice(0, MOST_CONTEXTS);
   };
-  return (when?.branch ? wanted(when.branch, [ANY]) : ['']).flatMap((branch) =>
-    (when?.permissionMode ? wanted(when.permissionMode, ['default', 'acceptEdits', 'auto']) : [undefined]).map(
-      (permissionMode) => ({
-        branch: fillName(branch),
-        permissionMode,
-        files: NO_FILES,
-      }),
-    ),
-  );
+  vary(branch, [ANY], (value) => ({ branch: value }));
+  vary(permissionMode, ['default', 'acceptEdits', 'auto'], (value) => ({ permissionMode: value }));
+  vary(kubeContext, [ANY], (value) => ({ kubeContext: value }));
+  vary(agent, ['claude', 'codex', 'gemini'], (value) => ({ agent: value }));
+  vary(subagent, [''], (value) => ({ subagent: value }));
+  for (const [name, patterns] of Object.entries(env)) {
+    vary(patterns, [''], (value, to) => ({ env: { ...to.env, [name]: value } }));
+  }
+  return contexts;
+}
+
+/** One for each way in which the rule's `when` can hold, at the first and the last moment that it is enforced. */
+export function contextsOf({
+  when = [{}],
+  observe,
+  expires,
+}: Pick<RuleTerms, 'when' | 'observe' | 'expires'>): CallContext[] {
+  const first = typeof observe === 'number' && observe > Date.now() ? observe : undefined;
+  const times = expires !== undefined && expires > Date.now() ? [first, expires - 1] : [first];
+  return times.flatMap((now) => when.flatMap(contextsMeeting).map((context) => ({ ...context, now })));
 }
 
 export interface Probe {

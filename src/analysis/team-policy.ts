@@ -16,7 +16,7 @@ import { witnessesOf } from './witness.ts';
 
 /** A passing test that the rule decides, for a policy at the project's root. `preferred` calls are tried first. */
 export function testFor(rule: Rule, policy: Policy, preferred: Call[] = []): TestSpec | undefined {
-  const [{ branch, permissionMode } = {}] = contextsOf(rule);
+  const [{ branch, permissionMode, env, kubeContext, agent, subagent, now } = {}] = contextsOf(rule);
   for (const { tool, input } of [...preferred, ...rule.matchers.flatMap(witnessesOf)]) {
     const test: TestSpec = {
       ...(tool === SHELL_TOOL && Object.keys(input).length === 1
@@ -24,6 +24,12 @@ export function testFor(rule: Rule, policy: Policy, preferred: Call[] = []): Tes
         : { tool, input }),
       ...(branch && { branch }),
       ...(permissionMode && { permission_mode: permissionMode as TestSpec['permission_mode'] }),
+      ...(env && { env: env as TestSpec['env'] }),
+      ...(kubeContext && { kube_context: kubeContext }),
+      ...(agent && { agent: agent as TestSpec['agent'] }),
+      ...(subagent && { subagent }),
+      // The test has to outlive the rule's dates.
+      ...((now ?? rule.expires) && { at: new Date(now ?? Date.now()).toISOString() }),
       expect: rule.label.action,
       rule: rule.label.id,
     };

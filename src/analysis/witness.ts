@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { callOf, FETCH_TOOL, fileCall, sampleCall, shellCall, toolNamed } from '../agents/claude/tools.ts';
 import type { Call } from '../core/action.ts';
+import { DEFAULT_BRANCH } from '../decide/match/push.ts';
 import type { CommandMatcher, Matcher, PathMatcher, ToolMatcher, Wildcard } from '../decide/rule.ts';
 import { shellQuote } from '../text/shell-quote.ts';
 
@@ -52,6 +53,10 @@ export function witnessesOf(matcher: Matcher): Call[] {
       return commandLines(matcher).map((line) => shellCall(line));
     case 'regex':
       return regexSamples(matcher.source).map((line) => shellCall(line));
+    case 'push':
+      return matcher.branches.map((branch) => {
+        return shellCall(`git push origin ${shellWord(branch === DEFAULT_BRANCH ? 'main' : fillName(branch))}`);
+      });
     case 'path':
       return pathsOf(matcher).flatMap((path) => fileCalls(matcher, path));
     case 'domain':
@@ -72,11 +77,11 @@ export function fillName(glob: string): string {
   });
 }
 
-function shellWord(word: string): string {
+export function shellWord(word: string): string {
   return /^[\w@%+=:,./~-]+$/.test(word) ? word : shellQuote(word);
 }
 
-function commandLines({ program, words, flags = [[]] }: CommandMatcher): string[] {
+export function commandLines({ program, words, flags = [[]] }: CommandMatcher): string[] {
   const fillings: [inWord: string, anyWords: string[]][] = [
     ['', [ANY]],
     [ANY, []],
@@ -94,7 +99,7 @@ function commandLines({ program, words, flags = [[]] }: CommandMatcher): string[
   return [...new Set(lines)];
 }
 
-function pathsOf({ anchor, prefix, glob = '', below }: PathMatcher): string[] {
+export function pathsOf({ anchor, prefix, glob = '', below }: PathMatcher): string[] {
   const starts = { root: ['.'], home: ['~'], temp: ['/tmp'], absolute: ['/'], anywhere: ['.', ANY, `/${ANY}`] }[anchor];
   const depths = glob.includes('**') ? [ANY, `${ANY}/${ANY}`, ...(glob.includes('**/') ? ['.'] : [])] : [''];
   const paths = starts.flatMap((start) =>

@@ -2,7 +2,7 @@ import type { Call } from '../core/action.ts';
 import { decide } from '../decide/decide.ts';
 import { sessionPolicy } from '../policy/cache/session-policy.ts';
 import type { Learned } from '../policy/learn/learn.ts';
-import { sessionRules, setSessionRules } from '../state/sessions.ts';
+import { recordedVariables, sessionRules, setSessionRules } from '../state/sessions.ts';
 import { UserError } from '../user-error.ts';
 import type { Request } from './request.ts';
 
@@ -35,10 +35,12 @@ export async function removeRule({ id, origin }: Request, ruleId: string): Promi
 export async function isAllowedBy(ruleId: string, request: Request, call: Call): Promise<boolean> {
   // If the policy allowed it all along, it is the agent that asks, and no rule answers that.
   if (request.kind !== 'call' || request.approvers || request.subject?.verdict === 'allow') return false;
-  const { home, sessionId, cwd, permissionMode } = request.origin;
+  const { home, sessionId, cwd, permissionMode, agent, subagent } = request.origin;
   try {
-    const context = { cwd, permissionMode, sessionRules: sessionRules(home, sessionId) };
-    const { verdict, rules } = decide(await sessionPolicy(request.origin), call, context);
+    const policy = await sessionPolicy(request.origin);
+    const env = recordedVariables(request.origin, [...policy.variables, 'KUBECONFIG']);
+    const context = { cwd, permissionMode, agent, subagent, env, sessionRules: sessionRules(home, sessionId) };
+    const { verdict, rules } = decide(policy, call, context);
     return verdict === 'allow' && rules.some((id) => id === ruleId || id.startsWith(`${ruleId}.`));
   } catch {
     // It keeps waiting for an answer of its own.

@@ -166,6 +166,7 @@ export const requestSchema = z.discriminatedUnion('kind', [
     asks: z.array(ask),
     /** Only these ids may allow it, and the terminal cannot. */
     approvers: z.optional(z.array(z.number())),
+    approverNames: z.optional(z.record(z.string(), text)),
     /** Unless true, `approvers` comes from an untrusted repository: it keeps others out, and lets nobody new in. */
     approversTrusted: flag,
     learning: z.union([z.object({ refused: text }), z.object({ rules: byScope, covers: byScope })]),

@@ -1,4 +1,4 @@
-import { APPROVERS_CHANNEL, isApprover, type Person } from '../core/person.ts';
+import { APPROVERS_CHANNEL, isApprover, listApprovers, type Person } from '../core/person.ts';
 import type { Mode } from '../state/modes.ts';
 import { outcomeOf, resultOf } from './outcome.ts';
 import type { Activity, Answer, CardProgress, Outcome, Receipt, Request, RequestState } from './request.ts';
@@ -94,7 +94,7 @@ export function objectionTo(request: Request, answer: Answer, by: Person): strin
   }
   if (request.kind !== 'call' || answer.kind === 'deny') return undefined;
   if (request.approvers && !isApprover(by, request.approvers)) {
-    return `only its approvers can allow this, in ${APPROVERS_CHANNEL.title}: ${request.approvers.join(', ')}`;
+    return `only its approvers can allow this, in ${APPROVERS_CHANNEL.title}: ${listApprovers(request.approvers, request.approverNames)}`;
   }
   if (answer.kind === 'hand-back' && request.terminal === 'none') return 'this request has no terminal to go back to';
   if (answer.kind !== 'allow-all') return undefined;

@@ -1,4 +1,5 @@
-import type { Decision, Finding, Question, TimeoutAction } from '../core/verdict.ts';
+import { listApprovers } from '../core/person.ts';
+import type { Decision, Finding, Question, TimeoutAction, Verdict } from '../core/verdict.ts';
 import { sourceOf, subjectOf } from '../decide/explain.ts';
 import type { Places } from '../decide/policy.ts';
 import { formatDuration } from '../text/duration.ts';
@@ -12,7 +13,10 @@ const UNANSWERED: Record<TimeoutAction, (wait: string) => string> = {
   wait: () => 'waits as long as Claude Code lets it',
 };
 
-export function decisionJson({ verdict, rules, reason, question, findings }: Decision, places: Places): object {
+export function decisionJson(
+  { verdict, observed, rules, reason, question, findings }: Decision,
+  places: Places,
+): object {
   return {
     verdict,
     rules,
@@ -23,6 +27,7 @@ export function decisionJson({ verdict, rules, reason, question, findings }: Dec
       on_timeout: question.timeout.action,
       approvers: question.approvers,
     }),
+    observed: observed?.map((each) => ({ id: each.rule.id, verdict: each.verdict })),
     effects: findings.map((finding) => ({
       kind: finding.effect.kind,
       subject: subjectOf(finding.effect, places),
@@ -35,7 +40,7 @@ export function decisionJson({ verdict, rules, reason, question, findings }: Dec
 }
 
 /** A row for each effect with the rule that decided it, then the verdict and its reasons. */
-export function decisionLines({ verdict, question, findings }: Decision, places: Places): string[] {
+export function decisionLines({ verdict, observed = [], question, findings }: Decision, places: Places): string[] {
   const rows = findings.flatMap((finding) => rowsOf(finding, places));
   const reasons = new Set(findings.flatMap((finding) => (finding.verdict === verdict && finding.reason) || []));
   return [
@@ -43,7 +48,13 @@ export function decisionLines({ verdict, question, findings }: Decision, places:
     ...(rows.length > 0 ? [''] : []),
     `verdict: ${paintVerdict(verdict)}${question ? ` (${termsOf(question)})` : ''}`,
     ...(verdict === 'allow' ? [] : [...reasons].map((reason) => `reason: ${visibleLine(reason.trim())}`)),
+    ...observed.map((each) => `observed: ${visibleLine(each.rule.id)} would ${wouldDo(each.verdict)}`),
   ];
+}
+
+/** What an observed rule would do, after "would". */
+export function wouldDo(verdict: Verdict): string {
+  return verdict === 'ask-remote' ? 'ask' : verdict;
 }
 
 function rowsOf({ effect, verdict, rules }: Finding, places: Places): string[][] {
@@ -59,10 +70,14 @@ function rowsOf({ effect, verdict, rules }: Finding, places: Places): string[][]
   ]);
 }
 
-function termsOf({ atDesk, timeout, approvers }: Question): string {
+function termsOf({ atDesk, timeout, approvers, approverNames }: Question): string {
   const terms = [UNANSWERED[timeout.action](formatDuration(timeout.milliseconds))];
   if (approvers)
-    terms.push(approvers.length > 0 ? `only ${approvers.join(', ')} may allow it` : 'the rules share no approver');
+    terms.push(
+      approvers.length > 0
+        ? `only ${visibleLine(listApprovers(approvers, approverNames))} may allow it`
+        : 'the rules share no approver',
+    );
   if (!atDesk) terms.push('at the desk it is left to Claude Code');
   return terms.join('; ');
 }

@@ -15,3 +15,8 @@ export const APPROVERS_CHANNEL = { via: 'telegram', title: 'Telegram' };
 export function isApprover({ via, id }: Person, approvers: number[]): boolean {
   return via === APPROVERS_CHANNEL.via && id !== undefined && approvers.includes(id);
 }
+
+/** `Ann (111), 222`. The id stays, since a name is only what a policy calls it. */
+export function listApprovers(approvers: number[], names: Record<string, string> = {}): string {
+  return approvers.map((id) => (names[id] ? `${names[id]} (${id})` : id)).join(', ');
+}

@@ -59,8 +59,16 @@ export interface Question {
   timeout: Timeout;
   /** Only these people may allow it. Empty when two rules have no approver in common. */
   approvers?: number[];
+  /** By id, for those that a rule names. */
+  approverNames?: Record<string, string>;
   /** False while a rule that names them waits for trust: it then keeps others out, and lets nobody new in. */
   approversTrusted?: boolean;
+}
+
+/** The verdict that a call would get, were this observed rule enforced. */
+export interface Observation {
+  rule: RuleLabel;
+  verdict: Verdict;
 }
 
 export interface Decision {
@@ -76,4 +84,6 @@ export interface Decision {
   question?: Question;
   /** A rule with `notify: true` matched. */
   notify: boolean;
+  /** The observed rules that would have had a part in deciding. */
+  observed?: Observation[];
 }

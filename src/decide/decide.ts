@@ -1,5 +1,7 @@
 import type { Call } from '../core/action.ts';
+import type { Environment } from '../core/session.ts';
 import type { Decision } from '../core/verdict.ts';
+import { variableAt } from '../effects/context/variables.ts';
 import { effectsOf } from '../effects/effects-of.ts';
 import { runGit } from '../effects/git/run-git.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
@@ -18,6 +20,16 @@ export interface CallContext {
   permissionMode?: string;
   /** Default: the branch that is checked out in `cwd`. */
   branch?: string;
+  /** The variables that the session's commands inherit. Default: none. */
+  env?: Environment;
+  /** Default: the current context of `~/.kube/config`. */
+  kubeContext?: string;
+  /** Default: `claude`. */
+  agent?: string;
+  /** Inside a subagent, its type. */
+  subagent?: string;
+  /** The time that `expires` and `observe` go by, in epoch milliseconds. Default: now. */
+  now?: number;
   sessionRules?: Rule[];
   /** Where links and globs are resolved. Default: the disk. */
   files?: FileSystem;
@@ -27,7 +39,8 @@ export interface CallContext {
 
 /** The verdict on a tool call. The hook, dry runs, replay and learning all come through here. It runs nothing. */
 export function decide(policy: Policy, call: Call, context: CallContext = {}): Decision {
-  const { platform, home, root } = policy;
+  const { platform, home, root, kubeClients } = policy;
+  const { env, kubeContext, agent = 'claude', subagent = '', now = Date.now() } = context;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const files = context.files ?? realFiles(platform);
   const worktreeOf = worktreeFinder(policy, files);
@@ -37,12 +50,17 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
       : undefined;
   const effects = effectsOf(
     call,
-    { platform, home, root, cwd, files, git, worktreeOf, branch: context.branch },
+    { platform, home, root, cwd, files, git, worktreeOf, branch: context.branch, env, kubeContext, kubeClients },
     policy.programs,
   );
+  const around = { effects, world: { env, files } };
   const decision = judge(withWorktrees(policy, effects, cwd, worktreeOf), effects, {
     permissionMode: context.permissionMode ?? 'default',
     sessionRules: context.sessionRules ?? [],
+    agent,
+    subagent,
+    now,
+    variable: (effect, name) => variableAt(effect, name, around),
   });
   return withKeptSettings(decision, policy);
 }

@@ -1,12 +1,14 @@
 import type { Call } from '../core/action.ts';
 import type { Effect, RunEffect, ToolEffect } from '../core/effect.ts';
-import type { Decision, Verdict } from '../core/verdict.ts';
+import type { Decision, Observation, Verdict } from '../core/verdict.ts';
+import { isObserved } from './conditions.ts';
 import { reasonOf } from './explain.ts';
 import { isAllow, judgeEffect, type Ruling } from './judge-effect.ts';
 import { lastSegment } from './match/wildcard.ts';
 import { type Circumstances, type Hit, matchingRules } from './matching-rules.ts';
 import type { Policy } from './policy.ts';
 import { questionOf } from './question.ts';
+import type { RuleTerms } from './rule.ts';
 
 export const STRICTEST_FIRST: readonly Verdict[] = ['deny', 'ask-remote', 'pass', 'allow'];
 
@@ -16,6 +18,24 @@ type Hits = Map<Effect, Hit[]>;
 /** The verdict on a call's effects, of which the `tool` effect is the first. Pure. */
 export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Decision {
   const hits: Hits = new Map(effects.map((effect) => [effect, matchingRules(policy, effect, circumstances)]));
+  const matched = [...hits.values()].flat();
+  const watched = new Set(matched.flatMap(({ rule }) => (isObserved(rule, circumstances.now) ? rule : [])));
+  if (watched.size === 0) return decisionOn(policy, hits, circumstances);
+
+  const enforcing = (tried?: RuleTerms): Decision => {
+    const counts = ({ rule }: Hit): boolean => rule === tried || !watched.has(rule);
+    return decisionOn(policy, new Map([...hits].map(([effect, own]) => [effect, own.filter(counts)])), circumstances);
+  };
+  const observed = [...watched].flatMap((rule): Observation[] => {
+    const { verdict, findings } = enforcing(rule);
+    const decides = findings.some((finding) => finding.verdict === verdict && finding.rules.includes(rule.label));
+    return decides ? [{ rule: rule.label, verdict }] : [];
+  });
+  const notify = matched.some(({ rule, certain }) => certain && rule.notify);
+  return { ...enforcing(), notify, ...(observed.length > 0 && { observed }) };
+}
+
+function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): Decision {
   const rulings = rulingsOn(policy, hits, circumstances);
   const verdict = STRICTEST_FIRST.find((each) => rulings.some(({ finding }) => finding.verdict === each)) ?? 'pass';
   const deciding = rulings.filter(({ finding }) => finding.verdict === verdict);

@@ -26,6 +26,10 @@ export interface PolicySettings extends Places {
   /** A regular expression for the tools whose unmatched effects ask, in place of the usual ones. */
   intercept?: string;
   programs: ProgramTable;
+  /** The variables that rules test. */
+  variables: string[];
+  /** The programs that rules on the kube context name. */
+  kubeClients: string[];
   /** The settings that are gone from their files and still hold: `unmatched: deny`, and entries of `programs`. */
   kept?: { unmatched: boolean; programs: string[] };
   /** How many rules and settings wait for `afk trust`. */

@@ -19,9 +19,10 @@ export function questionOf(policy: Policy, asks: Ruling[]): Question {
     atDesk: asks.some(({ finding }) => finding.basis !== 'unmatched'),
     timeout: timeout.action === 'allow' && !mayAllow ? { ...timeout, action: 'deny' } : timeout,
   };
-  for (const { approvers, dormant } of rules) {
+  for (const { approvers, approverNames, dormant } of rules) {
     if (!approvers) continue;
     question.approvers = approvers.filter((id) => question.approvers?.includes(id) ?? true);
+    if (approverNames) question.approverNames = { ...approverNames, ...question.approverNames };
     question.approversTrusted ||= !dormant;
   }
   return question;

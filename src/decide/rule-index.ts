@@ -30,6 +30,8 @@ function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
       );
     case 'regex':
       return ['run'];
+    case 'push':
+      return ['push'];
     case 'path':
       return keysOfPath(matcher, restricts);
     case 'tool':
@@ -95,8 +97,8 @@ function keysOfTool(tool: string): string[] {
   return server ? [`tool ${tool}`, `tool ${server}`, 'tool '] : [`tool ${tool}`, 'tool '];
 }
 
-function keysOfRun({ program, name, args, operands }: RunEffect): string[] {
-  const keys = ['run'];
+function keysOfRun({ program, name, args, operands, push }: RunEffect): string[] {
+  const keys = push ? ['push', 'run'] : ['run'];
   const words = new Set(args.concat(operands).filter(canBeKey));
   const hasUnknown = args.some((word) => word.includes(UNKNOWN));
   for (const each of name === program ? [program] : new Set([program, lastSegment(name)])) {

@@ -40,20 +40,43 @@ export interface ToolMatcher {
   readOnly?: boolean;
 }
 
+export interface PushMatcher {
+  kind: 'push';
+  branches: string[];
+}
+
 export type Matcher =
   | CommandMatcher
   | PathMatcher
+  | PushMatcher
   | ToolMatcher
   | { kind: 'regex'; source: string }
   | { kind: 'domain'; host: string; readOnly?: boolean };
+
+/** Every part must hold. Each is a list of patterns, of which those that start with `!` negate. */
+export interface Condition {
+  branch?: string[];
+  permissionMode?: string[];
+  env?: Record<string, string[]>;
+  kubeContext?: string[];
+  agent?: string[];
+  subagent?: string[];
+}
 
 /** All of a rule but what it matches. */
 export interface RuleTerms {
   label: RuleLabel;
   except?: Matcher[];
-  when?: { branch?: string[]; permissionMode?: string[] };
+  /** The rule leaves alone what these commands do to files. */
+  exceptBy?: CommandMatcher[];
+  /** Alternatives. */
+  when?: Condition[];
+  /** It changes no verdict: for good, or until this time in epoch milliseconds. */
+  observe?: true | number;
+  expires?: number;
   timeout?: Partial<Timeout>;
   approvers?: number[];
+  approverNames?: Record<string, string>;
   overrides?: string[];
   notify?: boolean;
   /** A preset's ask that `overrides` cannot name, because the managed layer extends the preset. */

@@ -10,6 +10,7 @@ import type { CallLine } from '../state/audit/record.ts';
 import { type Mode, modeOf } from '../state/modes.ts';
 import { sessionRules } from '../state/sessions.ts';
 import { messageOf } from '../user-error.ts';
+import { decidingVariables, inheritedVariables } from './variables.ts';
 
 export interface JudgedCall {
   event: CallEvent;
@@ -19,9 +20,10 @@ export interface JudgedCall {
 }
 
 export async function judgeCall(event: CallEvent): Promise<JudgedCall> {
-  const { home, sessionId, cwd, permissionMode } = event.session;
+  const { home, sessionId, cwd, permissionMode, agent, subagent } = event.session;
   const policy = await sessionPolicy(event.session);
-  const context = { cwd, permissionMode, sessionRules: sessionRules(home, sessionId) };
+  const env = inheritedVariables(event, policy);
+  const context = { cwd, permissionMode, agent, subagent, env, sessionRules: sessionRules(home, sessionId) };
   return { event, policy, context, decision: decide(policy, event.call, context) };
 }
 
@@ -31,10 +33,11 @@ export function modeFor({ session, isRun }: AgentEvent): Mode {
 
 /** Writes the audit line. A log that cannot be written changes no verdict: the result is a warning to show. */
 export function recordCall(
-  { event: { session, call }, policy, decision }: JudgedCall,
+  { event: { session, call }, policy, context, decision }: JudgedCall,
   { id, handling, mode }: Pick<CallLine, 'id' | 'handling' | 'mode'>,
 ): string | undefined {
   const fields = verdictFields(call, decision);
+  const env = decidingVariables(context.env ?? {}, policy);
   try {
     appendAudit(session.home, {
       type: 'call',
@@ -46,6 +49,7 @@ export function recordCall(
       startDir: session.startDir,
       cwd: session.cwd,
       permissionMode: session.permissionMode,
+      env: Object.keys(env).length > 0 ? env : undefined,
       ...fields,
       handling,
       mode,

@@ -86,7 +86,7 @@ export function followUpRequest(
 export async function callRequest(judged: JudgedCall, { claimId, auditId, callId, heldFor }: Asking): Promise<Request> {
   const { event, decision } = judged;
   const { call, form, session } = event;
-  const { approvers, approversTrusted } = decision.question ?? {};
+  const { approvers, approverNames, approversTrusted } = decision.question ?? {};
   const digest = createHash('sha256')
     .update(JSON.stringify([session.cwd, call.tool, call.input]))
     .digest('hex');
@@ -121,6 +121,7 @@ export async function callRequest(judged: JudgedCall, { claimId, auditId, callId
     facts: factsOf(judged).map(hide),
     asks: asksOf(judged, hide),
     approvers,
+    approverNames,
     approversTrusted,
     learning: isForGood ? { refused: 'it was asked at the desk' } : await offerOf(judged, hide),
   };

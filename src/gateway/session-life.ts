@@ -4,6 +4,7 @@ import { readResident } from '../daemon/resident-endpoint.ts';
 import { describeStatus, gatherStatus, switchMode } from '../daemon/status.ts';
 import type { Policy } from '../decide/policy.ts';
 import { executable } from '../installation.ts';
+import { livePolicy } from '../policy/cache/live-policy.ts';
 import { sessionPolicy } from '../policy/cache/session-policy.ts';
 import { scrubText } from '../secrets/scrub.ts';
 import { pause } from '../state/lock.ts';
@@ -14,6 +15,7 @@ import { messageOf } from '../user-error.ts';
 import { claim } from './claims.ts';
 import { originOf } from './new-request.ts';
 import { report, tell } from './reach-daemon.ts';
+import { variablesToRecord } from './variables.ts';
 
 const LONGEST_TASK = 300;
 /** The list of a turn's calls and the event of its last call start together, and only the latter shows that it ran. */
@@ -28,9 +30,11 @@ const MODE_COMMANDS = new Map<string, Mode>([
 ]);
 
 /** The resident hook needs the daemon to be up before the turn's first call. */
-async function noteLife({ session, turn }: AgentEvent, prompt?: string): Promise<void> {
-  if (readResident(session.home)) await tell(session.home, { op: 'status' });
-  checkIn(session, { root: originOf(session).root, task: prompt && scrubText(prompt, LONGEST_TASK), turn });
+async function noteLife({ session, turn, transport }: AgentEvent, prompt?: string): Promise<void> {
+  const isResident = readResident(session.home);
+  if (isResident) await tell(session.home, { op: 'status' });
+  const variables = isResident && variablesToRecord(transport.env, await livePolicy(session));
+  checkIn(session, { root: originOf(session).root, task: prompt && scrubText(prompt, LONGEST_TASK), turn, variables });
 }
 
 /** Clearing gives the same terminal a new session id. Its mode is handed over under the id of the process. */

@@ -30,7 +30,7 @@ export function loadFile(name: string, project: Project, options: FileOptions = 
   const folder = options.folder ?? ((isPolicyName(file) && folderInProject(dirname(file), project.root)) || '');
   const unknown = preset && unknownPreset(name);
   if (unknown) throw new UserError(unknown.message, unknown.help);
-  const source = { root: project.root, read: options.read ?? readPolicyText };
+  const source = { root: project.root, home: project.home, read: options.read ?? readPolicyText };
   const files = loadTree({ file, layer: 'project', folder, preset }, source);
   const inputs = files.flatMap((each) => (each.preset ? [] : each.file));
   return assemble({ project, trees: [{ files, foreign: false }], inputs }, options);

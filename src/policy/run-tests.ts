@@ -27,7 +27,18 @@ export function callOfTest({ command, tool = SHELL_TOOL, input = {} }: PolicyTes
 /** A test must not depend on the branch that happens to be checked out. */
 export function contextOfTest(test: PolicyTest, folder: string, { root, platform }: Policy): CallContext {
   const cwd = canonicalPath(test.cwd ?? '.', posix.join(root, folder), platform);
-  return { cwd, branch: test.branch ?? '', permissionMode: test.permission_mode, usesGit: false };
+  return {
+    cwd,
+    branch: test.branch ?? '',
+    permissionMode: test.permission_mode,
+    ...situationOfTest(test),
+    usesGit: false,
+  };
+}
+
+function situationOfTest({ env, kube_context = '', agent, subagent, at }: PolicyTest): CallContext {
+  const now = at === undefined ? undefined : Date.parse(at);
+  return { env, kubeContext: kube_context, agent, subagent: subagent === 'false' ? undefined : subagent, now };
 }
 
 export function nameOfTest(test: PolicyTest): string {
@@ -44,8 +55,14 @@ export function runTests(
   });
 }
 
-function failureOf({ expect, rule }: PolicyTest, { verdict, rules }: Decision): string | undefined {
+function failureOf({ expect, rule, observed }: PolicyTest, decision: Decision): string | undefined {
+  const { verdict, rules, observed: seen = [] } = decision;
   if (verdict !== expect) return `expected ${expect}, got ${verdict}`;
+  if (observed) {
+    if (seen.some((each) => each.verdict === observed && each.rule.id === (rule ?? each.rule.id))) return undefined;
+    const got = seen.map((each) => `${each.verdict} by \`${each.rule.id}\``).join(', ') || 'none';
+    return `expected ${rule ? `\`${rule}\`` : 'a rule'} to observe ${observed}, got ${got}`;
+  }
   if (rule === undefined || rules.includes(rule)) return undefined;
   return `expected the rule \`${rule}\` to decide, got ${rules.map((id) => `\`${id}\``).join(', ') || 'none'}`;
 }
@@ -84,7 +101,8 @@ export function runTestSuite(files: string[], project: Project): Suite {
   const deciding = results.flatMap(({ decision: { findings, verdict } }) =>
     findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules.map(placeOf) : [])),
   );
-  const covered = new Set(deciding);
+  const observing = results.flatMap(({ decision }) => decision.observed?.map(({ rule }) => placeOf(rule)) ?? []);
+  const covered = new Set([...deciding, ...observing]);
   const faults = new Map(
     policies.flatMap(({ diagnostics }) => diagnostics.map((each) => [JSON.stringify(each), each] as const)),
   );

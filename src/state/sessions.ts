@@ -1,6 +1,7 @@
 import { closeSync, existsSync, fstatSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Session } from '../core/session.ts';
+import { UNKNOWN } from '../core/effect.ts';
+import type { Environment, Session } from '../core/session.ts';
 import type { Rule } from '../decide/rule.ts';
 import { openForAppend, readState, statePath, writeState } from './files.ts';
 import { isRunning, type ProcessId, processId } from './process.ts';
@@ -13,6 +14,8 @@ export interface SessionRecord extends Omit<Session, 'pid'> {
   turn?: string;
   /** The agent's processes. There are several when a session is continued while it still runs. */
   processes?: ProcessId[];
+  /** What its commands inherit, for a hook that cannot see that. Most values are `UNKNOWN`. */
+  variables?: Record<string, string>;
   lastSeen: number;
   ended?: boolean;
 }
@@ -33,6 +36,14 @@ export function readSession(home: string, sessionId: string): SessionRecord | un
   return readState(sessionPath(home, sessionId, 'session.json'));
 }
 
+/** What a session's commands inherit. Without a record, `names` are unknown. */
+export function recordedVariables(
+  { home, sessionId }: Pick<Session, 'home' | 'sessionId'>,
+  names: string[],
+): Environment {
+  return readSession(home, sessionId)?.variables ?? Object.fromEntries(names.map((name) => [name, UNKNOWN]));
+}
+
 function writeSession(record: SessionRecord): void {
   writeState(sessionPath(record.home, record.sessionId, 'session.json'), record);
 }
@@ -45,11 +56,14 @@ function otherProcesses({ processes = [] }: Pick<SessionRecord, 'processes'>, pi
 }
 
 /** Notes that a session is alive. While another of its processes runs, that one's folders stay the session's. */
-export function checkIn({ pid, ...session }: Session, news: Pick<SessionRecord, 'root' | 'task' | 'turn'>): void {
+export function checkIn(
+  { pid, ...session }: Session,
+  news: Pick<SessionRecord, 'root' | 'task' | 'turn' | 'variables'>,
+): void {
   const earlier = readSession(session.home, session.sessionId);
   const others = otherProcesses(earlier ?? {}, pid);
   writeSession({
-    ...(earlier && others.length > 0 ? earlier : { ...session, root: news.root }),
+    ...(earlier && others.length > 0 ? earlier : { ...session, root: news.root, variables: news.variables }),
     task: news.task ?? earlier?.task,
     turn: news.turn,
     processes: pid ? [...others, processId(pid)] : others,

@@ -144,11 +144,16 @@ function attempt(trial: Trial, pair: Pair, source: CallChange['source']): CallCh
   for (const { call, context } of trial) {
     const change = changeOf(call, pair, source, (policy) => decide(policy, call, context));
     if (!change) continue;
-    const { branch, permissionMode } = context;
+    const { branch, permissionMode, env = {}, kubeContext, agent, subagent, now } = context;
     const where = [
       pair.folder && `in ${pair.folder}`,
       branch && `on ${branch}`,
       permissionMode && `in ${permissionMode} mode`,
+      ...Object.entries(env).map(([name, value]) => value && `with ${name}=${value}`),
+      kubeContext && `in the kube context ${kubeContext}`,
+      agent && `by ${agent}`,
+      subagent && 'in a subagent',
+      now && `on ${new Date(now).toISOString().slice(0, 10)}`,
     ];
     change.where = where.filter(Boolean).join(', ') || undefined;
     if (change.direction === 'loosened') return change;

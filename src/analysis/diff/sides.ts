@@ -70,7 +70,7 @@ function layeredAt(folder: string, side: Side, project: Project): LoadedPolicy {
   const trees = folders.flatMap((each) =>
     POLICY_NAMES.map((name) => join(project.root, each, name))
       .filter((file) => side.read(file) !== undefined)
-      .map((file) => loadTree({ file, layer: 'project', folder: each }, { root: project.root, read: side.read })),
+      .map((file) => loadTree({ file, layer: 'project', folder: each }, { ...project, read: side.read })),
   );
   return assemble({ project, trees: trees.map((files) => ({ files, foreign: false })), inputs: [] });
 }

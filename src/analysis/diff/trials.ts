@@ -6,7 +6,7 @@ import type { Matcher, Rule } from '../../decide/rule.ts';
 import { callOfTest, contextOfTest } from '../../policy/run-tests.ts';
 import { distinct } from '../patterns.ts';
 import { contextsOf } from '../probe.ts';
-import { ANY, witnessesOf } from '../witness.ts';
+import { ANY, commandLines, pathsOf, shellWord, witnessesOf } from '../witness.ts';
 import type { Change, RuleChange } from './rule-changes.ts';
 import type { Pair } from './sides.ts';
 
@@ -14,6 +14,8 @@ const PROGRAM_KEY = 'programs.';
 
 /** What no rule is likely to match, to show a change of the defaults. */
 const UNMATCHED = [SHELL_TOOL, FETCH_TOOL, `mcp__${ANY}__${ANY}`].map((tool) => sampleCall(tool));
+
+const EVERYDAY = ['kubectl get pods', 'aws s3 ls'].map((line) => shellCall(line));
 
 /** Calls that stand for the same thing, so that one of them is enough to show. */
 export type Trial = { call: Call; context: CallContext }[];
@@ -33,8 +35,43 @@ export function ruleTrials({ rules: { before, after } }: RuleChange, pair: Pair)
   const overridden = [before, after].flatMap((rule) => rule?.overrides ?? []);
   const others = overridden.length > 0 ? pair.after.rules.filter(({ label }) => overridden.includes(label.id)) : [];
   const matchersOf = (rule?: Rule): Matcher[] => [...(rule?.matchers ?? []), ...(rule?.except ?? [])];
-  const contexts = distinct([before, after, {}].flatMap((rule) => (rule ? contextsOf(rule) : [])));
-  return distinct([before, after, ...others].flatMap(matchersOf)).map((each) => trialOf(witnessesOf(each), contexts));
+  // A rule on every command needs a client to show a condition on the cluster or the profile.
+  const probes = [before, after].some((rule) => rule?.when) ? [trialOf(EVERYDAY, contextsIn(before, after))] : [];
+  const contexts = contextsIn(before, after);
+  const matchers = distinct([before, after, ...others].flatMap(matchersOf));
+  const byCommands = [before, after].flatMap((rule) => (rule ? exceptedCalls(rule) : []));
+  const calls = [...matchers.flatMap(witnessGroupsOf), ...byCommands];
+  return [...calls.map((each) => trialOf(each, contexts)), ...probes];
+}
+
+function contextsIn(...rules: (Rule | undefined)[]): CallContext[] {
+  // What a `!` leaves out, and the time after a rule's end, are where a narrower rule lets something through.
+  const outside = rules.flatMap((rule) => {
+    const { when, expires } = rule ?? {};
+    const named = JSON.parse(JSON.stringify(when ?? []), (_, value) =>
+      typeof value === 'string' ? value.replace(/^!/, '') : value,
+    );
+    const afterwards =
+      expires && expires > Date.now() ? contextsOf({ when }).map((each) => ({ ...each, now: expires })) : [];
+    return [...contextsOf({ when: named }), ...afterwards];
+  });
+  return distinct([...[...rules, {}].flatMap((rule) => (rule ? contextsOf(rule) : [])), ...outside]);
+}
+
+/** Each of a push's branches is shown on its own. */
+function witnessGroupsOf(matcher: Matcher): Call[][] {
+  return matcher.kind === 'push' ? witnessesOf(matcher).map((call) => [call]) : [witnessesOf(matcher)];
+}
+
+/** Each command under `by`, given the rule's paths, as it is and as a formatter is told to write. */
+function exceptedCalls({ exceptBy = [], matchers }: Rule): Call[][] {
+  const paths = matchers.flatMap((matcher) => (matcher.kind === 'path' ? pathsOf(matcher).slice(0, 1) : []));
+  return exceptBy.map((command) => {
+    const line = commandLines({ ...command, words: command.words.filter((word) => word !== null) })[0];
+    return paths.flatMap((path) =>
+      ['', ' --write', ' --fix'].map((flag) => shellCall(`${line}${flag} ${shellWord(path)}`)),
+    );
+  });
 }
 
 export function isProgram({ name }: Change): boolean {

@@ -1,7 +1,15 @@
 import type { RuleLabel } from '../../core/verdict.ts';
 
 export interface LintFinding {
-  code: 'shadowed' | 'misses' | 'duplicate' | 'runs-anything' | 'timeout-allows' | 'unknown-tool' | 'bad-override';
+  code:
+    | 'shadowed'
+    | 'misses'
+    | 'duplicate'
+    | 'expired'
+    | 'runs-anything'
+    | 'timeout-allows'
+    | 'unknown-tool'
+    | 'bad-override';
   rule: RuleLabel;
   message: string;
   /** A call that shows it. */

@@ -1,5 +1,7 @@
 import { dirname } from 'node:path';
 import type { RuleLabel } from '../../core/verdict.ts';
+import { hasExpired } from '../../decide/conditions.ts';
+import type { Rule } from '../../decide/rule.ts';
 import { assemble, type LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
 import { type LayerOptions, type Layers, type LayerTree, readLayers } from '../../policy/layers/read-layers.ts';
@@ -72,6 +74,7 @@ export function lint({ policy, own }: LintSubject, project: Project): LintFindin
       ...mistakesIn(patterns, project.root),
       ...repeated(patterns),
       ...patterns.flatMap((pattern) => tooBroad(pattern, policy)),
+      ...expired(rule),
       ...timingOut(rule),
       ...misspeltTools(rule),
       ...badOverrides(rule, known),
@@ -90,6 +93,12 @@ function duplicateCheck(): (patterns: Pattern[]) => LintFinding[] {
       const message = `\`${text}\` is already in ${other === rule.label ? 'this rule' : `\`${other.id}\``}`;
       return { code: 'duplicate', rule: rule.label, message, other, help: 'remove one of them' };
     });
+}
+
+function expired(rule: Rule): LintFinding[] {
+  if (!hasExpired(rule, Date.now())) return [];
+  const message = `the rule ended on ${new Date(rule.expires ?? 0).toISOString().slice(0, 10)}`;
+  return [{ code: 'expired', rule: rule.label, message, help: 'remove it, or give it a later `expires`' }];
 }
 
 function tooBroad({ rule, text, matchers }: Pattern, { programs }: LoadedPolicy): LintFinding[] {

@@ -61,6 +61,10 @@ function commandMistake({ rule, text, matchers }: Pattern, siblings: Pattern[]):
 }
 
 function otherMistake({ rule, key, text, matchers }: Pattern, root: string): Mistake | undefined {
+  if (key === 'push') {
+    const [, branch] = /^(?:origin|upstream)[/:](.+)/.exec(text) ?? [];
+    return branch ? ["is taken for a branch's whole name, with no remote in it", [branch]] : undefined;
+  }
   if (key === 'regex') {
     const [, inner] = /^\/(\^.*|.*\$|[^/]* [^/]*)\/[gi]*$/.exec(text) ?? [];
     return inner ? ['also needs the slashes to be in the command', [inner]] : undefined;

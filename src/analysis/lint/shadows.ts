@@ -34,9 +34,11 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Lint
     const leavesRoom = (excepted: Matcher, { preset }: RuleLabel): boolean =>
       couldOverlap(matcher, excepted) && (!preset || rule.label.preset);
     const alwaysWins = (label: RuleLabel): boolean => {
-      const { when, except = [] } = rulesByLabel.get(label) ?? {};
+      const { when, except = [], exceptBy, expires } = rulesByLabel.get(label) ?? {};
       return (
         STRICTEST_FIRST.indexOf(label.action) < STRICTEST_FIRST.indexOf(rule.label.action) &&
+        !exceptBy &&
+        (expires === undefined || expires >= (rule.expires ?? Number.POSITIVE_INFINITY)) &&
         (!when || JSON.stringify(when) === JSON.stringify(rule.when)) &&
         (isOneCommand(matcher) || !except.some((excepted) => leavesRoom(excepted, label)))
       );
@@ -117,5 +119,12 @@ function couldOverlap(a: Matcher, b: Matcher): boolean {
   const differ = (x: string, y: string): boolean => isLiteralName(x) && isLiteralName(y) && x !== y;
   if (a.kind === 'domain' && b.kind === 'domain') return !differ(a.host, b.host);
   if (a.kind === 'tool' && b.kind === 'tool') return !differ(a.name, b.name);
+  if (a.kind === 'push' || b.kind === 'push') {
+    return [a, b].every((each) =>
+      each.kind === 'command'
+        ? each.program === 'git' && !isOneCommand(each)
+        : each.kind === 'push' || each.kind === 'regex',
+    );
+  }
   return a.kind === 'command' && b.kind === 'regex';
 }

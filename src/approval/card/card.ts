@@ -1,5 +1,6 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import { titlesOf } from '../../agents/agent.ts';
+import { listApprovers } from '../../core/person.ts';
 import type { TimeoutAction } from '../../core/verdict.ts';
 import { visible } from '../../text/visible.ts';
 import { outcomeOf } from '../outcome.ts';
@@ -208,9 +209,9 @@ function askItem({ part, reason, rule }: Ask, root: string): ListItem {
   return { code: visible(part), text: visible(reason), note: rule && safeLine(`rule ${rule.id}, ${file}`) };
 }
 
-function termsOf({ approvers, learning }: RequestOf<'call'>): Block[] {
+function termsOf({ approvers, approverNames, learning }: RequestOf<'call'>): Block[] {
   const whoMay = approvers?.length
-    ? `Only these users can approve: ${safeLine(approvers.join(', '), 120)}`
+    ? `Only these users can approve: ${safeLine(listApprovers(approvers, approverNames), 200)}`
     : approvers && 'Nobody can approve: the rules have no approver in common.';
   const noRule = 'refused' in learning && `No Allow All: ${safeLine(learning.refused.trim(), 200)}`;
   return [whoMay, noRule].flatMap((text) => (text ? { kind: 'text', text } : []));

@@ -14,7 +14,7 @@ import { decisionJson, decisionLines } from '../decision-view.ts';
 import { paintVerdict, print, printJson } from '../output.ts';
 import { workspaceHere } from '../workspace.ts';
 
-export interface DryRunOptions extends Pick<CallContext, 'branch' | 'permissionMode'> {
+export interface DryRunOptions extends Pick<CallContext, 'branch' | 'permissionMode' | 'agent' | 'subagent'> {
   command?: string;
   tool?: string;
   input?: string;
@@ -31,6 +31,9 @@ export async function dryRun(options: DryRunOptions): Promise<void> {
   const call = { tool: toolName(tool), input: command === undefined ? parseObject(input, '`--input`') : { command } };
   const decision = decide(policy, callOf(call, settingsIn(process.env).shell), {
     cwd: process.cwd(),
+    env: process.env,
+    agent: options.agent,
+    subagent: options.subagent,
     branch,
     permissionMode,
   });
@@ -90,6 +93,9 @@ async function judgeLines(file: string, here: Policy, options: DryRunOptions): P
       cwd,
       permissionMode,
       branch: options.branch,
+      env: process.env,
+      agent: options.agent,
+      subagent: fields.agent_id ? (optionalText(fields.agent_type) ?? 'subagent') : options.subagent,
     });
     if (options.json) return JSON.stringify(decisionJson(decision, policy));
     const subject = optionalText(call.input.command) ?? `${call.tool} ${JSON.stringify(call.input)}`;

@@ -6,6 +6,7 @@ import { bestMatch, type Match, type Matcher, type Reach, type RuleTerms, type T
 import { matchCommand } from './command.ts';
 import { compileRegex, matchesName } from './name.ts';
 import { couldMatchPath, matchesPath } from './path.ts';
+import { matchPush } from './push.ts';
 import { couldMatch, matchesWildcard } from './wildcard.ts';
 
 export function isFileEffect(effect: Effect): effect is FileEffect {
@@ -32,8 +33,10 @@ function matchAt({ rule, matchers }: Clause, effect: Effect, path: string, place
   return match === 'no' || isExcepted(rule, effect, path, places) ? 'no' : match;
 }
 
-function isExcepted({ label, except }: RuleTerms, effect: Effect, path: string, places: Places): boolean {
+function isExcepted({ label, except, exceptBy }: RuleTerms, effect: Effect, path: string, places: Places): boolean {
   const reach = label.action === 'allow' ? 'broad' : 'narrow';
+  const { cause } = effect;
+  if (cause && exceptBy?.some((matcher) => matchCommand(matcher, cause, reach, places.home) !== 'no')) return true;
   // A preset's ask excepts what the presets allow, so it goes by the same places.
   const within = reach === 'narrow' && label.preset ? (places.forAllows ?? places) : places;
   return except?.some((matcher) => matchOne(matcher, effect, path, reach, within) !== 'no') ?? false;
@@ -45,6 +48,8 @@ function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, 
       return effect.kind === 'run' ? matchCommand(matcher, effect, reach, places.home) : 'no';
     case 'regex':
       return effect.kind === 'run' && matchesRegex(matcher.source, effect, reach) ? 'yes' : 'no';
+    case 'push':
+      return effect.kind === 'run' && effect.push ? matchPush(matcher.branches, effect.push, reach) : 'no';
     case 'path':
       if (!isFileEffect(effect)) return 'no';
       if (matchesPath(matcher, effect, path, reach, places)) return 'yes';

@@ -1,4 +1,5 @@
 import type { RuleLabel, Timeout } from '../../core/verdict.ts';
+import { lastSegment } from '../../decide/match/wildcard.ts';
 import type { Policy } from '../../decide/policy.ts';
 import { FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
 import type { Clause, Rule } from '../../decide/rule.ts';
@@ -69,6 +70,7 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
     // The first definition holds, so a later layer cannot hide a program's effects from an earlier one's rules.
     programs: Object.assign({}, ...[...kept, ...inForce].map((file) => file.programs).reverse()),
     kept: kept.length > 0 ? keptSettings(kept) : undefined,
+    ...testedBy(rules),
     waiting: waiting.length,
     problems: diagnostics.map(summariseDiagnostic),
     index: indexRules(rules),
@@ -78,6 +80,15 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
     restrictions,
     diagnostics,
   };
+}
+
+/** What has to be looked up for the rules' conditions. */
+function testedBy(rules: Rule[]): Pick<Policy, 'variables' | 'kubeClients'> {
+  const variables = rules.flatMap(({ when = [] }) => when.flatMap(({ env = {} }) => Object.keys(env)));
+  const programs = rules
+    .flatMap(({ when, matchers }) => (when?.some(({ kubeContext }) => kubeContext) ? matchers : []))
+    .flatMap((each) => (each.kind === 'command' && typeof each.program === 'string' ? lastSegment(each.program) : []));
+  return { variables: [...new Set(variables)], kubeClients: [...new Set(programs)] };
 }
 
 function namesOf(trees: LayerTree[]): string[] {

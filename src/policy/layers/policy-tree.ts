@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { didYouMean } from '../../text/did-you-mean.ts';
 import type { Placement } from '../syntax/compile-rule.ts';
 import type { Diagnostic } from '../syntax/diagnostic.ts';
@@ -16,6 +16,7 @@ export type PolicyTree = PolicyFile[];
 
 export interface TreeSource {
   root: string;
+  home: string;
   read: ReadPolicy;
   lastGood?: LastGood;
 }
@@ -38,7 +39,9 @@ export function loadTree(top: Placement, source: TreeSource): PolicyTree {
       const emptied = goneFrom ?? (loaded.kept ? loaded.file : undefined);
       const file = emptied ? keptFile(loaded, emptied) : loaded;
       tree.push(file);
-      for (const { name, span } of file.extends) {
+      for (const entry of file.extends) {
+        if (/^~[/\\]/.test(entry.name)) entry.name = join(source.home, entry.name.slice(2));
+        const { name, span } = entry;
         const target = placementOf(name, file, source.root);
         const fault = extendsFault(target, [...chain, file.file], tree, source);
         if (fault && !emptied) file.diagnostics.push({ code: 'bad-extends', file: file.file, span, ...fault });

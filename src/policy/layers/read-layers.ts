@@ -49,7 +49,7 @@ export interface Layers {
   inputs: string[];
 }
 
-export interface LayerOptions extends Partial<Omit<TreeSource, 'root'>> {
+export interface LayerOptions extends Partial<Omit<TreeSource, 'root' | 'home'>> {
   managedDir?: string;
   /** Called with each input before it is first looked at. */
   beforeInput?(file: string): void;
@@ -64,6 +64,7 @@ export function readLayers(project: Project, options: LayerOptions = {}): Layers
   };
   const source: TreeSource = {
     root: project.root,
+    home: project.home,
     read: (file) => (options.read ?? readPolicyText)(note(file)),
     lastGood: options.lastGood,
   };

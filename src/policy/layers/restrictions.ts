@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Program } from '../../effects/programs/program.ts';
 import { MATCHER_KEYS } from '../syntax/compile-matchers.ts';
-import { compileRule, type Placement } from '../syntax/compile-rule.ts';
+import { approverIds, compileRule, type Placement } from '../syntax/compile-rule.ts';
 import { emptyPolicyFile, type PolicyFile } from '../syntax/policy-file.ts';
 import type { RuleSpec } from '../syntax/schema.ts';
 import { withoutLoosening } from '../trust/apply-trust.ts';
@@ -50,7 +50,8 @@ export function restrictionsOf(trees: LayerTree[], userPolicyFolder: string): Re
       const { unmatched } = defaults;
       if (unmatched && unmatched !== 'pass') found.push({ ...common, kind: 'unmatched', value: unmatched });
       for (const { spec, rule } of rules) {
-        if (spec.action !== 'allow') found.push({ ...common, kind: 'rule', spec, line: rule.label.line });
+        if (spec.action !== 'allow' && spec.observe !== true)
+          found.push({ ...common, kind: 'rule', spec, line: rule.label.line });
       }
       for (const [name, definition] of Object.entries(programs)) {
         if (!described.has(name)) found.push({ ...common, kind: 'program', name, definition });
@@ -85,6 +86,7 @@ export function lostFrom<T extends Restriction>(earlier: T[], current: Restricti
   }
   return earlier.flatMap((each) => {
     if (each.kind !== 'rule') return held.has(settingKeys(each)[0] ?? '') ? [] : each;
+    if (each.spec.expires && Date.parse(each.spec.expires) <= Date.now()) return [];
     const spec = { ...each.spec };
     for (const kind of MATCHER_KEYS) {
       const gone = spec[kind]?.filter(
@@ -129,10 +131,20 @@ function isAsStrict(now: RuleSpec, before: RuleSpec): boolean {
     if (key === 'except') return within(now.except ?? [], before.except);
     if (key === 'flags') return !now.flags || (before.flags !== undefined && within(before.flags, now.flags));
     if (key === 'approvers')
-      return now.action === 'deny' || !before.approvers || within(now.approvers ?? [0], before.approvers);
-    if (key === 'when' && !now.when) return true;
+      return (
+        now.action === 'deny' ||
+        !before.approvers ||
+        within(approverIds(now.approvers ?? [0]), approverIds(before.approvers))
+      );
+    if (key === 'observe') return enforcedFrom(now) <= Math.max(enforcedFrom(before), Date.now());
+    if (key === 'expires') return !now.expires || Date.parse(now.expires) >= Date.parse(before.expires ?? '');
+    if (key === 'when') return !now.when || within([before.when].flat(), [now.when].flat());
     return [...DESCRIPTIVE, ...MATCHER_KEYS].includes(key) || within([now[key]], [before[key]]);
   });
+}
+
+function enforcedFrom({ observe }: RuleSpec): number {
+  return typeof observe === 'object' ? Date.parse(observe.until) : observe ? Number.POSITIVE_INFINITY : 0;
 }
 
 /** Puts lost restrictions back, each into the tree that it came from. */

@@ -4,12 +4,12 @@ import type { Matcher } from '../../decide/rule.ts';
 import { messageOf } from '../../user-error.ts';
 import { type Fault, type KeyPath, PatternError } from './diagnostic.ts';
 import { parseCommandPattern, parseFlag, parseWildcard } from './patterns/command-pattern.ts';
-import { parseDomainPattern, parseToolPattern } from './patterns/name-pattern.ts';
+import { parseDomainPattern, parseNamePattern, parseToolPattern } from './patterns/name-pattern.ts';
 import { parsePathPattern } from './patterns/path-pattern.ts';
 import { asSeen, listedPaths, splitAtCommas, withoutColonStar } from './patterns/spellings.ts';
 import type { MatcherSpec } from './schema.ts';
 
-export const MATCHER_KEYS = ['command', 'regex', 'read', 'write', 'delete', 'domain', 'tool', 'match'] as const;
+export const MATCHER_KEYS = ['command', 'regex', 'read', 'write', 'delete', 'push', 'domain', 'tool', 'match'] as const;
 
 const LONGEST_PATTERN = 4096;
 const MOST_MATCHERS = 100_000;
@@ -89,6 +89,9 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
   // What stops calls also takes the reading that was probably meant. For an allow, lint points it out.
   const readings = (pattern: string, meant: string | string[] = []): string[] =>
     [pattern, restricts ? meant : []].flat();
+  const branches = eachPattern(spec.push, [...path, 'push'], report, (name) =>
+    parseNamePattern(name.replace(/^refs\/heads\//, '')),
+  );
   return [
     ...each('command', (pattern) =>
       readings(pattern, withoutColonStar(pattern))
@@ -108,6 +111,8 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
         ),
       ),
     ),
+    // One push may update several branches, so an allow's patterns have to count together.
+    ...(branches.length > 0 ? [{ kind: 'push', branches } as const] : []),
     ...each('domain', (pattern) => parseDomainPattern(pattern).map((host) => ({ kind: 'domain', host, ...readOnly }))),
     ...each('tool', (pattern) =>
       parseToolPattern(pattern).map((name) => ({

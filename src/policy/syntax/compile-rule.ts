@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import type { Layer } from '../../core/verdict.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
+import { compileConditions } from './compile-conditions.ts';
 import { type Compilation, compileMatchers, eachPattern } from './compile-matchers.ts';
 import type { Fault, KeyPath } from './diagnostic.ts';
-import { parseBranchPattern } from './patterns/name-pattern.ts';
+import { parseCommandPattern } from './patterns/command-pattern.ts';
 import type { Defaults, RuleSpec } from './schema.ts';
 
 /** Where a policy's text stands. */
@@ -35,6 +36,7 @@ export interface RuleSite extends Placement {
 const FAMILY: Record<Matcher['kind'], string> = {
   command: 'commands',
   regex: 'commands',
+  push: 'commands',
   path: 'paths',
   domain: 'domains',
   tool: 'tools',
@@ -42,29 +44,48 @@ const FAMILY: Record<Matcher['kind'], string> = {
 
 export function compileRule(spec: RuleSpec, site: RuleSite): Rule {
   const { file, layer, line, folder, slash, preset = false, defaults, budget, report } = site;
-  const { id = `${basename(file)}:${line}`, action, reason, risk, when, approvers, overrides, notify } = spec;
+  const {
+    id = `${basename(file)}:${line}`,
+    action,
+    reason,
+    risk,
+    when,
+    approvers,
+    overrides,
+    notify,
+    observe,
+    expires,
+  } = spec;
   const restricts = action !== 'allow';
   const compilation: Compilation = { folder, slash, budget, restricts, loosePaths: restricts, report };
 
   const rule: Rule = {
     label: { id, action, layer, file, line, preset, ...(reason && { reason }), ...(risk && { risk }) },
     matchers: compileMatchers(spec, [], compilation),
-    ...(approvers && { approvers }),
+    ...(approvers && approversOf(approvers)),
     ...(overrides && { overrides }),
     ...(notify && { notify }),
   };
   if (spec.except) {
-    rule.except = spec.except.flatMap((except, index) => {
+    rule.except = spec.except.flatMap(({ by, ...except }, index) => {
       const path = spec.except?.length === 1 ? ['except'] : ['except', index];
+      if (by) {
+        const commands = eachPattern(by, [...path, 'by'], report, (pattern) => parseCommandPattern(pattern, folder));
+        rule.exceptBy = [...(rule.exceptBy ?? []), ...commands];
+        checkBy(except, rule.matchers, [...path, 'by'], report);
+        return [];
+      }
       const matchers = compileMatchers(except, path, { ...compilation, restricts: !restricts, loosePaths: true });
       checkExcept(matchers, rule.matchers, path, report);
       return matchers;
     });
   }
-  if (when) {
-    const branch = when.branch && eachPattern(when.branch, ['when', 'branch'], report, parseBranchPattern);
-    rule.when = { branch, permissionMode: when.permission_mode };
-  }
+  if (when) rule.when = compileConditions(when, rule.matchers, report);
+  if (observe) rule.observe = observe === true || Date.parse(observe.until);
+  if (expires) rule.expires = Date.parse(expires);
+  // A rule that names the branches is written to replace the presets' question about every push.
+  if (!restricts && rule.matchers.every(({ kind }) => kind === 'push'))
+    rule.overrides = [...new Set([...(overrides ?? []), 'git.push'])];
   if (action === 'ask-remote') {
     const milliseconds = spec.timeout ?? defaults?.timeout;
     const onTimeout = spec.on_timeout ?? defaults?.on_timeout;
@@ -83,8 +104,31 @@ function checkExcept(excepted: Matcher[], matchers: Matcher[], path: KeyPath, re
     code: 'bad-rule',
     path,
     message: `\`except\` names ${FAMILY[stray.kind]}, but the rule matches only ${[...families].join(' and ')}`,
-    help: `an exception applies to the same effect as its rule; give the ${FAMILY[stray.kind]} a rule of their own`,
+    help:
+      stray.kind === 'command' && families.has('paths')
+        ? 'to leave alone what a command does to these paths, write `by` in place of `command`'
+        : `an exception applies to the same effect as its rule; give the ${FAMILY[stray.kind]} a rule of their own`,
   });
+}
+
+function checkBy(others: object, matchers: Matcher[], path: KeyPath, report: RuleSite['report']): void {
+  const fault = (message: string, help: string): void => report({ code: 'bad-rule', path, atKey: true, message, help });
+  if (Object.keys(others).length > 0) fault('`by` takes no other key beside it', 'make `except` a list of two entries');
+  if (matchers.some(({ kind }) => kind !== 'path')) {
+    fault('`by` excepts what a command does to files, and the rule matches more than paths', 'split the rule in two');
+  }
+}
+
+function approversOf(written: NonNullable<RuleSpec['approvers']>): Pick<Rule, 'approvers' | 'approverNames'> {
+  const named = written.flatMap((each) => (typeof each === 'number' ? [] : Object.entries(each)));
+  return {
+    approvers: approverIds(written),
+    ...(named.length > 0 && { approverNames: Object.fromEntries(named.map(([name, id]) => [id, name])) }),
+  };
+}
+
+export function approverIds(written: NonNullable<RuleSpec['approvers']>): number[] {
+  return written.flatMap((each) => (typeof each === 'number' ? each : Object.values(each)));
 }
 
 function checkModifiers(spec: RuleSpec, report: RuleSite['report']): void {
@@ -92,6 +136,12 @@ function checkModifiers(spec: RuleSpec, report: RuleSite['report']): void {
     report({ code: 'bad-rule', path: [key], atKey: true, message, help });
   if (spec.approvers && spec.action !== 'ask-remote') {
     fault('approvers', `a rule with \`action: ${spec.action}\` asks nobody`, 'use `action: ask-remote`');
+  }
+  if (spec.approvers && approverIds(spec.approvers).length === 0) {
+    fault('approvers', '`approvers` names nobody', 'write it like `{ Ann: 111 }`');
+  }
+  if (spec.expires && typeof spec.observe === 'object' && Date.parse(spec.expires) <= Date.parse(spec.observe.until)) {
+    fault('expires', 'the rule ends before it is enforced', 'use `observe: true`, or a later date');
   }
   if (spec.approvers && spec.on_timeout === 'ask') {
     fault('on_timeout', 'the terminal cannot answer for `approvers`', 'use `deny` or `wait`');

@@ -33,7 +33,8 @@ export function faultsOf(issues: readonly z.core.$ZodIssue[], data: unknown, par
       return issue.keys.slice(0, MOST_FAULTS).map((unknown) => unknownKey(path, unknown));
     if (issue.code === 'invalid_union' && issue.errors.length > 0) {
       // The unions are "one, or a list of them": the value's shape tells which was meant.
-      return faultsOf(issue.errors.at(Array.isArray(value) ? -1 : 0) ?? [], data, path);
+      const fitting = issue.errors.find(([first]) => first?.code !== 'invalid_type' || first.path.length > 0);
+      return faultsOf((Array.isArray(value) ? issue.errors.at(-1) : (fitting ?? issue.errors[0])) ?? [], data, path);
     }
     if (issue.code === 'invalid_value' && key === 'version') {
       return fault(`version \`${value}\` is not one that this afk reads`, 'write `version: 1`, or upgrade afk');
@@ -61,7 +62,9 @@ export function faultsOf(issues: readonly z.core.$ZodIssue[], data: unknown, par
 }
 
 function typeHelp(expected: string, key: string | undefined): string | undefined {
-  if (key === 'approvers') return 'use numeric Telegram user ids, without quotes';
+  if (key === 'approvers') return 'use numeric Telegram user ids, without quotes: `[111]` or `{ Ann: 111 }`';
+  if (key === 'observe') return 'for a trial that ends, write `observe: { until: 2030-01-31 }`';
+  if (key === 'env') return 'write it like `env: { AWS_PROFILE: prod }`';
   if (expected === 'array') return 'start each entry with `- `';
   return expected === 'string' ? 'put it in quotes if it holds `: ` or starts with `{` or `[`' : undefined;
 }

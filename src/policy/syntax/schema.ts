@@ -7,6 +7,8 @@ const LONGEST_TIMEOUT = 24 * 3_600_000;
 
 const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'] as const;
 
+const AGENTS = ['claude', 'codex', 'gemini', 'copilot', 'opencode'] as const;
+
 /** YAML reads `-9` and `true` as a number and a boolean; in a pattern they are text. */
 const text = z.preprocess(
   (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
@@ -45,6 +47,22 @@ const duration = z.union([z.string(), z.number()]).transform((value, context) =>
   return z.NEVER;
 });
 
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
+
+/** Without a zone it is UTC, so that a rule ends at the same moment for the whole team. */
+const time = text.transform((value, context) => {
+  const [, day, clock = '00:00', zone = 'Z'] = TIME.exec(value) ?? [];
+  const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${zone.slice(3).replace(':', '') || '00'}` : 'Z';
+  const moment = new Date(`${day}T${clock}${offset}`);
+  // JavaScript would take 30 February for a day in March.
+  if (moment.toJSON() && new Date(`${day}`).toJSON().startsWith(`${day}`)) {
+    return moment.toISOString().replace(/T00:00:00.000Z$|(?::00)?\.000(?=Z)/, '');
+  }
+  const help = 'write it like `2030-01-31` or `2030-01-31T18:00+01:00`';
+  context.issues.push({ code: 'custom', input: value, message: 'is not a date', params: { help } });
+  return z.NEVER;
+});
+
 const timeoutKeys = {
   timeout: duration
     .optional()
@@ -66,6 +84,7 @@ const matcherKeys = {
   write: patterns('Paths that are written or deleted.'),
   delete: patterns('Paths that are deleted or moved away.'),
   recursive: z.boolean().optional().describe('Narrows the paths to whole folders (true) or to single files (false).'),
+  push: patterns("The remote's branches that a `git push` updates, however it is spelled. `HEAD` is its default one."),
   domain: patterns('Hosts that are fetched, such as `*.github.com`.'),
   tool: patterns('Tool names, such as `WebSearch` or `mcp__db__*`.'),
   input: z
@@ -87,31 +106,56 @@ const matcherKeys = {
 
 const matchersSchema = z.strictObject(matcherKeys);
 
+const exceptSchema = z.strictObject({
+  ...matcherKeys,
+  by: patterns('Commands whose reads and writes the rule leaves alone, such as a formatter or a generator.'),
+});
+
+const conditionSchema = z.strictObject({
+  branch: patterns('Git branches, such as `main` or `release/*`. `!main` is any other.'),
+  permission_mode: oneOrMany(
+    keyword([...PERMISSION_MODES, ...PERMISSION_MODES.map((mode) => `!${mode}`)], {
+      manual: 'default',
+      '!manual': '!default',
+    }),
+  )
+    .optional()
+    .describe("Claude Code's permission modes. `!plan` is any other."),
+  env: z
+    .record(z.string(), oneOrMany(text))
+    .optional()
+    .describe('Variables as the command sees them, such as `{ AWS_PROFILE: prod* }`. `"*"` is any value.'),
+  kube_context: patterns('The kube context that the command would use, however it was selected.'),
+  agent: oneOrMany(keyword([...AGENTS, ...AGENTS.map((name) => `!${name}`)], { claudecode: 'claude', '!claudecode': '!claude' }))
+    .optional()
+    .describe('The agent that makes the call.'),
+  subagent: patterns('`true` in any subagent, `false` outside them, or the types of subagents.'),
+});
+
+const approver = z.union([z.int().positive(), z.record(z.string(), z.int().positive())]);
+
 export const ruleSchema = z.strictObject({
   id: text.optional().describe('Names the rule in verdicts, tests and the audit log.'),
   action: keyword(['allow', 'deny', 'ask-remote'], { ask: 'ask-remote' }).describe(
     'What happens to a match. Deny beats ask-remote, which beats allow, whatever the order.',
   ),
   ...matcherKeys,
-  except: oneOrMany(matchersSchema).optional().describe('Effects that the rule leaves alone.'),
+  except: oneOrMany(exceptSchema).optional().describe('Effects that the rule leaves alone.'),
   when: z
-    .strictObject({
-      branch: patterns('Git branches, such as `main` or `release/*`. `!main` is any other.'),
-      permission_mode: oneOrMany(
-        keyword([...PERMISSION_MODES, ...PERMISSION_MODES.map((mode) => `!${mode}`)], {
-          manual: 'default',
-          '!manual': '!default',
-        }),
-      )
-        .optional()
-        .describe("Claude Code's permission modes. `!plan` is any other."),
-    })
+    .union([conditionSchema, z.array(conditionSchema).min(1, 'is an empty list, which never holds')])
     .optional()
-    .describe('The rule holds only under all of these conditions.'),
+    .describe('The rule holds only under all of these conditions. In a list, one entry is enough.'),
+  observe: z
+    .union([z.boolean(), z.strictObject({ until: time.describe('From then on, the rule is enforced.') })])
+    .optional()
+    .describe('The rule changes no verdict, and the log records what it would have done.'),
+  expires: time.optional().describe('The rule ends then: `2030-01-31`, or `2030-01-31T18:00+01:00`.'),
   reason: section(text).describe('Shown to the model. Say what to do instead.'),
   risk: text.optional().describe('Shown on the card in place of `reason`. Say what is at stake.'),
   ...timeoutKeys,
-  approvers: oneOrMany(z.int().positive()).optional().describe('Telegram user ids. Only they can allow the call.'),
+  approvers: oneOrMany(approver)
+    .optional()
+    .describe('Telegram user ids, bare or by name: `{ Ann: 111 }`. Only they can allow the call.'),
   overrides: patterns('Ids of preset asks that this rule replaces where both match.'),
   notify: z.boolean().optional().describe('Decide as usual, and tell the phone.'),
   learned: z
@@ -124,6 +168,8 @@ export const ruleSchema = z.strictObject({
     .describe('Written by Allow All.'),
 });
 
+const verdict = keyword(['allow', 'deny', 'ask-remote', 'pass'], { ask: 'ask-remote' });
+
 export const testSchema = z.strictObject({
   name: text.optional().describe('Shown in reports in place of the call.'),
   command: text.optional().describe('A shell command. It is judged, never run.'),
@@ -134,9 +180,13 @@ export const testSchema = z.strictObject({
   permission_mode: keyword(PERMISSION_MODES, { manual: 'default' })
     .optional()
     .describe("Claude Code's permission mode."),
-  expect: keyword(['allow', 'deny', 'ask-remote', 'pass'], { ask: 'ask-remote' }).describe(
-    'The verdict when you are away.',
-  ),
+  env: z.record(z.string(), text).optional().describe('The variables that the session has. By default, none.'),
+  kube_context: text.optional().describe('The current kube context. By default, there is none.'),
+  agent: keyword(AGENTS, { claudecode: 'claude' }).optional().describe('The agent. By default, `claude`.'),
+  subagent: text.optional().describe('The type of the subagent that makes the call, or `true` for any.'),
+  at: time.optional().describe('The time of the call, for `expires` and `observe`. By default, now.'),
+  expect: verdict.describe('The verdict when you are away.'),
+  observed: verdict.optional().describe('The verdict that an observed rule would have given.'),
   rule: text.optional().describe('The id of a rule that must be among those that decide.'),
 });
 
@@ -146,7 +196,7 @@ export const policySchema = z.strictObject({
     .optional()
     .describe('The format version.'),
   extends: section(z.union([text, z.array(text)]).transform((value) => [value].flat())).describe(
-    'Shipped presets, such as `afk:recommended`, or relative paths of other policy files.',
+    'Shipped presets, such as `afk:recommended`, or paths of other policy files: relative, or from `~/`.',
   ),
   defaults: section(
     z.strictObject({

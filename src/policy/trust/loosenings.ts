@@ -42,6 +42,8 @@ export function ruleFingerprint({ rule, spec }: SourceRule, folder: string): str
 }
 
 function loosens({ rule }: SourceRule): boolean {
+  // Enforcing it changes its fingerprint, and that is when it waits.
+  if (rule.observe === true) return false;
   return rule.label.action === 'allow' || rule.timeout?.action === 'allow' || Boolean(rule.overrides ?? rule.approvers);
 }
 

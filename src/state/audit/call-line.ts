@@ -17,8 +17,8 @@ export function withoutContents({ input, action, details }: Call): Call['input']
 /** The part of an audit line that says what was called and why the verdict fell, redacted. */
 export function verdictFields(
   call: Call,
-  { verdict, reason, findings }: Decision,
-): Pick<CallLine, 'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules'> {
+  { verdict, reason, observed, findings }: Decision,
+): Pick<CallLine, 'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules' | 'observed'> {
   const labels = findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules : []));
   const rules = new Map(labels.map(({ id, file, line }) => [`${id} ${file}`, { id, file, line }]));
   const logged = withoutContents(call);
@@ -31,5 +31,6 @@ export function verdictFields(
     verdict,
     reason: scrubText(reason, LONGEST_REASON, hide),
     rules: [...rules.values()],
+    observed: observed?.map((each) => ({ id: each.rule.id, verdict: each.verdict })),
   };
 }

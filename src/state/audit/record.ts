@@ -16,6 +16,8 @@ export interface CallLine {
   startDir: string;
   cwd: string;
   permissionMode?: string;
+  /** The session's variables that rules test. One that holds a secret is `UNKNOWN`. */
+  env?: Record<string, string>;
   tool: string;
   input: Record<string, unknown>;
   /** Something besides file contents was cut from `input`, so judging it again may give another verdict. */
@@ -25,6 +27,8 @@ export interface CallLine {
   reason: string;
   /** The rules that decided. */
   rules: Pick<RuleLabel, 'id' | 'file' | 'line'>[];
+  /** The verdict that each observed rule would have led to. */
+  observed?: { id: string; verdict: Verdict }[];
   /** What the hook did: an `ask-remote` can also pass (at the desk), or be denied (nobody to ask). */
   handling: 'allow' | 'deny' | 'pass' | 'prompt' | 'wait';
   /** Recorded when it had a bearing on `handling`. */

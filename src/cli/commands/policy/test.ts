@@ -21,6 +21,8 @@ export function testCommand(): Command {
     .option('--policy <file>', 'judge by this file or preset alone, as if trusted')
     .option('--branch <name>', 'judge as if this branch were checked out')
     .option('--permission-mode <mode>', 'judge as if Claude Code were in this mode')
+    .option('--agent <name>', 'judge as if this agent made the call (default: claude)')
+    .option('--subagent <type>', 'judge as if a subagent of this type made the call')
     .option('--coverage', 'name the rules that no test decides')
     .addOption(new Option('--format <format>', 'report for CI').choices(['text', 'github', 'junit']).conflicts('json'))
     .option('--watch', 'run again when a policy file changes')
