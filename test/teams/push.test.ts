@@ -16,7 +16,6 @@ function check({ verdict, rules, reason }, rule) {
   expect(rules).toContain(rule.replace('?', ''));
 }
 
-
 test.each([
   ['git push', 'own'],
   ['git push -u origin HEAD', 'own'],

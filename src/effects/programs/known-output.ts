@@ -110,10 +110,12 @@ function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Site): st
   return path;
 }
 
-function gitOutput({ words }: RunEffect, { cwd, trace }: Site): string {
+function gitOutput({ words }: RunEffect, { cwd, trace, branch }: Site): string {
   const root = trace.world.worktreeOf?.(cwd) ?? trace.world.root;
   const line = words.join(' ');
   if (line === 'rev-parse --show-toplevel') return pathInProject(cwd, trace.world) === undefined ? UNKNOWN : root;
+  if (/^(?:branch --show-current|(?:rev-parse --abbrev-ref|symbolic-ref --short) HEAD)$/.test(line))
+    return branch || UNKNOWN;
   const [, extension] = /^ls-files(?: -z)?(?: --)? (\*\.\w+)$/.exec(line) ?? [];
   if (extension) return `.${ANYWHERE_BELOW}${extension}`;
   return /^(?:merge-base |rev-parse (?:--short\S* )?HEAD\S*$)/.test(line) ? SOME_HASH : UNKNOWN;

@@ -126,7 +126,9 @@ const conditionSchema = z.strictObject({
     .optional()
     .describe('Variables as the command sees them, such as `{ AWS_PROFILE: prod* }`. `"*"` is any value.'),
   kube_context: patterns('The kube context that the command would use, however it was selected.'),
-  agent: oneOrMany(keyword([...AGENTS, ...AGENTS.map((name) => `!${name}`)], { claudecode: 'claude', '!claudecode': '!claude' }))
+  agent: oneOrMany(
+    keyword([...AGENTS, ...AGENTS.map((name) => `!${name}`)], { claudecode: 'claude', '!claudecode': '!claude' }),
+  )
     .optional()
     .describe('The agent that makes the call.'),
   subagent: patterns('`true` in any subagent, `false` outside them, or the types of subagents.'),
