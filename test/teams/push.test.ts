@@ -31,6 +31,7 @@ test.each([
   ['git push origin +feat/a:refs/heads/main', 'main'],
   ['git push origin feat/a main', 'main'],
   ['git push origin :main', 'main'],
+  ['git switch main && git push origin :old HEAD', 'main'],
   ['git push -d origin main', 'main'],
   ['git push --repo=origin -o x origin main', 'main'],
   ['git checkout main && git push', 'main'],

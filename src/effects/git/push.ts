@@ -42,13 +42,11 @@ export function pushOf(parsed: Arguments, site: Site): Push {
   const isOn = (key: string): boolean => !/^(?:false|no|off|0|check|)$/i.test(setting(key) ?? '');
   const mirrors = flags.includes('--mirror') || isOn(`remote.${remote}.mirror`);
 
+  // A refspec that starts with a colon counts as `--delete` too, and says nothing about the others.
+  const deletesAll = flags.includes('--delete') && !given.some((word) => word[0] === ':');
   let refspecs = given.flatMap((word, at) => {
     if (word === 'tag') return [];
-    return given[at - 1] === 'tag'
-      ? `refs/tags/${word}`
-      : flags.includes('--delete')
-        ? `:${word}`
-        : mapped(word, source);
+    return given[at - 1] === 'tag' ? `refs/tags/${word}` : deletesAll ? `:${word}` : mapped(word, source);
   });
   if (mirrors || flags.some((flag) => /^--(?:all|br\w*)$/.test(flag))) refspecs = [`${HEADS}*`];
   else if (given.length === 0 && !flags.includes('--tags')) refspecs = impliedRefspecs(source);
