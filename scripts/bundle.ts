@@ -26,6 +26,7 @@ const BUNDLES: Record<string, string> = {
  * import of one loads it on the first call of one of its functions. So a part exports nothing but functions and types.
  */
 const PARTS: Record<string, string> = {
+  'claude-folders': 'src/agents/claude/added-folders.ts',
   variables: 'src/effects/context/variables.ts',
   'git-settings': 'src/effects/git/settings.ts',
   'kube-context': 'src/effects/context/kube-context.ts',

@@ -79,6 +79,8 @@ export interface CallEvent extends BaseEvent {
   subagentId?: string;
   /** What the dialog asks, if that is not permission. */
   form?: { kind: 'question'; questions: Choice[] } | { kind: 'plan'; plan: string };
+  /** The folders that the user has added to the session. Finding them may read a large file. */
+  addedFolders?(): string[];
   /** It is `afk doctor` that calls, so nothing is logged or sent. */
   isProbe?: boolean;
 }
@@ -88,6 +90,8 @@ type LifeEvent = BaseEvent &
     | { kind: 'session-start'; cause: 'new' | 'clear' | 'compact' }
     /** A session that has just started could take a first instruction. */
     | { kind: 'ready' }
+    /** It has sat idle for a while. A turn that was cut short is followed by nothing else. */
+    | { kind: 'idle' }
     /** `text` is absent when a background task, not a person, started the turn. */
     | { kind: 'prompt'; text?: string }
     /** Unless they `ran`, these calls are over but may have been refused. `duration` is in milliseconds. */
@@ -96,7 +100,8 @@ type LifeEvent = BaseEvent &
     | { kind: 'turn-end'; message?: string; error?: string; resumes: boolean }
     /** One of afk's own commands, typed into the agent. */
     | { kind: 'command'; name: string }
-    | { kind: 'session-end'; cleared: boolean }
+    /** With `isAbrupt`, nobody asked it to end: its terminal was closed, or it was sent a signal. */
+    | { kind: 'session-end'; cleared: boolean; isAbrupt?: boolean }
   );
 
 export type AgentEvent = CallEvent | LifeEvent;
@@ -106,7 +111,7 @@ export type EventOf<Kind extends LifeEvent['kind']> = Extract<LifeEvent, { kind:
 export type Result = { warning?: string; context?: string } & (
   | { kind: 'pass' }
   /** `ask` opens the agent's own prompt, or leaves it open. */
-  | { kind: 'ask' | 'deny'; reason: string }
+  | { kind: 'ask' | 'deny'; reason: string; endsTurn?: boolean }
   | { kind: 'allow'; reason: string; chosen?: Chosen[]; acceptEdits?: boolean }
   /** The user's next prompt. */
   | { kind: 'instruct'; text: string }

@@ -36,7 +36,11 @@ export interface SessionSummary {
   origin: Origin;
   mode: Mode;
   lastSeen: number;
+  /** `working` is also what a session counts as when nothing shows that it is idle. */
+  activity: 'working' | 'asking' | 'idle' | 'paused';
 }
+
+export type SteeringCommand = 'pause' | 'resume' | 'stop';
 
 /** What a channel may see and do on a person's behalf. It has already checked that the person may answer at all. */
 export interface Inbox {
@@ -48,9 +52,15 @@ export interface Inbox {
   reply(id: string, text: string, by: Person): Promise<Feedback>;
   /** The most recently used comes first. */
   sessions(): SessionSummary[];
+  /** Gives a session a message, whatever it is doing. */
+  tell(session: SessionSummary, text: string): Feedback;
+  /** Resolves with what became of the session, in a sentence. */
+  steer(session: SessionSummary, command: SteeringCommand, by: Person): Promise<string>;
   /** The mode that holds everywhere. */
   mode(): Mode;
-  setMode(mode: Mode): Promise<void>;
+  /** When that mode ends, if it was set for a time. */
+  modeEnds(): number | undefined;
+  setMode(mode: Mode, until?: number): Promise<void>;
   /** The latest entries of the audit log, a line each, redacted. */
   recentLog(count: number): Promise<string[]>;
 }

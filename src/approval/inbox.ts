@@ -4,7 +4,7 @@ import { callText } from '../decide/call-text.ts';
 import { hostPlatform } from '../effects/paths.ts';
 import { readAudit } from '../state/audit/reader.ts';
 import { type AuditRecord, resultOf } from '../state/audit/record.ts';
-import { modeOf, setMode } from '../state/modes.ts';
+import { modeOf, setMode, settingFor } from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';
 import { visibleLine } from '../text/visible.ts';
 import type { Approvals } from './approvals.ts';
@@ -21,6 +21,7 @@ import {
 import { describeOutcome } from './card/wording.ts';
 import type { Inbox, SessionSummary } from './channel.ts';
 import type { CardProgress, Request } from './request.ts';
+import { activityOf, closeAnsweredDialogs, messageSession, steer } from './steering.ts';
 
 export function inboxOf(approvals: Approvals): Inbox {
   const { home, store } = approvals;
@@ -30,6 +31,7 @@ export function inboxOf(approvals: Approvals): Inbox {
     by: Person,
     intentOf: (request: Request, progress: CardProgress) => Intent,
   ): Promise<Feedback> {
+    closeAnsweredDialogs(approvals);
     const request = store.get(id);
     if (!request) return UNKNOWN_REQUEST;
     const { state } = request;
@@ -59,14 +61,18 @@ export function inboxOf(approvals: Approvals): Inbox {
         : respond(id, by, (request, progress) => intentOfPress(request, progress, action)),
     reply: (id, text, by) => respond(id, by, (request, progress) => intentOfReply(request, progress, text)),
     sessions: () => sessionsOf(approvals),
+    tell: (session, text) => messageSession(approvals, session, text),
+    steer: (session, command, by) => steer(approvals, session, command, by),
     mode: () => modeOf(home),
-    setMode: (mode) => setMode(home, mode).then(() => void approvals.modeChanged({})),
+    modeEnds: () => settingFor(home)?.until,
+    setMode: (mode, until) => setMode(home, mode, { until }).then(() => void approvals.modeChanged({})),
     recentLog: (count) => recentLog(home, count),
   };
 }
 
 /** A session that began before afk was installed is known only by its requests. */
-function sessionsOf({ home, store }: Approvals): SessionSummary[] {
+function sessionsOf(approvals: Approvals): SessionSummary[] {
+  const { home, store } = approvals;
   const seen = [
     ...liveSessions(home).map((record) => ({ origin: record, lastSeen: record.lastSeen })),
     ...store.waiting().map(({ origin, createdAt }) => ({ origin, lastSeen: createdAt })),
@@ -74,7 +80,11 @@ function sessionsOf({ home, store }: Approvals): SessionSummary[] {
   const latest = new Map(seen.map((session) => [session.origin.sessionId, session]));
   return [...latest.values()]
     .sort((a, b) => b.lastSeen - a.lastSeen)
-    .map((session) => ({ ...session, mode: modeOf(home, session.origin) }));
+    .map((session) => ({
+      ...session,
+      mode: modeOf(home, session.origin),
+      activity: activityOf(approvals, session.origin.sessionId),
+    }));
 }
 
 async function recentLog(home: string, count: number): Promise<string[]> {

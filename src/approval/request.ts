@@ -179,7 +179,7 @@ export const requestSchema = z.discriminatedUnion('kind', [
   }),
   kind('plan', { ...common, plan: text }),
   /** A session that has started or finished a turn, and takes an instruction. */
-  kind('follow-up', { ...common, after: z.enum(['start', 'stop']), message: someText }),
+  kind('follow-up', { ...common, after: z.enum(['start', 'stop']), message: someText, error: someText }),
 ]);
 
 /** What a session did next, which shows what became of its requests. */
@@ -196,6 +196,9 @@ export const activitySchema = z.discriminatedUnion('kind', [
 export const noticeSchema = z.discriminatedUnion('kind', [
   kind('call', { origin, summary: text, verdict, reason: text }),
   kind('start', { origin }),
+  /** It ended without being asked to, or sits at a dialog that no hook can answer. */
+  kind('died', { origin }),
+  kind('stuck', { origin }),
   kind('stop', { origin, message: someText }),
   kind('failure', { origin, error: text, message: someText }),
 ]);

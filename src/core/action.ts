@@ -14,7 +14,8 @@ export type FileChange =
 
 /** What a call does, in terms that no agent owns. Paths are as the agent gave them: relative, absolute or with `~`. */
 export type Action =
-  | { kind: 'shell'; dialect: ShellDialect; text: string }
+  /** `unsandboxed`: the agent asks to run it outside the sandbox that the user has set up. */
+  | { kind: 'shell'; dialect: ShellDialect; text: string; unsandboxed?: true }
   /** Reads files, or lists folders. */
   | { kind: 'read'; paths: string[] }
   /** Looks inside every file below the paths, or inside those whose names match `filter`. */

@@ -2,6 +2,7 @@ import { chmodSync } from 'node:fs';
 import { Approvals } from '../approval/approvals.ts';
 import { inboxOf } from '../approval/inbox.ts';
 import type { Request } from '../approval/request.ts';
+import { closeAnsweredDialogs } from '../approval/steering.ts';
 import { abridged } from '../approval/store.ts';
 import { TERMINAL } from '../core/person.ts';
 import type { Environment } from '../core/session.ts';
@@ -10,11 +11,13 @@ import { configOrDefaults } from '../state/config.ts';
 import { statePath } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
 import { modeOf } from '../state/modes.ts';
-import { liveSessions } from '../state/sessions.ts';
+import { liveSessions, type SessionRecord } from '../state/sessions.ts';
 import { writeDebugLine } from './debug-log.ts';
 import type { DaemonStatus, Envelope } from './protocol.ts';
 import { type HandleHook, ResidentServer } from './resident-server.ts';
+import { SessionWatch } from './session-watch.ts';
 import { listenOnSocket, type SocketServer } from './socket-server.ts';
+import { StayAwake } from './stay-awake.ts';
 import { TelegramLink } from './telegram-link.ts';
 
 export interface DaemonOptions {
@@ -37,6 +40,8 @@ export class Daemon {
   private readonly approvals: Approvals;
   private readonly link: TelegramLink;
   private readonly resident: ResidentServer;
+  private readonly watch: SessionWatch;
+  private readonly awake: StayAwake;
   private readonly startedAt = Date.now();
   private readonly timer = setInterval(() => this.lookAround(), LOOK_EVERY);
   private neededAt = performance.now();
@@ -66,6 +71,8 @@ export class Daemon {
     this.approvals = new Approvals(home, log);
     const inbox = inboxOf(this.approvals);
     this.link = new TelegramLink({ home, env, inbox, log, onChange: (link) => this.approvals.use(link) });
+    this.watch = new SessionWatch(this.approvals, (notice) => this.link.channel?.notify(notice));
+    this.awake = new StayAwake(env, log);
     this.resident = new ResidentServer(home, (...request) => {
       this.neededAt = performance.now();
       return handleHook(...request);
@@ -89,6 +96,7 @@ export class Daemon {
       await this.link.close();
     };
     clearInterval(this.timer);
+    this.awake.set(false);
     // If ~/.afk has been removed, the lock would bring it back.
     await (server.isReachable() ? withLock(lockOf(this.options.home), close) : close());
   }
@@ -100,16 +108,20 @@ export class Daemon {
   }
 
   private lookAround(): void {
-    if (this.isNeeded()) this.neededAt = performance.now();
+    const { home } = this.options;
+    const live = liveSessions(home);
+    this.watch.look(live);
+    this.awake.set(configOrDefaults(home).config.stay_awake && live.some((session) => modeOf(home, session) === 'on'));
+    if (this.isNeeded(live)) this.neededAt = performance.now();
     const isIdle = performance.now() - this.neededAt > IDLE_AFTER;
     void (isIdle || !this.server.isReachable() ? this.stop(true) : this.followSettings());
   }
 
   /** A live session needs it for the resident hook and, when away, for the bot's commands. */
-  private isNeeded(): boolean {
+  private isNeeded(live: SessionRecord[]): boolean {
     const { home } = this.options;
-    if (this.server.callers() > 0 || this.approvals.store.waiting().length > 0) return true;
-    return liveSessions(home).some(
+    if (this.server.callers() > 0 || this.awake.isHolding || this.approvals.store.waiting().length > 0) return true;
+    return live.some(
       (session) => this.resident.port !== undefined || (this.link.channel && modeOf(home, session) !== 'off'),
     );
   }
@@ -154,6 +166,7 @@ export class Daemon {
       case 'pending':
         return this.listed().map(abridged);
       case 'answer':
+        closeAnsweredDialogs(approvals);
         return approvals.answer(message.id, message.answer, { via: TERMINAL, name: message.name });
       case 'channel':
         return link.control(message.message, hangUp);

@@ -8,14 +8,15 @@ import { errorCode, readState, statePath } from '../state/files.ts';
 import {
   isEverywhere,
   type Mode,
-  type ModeScope,
   type ModeSetting,
   modeOf,
   modeSettings,
   modesFile,
   setMode,
+  settingFor,
 } from '../state/modes.ts';
 import { liveSessions } from '../state/sessions.ts';
+import { clock } from '../text/duration.ts';
 import { plural, visibleLine } from '../text/visible.ts';
 import { messageOf } from '../user-error.ts';
 import { callDaemon } from './client.ts';
@@ -27,17 +28,32 @@ export function meaningOf(mode: Mode, hasTelegram: boolean): string {
   return hasTelegram ? 'questions go to your phone' : 'questions wait in `afk pending`';
 }
 
+function untilText(until: number | undefined): string {
+  return until ? ` until ${clock(until, Date.now())}` : '';
+}
+
 /** Stores the mode and has the daemon act on it. Returns what to tell the user; `where` names the scope. */
-export async function switchMode(home: string, mode: Mode, scope: ModeScope, where: string): Promise<string[]> {
+export async function switchMode(
+  workspace: Workspace,
+  { mode, ...scope }: ModeSetting,
+  where: string,
+): Promise<string[]> {
+  const { home } = workspace;
   await setMode(home, mode, scope);
   const { config, problem } = configOrDefaults(home);
   const hasTelegram = hasChannel(config);
-  const lines = [`afk is ${mode} ${where}: ${meaningOf(mode, hasTelegram)}.`];
+  const lines = [`afk is ${mode} ${where}${untilText(scope.until)}: ${meaningOf(mode, hasTelegram)}.`];
   if (problem) lines.push(`Telegram cannot be used: ${problem}`);
   else if (mode !== 'off' && !hasTelegram) lines.push('Run `afk setup` to connect your phone.');
+  const waiting = mode === 'on' ? (await livePolicy(workspace)).waiting : 0;
+  if (waiting > 0)
+    lines.push(
+      `${plural(waiting, 'rule')} of this project will not apply until you run \`afk trust\`, so expect more questions.`,
+    );
   try {
-    // Started now, the daemon answers the bot's commands.
-    const result = await callDaemon(home, { op: 'mode-changed', scope }, { start: mode !== 'off' && hasTelegram });
+    // Started now, the daemon answers the bot's commands and keeps the machine awake.
+    const start = mode !== 'off' && (hasTelegram || liveSessions(home).length > 0);
+    const result = await callDaemon(home, { op: 'mode-changed', scope }, { start });
     if (result?.withdrawn) lines.push(`Withdrew ${plural(result.withdrawn, 'waiting request')}.`);
   } catch (error) {
     lines.push(`The daemon was not told: ${messageOf(error)}.`);
@@ -48,6 +64,7 @@ export async function switchMode(home: string, mode: Mode, scope: ModeScope, whe
 export interface Status {
   /** In the folder or session that was asked about. */
   mode: Mode;
+  until?: number;
   /** The projects and live sessions that have a mode of their own. */
   exceptions: ModeSetting[];
   installs: { scope: string; path: string }[];
@@ -95,6 +112,7 @@ export async function gatherStatus(place: Workspace & { sessionId?: string }): P
   ];
   return {
     mode: modeOf(home, place),
+    until: settingFor(home, place)?.until,
     exceptions: modeSettings(home).filter(
       (setting) =>
         !isEverywhere(setting) && (!setting.session || sessions.some((live) => live.sessionId === setting.session)),
@@ -122,7 +140,7 @@ function describeTelegram({ setUp, ok, detail }: Status['telegram']): string {
 export function describeStatus(status: Status): string[] {
   const { mode, exceptions, installs, rulesWaitingForTrust: waiting, telegram, daemon, problems } = status;
   const rows = [
-    ['mode', `${mode}: ${meaningOf(mode, telegram.setUp)}`],
+    ['mode', `${mode}${untilText(status.until)}: ${meaningOf(mode, telegram.setUp)}`],
     ...exceptions.map(({ mode, session, project }) => [
       '',
       `${mode} in ${project ?? `session ${session?.slice(0, 8)}`}`,

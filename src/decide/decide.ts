@@ -11,6 +11,7 @@ import { withKeptSettings } from './explain.ts';
 import { judge } from './judge.ts';
 import type { Policy } from './policy.ts';
 import type { Rule } from './rule.ts';
+import { relocator, type WorkingFolders } from './working-folders.ts';
 import { withWorktrees, worktreeFinder } from './worktrees.ts';
 
 export interface CallContext {
@@ -31,6 +32,7 @@ export interface CallContext {
   /** The time that `expires` and `observe` go by, in epoch milliseconds. Default: now. */
   now?: number;
   sessionRules?: Rule[];
+  workingFolders?: WorkingFolders;
   /** Where links and globs are resolved. Default: the disk. */
   files?: FileSystem;
   /** Whether git is asked about the state of the files. Default: yes, unless `files` stands in for the disk. */
@@ -61,6 +63,7 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     subagent,
     now,
     variable: (effect, name) => variableAt(effect, name, around),
+    relocate: context.workingFolders && relocator(context.workingFolders, policy, files),
   });
   return withKeptSettings(decision, policy);
 }

@@ -17,6 +17,8 @@ export interface Evidence {
   intercepted: boolean;
   /** The user has told the agent to run only what is expressly allowed, which a preset's allow is not. */
   needsWrittenAllow: boolean;
+  /** The user has told the agent to edit files without asking. */
+  isAcceptedEdit: boolean;
 }
 
 /** A finding, with the rules that set the terms of its question. */
@@ -111,7 +113,7 @@ function allowed({ effect, hits, granting, needsWrittenAllow }: Case): Ruling | 
   return ruling(effect, 'allow', 'covered', rulesOf(granting));
 }
 
-function unmatched({ effect, policy, risky, intercepted, allows, coveringAsks }: Case): Ruling {
+function unmatched({ effect, policy, risky, intercepted, allows, coveringAsks, isAcceptedEdit }: Case): Ruling {
   if (!risky) return ruling(effect, 'pass', 'unmatched', [], 'no rule matches, and it changes nothing');
   // It is part of what that rule asks about, so that rule's timeout is the one that counts.
   if (coveringAsks.length > 0) return ruling(effect, 'ask-remote', 'covered', rulesOf(coveringAsks));
@@ -121,6 +123,7 @@ function unmatched({ effect, policy, risky, intercepted, allows, coveringAsks }:
   const mayPass = policy.unmatched !== 'deny';
   const leaving = allows.filter(({ rule }) => rule.leavesToAgent && !rule.dormant);
   if (mayPass && leaving.length > 0) return ruling(effect, 'pass', 'rule', rulesOf(leaving), 'left to Claude Code');
+  if (mayPass && isAcceptedEdit) return ruling(effect, 'pass', 'unmatched', [], 'the session accepts edits');
   const passes = mayPass && (policy.unmatched === 'pass' || !intercepted);
   return ruling(effect, passes ? 'pass' : 'ask-remote', 'unmatched', [], whyUnmatched(effect, allows));
 }

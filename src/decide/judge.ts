@@ -9,6 +9,7 @@ import { type Circumstances, type Hit, matchingRules } from './matching-rules.ts
 import type { Policy } from './policy.ts';
 import { questionOf } from './question.ts';
 import type { RuleTerms } from './rule.ts';
+import { hitsInWorkingFolders } from './working-folders.ts';
 
 export const STRICTEST_FIRST: readonly Verdict[] = ['deny', 'ask-remote', 'pass', 'allow'];
 
@@ -17,7 +18,10 @@ type Hits = Map<Effect, Hit[]>;
 
 /** The verdict on a call's effects, of which the `tool` effect is the first. Pure. */
 export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Decision {
-  const hits: Hits = new Map(effects.map((effect) => [effect, matchingRules(policy, effect, circumstances)]));
+  const match = (effect: Effect): Hit[] => matchingRules(policy, effect, circumstances);
+  const hits: Hits = new Map(
+    effects.map((effect) => [effect, hitsInWorkingFolders(effect, match, circumstances.relocate)]),
+  );
   const matched = [...hits.values()].flat();
   const watched = new Set(matched.flatMap(({ rule }) => (isObserved(rule, circumstances.now) ? rule : [])));
   if (watched.size === 0) return decisionOn(policy, hits, circumstances);
@@ -72,6 +76,7 @@ function rulingsOn(policy: Policy, hits: Hits, { permissionMode }: Circumstances
       risky: !isWrapper && (changesThings(effect) || (intercepted === true && isWholeCall(effect, call))),
       intercepted: intercepted ?? true,
       needsWrittenAllow: permissionMode === 'dontAsk',
+      isAcceptedEdit: permissionMode === 'acceptEdits' && call.action.kind === 'change' && effect.kind === 'write',
     });
     if (!isWrapper || ruling.finding.basis !== 'unmatched') rulings.push(ruling);
   }

@@ -11,6 +11,8 @@ export interface Circumstances extends Situation {
   /** Epoch milliseconds. */
   now: number;
   sessionRules: Rule[];
+  /** Gives an effect in one of the session's other working folders as it would be in the project. */
+  relocate?(effect: Effect): Effect | undefined;
 }
 
 export interface Hit extends Clause {

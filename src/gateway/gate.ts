@@ -1,7 +1,7 @@
 import { type Abilities, type CallEvent, PASS, type Result } from '../agents/agent.ts';
 import type { Decision } from '../core/verdict.ts';
 import type { CallLine } from '../state/audit/record.ts';
-import { takeMessages } from '../state/mailbox.ts';
+import { hasMail, takeMessages } from '../state/mailbox.ts';
 import type { Mode } from '../state/modes.ts';
 import { messageOf } from '../user-error.ts';
 import { claim } from './claims.ts';
@@ -48,11 +48,18 @@ function mailFor({ session, subagentId }: CallEvent): string | undefined {
 
 /** The verdict before a call. Unless a person has to be reached, it needs no daemon. */
 export async function gate(event: CallEvent): Promise<Result> {
+  const isMailed = hasMail(event.session.home, event.session.sessionId);
+  // A pause comes first, so that the call is judged as things stand when it goes on.
+  const stopped = isMailed && (await (await import('./relay.ts')).holdCall(event));
+  if (stopped) return stopped;
   const judged = await judgeCall(event);
   const { decision } = judged;
   try {
     if (event.isProbe) return resultAtOnce(handlingOf(decision, 'off', event.abilities), decision);
-    return { ...(await act(judged)), context: mailFor(event) };
+    return {
+      ...(await act(judged)),
+      context: isMailed || decision.verdict === 'ask-remote' ? mailFor(event) : undefined,
+    };
   } catch (error) {
     // Any other failure becomes a prompt, which would put these in the keyboard's hands.
     if (decision.verdict === 'deny') return { kind: 'deny', reason: decision.reason };

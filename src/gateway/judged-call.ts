@@ -20,10 +20,19 @@ export interface JudgedCall {
 }
 
 export async function judgeCall(event: CallEvent): Promise<JudgedCall> {
-  const { home, sessionId, cwd, permissionMode, agent, subagent } = event.session;
+  const { home, sessionId, cwd, permissionMode, agent, subagent, configDir } = event.session;
   const policy = await sessionPolicy(event.session);
   const env = inheritedVariables(event, policy);
-  const context = { cwd, permissionMode, agent, subagent, env, sessionRules: sessionRules(home, sessionId) };
+  const workingFolders = { added: event.addedFolders, configDir };
+  const context = {
+    cwd,
+    workingFolders,
+    permissionMode,
+    agent,
+    subagent,
+    env,
+    sessionRules: sessionRules(home, sessionId),
+  };
   return { event, policy, context, decision: decide(policy, event.call, context) };
 }
 

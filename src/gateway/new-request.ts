@@ -54,10 +54,16 @@ export function agentAsks({ session }: AgentEvent): string {
   return `${titlesOf(session.agent).product} asks for permission`;
 }
 
+/** When a hook that waits has to answer. */
+export function cutoffOf({ transport, abilities }: AgentEvent): number {
+  return transport.startedAt + abilities.longestWait - CUTOFF_MARGIN;
+}
+
 /** What every request of an event starts with. It is open, and ends at the cutoff at the latest. */
-function newRequest({ session, turn, abilities, transport }: AgentEvent, key: string, timeout: Timeout, heldFor = 0) {
+function newRequest(event: AgentEvent, key: string, timeout: Timeout, heldFor = 0) {
+  const { session, turn } = event;
   const createdAt = Date.now();
-  const cutoff = transport.startedAt + abilities.longestWait - CUTOFF_MARGIN;
+  const cutoff = cutoffOf(event);
   const { milliseconds, action } = timeout;
   const fits = action !== 'wait' && createdAt + heldFor + milliseconds < cutoff;
   return {
@@ -76,10 +82,10 @@ function newRequest({ session, turn, abilities, transport }: AgentEvent, key: st
 export function followUpRequest(
   event: AgentEvent,
   key: string,
-  { after, message, patience }: Pick<RequestOf<'follow-up'>, 'after' | 'message'> & { patience: number },
+  { patience, ...told }: Pick<RequestOf<'follow-up'>, 'after' | 'message' | 'error'> & { patience: number },
 ): Request {
   const common = newRequest(event, key, { milliseconds: patience, action: 'ask' });
-  return { ...common, kind: 'follow-up', after, message, stage: 'idle', terminal: 'showing', pinned: false };
+  return { ...common, ...told, kind: 'follow-up', stage: 'idle', terminal: 'showing', pinned: false };
 }
 
 /** The request for a call, or for the question or plan that the call carries. */

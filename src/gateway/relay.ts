@@ -1,10 +1,11 @@
 import type { AgentEvent, Result } from '../agents/agent.ts';
 import { askAtDialog } from './ask.ts';
-import { onReady, onTurnEnd } from './follow-up.ts';
+import { onIdle, onReady, onTurnEnd } from './follow-up.ts';
 import { onCallsDone, onCommand, onPrompt, onSessionEnd, onSessionStart } from './session-life.ts';
 
 // This is a bundle of its own, which an allowed or denied call never loads.
 export { askAtGate, notifyCall } from './ask.ts';
+export { holdCall } from './hold-call.ts';
 
 /** Every event but the gate's. */
 export function relay(event: AgentEvent): Promise<Result> {
@@ -13,6 +14,8 @@ export function relay(event: AgentEvent): Promise<Result> {
       return onSessionStart(event);
     case 'ready':
       return onReady(event);
+    case 'idle':
+      return onIdle(event);
     case 'prompt':
       return onPrompt(event);
     case 'calls-done':

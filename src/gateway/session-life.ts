@@ -8,13 +8,14 @@ import { livePolicy } from '../policy/cache/live-policy.ts';
 import { sessionPolicy } from '../policy/cache/session-policy.ts';
 import { scrubText } from '../secrets/scrub.ts';
 import { pause } from '../state/lock.ts';
-import { type Mode, moveSessionMode } from '../state/modes.ts';
+import { liftOrder } from '../state/mailbox.ts';
+import { type Mode, modeOf, moveSessionMode } from '../state/modes.ts';
 import { checkIn, endSession, tidySessions } from '../state/sessions.ts';
 import { plural, visibleLine } from '../text/visible.ts';
 import { messageOf } from '../user-error.ts';
 import { claim } from './claims.ts';
 import { originOf } from './new-request.ts';
-import { report, tell } from './reach-daemon.ts';
+import { notify, report, tell } from './reach-daemon.ts';
 import { variablesToRecord } from './variables.ts';
 
 const LONGEST_TASK = 300;
@@ -62,7 +63,10 @@ export async function onSessionStart(event: EventOf<'session-start'>): Promise<R
 export async function onPrompt(event: EventOf<'prompt'>): Promise<Result> {
   const { session, text, turn, transport } = event;
   const activity = { kind: 'prompt', sessionId: session.sessionId, turn, time: transport.startedAt } as const;
+  if (text) liftOrder(session.home, session.sessionId, 'stop');
   await Promise.all([noteLife(event, text), text && report(session.home, activity)]);
+  // The daemon keeps the machine awake, takes the bot's commands and notices if the session dies.
+  if (modeOf(session.home, session) === 'on' && !event.isRun) await tell(session.home, { op: 'status' });
   return PASS;
 }
 
@@ -79,17 +83,20 @@ export async function onCallsDone({
   return PASS;
 }
 
-export async function onSessionEnd({ session, cleared }: EventOf<'session-end'>): Promise<Result> {
+export async function onSessionEnd({ session, cleared, isAbrupt, abilities }: EventOf<'session-end'>): Promise<Result> {
   const { home, sessionId } = session;
   if (!endSession(session)) return PASS;
+  for (const order of ['pause', 'stop'] as const) liftOrder(home, sessionId, order);
   if (cleared) await moveSessionMode(home, sessionId, processKey(session));
   await report(home, { kind: 'session-end', sessionId });
+  if (isAbrupt && abilities.terminal && modeOf(home, session) === 'on')
+    await notify({ kind: 'died', origin: originOf(session) });
   return PASS;
 }
 
 async function runCommand({ name, session }: EventOf<'command'>): Promise<string[]> {
   const mode = MODE_COMMANDS.get(name);
-  if (mode) return switchMode(session.home, mode, { session: session.sessionId }, 'for this session');
+  if (mode) return switchMode(session, { mode, session: session.sessionId }, 'for this session');
   if (name === 'status') return describeStatus(await gatherStatus(session));
   if (name !== 'setup') return [];
   return [

@@ -26,6 +26,7 @@ export interface Config {
   stale_after: number;
   answer_without_reply: boolean;
   allow_all_tools?: string[];
+  stay_awake: boolean;
   debug: boolean;
 }
 
@@ -37,6 +38,7 @@ export const DEFAULTS: Config = {
   follow_up_timeout: 6 * 3_600_000,
   stale_after: 5 * 60_000,
   answer_without_reply: false,
+  stay_awake: true,
   debug: false,
 };
 
@@ -107,6 +109,7 @@ export const KEYS: { [Key in keyof Config]-?: Kind<NonNullable<Config[Key]>> } =
   stale_after: duration,
   answer_without_reply: flag,
   allow_all_tools: tools,
+  stay_awake: flag,
   debug: flag,
 };
 

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { readState, writeState } from './files.ts';
 import { sessionPath } from './sessions.ts';
 
-// What a person has to tell a session that is not listening just now. The folder exists only while it holds a message,
-// so an empty mailbox costs each call one look.
+// What a person has to tell a session that is not listening just now. The folder exists only while it holds a message
+// or an order, so an empty mailbox costs each call one look.
 
 function mailboxOf(home: string, sessionId: string): string {
   return sessionPath(home, sessionId, 'mailbox');
@@ -37,4 +37,28 @@ export function takeMessages(home: string, sessionId: string): string[] {
     // Another hook is taking the rest, or a new message has just arrived and stays for the next call.
   }
   return texts;
+}
+
+export function hasMail(home: string, sessionId: string): boolean {
+  return existsSync(mailboxOf(home, sessionId));
+}
+
+/** Unlike a message, an order stands until it is lifted. */
+type Order = 'pause' | 'stop';
+
+export function giveOrder(home: string, sessionId: string, order: Order): void {
+  writeState(join(mailboxOf(home, sessionId), order), {});
+}
+
+export function hasOrder(home: string, sessionId: string, order: Order): boolean {
+  return existsSync(join(mailboxOf(home, sessionId), order));
+}
+
+export function liftOrder(home: string, sessionId: string, order: Order): void {
+  try {
+    rmSync(join(mailboxOf(home, sessionId), order));
+    rmdirSync(mailboxOf(home, sessionId));
+  } catch {
+    // There was no such order, or the mailbox holds something else.
+  }
 }

@@ -13,6 +13,8 @@ export interface ModeScope {
 
 export interface ModeSetting extends ModeScope {
   mode: Mode;
+  /** When it ends, in epoch milliseconds. */
+  until?: number;
 }
 
 /** What a scope is tested against. */
@@ -30,7 +32,9 @@ export function modesFile(home: string): string {
 /** Oldest first. A damaged file counts as empty, which is `off`: every question then stays in the terminal. */
 export function modeSettings(home: string): ModeSetting[] {
   const settings = readState<{ settings: ModeSetting[] }>(modesFile(home))?.settings;
-  return Array.isArray(settings) ? settings.filter((setting) => /^(on|off|readonly)$/.test(setting?.mode)) : [];
+  const holds = (setting: ModeSetting): boolean =>
+    /^(on|off|readonly)$/.test(setting?.mode) && !(Number(setting.until) <= Date.now());
+  return Array.isArray(settings) ? settings.filter(holds) : [];
 }
 
 export function isEverywhere(scope: ModeScope): boolean {
@@ -43,8 +47,12 @@ export function inScope({ session, project }: ModeScope, { sessionId, startDir }
 }
 
 /** The latest setting that covers the place wins, so `afk off` also ends a session's own `on`. */
+export function settingFor(home: string, place: ModeTarget = {}): ModeSetting | undefined {
+  return modeSettings(home).findLast((setting) => inScope(setting, place));
+}
+
 export function modeOf(home: string, place: ModeTarget = {}): Mode {
-  return modeSettings(home).findLast((setting) => inScope(setting, place))?.mode ?? 'off';
+  return settingFor(home, place)?.mode ?? 'off';
 }
 
 function updateSettings(home: string, change: (settings: ModeSetting[]) => ModeSetting[]): Promise<void> {
@@ -54,11 +62,11 @@ function updateSettings(home: string, change: (settings: ModeSetting[]) => ModeS
 }
 
 /** Only stores it. `switchMode` also tells the daemon, which has cards to withdraw. */
-export async function setMode(home: string, mode: Mode, scope: ModeScope = {}): Promise<void> {
+export async function setMode(home: string, mode: Mode, scope: Omit<ModeSetting, 'mode'> = {}): Promise<void> {
   // This needs no room, so a full disk cannot keep afk on.
   if (mode === 'off' && isEverywhere(scope)) return rmSync(modesFile(home), { force: true });
   return updateSettings(home, (settings) => {
-    if (isEverywhere(scope)) return [{ mode }];
+    if (isEverywhere(scope)) return [{ mode, until: scope.until }];
     const others = settings.filter(
       (other) => !isEverywhere(other) && (other.session !== scope.session || other.project !== scope.project),
     );

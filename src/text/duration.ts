@@ -15,6 +15,14 @@ export function parseDuration(value: string | number): number | undefined {
   return read > 0 && read === text.length ? Math.round(total) : undefined;
 }
 
+/** When a period such as `8h` ends if it starts now. Undefined without a unit, since `8` is not meant as seconds. */
+export function endOfPeriod(period: string): number | undefined {
+  const milliseconds = /[a-z]/i.test(period) ? parseDuration(period) : undefined;
+  return milliseconds && milliseconds <= 365 * UNITS.d ? Date.now() + milliseconds : undefined;
+}
+
+export const PERIOD_HELP = 'give a time with its unit, such as 30m, 8h or 2d, of a year at most';
+
 /** `1h 30m`, `45s`, `200ms`: whole seconds from one second up. */
 export function formatDuration(milliseconds: number): string {
   if (milliseconds < UNITS.s) return `${Math.round(milliseconds)}ms`;

@@ -46,7 +46,7 @@ describe('a finished turn', () => {
   it('waits as long as CC_REMOTE_STOP_TIMEOUT says', async () => {
     const { box, phone } = await gatewayWithPhone();
     expect((await new Session(box, { ...TERMINAL, CC_REMOTE_STOP_TIMEOUT: '1' }).send('Stop', STOP)).code).toBe(0);
-    await phone.message('Timed out');
+    await phone.message('No instruction');
   });
 
   it.each([
@@ -96,11 +96,11 @@ describe('a session', () => {
     expect(await reply).toMatchObject({ code: 2, stderr: expect.stringContaining('fix the build') });
   });
 
-  it('only sends a notice when it starts with a prompt', async () => {
+  it('sends nothing when it starts with a prompt', async () => {
     const { phone, terminal } = await gatewayWithPhone();
     await terminal.prompt('fix the build');
     expect((await terminal.send('SessionStart', { prompt_id: undefined }, ['--wait'])).code).toBe(0);
-    expect((await phone.message('started')).buttons).toEqual([]);
+    expect(phone.messages).toEqual([]);
   });
 
   it('takes no first instruction when it is cleared at once', async () => {
@@ -111,7 +111,7 @@ describe('a session', () => {
     );
     await terminal.send('SessionEnd', { reason: 'clear' });
     expect((await reply).code).toBe(0);
-    expect((await phone.message('started')).buttons).toEqual([]);
+    expect(phone.messages).toEqual([]);
   });
 
   it('names its latest prompt on cards, and closes them when it ends', async () => {

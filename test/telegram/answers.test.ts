@@ -192,7 +192,7 @@ describe('a plain message', () => {
     const { telegram, show, answers } = await phone();
     await show(followUp('Done.'));
     telegram.say('deploy', { age: 20_000 });
-    await telegram.message('nothing was sent');
+    await telegram.message('Nothing was sent');
     expect(answers).toEqual([]);
   });
 });

@@ -46,7 +46,11 @@ async function replyTo(event: AgentEvent, result: Result): Promise<Reply> {
     case 'instruct':
       return (await import('./deliver-instruction.ts')).deliverInstruction(result.text, event);
     default:
-      if (event.kind === 'call') return { output: { hookSpecificOutput: beforeCall(event, result) } };
+      if (event.kind === 'call') {
+        const ending = 'endsTurn' in result &&
+          result.endsTurn && { continue: false, stopReason: `afk: ${result.reason}` };
+        return { output: { ...ending, hookSpecificOutput: beforeCall(event, result) } };
+      }
       // Saying nothing leaves the dialog open.
       if (event.kind !== 'dialog' || result.kind === 'ask') return {};
       return { output: { hookSpecificOutput: atDialog(event, result) } };

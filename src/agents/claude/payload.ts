@@ -6,11 +6,17 @@ import { readSession } from '../../state/sessions.ts';
 import { type Fields, isObject, objectsIn, optionalText } from '../../text/json.ts';
 import { messageOf, UserError } from '../../user-error.ts';
 import type { Abilities, AgentEvent, CallEvent, Choice, Transport } from '../agent.ts';
+import { addedFolders } from './added-folders.ts';
 import { projectFolderName, settingsIn } from './settings-files.ts';
 import { callOf } from './tools.ts';
 
 /** The `timeout` of every hook entry that can wait for a person. */
 export const HOOK_TIMEOUT_SECONDS = 86_400;
+
+/** That of the entries that wait beside an idle session: close to the most that a timer holds, which is 24.8 days. */
+export const LASTING_TIMEOUT_SECONDS = 24 * 86_400;
+/** Marks such an entry, since a hook cannot see its own timeout. */
+export const LASTING = '--lasting';
 
 const COMMAND_PREFIX = 'afk:';
 
@@ -38,7 +44,7 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
   const name = required(fields, 'hook_event_name');
   const base = (): Pick<AgentEvent, 'session' | 'abilities' | 'transport' | 'turn' | 'isRun'> => ({
     session: sessionOf(fields, transport),
-    abilities: abilitiesOf(transport.env),
+    abilities: abilitiesOf(transport),
     transport,
     turn: optionalText(fields.prompt_id),
     isRun: isRun(transport.env),
@@ -46,7 +52,7 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
   switch (name) {
     case 'PreToolUse':
     case 'PermissionRequest': {
-      const common = base();
+      const common = { ...base(), addedFolders: () => addedFolders(optionalText(fields.transcript_path) ?? '') };
       const call = callIn(fields, common.session.shell);
       const ids = { callId: optionalText(fields.tool_use_id), subagentId: optionalText(fields.agent_id) };
       if (name === 'PermissionRequest') return { ...common, ...ids, kind: 'dialog', call, form: formOf(call) };
@@ -71,7 +77,15 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
         : { ...base(), kind: 'session-start', cause };
     }
     case 'SessionEnd':
-      return { ...base(), kind: 'session-end', cleared: fields.reason === 'clear' };
+      return {
+        ...base(),
+        kind: 'session-end',
+        cleared: fields.reason === 'clear',
+        isAbrupt: fields.reason === 'other',
+      };
+    case 'Notification':
+      if (fields.notification_type === 'idle_prompt') return { ...base(), kind: 'idle' };
+      throw new UserError('ignored a notification that it does not handle');
     case 'UserPromptSubmit': {
       const prompt = optionalText(fields.prompt);
       return { ...base(), kind: 'prompt', text: prompt?.startsWith('<task-notification>') ? undefined : prompt };
@@ -120,7 +134,7 @@ function isRun(env: Environment): boolean {
   return env.AFK_RUN === '1';
 }
 
-function abilitiesOf(env: Environment): Abilities {
+function abilitiesOf({ env, via }: Transport): Abilities {
   const { CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entrypoint = '' } = env;
   // Nobody would see a dialog in `claude -p`, the SDK or the runner's tmux pane.
   const terminal = !isRun(env) && (attended ? attended !== '0' : !entrypoint.startsWith('sdk'));
@@ -131,7 +145,7 @@ function abilitiesOf(env: Environment): Abilities {
     racesDialog: terminal,
     // A waiting hook would hold `claude -p` open.
     wake: terminal,
-    longestWait: HOOK_TIMEOUT_SECONDS * 1000,
+    longestWait: (via.includes(LASTING) ? LASTING_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS) * 1000,
   };
 }
 

@@ -38,6 +38,7 @@ function shellTool(dialect?: ShellDialect): Tool {
       kind: 'shell',
       dialect: dialect ?? shell,
       text: textAt(input, 'command', { mayBeEmpty: true }),
+      ...(Boolean(input.dangerouslyDisableSandbox) && { unsandboxed: true }),
     }),
   };
 }

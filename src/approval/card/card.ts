@@ -116,6 +116,16 @@ export function noticeBlocks(notice: Notice): Block[] {
     }
     case 'start':
       return [heading(`${model} has started`)];
+    case 'died':
+      return [
+        heading(`${product} has gone`),
+        { kind: 'text', text: 'It crashed, was killed or lost its terminal. Resume the session at the machine.' },
+      ];
+    case 'stuck':
+      return [
+        heading(`${model} waits at a dialog that afk cannot answer`),
+        { kind: 'text', text: 'Nothing goes on until someone answers it at the terminal.' },
+      ];
     case 'stop':
       return [heading(`${model} has finished`), ...quoted(notice.message)];
     case 'failure':
@@ -164,7 +174,9 @@ function faceOf(request: Request, progress: CardProgress): Face {
         ...(isNew ? [] : [{ label: 'Finish', action: 'hand-back' }]),
       ];
       return {
-        title: `${who} has ${isNew ? 'started' : 'finished'}`,
+        title: request.error
+          ? `${who} stopped on an error: ${safeLine(request.error, 60)}`
+          : `${who} has ${isNew ? 'started' : 'finished'}`,
         body: quoted(request.message),
         buttons: [buttons],
       };

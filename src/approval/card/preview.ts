@@ -56,7 +56,8 @@ function actionPreview(action: Action, tool: string): Omit<Preview, 'fields'> {
   switch (action.kind) {
     case 'shell': {
       const language = action.dialect === 'powershell' ? 'powershell' : 'bash';
-      return { verb: 'run a command', targets: [], body: { text: action.text, language } };
+      const verb = action.unsandboxed ? 'run a command outside the sandbox' : 'run a command';
+      return { verb, targets: [], body: { text: action.text, language } };
     }
     case 'read':
       return { verb: 'read a file', targets: action.paths };

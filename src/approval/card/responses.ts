@@ -8,6 +8,8 @@ import { yesOrNo } from './yes-or-no.ts';
 export interface Feedback {
   text: string;
   isRefusal: boolean;
+  /** No card shows it, so it has to be seen too. */
+  isNews?: boolean;
 }
 
 /** What a button or a reply means on an open card: an answer, a further step on the card, or neither. */
@@ -16,6 +18,7 @@ export type Intent =
   { answer: Answer; message?: string } | { progress?: CardProgress; feedback?: Feedback };
 
 export const done = (text = ''): Feedback => ({ text, isRefusal: false });
+export const news = (text: string): Feedback => ({ text, isRefusal: false, isNews: true });
 export const refusal = (text: string): Feedback => ({ text, isRefusal: true });
 
 export const UNKNOWN_REQUEST = refusal('This request has expired or belongs to another machine. Nothing was changed.');

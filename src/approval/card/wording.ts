@@ -42,7 +42,7 @@ export function describeOutcome(request: Request, outcome: Outcome): string {
     case 'answered':
       return answered(request, outcome.answer, outcome.by);
     case 'timed-out':
-      if (request.kind === 'follow-up') return 'Timed out with no instruction';
+      if (request.kind === 'follow-up') return 'No instruction so far';
       return `Timed out: ${TIMED_OUT[outcome.action]}${outcome.note ? ` (${safeLine(outcome.note, 200)})` : ''}`;
     case 'released':
       return `Allowed by a rule just learned: ${safeLine(outcome.rule, 200)}`;

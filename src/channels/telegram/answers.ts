@@ -73,25 +73,37 @@ export async function handleTap(bot: Bot, { id: tap, from, message, data = '' }:
   tell(await bot.inbox.press(id, action, personOf(from)));
 }
 
-/** A reply to one of the bot's messages answers that card, or else instructs that message's session. */
-export async function handleReply(bot: Bot, card: Message, text: string, user: User): Promise<Feedback> {
-  const request = requestShownBy(bot, card);
-  if (request && (isWaiting(request) || request.kind !== 'follow-up')) {
-    bot.cards.addCopy(request.id, placeOf(card));
-    return bot.inbox.reply(request.id, text, personOf(user));
-  }
-  const named = sessionNamedIn(card.text ?? card.caption ?? '');
-  if (!named) return REPLY_TO_A_CARD;
-  // A late `yes` to a card that afk has forgotten is no instruction.
+/** On its own this answers a card, and as a message it could be taken for consent to something else. */
+function isBareAnswer(text: string): boolean {
   const said = yesOrNo(text);
-  if (!request && (said === 'yes' || said === 'no'))
-    return refusal('That message asks nothing now, so nothing was sent.');
-  const isSession = (id: string): boolean => (request ? id === request.origin.sessionId : shortSession(id) === named);
-  const followUp = bot.inbox
+  return (said === 'yes' || said === 'no' || /^all[.!]?$/i.test(text)) && !/^continue\b/i.test(text);
+}
+
+/** An idle session's card takes the text if there is one, so that it shows what became of it. */
+async function instruct(inbox: Inbox, isSession: (id: string) => boolean, text: string, user: User): Promise<Feedback> {
+  const followUp = inbox
     .requests()
     .findLast((each) => each.kind === 'follow-up' && isWaiting(each) && isSession(each.origin.sessionId));
-  if (!followUp) return refusal('That session is not waiting for an instruction, so nothing was sent.');
-  return bot.inbox.reply(followUp.id, text, personOf(user));
+  if (followUp) return inbox.reply(followUp.id, text, personOf(user));
+  const session = inbox.sessions().find(({ origin }) => isSession(origin.sessionId));
+  return session ? inbox.tell(session, text) : refusal('That session has ended, so nothing was sent.');
+}
+
+/** A reply to one of the bot's messages answers that card, or else goes to that message's session. */
+export async function handleReply(bot: Bot, card: Message, text: string, user: User): Promise<Feedback> {
+  const request = requestShownBy(bot, card);
+  const isSession = (id: string): boolean => (request ? id === request.origin.sessionId : shortSession(id) === named);
+  const named = sessionNamedIn(card.text ?? card.caption ?? '');
+  if (request && (isWaiting(request) || request.kind !== 'follow-up')) {
+    bot.cards.addCopy(request.id, placeOf(card));
+    const feedback = await bot.inbox.reply(request.id, text, personOf(user));
+    // A rule's approver may answer its card, but not direct the session.
+    if (isWaiting(request) || isBareAnswer(text) || !mayAnswer(bot, user)) return feedback;
+    return refusal(`${feedback.text}. ${(await instruct(bot.inbox, isSession, text, user)).text}`);
+  }
+  if (!named) return REPLY_TO_A_CARD;
+  if (!request && isBareAnswer(text)) return refusal('That message asks nothing now, so nothing was sent.');
+  return instruct(bot.inbox, isSession, text, user);
 }
 
 /** A plain message instructs the session that wrote last. It never falls through to an older one. */
@@ -111,15 +123,21 @@ export async function handlePlain(
     .filter(wasInSight)
     .sort((a, b) => Number(a.delivery?.receipt.message) - Number(b.delivery?.receipt.message));
   const waiting = seen.filter(isWaiting);
-  const session = seen.at(-1)?.origin.sessionId;
+  const sessions = inbox.sessions();
+  const only = sessions.length === 1 && !thread ? sessions[0] : undefined;
+  const session = (seen.at(-1) ?? only)?.origin.sessionId;
   const meant =
     waiting.length === 1 && settings.read().answer_without_reply
       ? waiting[0]
       : waiting.findLast(({ kind, origin }) => kind === 'follow-up' && origin.sessionId === session);
   if (meant) return inbox.reply(meant.id, text, personOf(user));
+  // While one of its cards waits, the text may be meant as the answer.
+  const isAsking = inbox.requests().some((each) => isWaiting(each) && each.origin.sessionId === session);
+  const busy = !isAsking && !isBareAnswer(text) && sessions.find(({ origin }) => origin.sessionId === session);
+  if (busy) return inbox.tell(busy, text);
   return refusal(
     waiting.length > 0
       ? 'Nothing was sent. To answer a card, use its buttons or reply to it (swipe it, or right-click and Reply).'
-      : 'No session is waiting for an instruction, so nothing was sent.',
+      : 'Nothing was sent. Reply to a message from the session that you mean.',
   );
 }

@@ -3,14 +3,15 @@ import { safeLine } from '../../approval/card/wording.ts';
 import type { Inbox } from '../../approval/channel.ts';
 import type { Request } from '../../approval/request.ts';
 import type { Mode } from '../../state/modes.ts';
-import { formatDuration } from '../../text/duration.ts';
+import { clock, endOfPeriod, formatDuration, PERIOD_HELP } from '../../text/duration.ts';
 import { plural } from '../../text/visible.ts';
 import { codeBlock, line, lines, paragraphs, sourceLine } from './markup.ts';
+import { type CommandSource, steeringCommand } from './steering-commands.ts';
 
 interface BotCommand {
   description: string;
   /** Gives the answer as HTML. */
-  run(inbox: Inbox, argument: string): string | Promise<string>;
+  run(inbox: Inbox, argument: string, source: CommandSource): string | Promise<string>;
 }
 
 const MOST_LISTED = 12;
@@ -34,11 +35,11 @@ function list<Item>(items: Item[], none: string, render: (item: Item) => string)
 }
 
 function status(inbox: Inbox): string {
-  const mode = inbox.mode();
+  const [mode, until] = [inbox.mode(), inbox.modeEnds()];
   const sessions = inbox.sessions();
   const apart = sessions.filter((session) => session.mode !== mode).length;
   return lines(
-    `afk is <b>${mode}</b>: ${MEANINGS[mode]}.`,
+    `afk is <b>${mode}</b>${until ? ` until ${clock(until, Date.now())}` : ''}: ${MEANINGS[mode]}.`,
     `${plural(sessions.length, 'session')}, ${plural(waitingIn(inbox).length, 'request')} waiting.`,
     apart > 0 && `${plural(apart, 'session')} in another mode: see /sessions.`,
   );
@@ -46,9 +47,12 @@ function status(inbox: Inbox): string {
 
 function switchTo(mode: Mode): BotCommand {
   return {
-    description: `From now on ${MEANINGS[mode]}`,
-    async run(inbox) {
-      await inbox.setMode(mode);
+    description: `From now on ${MEANINGS[mode]}${mode === 'on' ? ', or for a time: /on 8h' : ''}`,
+    async run(inbox, argument) {
+      const period = mode === 'on' ? argument.replace(/^(?:--)?for\s+/i, '') : '';
+      const until = endOfPeriod(period);
+      if (period && !until) return `Nothing was changed: ${PERIOD_HELP}.`;
+      await inbox.setMode(mode, until);
       return status(inbox);
     },
   };
@@ -72,7 +76,8 @@ export function help(): string {
       'Tap a button, or reply to a card:',
       '<b>yes</b>, <b>ok</b> or 👍 approves, <b>no</b> denies, <b>all</b> allows such calls for the session.',
       'Any other reply denies it and tells the agent why.',
-      'Reply to a finished session to give it more work.',
+      'Reply to any other message from a session to tell it something, whether it is idle or busy.',
+      'Pause, resume and stop act on every session, unless you reply to one or add its id or project.',
     ),
     lines(...Array.from(BOT_COMMANDS, ([name, { description }]) => `/${name} ${description}`)),
   );
@@ -88,10 +93,13 @@ export const BOT_COMMANDS: Map<string, BotCommand> = new Map(
     sessions: {
       description: 'The sessions and their modes',
       run: (inbox) =>
-        list(inbox.sessions(), 'No session has been seen yet.', ({ origin, mode, lastSeen }) =>
-          lines(sourceLine(sourceOf(origin)), `${mode}, last seen ${ago(lastSeen)}`),
+        list(inbox.sessions(), 'No session has been seen yet.', ({ origin, mode, activity, lastSeen }) =>
+          lines(sourceLine(sourceOf(origin)), `${activity}, afk ${mode}, last seen ${ago(lastSeen)}`),
         ),
     },
+    pause: { description: 'Make the next calls wait', run: steeringCommand('pause') },
+    resume: { description: 'Let paused calls go on', run: steeringCommand('resume') },
+    stop: { description: 'End the turn at its next call', run: steeringCommand('stop') },
     on: switchTo('on'),
     off: switchTo('off'),
     readonly: switchTo('readonly'),

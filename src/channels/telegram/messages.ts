@@ -5,9 +5,17 @@ import { safeLine } from '../../approval/card/wording.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { messageOf } from '../../user-error.ts';
 import type { Bot } from './answers.ts';
-import { handlePlain, handleReply, mayAnswer, notPermitted, REPLY_TO_A_CARD, requestShownBy } from './answers.ts';
+import {
+  handlePlain,
+  handleReply,
+  mayAnswer,
+  notPermitted,
+  personOf,
+  REPLY_TO_A_CARD,
+  requestShownBy,
+} from './answers.ts';
 import { BOT_COMMANDS, help } from './bot-commands.ts';
-import { prose } from './markup.ts';
+import { prose, sessionNamedIn } from './markup.ts';
 
 export interface BotIdentity {
   id: number;
@@ -36,8 +44,8 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
     tell(message, feedback);
   }
 
-  function tell(message: Message, { text, isRefusal }: Feedback): void {
-    if (isRefusal) bot.outbox.reply(message, prose(safeLine(text, 500)));
+  function tell(message: Message, { text, isRefusal, isNews }: Feedback): void {
+    if (isRefusal || isNews) bot.outbox.reply(message, prose(safeLine(text, 500)));
   }
 
   return async (message) => {
@@ -67,7 +75,8 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
     if (!text) return tell(message, refusal('afk reads only text.'));
 
     try {
-      if (known) bot.outbox.reply(message, await known.run(bot.inbox, command.argument));
+      const source = { by: personOf(from), session: sessionNamedIn(quoted?.text ?? quoted?.caption ?? '') };
+      if (known) bot.outbox.reply(message, await known.run(bot.inbox, command.argument, source));
       else if (quoted) tell(message, await handleReply(bot, quoted, text, from));
       else if (command) bot.outbox.reply(message, help());
       else if (message.reply_to_message && !message.reply_to_message.forum_topic_created)

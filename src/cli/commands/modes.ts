@@ -10,11 +10,14 @@ import { liveSessions } from '../../state/sessions.ts';
 import { visible, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';
+import { periodOption } from '../period-option.ts';
 import { workspaceHere } from '../workspace.ts';
 
 interface ScopeOptions {
   session?: string | true;
   project?: true;
+  /** When the mode ends. */
+  for?: number;
 }
 
 const DESCRIPTIONS: Record<Mode, string> = {
@@ -56,15 +59,17 @@ function scopeOf(home: string, { session, project }: ScopeOptions): [ModeScope, 
 
 async function changeMode(home: string, mode: Mode, options: ScopeOptions = {}): Promise<void> {
   repinHook(home);
-  print(...(await switchMode(home, mode, ...scopeOf(home, options))).map(visible));
+  const [scope, where] = scopeOf(home, options);
+  print(...(await switchMode(workspaceHere(), { mode, ...scope, until: options.for }, where)).map(visible));
   if (mode !== 'off' && findInstalls(workspaceHere()).length === 0) {
     print('The hooks are not installed for this folder. Run `afk install`.');
   }
 }
 
 export function modeCommand(mode: Mode): Command {
-  return new Command(mode)
-    .description(DESCRIPTIONS[mode])
+  const command = new Command(mode).description(DESCRIPTIONS[mode]);
+  if (mode === 'on') command.addOption(periodOption('only for this long, such as 8h'));
+  return command
     .addOption(new Option('--session [id]', 'only for one session, named by the start of its id').conflicts('project'))
     .option('--project', 'only for sessions in this project')
     .addHelpText('after', examples(`afk ${mode}`, `afk ${mode} --project`, `afk ${mode} --session 3f2a`))

@@ -23,7 +23,8 @@ function outcomeOf(record: AuditRecord): string | undefined {
   const { answer, verdict } = record;
   if (!answer) return verdict === 'ask-remote' || record.handling === 'wait' ? UNANSWERED[resultOf(record)] : undefined;
   const via = answer.by ? ` via ${answer.by.via}` : '';
-  return `${answer.result}: ${answer.summary}${via}, waited ${formatDuration(answer.waitedMs)}`;
+  const saysResult = /^(?:allowed|approved|denied|left to the terminal) /.test(answer.summary);
+  return `${saysResult ? '' : `${answer.result}: `}${answer.summary}${via}, waited ${formatDuration(answer.waitedMs)}`;
 }
 
 /** One line: when, where, the verdict, the call, the rules that decided, and how a question ended. */

@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { claudeLayerFile } from '../../agents/claude/permissions/layer.ts';
 import { settingsFiles } from '../../agents/claude/settings-files.ts';
+import { runGit } from '../../effects/git/run-git.ts';
 import { type Config, configPath, readConfig } from '../../state/config.ts';
 import { messageOf } from '../../user-error.ts';
 import type { Project } from '../project.ts';
@@ -96,13 +97,24 @@ export function readLayers(project: Project, options: LayerOptions = {}): Layers
   for (const { scope, path: file } of settingsFiles(project)) {
     const text = source.read(file);
     if (typeof text !== 'string' || config?.respect_claude_permissions === false) continue;
-    const isOwn = scope === 'managed' || (scope === 'user' && !isInRepository(file, project));
+    const isOwn =
+      scope === 'managed' ||
+      (scope === 'user' && !isInRepository(file, project)) ||
+      (scope === 'local' && isUntracked(file));
     const slash = scope === 'user' ? literalPath(dirname(file).replaceAll('\\', '/')) : undefined;
     const folder = folderInProject(project.startDir, project.root) ?? '';
     trees.push({ files: [claudeLayerFile(text, { file, layer: 'claude', folder, slash })], foreign: !isOwn });
   }
   const isSound = trees.every(({ files }) => files.every(({ diagnostics }) => diagnostics.length === 0));
   return { project, trees, intercept: isSound ? config?.intercept_matcher : undefined, inputs: [...inputs] };
+}
+
+/** "Yes, and don't ask again" writes the local settings. If git does not know the file, no clone brought it. */
+function isUntracked(file: string): boolean {
+  const folder = dirname(file);
+  // A repository can commit a link in the place of the folder, or make it a submodule.
+  if (!existsSync(file) || lstatSync(folder).isSymbolicLink() || existsSync(join(folder, '.git'))) return false;
+  return runGit(dirname(folder), ['ls-files', '--', `:(icase)${basename(folder)}/${basename(file)}`]) === '';
 }
 
 /** A repository can point `CLAUDE_CONFIG_DIR` at a folder of its own. */

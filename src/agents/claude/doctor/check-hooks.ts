@@ -65,10 +65,15 @@ async function checkInstall(install: Install, examined: Examined): Promise<Diagn
   const resident = options.resident && readResident(examined.home) && (await residentEndpoint(examined.home));
   const expected = wiring({ ...options, resident });
   const gate = hooks.PreToolUse?.[0]?.hooks[0];
-  if (!gate || !isDeepStrictEqual(hooks, expected)) {
+  const isOlder = !hooks.Notification && isDeepStrictEqual(hooks.PreToolUse, expected.PreToolUse);
+  if (!gate || !(isOlder || isDeepStrictEqual(hooks, expected))) {
     return problem('hooks', `${name} was edited, or written by another afk, and was not tried`, reinstall(install));
   }
   const fault = await probe(gate, examined);
+  if (!fault && isOlder) {
+    const message = `${name} answers, but is from an older afk, so your phone cannot reach every idle session`;
+    return warning('hooks', message, scope === 'plugin' ? 'update the plugin' : reinstall(install));
+  }
   if (!fault) return ok('hooks', `${name} answers`);
   const fix = scope === 'project' ? 'put afk on PATH, or run `afk install` as well' : reinstall(install);
   return problem('hooks', `${name} fails: ${fault}`, fix);

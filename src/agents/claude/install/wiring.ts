@@ -1,6 +1,6 @@
 import { shellQuote } from '../../../text/shell-quote.ts';
 import { type Handler, type Hooks, INSTALL_HINT, startAfk } from '../../install/hooks.ts';
-import { HOOK_TIMEOUT_SECONDS } from '../payload.ts';
+import { HOOK_TIMEOUT_SECONDS, LASTING, LASTING_TIMEOUT_SECONDS } from '../payload.ts';
 
 export interface ResidentEndpoint {
   url: string;
@@ -62,7 +62,7 @@ export function wiring(options: WiringOptions = {}): Hooks {
   const timeout = HOOK_TIMEOUT_SECONDS;
   const gate = resident ? { type: 'http', ...resident } : afk(optional ? {} : { whenMissing: ASK_TO_INSTALL });
   const afterCall = [{ hooks: [{ ...afk({ onlyWhileWaiting: true }), async: true }] }];
-  const followUp = { ...afk({ args: ['--wait'] }), timeout, ...REWAKE };
+  const followUp = { ...afk({ args: ['--wait', LASTING] }), timeout: LASTING_TIMEOUT_SECONDS, ...REWAKE };
   return {
     PreToolUse: [{ hooks: [{ ...gate, timeout, onFailure: 'block' }] }],
     PermissionRequest: [{ hooks: [{ ...afk(), timeout }] }],
@@ -72,7 +72,8 @@ export function wiring(options: WiringOptions = {}): Hooks {
     // With a resident gate, the daemon has to be up again before the turn's first call.
     UserPromptSubmit: [{ hooks: [resident ? afk() : { ...afk(), async: true }] }],
     Stop: [{ hooks: [followUp] }],
-    StopFailure: [{ hooks: [{ ...afk(), async: true }] }],
+    StopFailure: [{ hooks: [followUp] }],
+    Notification: [{ matcher: 'idle_prompt', hooks: [followUp] }],
     SessionStart: [{ hooks: [{ ...afk({ whenMissing: SUGGEST_INSTALL }), timeout: 30 }, followUp] }],
     SessionEnd: [{ hooks: [afk()] }],
     ...(plugin && { UserPromptExpansion: [{ matcher: '^afk:', hooks: [afk({ whenMissing: REFUSE_COMMAND })] }] }),

@@ -1,8 +1,7 @@
 import { EventEmitter, once } from 'node:events';
-import { readFileSync, watch } from 'node:fs';
-import { join } from 'node:path';
+import { watch } from 'node:fs';
 import type { Workspace } from '../../../core/session.ts';
-import { claudeFolder } from '../settings-files.ts';
+import { readStatusFile } from '../client-status.ts';
 import type { Progress } from './progress.ts';
 import type { TmuxSession } from './tmux.ts';
 import { findTrouble } from './trouble.ts';
@@ -13,7 +12,7 @@ import { findTrouble } from './trouble.ts';
  */
 export function isInTurn(workspace: Workspace, pid: number): boolean | undefined {
   try {
-    const { status } = JSON.parse(readFileSync(join(claudeFolder(workspace), 'sessions', `${pid}.json`), 'utf8'));
+    const { status } = readStatusFile(workspace, pid);
     return status === undefined ? undefined : status === 'busy' || status === 'waiting';
   } catch (error) {
     // A file caught half written is changing, so look again.

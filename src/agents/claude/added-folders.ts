@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+
+const MARK = '"additionalWorkingDirectories":';
+
+function foldersIn(line: string): unknown {
+  try {
+    const { type, attachment } = JSON.parse(line);
+    const isSnapshot = type === 'attachment' && attachment?.type === 'environment';
+    return isSnapshot ? attachment.snapshot?.additionalWorkingDirectories : undefined;
+  } catch {
+    // The last line may still be being written.
+    return undefined;
+  }
+}
+
+/**
+ * The folders from `--add-dir`, `/add-dir` and `additionalDirectories`. No payload or variable names them, but the
+ * transcript has the whole list each time it changes. That is not documented, so anything unexpected counts as none.
+ */
+export function addedFolders(transcript: string): string[] {
+  let text: Buffer;
+  try {
+    text = readFileSync(transcript);
+  } catch {
+    return [];
+  }
+  for (let at = text.lastIndexOf(MARK); at >= 0; ) {
+    const [start, end] = [text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at)];
+    const folders = foldersIn(text.toString('utf8', start, end < 0 ? undefined : end));
+    if (Array.isArray(folders)) return folders.filter((folder) => typeof folder === 'string');
+    at = start > 0 ? text.lastIndexOf(MARK, start - 1) : -1;
+  }
+  return [];
+}
