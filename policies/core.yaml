@@ -29,6 +29,7 @@ rules:
     domain: [localhost, "*.localhost", 127.0.0.1, 0.0.0.0, "[::1]"]
 
 tests:
+  - { command: rm -rf src, files: { committed: src/a.ts }, expect: allow, rule: files.edit }
   - { command: mkdir -p a/b && cp x.txt a/b/ && rm x.txt, expect: allow, rule: core.edit }
   - { command: "find . -name __pycache__ -type d -exec rm -rf {} +", expect: allow }
   - { command: "sleep 9 & kill $!", expect: allow, rule: core.own-jobs }

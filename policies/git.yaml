@@ -17,7 +17,14 @@ rules:
       - git config --local user.{name,email} *
     except: { command: git apply --unsafe-paths * }
 
+  - id: git.clean
+    action: allow
+    command: git clean *
+    flags: [--afk-recoverable]
+
 tests:
+  - { command: git clean -fd, files: { committed: a.ts }, expect: allow, rule: git.clean }
+  - { command: git reset --hard, files: { committed: a.ts }, expect: allow, rule: git.local }
   - { command: git add -A && git commit -m 'Fix it', expect: allow, rule: git.local }
   - { command: git checkout -b feature/a.b, expect: allow, rule: git.local }
   - { command: git restore --staged src/a.ts, expect: allow, rule: git.local }

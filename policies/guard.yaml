@@ -21,6 +21,11 @@ rules:
     command: ["printenv * {TELEGRAM_BOT_TOKEN,CLAUDE_AFK_TELEGRAM_TOKEN} *"]
     reason: This holds afk's own secret. `afk status` shows the connection without it.
 
+  - id: guard.kept
+    action: deny
+    read: ~/.afk/kept
+    reason: These are copies of files that calls destroyed, secrets among them. Ask the user to run `afk undo`.
+
   - id: guard.commands
     action: deny
     command: afk *
@@ -30,6 +35,8 @@ rules:
         - afk {--help,-h,--version,-V}
         - afk {on,off,readonly,approve,deny,trust,setup,install,uninstall,policy,daemon} {--help,-h}
         - afk daemon status *
+        - afk undo
+        - afk undo {--json,--help,-h}
         - afk policy
         - afk policy {test,show,lint,replay,diff,suggest,import,learned,help} *
     reason: Only the user may change afk's state. Ask them to run this.
@@ -55,6 +62,10 @@ tests:
   - { command: cat ~/.afk/config.json, expect: deny, rule: guard.token }
   - { command: grep -r token ~/.afk, expect: deny, rule: guard.token }
   - { command: afk, expect: deny, rule: guard.commands }
+  - { command: afk undo --last --yes, expect: deny, rule: guard.commands }
+  - { command: afk undo --json 3f9a, expect: deny, rule: guard.commands }
+  - { command: cat ~/.afk/kept/contents/3f9a, expect: deny, rule: guard.kept }
+  - { command: rm -r ~/.afk/kept, expect: ask-remote, rule: guard.policy }
   - { command: afk off, expect: deny, rule: guard.commands }
   - { command: afk approve 7f3a, expect: deny, rule: guard.commands }
   - { command: /usr/local/bin/afk trust --yes, expect: deny, rule: guard.commands }

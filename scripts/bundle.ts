@@ -27,6 +27,8 @@ const BUNDLES: Record<string, string> = {
  */
 const PARTS: Record<string, string> = {
   'claude-folders': 'src/agents/claude/added-folders.ts',
+  loss: 'src/effects/loss/mark-losses.ts',
+  keep: 'src/state/kept/keep.ts',
   variables: 'src/effects/context/variables.ts',
   'git-settings': 'src/effects/git/settings.ts',
   'kube-context': 'src/effects/context/kube-context.ts',

@@ -61,6 +61,7 @@ rules:
     action: ask-remote
     delete: ./**
     recursive: true
+    recoverable: false
     except:
       delete:
         - "{dist,build,out,target,bin,obj,_build,_site,coverage,htmlcov,tmp,.tmp,temp,.cache,.build,DerivedData}"
@@ -71,8 +72,15 @@ rules:
         - "{cmake-build,dist,build}-*"
         - "*.{pyc,pyo,o,class,log,tmp,bak,orig,rej,out,test,prof,tgz,tsbuildinfo,egg-info}"
         - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"
-    reason: This deletes or moves a whole folder, or many files at once. Name single files, or use `git mv`.
+    reason: This deletes a folder, or many files at once, that git may not be able to bring back. Name single files, or commit them first.
     risk: It deletes or moves a whole folder, or many files at once.
+
+  - id: files.only-copy
+    action: ask-remote
+    write: ./**
+    undoable: false
+    reason: This destroys the only copy of something, and afk cannot keep one. Move it aside, or use another name.
+    risk: It destroys the only copy, and `afk undo` could not bring it back.
 
   - id: files.shred
     action: ask-remote
@@ -84,6 +92,7 @@ rules:
     action: ask-remote
     delete: ./src/{bin,build,out,target,temp,coverage}
     recursive: true
+    recoverable: false
     reason: Inside `src`, a folder of this name holds source, not build output.
     risk: It deletes a folder in `src` that is named like build output, but probably holds source.
 
@@ -97,5 +106,6 @@ tests:
   - { command: rm -rf /tmp/*, expect: ask-remote, rule: files.temp-folder }
   - { command: rm .git/index.lock, expect: ask-remote, rule: files.git }
   - { command: echo x > .claude/hooks/stop.sh, expect: ask-remote, rule: files.agent-settings }
+  - { command: rm -rf uploads, files: { ignored: uploads/a.jpg }, expect: ask-remote, rule: files.delete-tree }
   - { command: rm -rf src, expect: ask-remote, rule: files.delete-tree }
   - { command: "find . -name '*.ts' -delete", expect: ask-remote, rule: files.delete-tree }

@@ -33,12 +33,14 @@ rules:
       - { command: git restore *, flags: [--staged] }
       - { command: git clean *, flags: [--dry-run] }
       - { command: git rm *, flags: [--cached] }
+      - &recoverable { command: git *, flags: [--afk-recoverable] }
     reason: This discards uncommitted work. `git stash` keeps it.
     risk: It throws away changes that are not committed.
 
   - id: git.discard-staged
     action: ask-remote
     command: git restore --staged --worktree *
+    except: *recoverable
     reason: This discards uncommitted work. `git restore --staged` alone only unstages.
     risk: It throws away changes that are not committed, staged ones too.
 
@@ -67,6 +69,7 @@ rules:
       - git {fetch,pull} {--force,--prune-tags,--update-head-ok,--refmap=+*} *
       - git {fetch,pull} --prune * {*:refs/heads/*,*:refs/tags/*} *
       - git notes {remove,prune} *
+    except: { command: git branch *, flags: [--afk-recoverable] }
     reason: This deletes or moves a branch or tag that may hold the only copy of commits. `git branch -d` is safe.
     risk: It deletes or moves a branch or tag, which may hold the only copy of some commits.
 
@@ -94,6 +97,7 @@ tests:
   - { command: git push origin feature/x, expect: ask-remote, rule: git.push }
   - { command: git -C api push origin +main, expect: ask-remote, rule: git.force-push }
   - { command: git reset --har, expect: ask-remote, rule: git.discard }
+  - { command: git reset --hard, files: { edited: a.ts }, expect: ask-remote, rule: git.discard }
   - { command: git checkout lib/, expect: ask-remote, rule: git.discard }
   - { command: git restore -SW a.ts, expect: ask-remote, rule: git.discard-staged }
   - { command: git reset --soft HEAD~1, expect: ask-remote, rule: git.rewrite }

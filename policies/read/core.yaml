@@ -66,6 +66,8 @@ rules:
     action: allow
     command:
       - afk {status,log,pending,doctor,help,--help,--version} *
+      - afk undo
+      - afk undo --json
       - afk policy {test,show,lint,replay,diff} *
 
 tests:

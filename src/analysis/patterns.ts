@@ -17,7 +17,7 @@ export interface Pattern {
 
 export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
   return rules.map(({ rule, spec }) => {
-    const { flags, input, exact_input, read_only, recursive } = spec;
+    const { flags, input, exact_input, read_only, recursive, recoverable, undoable } = spec;
     const restricts = spec.action !== 'allow';
     const compilation = { folder, restricts, loosePaths: restricts, report() {} };
     return MATCHER_KEYS.flatMap((key) =>
@@ -25,7 +25,11 @@ export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
         rule,
         key,
         text,
-        matchers: compileMatchers({ [key]: [text], flags, input, exact_input, read_only, recursive }, [], compilation),
+        matchers: compileMatchers(
+          { [key]: [text], flags, input, exact_input, read_only, recursive, recoverable, undoable },
+          [],
+          compilation,
+        ),
       })),
     );
   });

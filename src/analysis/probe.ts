@@ -5,11 +5,8 @@ import { type CallContext, decide } from '../decide/decide.ts';
 import { matchClause } from '../decide/match/effect.ts';
 import type { Policy } from '../decide/policy.ts';
 import type { Condition, Matcher, RuleTerms } from '../decide/rule.ts';
-import type { FileSystem } from '../effects/world.ts';
+import { NO_FILES } from '../effects/world.ts';
 import { ANY, fillName } from './witness.ts';
-
-/** What is said of a rule must not depend on the files that happen to exist. */
-const NO_FILES: FileSystem = { realPath: (path) => path, kindOf: () => undefined, list: () => [] };
 
 /** More ways than this for one rule to hold add time, and seldom a finding. */
 const MOST_CONTEXTS = 64;
@@ -21,6 +18,7 @@ function wanted(patterns: string[], others: string[]): string[] {
   return named.length > 0 ? named.map(fillName) : others.filter(passes).slice(0, 1);
 }
 
+/** What is said of a rule must not depend on the files that happen to exist. */
 function contextsMeeting({ branch, permissionMode, kubeContext, agent, subagent, env = {} }: Condition): CallContext[] {
   let contexts: CallContext[] = [{ branch: '', kubeContext: '', files: NO_FILES }];
   const vary = (
@@ -56,6 +54,13 @@ export function contextsOf({
   return times.flatMap((now) => when.flatMap(contextsMeeting).map((context) => ({ ...context, now })));
 }
 
+/** The state of the files that a matcher is meant for, if it is not the usual one, in which nothing is recoverable. */
+export function stateFor(matcher: Matcher): CallContext['assumed'] {
+  if (matcher.kind !== 'path') return undefined;
+  if (matcher.recoverable) return { recoverable: true };
+  return matcher.undoable === false ? { loses: { files: [], keeps: [], isPartial: true } } : undefined;
+}
+
 export interface Probe {
   call: Call;
   decision: Decision;
@@ -65,7 +70,7 @@ export interface Probe {
 
 /** Judges a witness of one of a rule's matchers. */
 export function probe(policy: Policy, rule: RuleTerms, matcher: Matcher, call: Call): Probe {
-  const decision = decide(policy, call, contextsOf(rule)[0]);
+  const decision = decide(policy, call, { ...contextsOf(rule)[0], assumed: stateFor(matcher) });
   const clause = { rule, matchers: [matcher] };
   const findings = decision.findings.filter(({ effect }) => matchClause(clause, effect, policy) === 'yes');
   return { call, decision, findings };

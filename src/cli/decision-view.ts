@@ -1,6 +1,8 @@
 import { listApprovers } from '../core/person.ts';
 import type { Decision, Finding, Question, TimeoutAction, Verdict } from '../core/verdict.ts';
-import { sourceOf, subjectOf } from '../decide/explain.ts';
+import { shortPath, sourceOf, subjectOf } from '../decide/explain.ts';
+import { lossFacts } from '../decide/loss-facts.ts';
+import { keepsOf } from '../decide/losses.ts';
 import type { Places } from '../decide/policy.ts';
 import { formatDuration } from '../text/duration.ts';
 import { visibleLine } from '../text/visible.ts';
@@ -13,10 +15,8 @@ const UNANSWERED: Record<TimeoutAction, (wait: string) => string> = {
   wait: () => 'waits as long as Claude Code lets it',
 };
 
-export function decisionJson(
-  { verdict, observed, rules, reason, question, findings }: Decision,
-  places: Places,
-): object {
+export function decisionJson(decision: Decision, places: Places): object {
+  const { verdict, observed, rules, reason, question, findings } = decision;
   return {
     verdict,
     rules,
@@ -28,6 +28,7 @@ export function decisionJson(
       approvers: question.approvers,
     }),
     observed: observed?.map((each) => ({ id: each.rule.id, verdict: each.verdict })),
+    keeps: keepsOf(decision).map((path) => shortPath(path, places)),
     effects: findings.map((finding) => ({
       kind: finding.effect.kind,
       subject: subjectOf(finding.effect, places),
@@ -40,7 +41,8 @@ export function decisionJson(
 }
 
 /** A row for each effect with the rule that decided it, then the verdict and its reasons. */
-export function decisionLines({ verdict, observed = [], question, findings }: Decision, places: Places): string[] {
+export function decisionLines(decision: Decision, places: Places): string[] {
+  const { verdict, observed = [], question, findings } = decision;
   const rows = findings.flatMap((finding) => rowsOf(finding, places));
   const reasons = new Set(findings.flatMap((finding) => (finding.verdict === verdict && finding.reason) || []));
   return [
@@ -49,6 +51,7 @@ export function decisionLines({ verdict, observed = [], question, findings }: De
     `verdict: ${paintVerdict(verdict)}${question ? ` (${termsOf(question)})` : ''}`,
     ...(verdict === 'allow' ? [] : [...reasons].map((reason) => `reason: ${visibleLine(reason.trim())}`)),
     ...observed.map((each) => `observed: ${visibleLine(each.rule.id)} would ${wouldDo(each.verdict)}`),
+    ...lossFacts(decision, places).map((fact) => visibleLine(fact)),
   ];
 }
 

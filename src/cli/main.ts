@@ -16,6 +16,7 @@ const COMMANDS: Commands = {
   approve: async () => (await import('./commands/requests.ts')).approveCommand(),
   deny: async () => (await import('./commands/requests.ts')).denyCommand(),
   log: async () => (await import('./commands/log.ts')).logCommand(),
+  undo: async () => (await import('./commands/undo.ts')).undoCommand(),
   run: async () => (await import('./commands/run.ts')).runCommand(),
   setup: async () => (await import('./commands/setup.ts')).setupCommand(),
   install: async () => (await import('./commands/install.ts')).installCommand(),

@@ -41,6 +41,19 @@ export interface Push {
   readonly dryRun?: boolean;
 }
 
+/** What an effect destroys that neither git nor a build can bring back. Paths are canonical. */
+export interface LostWork {
+  readonly files: readonly string[];
+  /** Those of `files` that afk copies before the call runs. */
+  readonly keeps: readonly string[];
+  /** The changed lines that git discards. */
+  readonly lines?: number;
+  /** Commits that nothing else holds: how many, what names them now, and the newest. */
+  readonly commits?: { readonly count: number; readonly of: string; readonly tip: string };
+  /** There may be more than is listed. */
+  readonly isPartial?: boolean;
+}
+
 export interface RunEffect extends BaseEffect {
   readonly kind: 'run';
   /** The last segment of the program's path, without `.exe`. Denies and asks match it. */
@@ -80,6 +93,11 @@ export interface RunEffect extends BaseEffect {
   readonly plainCode?: boolean;
   /** The files that it would find and reformat in the folders that it is given. */
   readonly formats?: readonly string[];
+  /** For git: the folder that it runs in. */
+  readonly folder?: string;
+  /** It is a git discard that loses nothing, or only files that it names, which are effects of their own. */
+  readonly recoverable?: boolean;
+  readonly loses?: LostWork;
   /** Set when nobody typed it. The fields above then hold the spelling that policies use. */
   readonly implied?: Implication;
 }
@@ -92,6 +110,15 @@ export interface FileEffect extends BaseEffect {
   readonly realPath: string;
   /** It reaches everything below the path: `rm -r`, `grep -r`, moving a folder. */
   readonly recursive: boolean;
+  /** It is a write that leaves nothing of what the file held. */
+  readonly replaces?: boolean;
+  /** The path that is copied or moved here. */
+  readonly source?: string;
+  /** There is evidence that nothing is lost: git holds it unchanged, it is build output, or the call made it. */
+  readonly recoverable?: boolean;
+  readonly loses?: LostWork;
+  /** The files in a recoverable folder that is deleted. */
+  readonly holds?: readonly string[];
 }
 
 export interface FetchEffect extends BaseEffect {

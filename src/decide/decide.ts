@@ -1,4 +1,5 @@
 import type { Call } from '../core/action.ts';
+import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
 import type { Decision } from '../core/verdict.ts';
 import { variableAt } from '../effects/context/variables.ts';
@@ -9,6 +10,7 @@ import type { FileSystem, World } from '../effects/world.ts';
 import { realFiles } from '../effects/world.ts';
 import { withKeptSettings } from './explain.ts';
 import { judge } from './judge.ts';
+import { asksForState } from './losses.ts';
 import type { Policy } from './policy.ts';
 import type { Rule } from './rule.ts';
 import { relocator, type WorkingFolders } from './working-folders.ts';
@@ -33,10 +35,12 @@ export interface CallContext {
   now?: number;
   sessionRules?: Rule[];
   workingFolders?: WorkingFolders;
-  /** Where links and globs are resolved. Default: the disk. */
+  /** Where links and globs are resolved. Default: the disk. With any other, git is not asked either. */
   files?: FileSystem;
-  /** Whether git is asked about the state of the files. Default: yes, unless `files` stands in for the disk. */
-  usesGit?: boolean;
+  /** Taken to hold for every write and delete, so that a rule on their state can be tried without a disk. */
+  assumed?: Pick<FileEffect, 'recoverable' | 'loses'>;
+  /** Copying has failed, so nothing that is lost counts as kept. */
+  cannotKeep?: boolean;
 }
 
 /** The verdict on a tool call. The hook, dry runs, replay and learning all come through here. It runs nothing. */
@@ -47,14 +51,33 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
   const files = context.files ?? realFiles(platform);
   const worktreeOf = worktreeFinder(policy, files);
   const git: World['git'] =
-    (context.usesGit ?? !context.files)
+    context.files === undefined
       ? (folder, args, input) => runGit(nativePath(folder, platform), args, input)
       : undefined;
-  const effects = effectsOf(
+  const { assumed, cannotKeep } = context;
+  const needsState = (write: FileEffect): boolean => asksForState(policy, write);
+  const found = effectsOf(
     call,
-    { platform, home, root, cwd, files, git, worktreeOf, branch: context.branch, env, kubeContext, kubeClients },
+    {
+      platform,
+      home,
+      root,
+      cwd,
+      files,
+      git,
+      worktreeOf,
+      branch: context.branch,
+      env,
+      kubeContext,
+      kubeClients,
+      needsState,
+      cannotKeep,
+    },
     policy.programs,
   );
+  const effects = assumed
+    ? found.map((each) => (each.kind === 'write' || each.kind === 'delete' ? { ...each, ...assumed } : each))
+    : found;
   const around = { effects, world: { env, files } };
   const decision = judge(withWorktrees(policy, effects, cwd, worktreeOf), effects, {
     permissionMode: context.permissionMode ?? 'default',

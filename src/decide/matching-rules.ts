@@ -1,10 +1,10 @@
-import type { Effect, RunEffect } from '../core/effect.ts';
+import type { Effect, FileEffect, RunEffect } from '../core/effect.ts';
 import { hasExpired, holds, type Situation } from './conditions.ts';
 import { matchClause } from './match/effect.ts';
 import type { Policy } from './policy.ts';
 import type { Clause } from './rule.ts';
 import { both, type Rule } from './rule.ts';
-import { keysOfEffect } from './rule-index.ts';
+import { keysOfEffect, segmentsOf } from './rule-index.ts';
 
 /** What a rule's `when` can test, the time, and the rules that hold for one session only. */
 export interface Circumstances extends Situation {
@@ -36,6 +36,7 @@ export function matchingRules(policy: Policy, effect: Effect, circumstances: Cir
   if (policy.problems.length === 0) {
     for (const rule of circumstances.sessionRules) consider({ rule, matchers: rule.matchers });
   }
+  if (effect.kind === 'delete' && effect.holds) hits.push(...protectingHeld(policy, effect, circumstances));
   return effect.kind === 'run' && effect.formats
     ? [...hits, ...protectingFormatted(policy, effect, circumstances)]
     : hits;
@@ -56,4 +57,21 @@ function protectingFormatted(policy: Policy, cause: RunEffect, circumstances: Ci
     }
   }
   return [...found.values()];
+}
+
+/** A pattern such as `*.pem` names no folder, so the denies and asks that have one are tried on each file in it. */
+function protectingHeld(policy: Policy, folder: FileEffect, circumstances: Circumstances): Hit[] {
+  const files = folder.holds ?? [];
+  const names = new Set(files.flatMap((path) => segmentsOf(path.slice(folder.realPath.length + 1))));
+  const clauses = ['change', ...Array.from(names, (name) => `path ${name}`)].flatMap(
+    (key) => policy.index.get(key) ?? [],
+  );
+  return clauses.flatMap(({ rule, matchers: all }) => {
+    const matchers = all.filter((each) => each.kind === 'path' && each.anchor === 'anywhere' && each.access !== 'read');
+    if (rule.label.action === 'allow' || matchers.length === 0 || hasExpired(rule, circumstances.now)) return [];
+    const matches = (path: string): boolean =>
+      matchClause({ rule, matchers }, { ...folder, path, realPath: path, recursive: false }, policy) === 'yes';
+    const match = files.some(matches) ? holds(rule, folder, circumstances) : 'no';
+    return match === 'no' ? [] : { rule, matchers, certain: match === 'yes' };
+  });
 }

@@ -72,7 +72,7 @@ function serverOf(tool: string): string {
   return end < 0 ? '' : tool.slice(0, end + 2);
 }
 
-function segmentsOf(path: string): string[] {
+export function segmentsOf(path: string): string[] {
   return (/[^ -~]/.test(path) ? path.normalize() : path).toLowerCase().split('/');
 }
 

@@ -28,6 +28,8 @@ export interface PathMatcher {
   /** It also covers everything below a match. */
   below?: boolean;
   recursive?: boolean;
+  recoverable?: boolean;
+  undoable?: boolean;
 }
 
 export interface ToolMatcher {

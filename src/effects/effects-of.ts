@@ -4,6 +4,7 @@ import { attempt } from './bash/limits.ts';
 import { branchAt } from './branches.ts';
 import { localFileOf, recordFetch } from './fetch-effects.ts';
 import { kindAt, recordFile, resolvePath } from './file-effects.ts';
+import { noteLosses } from './loss/at-stake.ts';
 import { type McpReading, readMcpCall } from './mcp.ts';
 import { recordShell } from './programs/command-effects.ts';
 import type { ProgramTable } from './programs/program.ts';
@@ -33,6 +34,7 @@ export function effectsOf(call: Call, world: World, teamPrograms?: ProgramTable)
     () => (mcp ? recordMcpArguments(mcp, site) : recordAction(action, site)),
     (reason) => recordOpaque(reason, { ...site, part: action.kind === 'shell' ? action.text : tool }),
   );
+  noteLosses(trace);
   return withoutRepeats(trace.effects);
 }
 
@@ -51,7 +53,13 @@ function recordAction(action: Action, site: Site): void {
       break;
     case 'change':
       for (const { kind, path } of action.changes) {
-        recordFile(kind === 'delete' ? 'delete' : 'write', withHome(path), false, site);
+        recordFile(
+          kind === 'delete' ? 'delete' : 'write',
+          withHome(path),
+          false,
+          site,
+          kind === 'write' ? { replaces: true } : undefined,
+        );
       }
       break;
     case 'fetch':

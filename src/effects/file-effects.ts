@@ -85,14 +85,23 @@ function realPathOf(
   return canonicalPath(posix.basename(path), followLinks(posix.dirname(path), trace), 'linux');
 }
 
-export function recordFile(kind: FileEffect['kind'], spelled: string, recursive: boolean, site: Site): void {
+/** How a write treats what was there. */
+type Overwrite = Pick<FileEffect, 'replaces' | 'source'>;
+
+export function recordFile(
+  kind: FileEffect['kind'],
+  spelled: string,
+  recursive: boolean,
+  site: Site,
+  overwrite?: Overwrite,
+): void {
   if (spelled === '') return;
   const path = resolvePath(spelled, site.cwd, site.trace);
   if (STREAM.test(path) && kind !== 'delete') return;
   const socket = SOCKET.exec(path);
   if (socket) recordFetch(`${socket[1]}://${socket[2]}:${socket[3]}`, site);
   if (path.includes(ANYWHERE_BELOW)) recordSearchResults(kind, path, site);
-  else recordPath(kind, path, realPathOf(spelled, path, kind, site), recursive, site);
+  else recordPath(kind, path, realPathOf(spelled, path, kind, site), recursive, site, overwrite);
 }
 
 export function recordRedirect({ kind, path, text = UNKNOWN, appends }: Redirection, site: Site): void {
@@ -100,11 +109,17 @@ export function recordRedirect({ kind, path, text = UNKNOWN, appends }: Redirect
   const file = resolvePath(path, site.cwd, site.trace);
   const kept = appends ? (written.get(file) ?? `${UNKNOWN}\n`) : '';
   const others = appends ? [...(earlierTexts.get(file) ?? [])] : [];
-  recordFile(kind, path, false, site);
+  recordFile(kind, path, false, site, kind === 'write' && !appends ? { replaces: true } : undefined);
   if (kind !== 'write') return;
   written.set(file, kept.length > LIMITS.length.most ? UNKNOWN : kept + text);
   // Appending keeps whichever text was there.
   if (appends) earlierTexts.set(file, new Set(others));
+}
+
+/** These programs empty the files that they write. Most others edit a file, or make it again from its sources. */
+function replacesOutput({ cause }: Site): boolean {
+  if (!cause || !/^(?:tee|sponge|dd|curl|wget|sort|g?tar|bsdtar|unzip)$/.test(cause.program)) return false;
+  return !/^(?:tee|sponge)$/.test(cause.program) || !cause.flags.some((flag) => flag === '-a' || flag === '--append');
 }
 
 /** A write that may not happen may leave the file as it was. */
@@ -118,7 +133,14 @@ function noteWrite(path: string, { trace, conditional }: Site): void {
   built.delete(path);
 }
 
-function recordPath(kind: FileEffect['kind'], path: string, realPath: string, recursive: boolean, site: Site): void {
+function recordPath(
+  kind: FileEffect['kind'],
+  path: string,
+  realPath: string,
+  recursive: boolean,
+  site: Site,
+  overwrite?: Overwrite,
+): void {
   const { trace } = site;
   trace.budget.steps++;
   if (kind === 'write' && site.cause?.program !== 'chmod') noteWrite(path, site);
@@ -130,7 +152,17 @@ function recordPath(kind: FileEffect['kind'], path: string, realPath: string, re
   const folder = recursive ? realPath : posix.dirname(realPath);
   const inTree =
     !folder.includes(UNKNOWN) && folder.length <= LONGEST_PATH && workingTreeOf(folder, site) !== undefined;
-  record({ kind, path, realPath, recursive }, inTree ? { ...site, branch: branchAt(folder, site) } : site);
+  record(
+    {
+      kind,
+      path,
+      realPath,
+      recursive,
+      ...(kind === 'write' && replacesOutput(site) && { replaces: true }),
+      ...overwrite,
+    },
+    inTree ? { ...site, branch: branchAt(folder, site) } : site,
+  );
 }
 
 /** What `find` hands on: the pattern itself, so that it is judged even where nothing matches yet, and its matches. */

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
+import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
 import type { Platform } from './paths.ts';
 import { canonicalPath, nativePath, pathBelow } from './paths.ts';
@@ -16,6 +17,10 @@ export interface World {
   files: FileSystem;
   /** What git prints in a folder: see `runGit`. Absent where the state of the disk must not matter. */
   git?(folder: string, args: string[], input?: string): string | undefined;
+  /** Whether a rule needs to know if a write is recoverable, though the write destroys nothing. */
+  needsState?(write: FileEffect): boolean;
+  /** Copying has failed, so nothing that is lost counts as kept. */
+  cannotKeep?: boolean;
   /** Stands in for the branch that is checked out in `cwd`. Empty for none. */
   branch?: string;
   /** The variables that the session's commands inherit. A value may be `UNKNOWN`. */
@@ -36,6 +41,8 @@ export interface FileSystem {
   /** Undefined for anything but a readable file of a moderate size. */
   read?(path: string): Buffer | undefined;
 }
+
+export const NO_FILES: FileSystem = { realPath: (path) => path, kindOf: () => undefined, list: () => [] };
 
 const LARGEST_FILE = 64 * 1024 * 1024;
 

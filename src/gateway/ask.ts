@@ -7,6 +7,7 @@ import { redactorFor } from '../secrets/redact.ts';
 import { configOrDefaults } from '../state/config.ts';
 import { type Claim, callBehind, claim } from './claims.ts';
 import { type JudgedCall, judgeCall, modeFor, recordCall } from './judged-call.ts';
+import { keepBeforeCall } from './keep-before-call.ts';
 import { type Asking, agentAsks, callRequest, originOf, summaryOfCall } from './new-request.ts';
 import { awaitOutcome, notify } from './reach-daemon.ts';
 
@@ -29,7 +30,10 @@ async function ask(judged: JudgedCall, asking: Asking, { isFirst }: Claim): Prom
   const request = await callRequest(judged, asking);
   const { outcome, isLogged } = await awaitOutcome(request, judged.event);
   if (!isLogged && isFirst) recordOutcome({ ...request, state: { kind: 'ended', outcome, at: Date.now() } });
-  return resultFor(judged, request, outcome);
+  const result = resultFor(judged, request, outcome);
+  // The files may have changed while the card waited.
+  if (result.kind === 'allow') keepBeforeCall(judged);
+  return result;
 }
 
 /** Waits before the call, where there is no dialog on screen. */
@@ -47,7 +51,7 @@ export function notifyCall(
 
 /** The agent is about to prompt, on afk's word or on its own. A rule's allow never answers that. */
 export async function askAtDialog(event: CallEvent): Promise<Result> {
-  const judged = await judgeCall(event);
+  const judged = keepBeforeCall(await judgeCall(event));
   const { decision } = judged;
   const mode = modeFor(event);
   const earlier = callBehind(event);

@@ -6,6 +6,7 @@ import type { Mode } from '../state/modes.ts';
 import { messageOf } from '../user-error.ts';
 import { claim } from './claims.ts';
 import { type JudgedCall, judgeCall, modeFor, recordCall } from './judged-call.ts';
+import { keepBeforeCall } from './keep-before-call.ts';
 
 type Handling = CallLine['handling'];
 
@@ -52,7 +53,7 @@ export async function gate(event: CallEvent): Promise<Result> {
   // A pause comes first, so that the call is judged as things stand when it goes on.
   const stopped = isMailed && (await (await import('./relay.ts')).holdCall(event));
   if (stopped) return stopped;
-  const judged = await judgeCall(event);
+  const judged = keepBeforeCall(await judgeCall(event));
   const { decision } = judged;
   try {
     if (event.isProbe) return resultAtOnce(handlingOf(decision, 'off', event.abilities), decision);

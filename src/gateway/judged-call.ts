@@ -17,6 +17,7 @@ export interface JudgedCall {
   policy: Policy;
   context: CallContext;
   decision: Decision;
+  kept?: CallLine['kept'];
 }
 
 export async function judgeCall(event: CallEvent): Promise<JudgedCall> {
@@ -42,7 +43,7 @@ export function modeFor({ session, isRun }: AgentEvent): Mode {
 
 /** Writes the audit line. A log that cannot be written changes no verdict: the result is a warning to show. */
 export function recordCall(
-  { event: { session, call }, policy, context, decision }: JudgedCall,
+  { event: { session, call }, policy, context, decision, kept }: JudgedCall,
   { id, handling, mode }: Pick<CallLine, 'id' | 'handling' | 'mode'>,
 ): string | undefined {
   const fields = verdictFields(call, decision);
@@ -62,6 +63,7 @@ export function recordCall(
       ...fields,
       handling,
       mode,
+      kept,
     });
     return undefined;
   } catch (error) {

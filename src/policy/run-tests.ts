@@ -4,11 +4,13 @@ import type { Call } from '../core/action.ts';
 import type { Decision, RuleLabel } from '../core/verdict.ts';
 import { type CallContext, decide } from '../decide/decide.ts';
 import type { Policy } from '../decide/policy.ts';
-import { canonicalPath } from '../effects/paths.ts';
+import { canonicalPath, nativePath } from '../effects/paths.ts';
+import { NO_FILES } from '../effects/world.ts';
 import type { LoadedPolicy } from './layers/assemble.ts';
 import { presetSource } from './layers/presets.ts';
 import { loadFile } from './load.ts';
-import type { Project } from './project.ts';
+import { type Project, placesOf } from './project.ts';
+import { withStatedFiles } from './stated-files.ts';
 import type { Diagnostic } from './syntax/diagnostic.ts';
 import { type PolicyFile, type PolicyTest, parsePolicyFile } from './syntax/policy-file.ts';
 
@@ -24,7 +26,7 @@ export function callOfTest({ command, tool = SHELL_TOOL, input = {} }: PolicyTes
   return callOf({ tool, input: command === undefined ? input : { command } });
 }
 
-/** A test must not depend on the branch that happens to be checked out. */
+/** A test must not depend on the branch that happens to be checked out, or on the files that happen to exist. */
 export function contextOfTest(test: PolicyTest, folder: string, { root, platform }: Policy): CallContext {
   const cwd = canonicalPath(test.cwd ?? '.', posix.join(root, folder), platform);
   return {
@@ -32,7 +34,7 @@ export function contextOfTest(test: PolicyTest, folder: string, { root, platform
     branch: test.branch ?? '',
     permissionMode: test.permission_mode,
     ...situationOfTest(test),
-    usesGit: false,
+    files: NO_FILES,
   };
 }
 
@@ -50,8 +52,21 @@ export function runTests(
   { file, folder, tests }: Pick<PolicyFile, 'file' | 'folder' | 'tests'>,
 ): TestResult[] {
   return tests.map((test) => {
-    const decision = decide(policy, callOfTest(test), contextOfTest(test, folder, policy));
+    const decision = decideTest(policy, test, folder);
     return { file, test, decision, failure: failureOf(test, decision) };
+  });
+}
+
+/** A test that states files is judged in a repository of its own, which stands in for the project. */
+function decideTest(policy: Policy, test: PolicyTest, folder: string): Decision {
+  if (!test.files) return decide(policy, callOfTest(test), contextOfTest(test, folder, policy));
+  return withStatedFiles(test.files, folder, (root) => {
+    const project = { home: nativePath(policy.home, policy.platform), startDir: root, root, mainRoot: root };
+    const moved = { ...policy, ...placesOf(project, policy.platform) };
+    const decision = decide(moved, callOfTest(test), { ...contextOfTest(test, folder, moved), files: undefined });
+    // Reports name the paths as the project has them.
+    const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
+    return JSON.parse(JSON.stringify(decision).replaceAll(inJson(moved.root), () => inJson(policy.root)));
   });
 }
 

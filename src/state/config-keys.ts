@@ -27,6 +27,9 @@ export interface Config {
   answer_without_reply: boolean;
   allow_all_tools?: string[];
   stay_awake: boolean;
+  /** The ceiling on kept copies in bytes, and their age limit in milliseconds. */
+  undo_max_size: number;
+  undo_max_age: number;
   debug: boolean;
 }
 
@@ -39,6 +42,8 @@ export const DEFAULTS: Config = {
   stale_after: 5 * 60_000,
   answer_without_reply: false,
   stay_awake: true,
+  undo_max_size: 1024 ** 3,
+  undo_max_age: 14 * 86_400_000,
   debug: false,
 };
 
@@ -72,6 +77,10 @@ function listOf<Value>(expected: string, item: Kind<Value>): Kind<Value[]> {
 
 const flag = oneOf('true or false', [true, false]);
 const duration = scalar('a number of seconds or a duration such as "15m"', parseDuration);
+const size = scalar('a number of bytes or a size such as "500MB"', (text) => {
+  const [, amount, unit = ''] = /^(\d{1,15}(?:\.\d+)?) ?(?:([kmgt])i?)?b?$/.exec(text.toLowerCase()) ?? [];
+  return amount === undefined ? undefined : Math.round(Number(amount) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(unit));
+});
 const id = scalar('a number', (text) => (/^-?[1-9]\d{0,15}$/.test(text) ? Number(text) : undefined));
 const tools = listOf('a list of tool names', matching('a tool name', /^[^\s,]+$/));
 const url = scalar('an http:// or https:// address', (text) =>
@@ -110,6 +119,8 @@ export const KEYS: { [Key in keyof Config]-?: Kind<NonNullable<Config[Key]>> } =
   answer_without_reply: flag,
   allow_all_tools: tools,
   stay_awake: flag,
+  undo_max_size: size,
+  undo_max_age: scalar('a duration such as "14d"', (text) => parseDuration(text) || undefined),
   debug: flag,
 };
 

@@ -154,6 +154,7 @@ function attempt(trial: Trial, pair: Pair, source: CallChange['source']): CallCh
       agent && `by ${agent}`,
       subagent && 'in a subagent',
       now && `on ${new Date(now).toISOString().slice(0, 10)}`,
+      context.assumed && (context.assumed.recoverable ? 'where it is recoverable' : 'where no copy can be kept'),
     ];
     change.where = where.filter(Boolean).join(', ') || undefined;
     if (change.direction === 'loosened') return change;

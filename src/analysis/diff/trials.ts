@@ -5,7 +5,7 @@ import type { CallContext } from '../../decide/decide.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
 import { callOfTest, contextOfTest } from '../../policy/run-tests.ts';
 import { distinct } from '../patterns.ts';
-import { contextsOf } from '../probe.ts';
+import { contextsOf, stateFor } from '../probe.ts';
 import { ANY, commandLines, pathsOf, shellWord, witnessesOf } from '../witness.ts';
 import type { Change, RuleChange } from './rule-changes.ts';
 import type { Pair } from './sides.ts';
@@ -37,11 +37,21 @@ export function ruleTrials({ rules: { before, after } }: RuleChange, pair: Pair)
   const matchersOf = (rule?: Rule): Matcher[] => [...(rule?.matchers ?? []), ...(rule?.except ?? [])];
   // A rule on every command needs a client to show a condition on the cluster or the profile.
   const probes = [before, after].some((rule) => rule?.when) ? [trialOf(EVERYDAY, contextsIn(before, after))] : [];
-  const contexts = contextsIn(before, after);
   const matchers = distinct([before, after, ...others].flatMap(matchersOf));
+  const contexts = statesFor(matchers).flatMap((assumed) =>
+    contextsIn(before, after).map((each) => ({ ...each, assumed })),
+  );
   const byCommands = [before, after].flatMap((rule) => (rule ? exceptedCalls(rule) : []));
   const calls = [...matchers.flatMap(witnessGroupsOf), ...byCommands];
   return [...calls.map((each) => trialOf(each, contexts)), ...probes];
+}
+
+/** Narrowing a rule to what cannot be recovered changes the verdict only on what can, so that is tried too. */
+function statesFor(matchers: Matcher[]): CallContext['assumed'][] {
+  const states = matchers.map((each) =>
+    each.kind === 'path' && each.recoverable === false ? { recoverable: true } : stateFor(each),
+  );
+  return distinct([undefined, ...states]);
 }
 
 function contextsIn(...rules: (Rule | undefined)[]): CallContext[] {

@@ -34,7 +34,9 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Lint
     const leavesRoom = (excepted: Matcher, { preset }: RuleLabel): boolean =>
       couldOverlap(matcher, excepted) && (!preset || rule.label.preset);
     const alwaysWins = (label: RuleLabel): boolean => {
-      const { when, except = [], exceptBy, expires } = rulesByLabel.get(label) ?? {};
+      const { when, except = [], exceptBy, expires, matchers = [] } = rulesByLabel.get(label) ?? {};
+      // The witnesses show one state of the files, and in the other this rule may still decide.
+      if (!label.preset && matchers.some((other) => coversOneState(other, matcher))) return false;
       return (
         STRICTEST_FIRST.indexOf(label.action) < STRICTEST_FIRST.indexOf(rule.label.action) &&
         !exceptBy &&
@@ -94,6 +96,13 @@ function helpFor(winners: Rule[], overrides: string[] = []): string {
     if (!preset) return `give \`${id}\` an \`except\` for it, or remove it`;
   }
   return `add \`overrides: [${[...overrides, ...winners.map(({ label }) => label.id)].join(', ')}]\`, or remove it`;
+}
+
+function coversOneState(stricter: Matcher, matcher: Matcher): boolean {
+  if (stricter.kind !== 'path' || matcher.kind !== 'path') return false;
+  return (['recoverable', 'undoable'] as const).some(
+    (key) => stricter[key] !== undefined && matcher[key] === undefined,
+  );
 }
 
 function isOneCommand(matcher: Matcher): boolean {

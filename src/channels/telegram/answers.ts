@@ -13,6 +13,7 @@ import type { BotSettings } from './settings.ts';
 
 /** What the handlers of taps, replies and commands work with. */
 export interface Bot {
+  home: string;
   inbox: Inbox;
   settings: BotSettings;
   outbox: Outbox;

@@ -5,13 +5,15 @@ import type { Request } from '../../approval/request.ts';
 import type { Mode } from '../../state/modes.ts';
 import { clock, endOfPeriod, formatDuration, PERIOD_HELP } from '../../text/duration.ts';
 import { plural } from '../../text/visible.ts';
+import type { Content } from './api/outbox.ts';
 import { codeBlock, line, lines, paragraphs, sourceLine } from './markup.ts';
 import { type CommandSource, steeringCommand } from './steering-commands.ts';
+import { undoList } from './undo.ts';
 
 interface BotCommand {
   description: string;
   /** Gives the answer as HTML. */
-  run(inbox: Inbox, argument: string, source: CommandSource): string | Promise<string>;
+  run(inbox: Inbox, argument: string, source: CommandSource, home: string): string | Content | Promise<string>;
 }
 
 const MOST_LISTED = 12;
@@ -104,6 +106,10 @@ export const BOT_COMMANDS: Map<string, BotCommand> = new Map(
     off: switchTo('off'),
     readonly: switchTo('readonly'),
     log: { description: 'The latest verdicts', run: recentLog },
+    undo: {
+      description: 'Restore files that a call destroyed',
+      run: (_inbox, _argument, _source, home) => undoList(home),
+    },
     help: { description: 'How to answer', run: help },
   }),
 );

@@ -19,6 +19,7 @@ import { Pairing } from './pairing.ts';
 import { BotSettings, whyOutOfReach } from './settings.ts';
 import { pairedToken } from './token.ts';
 import { Topics } from './topics.ts';
+import { RESTORE, tapRestore } from './undo.ts';
 
 // `afk setup` checks a token before it saves it, and finds grammY in this bundle.
 export { connect };
@@ -56,7 +57,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
   const outbox = new Outbox(client, settings, log);
   const topics = new Topics(settings, outbox, log);
   const cards = new Cards(outbox, topics);
-  const bot: Bot = { inbox, settings, outbox, cards };
+  const bot: Bot = { home, inbox, settings, outbox, cards };
   const identity: BotIdentity = { id: Number.parseInt(token, 10) };
   const pairing = new Pairing(bot);
   const control = new Control(bot, pairing, health);
@@ -65,6 +66,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
   async function handle({ callback_query: tap, message, my_chat_member: membership }: Update): Promise<void> {
     if (tap) {
       const { action, id } = readButtonData(tap.data ?? '');
+      if (action === RESTORE) return tapRestore(bot, tap, id);
       return action === 'test' ? control.tapTest(tap, id) : handleTap(bot, tap);
     }
     if ((message && pairing.take(message)) || (message ?? membership)?.chat.id !== settings.chat()) return;

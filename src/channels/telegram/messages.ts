@@ -76,7 +76,7 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
 
     try {
       const source = { by: personOf(from), session: sessionNamedIn(quoted?.text ?? quoted?.caption ?? '') };
-      if (known) bot.outbox.reply(message, await known.run(bot.inbox, command.argument, source));
+      if (known) bot.outbox.reply(message, await known.run(bot.inbox, command.argument, source, bot.home));
       else if (quoted) tell(message, await handleReply(bot, quoted, text, from));
       else if (command) bot.outbox.reply(message, help());
       else if (message.reply_to_message && !message.reply_to_message.forum_topic_created)

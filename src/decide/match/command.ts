@@ -12,6 +12,8 @@ import { couldMatch, firstPiece, lastSegment, matchesWildcard } from './wildcard
 
 /** How policies spell `RunEffect.plainCode`. A command cannot claim it by passing such an option. */
 const PLAIN_CODE = '--afk-plain';
+/** The same for `RunEffect.recoverable`. */
+const RECOVERABLE = '--afk-recoverable';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=/;
 
@@ -95,6 +97,7 @@ export function isOption(word: WordPattern | undefined): word is Wildcard {
 }
 
 function matchFlag(flag: Wildcard, run: RunEffect): Match {
+  if (flag === RECOVERABLE) return run.recoverable ? 'yes' : 'no';
   if (flag === PLAIN_CODE) return run.plainCode ? 'yes' : 'no';
   const found = bestMatch(run.flags, (present) => couldMatch(flag, present));
   return found === 'no' && run.unknownFlags ? 'maybe' : found;

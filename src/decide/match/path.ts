@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Minimatch } from 'minimatch';
 import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
 import { canonicalPath, pathBelow } from '../../effects/paths.ts';
+import { isUndoable } from '../losses.ts';
 import type { Places } from '../policy.ts';
 import type { PathMatcher, Reach } from '../rule.ts';
 import { library } from './libraries.ts';
@@ -26,6 +27,8 @@ export function matchesPath(
 ): boolean {
   if (matcher.access !== effect.kind && !(matcher.access === 'write' && effect.kind === 'delete')) return false;
   if (matcher.recursive !== undefined && matcher.recursive !== effect.recursive) return false;
+  if (matcher.recoverable !== undefined && matcher.recoverable !== (effect.recoverable === true)) return false;
+  if (matcher.undoable !== undefined && matcher.undoable !== isUndoable(effect)) return false;
   const target = fold(path[0] === UNKNOWN ? `/${path}` : path, places);
   const sweeps = reach === 'broad' && matcher.anchor !== 'anywhere' && sweepsFolder(effect, target, places);
   if (!sweeps && matcher.needle && !target.includes(fold(matcher.needle, places))) return false;

@@ -15,11 +15,13 @@ const READS_FILES: Record<string, string[]> = {
   'ls-files': [],
 };
 
+/** These pass no file through a filter. */
 const READS_HISTORY: Record<string, string[]> = {
   log: NO_DIFF_PROGRAMS,
   show: NO_DIFF_PROGRAMS,
   'diff-tree': NO_DIFF_PROGRAMS,
   branch: [],
+  clean: ['--dry-run'],
   'cat-file': [],
   'check-ignore': [],
   config: [],
@@ -51,19 +53,22 @@ const SETTINGS = [
 
 const VARIABLES = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', LC_ALL: 'C' };
 
-function start(folder: string, args: string[], settings: string[][], input?: string): string | undefined {
-  // Variables such as GIT_DIR would point git at another repository.
+/** This process's environment, less the variables such as GIT_DIR that would point git at another repository. */
+export function gitEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|(?:NO)?SYSTEM))/i.test(name),
   );
-  const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...VARIABLES };
+  return { ...Object.fromEntries(inherited), ...VARIABLES };
+}
+
+function start(folder: string, args: string[], settings: string[][], input?: string): string | undefined {
   // `-c` cannot spell a key that holds `=`, as a filter's name may. Git before 2.31 knows only `-c`.
   if (settings.some(([key = '']) => key.includes('='))) return undefined;
   const options = ['--no-pager', '-C', folder, ...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`])];
   const { status, stdout, error } = process
     .getBuiltinModule('node:child_process')
     .spawnSync('git', [...options, ...args], {
-      env,
+      env: gitEnvironment(),
       input,
       encoding: 'utf8',
       stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'ignore'],
@@ -96,6 +101,8 @@ export function runGit(folder: string, args: string[], input?: string): string |
   const command = args[first] ?? '';
   const options = READS_FILES[command] ?? READS_HISTORY[command];
   if (!Array.isArray(options) || [folder, ...args].some((word) => word.includes('\0'))) return undefined;
-  const filters = command in READS_FILES ? withoutFilters(folder) : [];
+  const onlyListsIndex =
+    command === 'ls-files' && args.every((arg) => !/^-(?![zv]$|-(?:|full-name|literal-pathspecs)$)/.test(arg));
+  const filters = command in READS_FILES && !onlyListsIndex ? withoutFilters(folder) : [];
   return filters && start(folder, args.toSpliced(first + 1, 0, ...options), [...SETTINGS, ...filters], input);
 }

@@ -117,6 +117,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
         wrapper: onlyWraps || inner.isWholeProgram,
         ...(invocation.script && { interpreted: true }),
         ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
+        ...(program === 'git' && { folder: here.cwd }),
         ...filesFormatted(program, parsed, here),
       },
       parsed,

@@ -170,7 +170,7 @@ function recordUrl(url: string, downloads: boolean, site: Site): void {
   if (downloads) recordFile('write', posix.basename(url.replace(/[?#].*/s, '')), false, site);
 }
 
-function recordDestination(target: string, isFolder: boolean, { usage, values }: Arguments, site: Site): void {
+function recordDestination(target: string, isFolder: boolean, { usage, values, flags }: Arguments, site: Site): void {
   const { trace, cwd } = site;
   const sources = values.filter(({ role, operand }) => operand && role !== 'destination');
   const remote = REMOTE.exec(target)?.[1];
@@ -182,11 +182,19 @@ function recordDestination(target: string, isFolder: boolean, { usage, values }:
   const into = isFolder || target.endsWith('/') || sources.length > 1;
   for (const { role, text } of sources) {
     const name = text.includes(ANYWHERE_BELOW) ? posix.basename(text).replaceAll('*', '_') : posix.basename(text);
-    const path = into ? `${target}/${name}` : target;
+    // These put what a folder holds straight into the target.
+    const merges =
+      site.cause?.program === 'rsync'
+        ? text.endsWith('/')
+        : flags.some((flag) => /^(?:-T|--no-target-directory)$/.test(flag));
+    const path = into && !merges ? `${target}/${name}` : target;
     const source = resolvePath(text, cwd, trace);
     const kind = kindAt(source, trace);
     const held = trace.written.get(source);
-    recordFile('write', path, kind === 'folder' || (usage.recursive === true && kind !== 'file'), site);
+    recordFile('write', path, kind === 'folder' || (usage.recursive === true && kind !== 'file'), site, {
+      replaces: true,
+      source,
+    });
     const resolved = resolvePath(path, cwd, trace);
     if (held !== undefined) trace.written.set(resolved, held);
     if (role === 'link') trace.links.set(resolved, resolvePath(text, posix.dirname(resolved), trace));

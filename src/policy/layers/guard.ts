@@ -20,6 +20,7 @@ export function guardRules(inputs: string[], home: string, { platform, root, anc
   };
   const extra: Record<string, PathMatcher[]> = {
     'guard.policy': matchersOf('write', [statePath(home), ...inputs]),
+    'guard.kept': matchersOf('read', [statePath(home, 'kept')]),
     'guard.token': matchersOf('read', [statePath(home, 'config.json')]),
   };
   return readPreset(GUARD, 'guard').rules.map(({ rule }) => ({

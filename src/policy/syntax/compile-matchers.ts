@@ -20,6 +20,8 @@ const NARROWS = {
   exact_input: ['tool'],
   read_only: ['tool', 'domain'],
   recursive: ['read', 'write', 'delete'],
+  recoverable: ['write', 'delete'],
+  undoable: ['write', 'delete'],
 } as const;
 
 /** Shared by a file's rules, since braces let a small file stand for millions of patterns. */
@@ -86,6 +88,8 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
     spec.input &&
     Object.fromEntries(Object.entries(spec.input).map(([field, values]) => [field, values.map(parseWildcard)]));
   const readOnly = spec.read_only === undefined ? {} : { readOnly: spec.read_only };
+  const { recoverable, undoable } = spec;
+  const state = { ...(recoverable !== undefined && { recoverable }), ...(undoable !== undefined && { undoable }) };
   // What stops calls also takes the reading that was probably meant. For an allow, lint points it out.
   const readings = (pattern: string, meant: string | string[] = []): string[] =>
     [pattern, restricts ? meant : []].flat();
@@ -107,7 +111,9 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
     ...(['read', 'write', 'delete'] as const).flatMap((access) =>
       each(access, (pattern) =>
         readings(pattern, listedPaths(pattern)).flatMap((text) =>
-          parsePathPattern(text, { access, folder, loose: loosePaths, recursive: spec.recursive }),
+          parsePathPattern(text, { access, folder, loose: loosePaths, recursive: spec.recursive }).map((matcher) =>
+            access === 'read' ? matcher : { ...matcher, ...state },
+          ),
         ),
       ),
     ),

@@ -85,6 +85,16 @@ const matcherKeys = {
   delete: patterns('Paths that are deleted or moved away.'),
   recursive: z.boolean().optional().describe('Narrows the paths to whole folders (true) or to single files (false).'),
   push: patterns("The remote's branches that a `git push` updates, however it is spelled. `HEAD` is its default one."),
+  recoverable: z
+    .boolean()
+    .optional()
+    .describe(
+      'Narrows `write` and `delete` to paths that git or a build can bring back (true), or to the rest (false).',
+    ),
+  undoable: z
+    .boolean()
+    .optional()
+    .describe('Narrows `write` and `delete` by whether afk can keep a copy of all that they lose.'),
   domain: patterns('Hosts that are fetched, such as `*.github.com`.'),
   tool: patterns('Tool names, such as `WebSearch` or `mcp__db__*`.'),
   input: z
@@ -172,11 +182,42 @@ export const ruleSchema = z.strictObject({
 
 const verdict = keyword(['allow', 'deny', 'ask-remote', 'pass'], { ask: 'ask-remote' });
 
+const LEAVES_THE_PROJECT = /^(?:[/~]|[a-z]:|$)|[\\\0\n]|(?:^|\/)(?:\.\.|\.git)(?:\/|$)/i;
+
+/** Paths with their contents. A list of paths stands for files with a line of text. */
+const statedFiles = (description: string) =>
+  section(
+    z.union([
+      z.record(
+        z.string(),
+        z.union([z.string(), z.number(), z.boolean(), z.null()]).transform((value) => String(value ?? '')),
+      ),
+      oneOrMany(text).transform((paths) => Object.fromEntries(paths.map((path) => [path, `${description}\n`]))),
+    ]),
+  )
+    .superRefine((files, context) => {
+      const stray = Object.keys(files ?? {}).find((path) => LEAVES_THE_PROJECT.test(path));
+      if (stray === undefined) return;
+      const help = 'write a relative path with `/`, and without `..` or `.git`';
+      context.addIssue({ code: 'custom', input: files, message: `cannot hold \`${stray}\``, params: { help } });
+    })
+    .optional()
+    .describe(description);
+
 export const testSchema = z.strictObject({
   name: text.optional().describe('Shown in reports in place of the call.'),
   command: text.optional().describe('A shell command. It is judged, never run.'),
   tool: text.optional().describe('A tool name, in place of `command`.'),
   input: z.record(z.string(), z.unknown()).optional().describe("The tool's input."),
+  files: z
+    .strictObject({
+      committed: statedFiles('Files that git holds.'),
+      edited: statedFiles('Tracked files with uncommitted changes.'),
+      untracked: statedFiles('Files that git does not know.'),
+      ignored: statedFiles('Files that git ignores.'),
+    })
+    .optional()
+    .describe("The files on the disk, relative to the policy's folder. By default, there are none."),
   cwd: text.optional().describe("The folder that the call runs in, relative to the policy's."),
   branch: text.optional().describe('The branch that is checked out. By default, none is.'),
   permission_mode: keyword(PERMISSION_MODES, { manual: 'default' })

@@ -33,6 +33,8 @@ export interface CallLine {
   handling: 'allow' | 'deny' | 'pass' | 'prompt' | 'wait';
   /** Recorded when it had a bearing on `handling`. */
   mode?: Mode;
+  /** The copy that was made before the call, for `afk undo`. */
+  kept?: { id: string; paths: string[] };
 }
 
 /** How a question ended. */

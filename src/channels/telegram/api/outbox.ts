@@ -122,10 +122,12 @@ export class Outbox {
   }
 
   /** Answers a person's message. Nothing depends on it arriving. */
-  reply(to: Message, html: string): void {
+  reply(to: Message, content: string | Content): void {
     const { chat, message, thread } = placeOf(to);
     const options = { chat, replyTo: message, thread: to.is_topic_message ? thread : 0, patience: 60_000 };
-    this.send({ html }, { priority: 'reply', ...options }).catch(() => {});
+    this.send(typeof content === 'string' ? { html: content } : content, { priority: 'reply', ...options }).catch(
+      () => {},
+    );
   }
 
   /** Stops a button's spinner. Telegram refuses this after a few seconds, so it is tried once. */

@@ -1,0 +1,46 @@
+const names = (list: string): Set<string> => new Set(list.split(' '));
+
+/** Only tools make these, so the name is evidence enough. */
+const ALWAYS = names(
+  'node_modules bower_components .next .nuxt .svelte-kit .astro .angular .turbo .vite .parcel-cache .nyc_output .expo ' +
+    '.docusaurus storybook-static playwright-report .eslintcache .DS_Store .dart_tool __pycache__ .pytest_cache ' +
+    '.mypy_cache .ruff_cache .hypothesis .tox .nox .venv .eggs .ipynb_checkpoints .gradle .terraform .coverage cdk.out ' +
+    'CMakeFiles zig-out .zig-cache .serverless .rpt2_cache htmlcov DerivedData .stack-work dist-newstyle .elixir_ls',
+);
+const ALWAYS_ENDING = /\.(?:pyc|pyo|o|class|log|tsbuildinfo|egg-info)$/;
+
+/** Package managers fill these. Some projects commit them or write their own files there, so git has to ignore them. */
+const DEPENDENCIES = names('deps vendor Pods venv jspm_packages elm-stuff .bundle .pnpm-store');
+
+/** The same holds for these, which builds fill. */
+const OUTPUT = names(
+  'dist build out target bin obj _build _site site coverage tmp .tmp temp .cache cache .build .output test-results ' +
+    'TestResults .wrangler lib es esm cjs umd types typings gen generated __generated__ Debug Release logs',
+);
+const OUTPUT_PATTERN =
+  /\/(?:cmake-build|dist|build)-[^/.]*$|\.(?:tmp|out|test|prof|tgz|exe|so|dylib|dll|a|jar|whl)$|\/(?:public\/(?:assets|packs))$/;
+
+/** No build makes these again, wherever they lie. */
+const HANDMADE =
+  /(?:^|\/)\.env(?:\.[^/]*)?$|\.(?:db|sqlite3?|duckdb|dump|ipynb|csv|xlsx?|docx?|psd|tfstate|ckpt|pth?|safetensors)$/i;
+
+export type OutputKind = 'certain' | 'dependencies' | 'likely';
+
+/** What a path's own name says about it. Any kind but `certain` counts only if git ignores the path. */
+export function outputKindOf(path: string): OutputKind | undefined {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  if (ALWAYS.has(name) || ALWAYS_ENDING.test(name)) return 'certain';
+  if (DEPENDENCIES.has(name)) return 'dependencies';
+  return OUTPUT.has(name) || OUTPUT_PATTERN.test(path) ? 'likely' : undefined;
+}
+
+/** The strongest kind among a relative path and the folders above it. */
+export function outputKindAlong(path: string): OutputKind | undefined {
+  const segments = path.split('/');
+  const kinds = segments.map((_, index) => outputKindOf(`/${segments.slice(0, index + 1).join('/')}`));
+  return (['certain', 'dependencies', 'likely'] as const).find((kind) => kinds.includes(kind));
+}
+
+export function isHandmade(path: string): boolean {
+  return HANDMADE.test(path);
+}
