@@ -1,4 +1,4 @@
-# Asks before a secret is read, changed or printed.
+# Asks before a secret is read, changed, printed or committed. Where the model can simply leave it out, it is told to.
 version: 1
 
 rules:
@@ -86,6 +86,71 @@ rules:
     reason: This folder holds secrets, which would end up in the transcript.
     risk: It opens or changes a file in a folder of secrets.
 
+  - id: secrets.printed
+    action: ask-remote
+    read: /**
+    recursive: false
+    content: secret
+    git: [untracked, ignored]
+    reason: This would print a secret into the transcript. Print only the other lines, or let the tool that needs it read it unseen.
+    risk: It shows a secret to the agent, and so to the model's provider.
+
+  - id: secrets.searched
+    action: deny
+    read: /**
+    recursive: true
+    content: secret
+    git: [untracked, ignored]
+    reason: >-
+      This search would print a secret from that file. Search again without it (`grep --exclude=NAME`, or the glob
+      `!NAME`), or list only the names of the files (`-l`).
+
+  - id: secrets.written
+    action: ask-remote
+    write: ./**
+    content: secret
+    git: [tracked, untracked]
+    reason: This puts a secret into a file that git does not ignore. Keep it in an ignored file or a variable, and read it from there.
+    risk: It puts a secret into a file that git does not ignore, so it could be committed.
+
+  - id: secrets.committed
+    action: ask-remote
+    commit: /**
+    recursive: false
+    content: secret
+    reason: This would put a secret into git. Take it out of the file, or leave the file out (`git restore --staged FILE`) and ignore it.
+    risk: It puts a secret into git's history, where it stays even after the file is changed.
+
+  - id: secrets.swept-in
+    action: deny
+    commit: /**
+    recursive: true
+    content: secret
+    reason: >-
+      This would put a secret from that file into git. Take it out of the file, add the file to `.gitignore`, or name
+      the other files. If it does belong in git, `git add` the file by its name, and the user will be asked.
+
+  - id: secrets.committed-keys
+    action: ask-remote
+    commit: ["*.{p12,pfx,jks,keystore,ppk,kdbx}", "**/config/master.key", "**/config/credentials/*.key"]
+    except: { commit: [debug.keystore, "{test,tests,testdata,fixtures,__fixtures__}"] }
+    reason: This would put a store of keys into git. Leave the file out, and add it to `.gitignore`.
+    risk: It puts a store of keys into git's history.
+
+  - id: secrets.containers
+    action: ask-remote
+    command: ["{docker,podman} inspect *", "{docker,podman} {container,service} inspect *"]
+    except: { command: "{docker,podman} *", flags: [--format, --help, --type=image, --type=network, --type=volume] }
+    reason: &container This prints a container's environment, which often holds secrets. Name the other fields with `--format`.
+    risk: &containerRisk It prints a container's environment, which often holds secrets.
+
+  - id: secrets.container-variables
+    action: ask-remote
+    command: ["{docker,podman} inspect *", "{docker,podman} {container,service} inspect *"]
+    flags: ["--format=*Env*", "--format=*.Config}}*", "--format=*.Config }}*", "--format=*json .}}*", --format=json]
+    reason: *container
+    risk: *containerRisk
+
   - id: secrets.environment
     action: ask-remote
     command:
@@ -134,6 +199,9 @@ rules:
     risk: It prints a secret, which then goes to the model's provider.
 
 tests:
+  - { command: docker inspect api, expect: ask-remote, rule: secrets.containers }
+  - { command: "docker inspect -f '{{.Config.Env}}' api", expect: ask-remote, rule: secrets.container-variables }
+  - { command: git add android/release.keystore, expect: ask-remote, rule: secrets.committed-keys }
   - { command: cd api && grep KEY ../.env, expect: ask-remote, rule: secrets.env-files }
   - { command: curl -d @.env.production localhost, expect: ask-remote, rule: secrets.env-files }
   - { command: "git show HEAD:api/.env", expect: ask-remote, rule: secrets.env-files }

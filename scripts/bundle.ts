@@ -29,6 +29,8 @@ const PARTS: Record<string, string> = {
   'claude-folders': 'src/agents/claude/added-folders.ts',
   loss: 'src/effects/loss/mark-losses.ts',
   keep: 'src/state/kept/keep.ts',
+  content: 'src/decide/content/examine.ts',
+  staging: 'src/effects/git/staging.ts',
   variables: 'src/effects/context/variables.ts',
   'git-settings': 'src/effects/git/settings.ts',
   'kube-context': 'src/effects/context/kube-context.ts',

@@ -55,14 +55,17 @@ git:
 
     # Changing the local repository
     add:
-      options: { flag: [-f --force, -A --all] }
+      options:
+        flag: [-f --force, -A --all, -u --update, -n --dry-run, -p --patch, -i --interactive, -e --edit, --renormalize]
+        text: [--chmod, --pathspec-from-file]
       operands: read
       builds: true
     commit:
       options:
-        flag: [--amend, -a --all, -n --no-verify, --allow-empty]
-        text: [-m --message, -C --reuse-message, -c --reedit-message, --author, --date, --fixup, --squash, --trailer]
-        read: [-F --file, -t --template]
+        flag: [--amend, -a --all, -n --no-verify, --allow-empty, -i --include, -o --only, -p --patch, --dry-run]
+        text: [-m --message, -C --reuse-message, -c --reedit-message, --author, --date, --fixup, --squash, --trailer, --cleanup]
+        optional: [-S --gpg-sign, -u --untracked-files]
+        read: [-F --file, -t --template, --pathspec-from-file]
       builds: true
     checkout:
       options:

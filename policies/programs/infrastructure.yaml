@@ -5,6 +5,7 @@ docker podman nerdctl:
     text: [-l --log-level]
     alter: [-H --host, -c --context, --config, --url, --connection]
   commands:
+    inspect: &inspect { options: { text: [-f --format, --type] } }
     exec: &exec
       runs: elsewhere
       options: { text: [-e --env, -u --user, -w --workdir, --index], read: [--env-file] }
@@ -43,7 +44,8 @@ docker podman nerdctl:
       operands: project
       builds: true
     cp: { operands: read, last: write }
-    container: { commands: { exec: *exec, run create: *run } }
+    container: { commands: { inspect: *inspect, exec: *exec, run create: *run } }
+    service: { commands: { inspect: *inspect } }
     buildx image: { commands: { build: *build } }
     compose: &compose
       global: { text: [-p --project-name, --profile, --env-file], project: [-f --file], folder: [--project-directory] }

@@ -17,7 +17,7 @@ export interface Pattern {
 
 export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
   return rules.map(({ rule, spec }) => {
-    const { flags, input, exact_input, read_only, recursive, recoverable, undoable } = spec;
+    const { flags, input, exact_input, read_only, content, git, recursive, recoverable, undoable } = spec;
     const restricts = spec.action !== 'allow';
     const compilation = { folder, restricts, loosePaths: restricts, report() {} };
     return MATCHER_KEYS.flatMap((key) =>
@@ -26,7 +26,7 @@ export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
         key,
         text,
         matchers: compileMatchers(
-          { [key]: [text], flags, input, exact_input, read_only, recursive, recoverable, undoable },
+          { [key]: [text], flags, input, exact_input, read_only, content, git, recursive, recoverable, undoable },
           [],
           compilation,
         ),

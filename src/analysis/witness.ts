@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { callOf, FETCH_TOOL, fileCall, sampleCall, shellCall, toolNamed } from '../agents/claude/tools.ts';
 import type { Call } from '../core/action.ts';
+import { SECRET } from '../decide/match/content.ts';
 import { DEFAULT_BRANCH } from '../decide/match/push.ts';
 import type { CommandMatcher, Matcher, PathMatcher, ToolMatcher, Wildcard } from '../decide/rule.ts';
 import { shellQuote } from '../text/shell-quote.ts';
@@ -108,8 +109,19 @@ export function pathsOf({ anchor, prefix, glob = '', below }: PathMatcher): stri
   return [...new Set([...paths, ...(below ? paths.map((path) => `${path}/${ANY}`) : [])])];
 }
 
-function fileCalls({ access, recursive }: PathMatcher, path: string): Call[] {
+/** No file is on the disk, so the call first writes the text that it goes on to print or stage. */
+function contentCalls({ access, content = [] }: PathMatcher, word: string): Call[] {
+  const madeUpToken = ['ghp', 'k3Zq8Lm1Xv7T'.repeat(3)].join('_');
+  const then = { read: ` && cat ${word}`, commit: ` && git add ${word}`, write: '', delete: '' }[access];
+  const texts = content.flatMap((pattern) => (pattern === SECRET ? madeUpToken : regexSamples(pattern)));
+  return texts.map((text) => shellCall(`echo ${shellQuote(text)} > ${word}${then}`));
+}
+
+function fileCalls(matcher: PathMatcher, path: string): Call[] {
+  const { access, recursive } = matcher;
   const word = shellWord(path.replace(/^-/, './-'));
+  if (matcher.content) return contentCalls(matcher, word);
+  if (access === 'commit') return [shellCall(`git add ${word}`)];
   if (access === 'read') return [recursive ? shellCall(`grep -r ${ANY} ${word}`) : fileCall('read', path)];
   return [
     ...(access === 'write' && !recursive ? [fileCall('write', path)] : []),

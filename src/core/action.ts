@@ -12,14 +12,43 @@ export type FileChange =
   | { kind: 'edit'; path: string; replacements: Replacement[] }
   | { kind: 'delete'; path: string };
 
+/** What a search prints, and from which files. With nothing set, it prints every line of every file. */
+export interface Search {
+  /** Extended regular expressions, of which one has to match. */
+  patterns?: string[];
+  ignoresCase?: boolean;
+  wholeWords?: boolean;
+  inverts?: boolean;
+  /** Lines of context. */
+  before?: number;
+  after?: number;
+  /** `names` stands for counts too. */
+  prints?: 'lines' | 'matches' | 'names';
+  /** As in a `.gitignore`, but a plain one names the files to search, and `!` those to leave out. */
+  globs?: string[];
+  /** As in ripgrep, a file that a glob names is searched even if it is hidden or ignored. */
+  globsOverride?: boolean;
+  /** ripgrep's names for kinds of file. */
+  types?: string[];
+  skipsHidden?: boolean;
+  skipsIgnored?: boolean;
+}
+
 /** What a call does, in terms that no agent owns. Paths are as the agent gave them: relative, absolute or with `~`. */
 export type Action =
-  /** `unsandboxed`: the agent asks to run it outside the sandbox that the user has set up. */
-  | { kind: 'shell'; dialect: ShellDialect; text: string; unsandboxed?: true }
+  | {
+      kind: 'shell';
+      dialect: ShellDialect;
+      text: string;
+      /** The agent asks to run it outside the sandbox that the user has set up. */
+      unsandboxed?: true;
+      /** The agent puts a `grep` of its own into the shell, which skips what git ignores. */
+      grepSkipsIgnored?: boolean;
+    }
   /** Reads files, or lists folders. */
   | { kind: 'read'; paths: string[] }
   /** Looks inside every file below the paths, or inside those whose names match `filter`. */
-  | { kind: 'search'; paths: string[]; filter?: string }
+  | { kind: 'search'; paths: string[]; filter?: string; search?: Search }
   | { kind: 'change'; changes: FileChange[] }
   | { kind: 'fetch'; urls: string[] }
   | { kind: 'mcp'; server: string; tool: string }

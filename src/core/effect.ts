@@ -1,4 +1,4 @@
-import type { Call } from './action.ts';
+import type { Call, Replacement } from './action.ts';
 /** Stands for text that is only known when the command runs. No real argument or path can hold it. */
 export const UNKNOWN = '\0';
 
@@ -89,6 +89,8 @@ export interface RunEffect extends BaseEffect {
   /** Set for a command that reaches a cluster: the kube context that it uses, or empty. It may hold `UNKNOWN`. */
   readonly kubeContext?: string;
   readonly push?: Push;
+  /** Its standard input: a text that may hold `UNKNOWN`, or the path of a file. */
+  readonly input?: { readonly from: 'heredoc' | 'pipe' | 'file'; readonly text: string };
   /** afk has read all of its inline code, which only computes, prints and opens named files. */
   readonly plainCode?: boolean;
   /** The files that it would find and reformat in the folders that it is given. */
@@ -102,8 +104,29 @@ export interface RunEffect extends BaseEffect {
   readonly implied?: Implication;
 }
 
+/** A file outside any repository is untracked. */
+export type GitState = 'tracked' | 'untracked' | 'ignored';
+
+export interface ContentMatch {
+  /** As a rule's `content` has it. */
+  readonly pattern: string;
+  readonly line?: number;
+  /** The kind of secret, for a person: "a private key". */
+  readonly what?: string;
+}
+
+/** What was found in the text that an effect prints, writes or commits. It never holds the text. */
+export interface ContentFound {
+  readonly matches: readonly ContentMatch[];
+  /** Why some of the text is not known, as a clause. */
+  readonly unread?: string;
+  /** Absent if no rule asks, or git does not say. */
+  readonly git?: GitState;
+}
+
 export interface FileEffect extends BaseEffect {
-  readonly kind: 'read' | 'write' | 'delete';
+  /** `commit`: git stages or commits the file. */
+  readonly kind: 'read' | 'write' | 'delete' | 'commit';
   /** Absolute and canonical (see `canonicalPath`), unless it starts with `UNKNOWN`. */
   readonly path: string;
   /** `path` with symbolic links followed. */
@@ -119,6 +142,15 @@ export interface FileEffect extends BaseEffect {
   readonly loses?: LostWork;
   /** The files in a recoverable folder that is deleted. */
   readonly holds?: readonly string[];
+  /** What a redirect sends to the file. It may hold `UNKNOWN`. */
+  readonly text?: string;
+  /** What a tool changes in the file. Writing it whole is one edit with nothing `before`. */
+  readonly edits?: readonly Replacement[];
+  /** What is committed is the staged text, which differs from the file's. */
+  readonly fromIndex?: boolean;
+  /** Nobody named this file: a search of its folder prints from it. */
+  readonly searched?: boolean;
+  readonly content?: ContentFound;
 }
 
 export interface FetchEffect extends BaseEffect {

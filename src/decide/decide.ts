@@ -8,6 +8,7 @@ import { runGit } from '../effects/git/run-git.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
 import type { FileSystem, World } from '../effects/world.ts';
 import { realFiles } from '../effects/world.ts';
+import { withContents } from './content/with-contents.ts';
 import { withKeptSettings } from './explain.ts';
 import { judge } from './judge.ts';
 import { asksForState } from './losses.ts';
@@ -43,10 +44,10 @@ export interface CallContext {
   cannotKeep?: boolean;
 }
 
-/** The verdict on a tool call. The hook, dry runs, replay and learning all come through here. It runs nothing. */
-export function decide(policy: Policy, call: Call, context: CallContext = {}): Decision {
+/** What a call finds around it. */
+export function worldOf(policy: Policy, context: CallContext): World & Required<Pick<World, 'worktreeOf'>> {
   const { platform, home, root, kubeClients } = policy;
-  const { env, kubeContext, agent = 'claude', subagent = '', now = Date.now() } = context;
+  const { branch, env, kubeContext, cannotKeep } = context;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const files = context.files ?? realFiles(platform);
   const worktreeOf = worktreeFinder(policy, files);
@@ -54,39 +55,42 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     context.files === undefined
       ? (folder, args, input) => runGit(nativePath(folder, platform), args, input)
       : undefined;
-  const { assumed, cannotKeep } = context;
   const needsState = (write: FileEffect): boolean => asksForState(policy, write);
-  const found = effectsOf(
-    call,
-    {
-      platform,
-      home,
-      root,
-      cwd,
-      files,
-      git,
-      worktreeOf,
-      branch: context.branch,
-      env,
-      kubeContext,
-      kubeClients,
-      needsState,
-      cannotKeep,
-    },
-    policy.programs,
-  );
+  return {
+    platform,
+    home,
+    root,
+    cwd,
+    files,
+    git,
+    worktreeOf,
+    branch,
+    env,
+    kubeContext,
+    kubeClients,
+    needsState,
+    cannotKeep,
+  };
+}
+
+/** The verdict on a tool call. The hook, dry runs, replay and learning all come through here. It runs nothing. */
+export function decide(policy: Policy, call: Call, context: CallContext = {}): Decision {
+  const { agent = 'claude', subagent = '', now = Date.now(), assumed } = context;
+  const world = worldOf(policy, context);
+  const found = effectsOf(call, world, policy.programs);
   const effects = assumed
     ? found.map((each) => (each.kind === 'write' || each.kind === 'delete' ? { ...each, ...assumed } : each))
     : found;
-  const around = { effects, world: { env, files } };
-  const decision = judge(withWorktrees(policy, effects, cwd, worktreeOf), effects, {
+  const around = { effects, world };
+  const placed = withWorktrees(policy, effects, world.cwd, world.worktreeOf);
+  const decision = judge(placed, withContents(placed, effects, call.action, world), {
     permissionMode: context.permissionMode ?? 'default',
     sessionRules: context.sessionRules ?? [],
     agent,
     subagent,
     now,
     variable: (effect, name) => variableAt(effect, name, around),
-    relocate: context.workingFolders && relocator(context.workingFolders, policy, files),
+    relocate: context.workingFolders && relocator(context.workingFolders, policy, world.files),
   });
   return withKeptSettings(decision, policy);
 }

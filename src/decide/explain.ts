@@ -79,7 +79,10 @@ export function reasonOf(findings: Finding[], anchors: Anchors): string {
     const verb = isFileEffect(effect) || effect.kind === 'fetch' ? `${effect.kind} ` : '';
     const places = rules.map((rule) => cite(rule, anchors));
     const source = places.length > 0 ? ` (rule ${places.join(', ')})` : '';
-    lines.add(`${verb}\`${shortSubject(effect, anchors)}\`${reason && `: ${reason}`}${source}`);
+    const line = isFileEffect(effect) ? effect.content?.matches[0]?.line : undefined;
+    lines.add(
+      `${verb}\`${shortSubject(effect, anchors)}\`${line ? `, line ${line}` : ''}${reason && `: ${reason}`}${source}`,
+    );
   }
   return [...lines].join('\n');
 }

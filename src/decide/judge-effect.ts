@@ -99,8 +99,15 @@ function asked({ effect, asks }: Case): Ruling | undefined {
   // A rule that only might match is not named as the cause, but its timeout and approvers still hold.
   if (certain.length > 0) return { ...ruling(effect, 'ask-remote', 'rule', rulesOf(certain)), rules: rulesOf(asks) };
   if (asks.length === 0) return undefined;
-  const reason = 'a value that is only known at run time could match a rule';
-  return ruling(effect, 'ask-remote', 'possible', rulesOf(asks), reason);
+  return ruling(effect, 'ask-remote', 'possible', rulesOf(asks), whyUncertain(effect));
+}
+
+function whyUncertain(effect: Effect): string {
+  if ('content' in effect && effect.content) {
+    return `afk could not check it: ${effect.content.unread ?? 'git did not say whether it tracks the file'}`;
+  }
+  if (effect.kind === 'commit') return 'afk could not check it: git failed to list the files, or they are over 10,000';
+  return 'a value that is only known at run time could match a rule';
 }
 
 function allowed({ effect, hits, granting, needsWrittenAllow }: Case): Ruling | undefined {

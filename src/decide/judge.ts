@@ -63,8 +63,7 @@ function rulingsOn(policy: Policy, hits: Hits, { permissionMode }: Circumstances
   for (const [effect, own] of hits) {
     // A wrapper, or a tool that has further effects, does nothing itself. It counts only if a rule objects to it.
     // An MCP tool's arguments show only a part of what it does.
-    const isWrapper =
-      effect === call ? hits.size > 1 && call.action.kind !== 'mcp' : effect.kind === 'run' && effect.wrapper;
+    const isWrapper = effect === call ? hits.size > 1 && call.action.kind !== 'mcp' : isIncidental(effect);
     if (isWrapper && own.every(isAllow)) continue;
     const ruling = judgeEffect(policy, {
       effect,
@@ -81,6 +80,13 @@ function rulingsOn(policy: Policy, hits: Hits, { permissionMode }: Circumstances
     if (!isWrapper || ruling.finding.basis !== 'unmatched') rulings.push(ruling);
   }
   return rulings;
+}
+
+/** The files that git takes or a search finds are part of that command, as an inner command is of its wrapper. */
+function isIncidental(effect: Effect): boolean {
+  return effect.kind === 'run'
+    ? effect.wrapper
+    : effect.kind === 'commit' || (effect.kind === 'read' && effect.searched === true);
 }
 
 function changesThings(effect: Effect): boolean {

@@ -1,6 +1,7 @@
 import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../core/effect.ts';
 import { pathBelow } from '../effects/paths.ts';
 import { isOption, splitAssignments } from './match/command.ts';
+import { stopsSearches } from './match/content.ts';
 import { isLiteralName } from './match/name.ts';
 import { lastSegment } from './match/wildcard.ts';
 import type { Places } from './policy.ts';
@@ -9,8 +10,9 @@ import type { Clause, CommandMatcher, Matcher, PathMatcher, Rule } from './rule.
 export function indexRules(rules: Rule[]): Map<string, Clause[]> {
   const index = new Map<string, Clause[]>();
   for (const { matchers, ...rule } of rules) {
-    for (const matcher of matchers) {
-      for (const key of keysOfMatcher(matcher, rule.label.action !== 'allow')) {
+    for (const matcher of [...matchers, ...(rule.except ?? [])]) {
+      const own = !rule.except?.includes(matcher) ? keysOfMatcher(matcher, rule.label.action !== 'allow') : [];
+      for (const key of [...own, ...keysOfContent(matcher, own.length > 0 && stopsSearches(rule))]) {
         const clauses = index.get(key) ?? [];
         if (clauses.length === 0) index.set(key, clauses);
         const last = clauses.at(-1);
@@ -20,6 +22,13 @@ export function indexRules(rules: Rule[]): Map<string, Clause[]> {
     }
   }
   return index;
+}
+
+/** No effect has these keys. They tell `withContents` what to look for. */
+function keysOfContent(matcher: Matcher, isForSearches: boolean): string[] {
+  if (matcher.kind !== 'path') return [];
+  if (matcher.content) return [`content ${matcher.access}`];
+  return isForSearches && matcher.access === 'read' ? ['search'] : [];
 }
 
 function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
@@ -58,7 +67,9 @@ function canBeKey(word: string): boolean {
   return word[0] !== '-' && word[0] !== '~' && word.length <= 40;
 }
 
-function keysOfPath({ access, anchor, prefix }: PathMatcher, restricts: boolean): string[] {
+function keysOfPath({ access, anchor, prefix, content }: PathMatcher, restricts: boolean): string[] {
+  if (access === 'commit') return ['commit'];
+  if (content) return [access === 'read' ? 'read' : 'change'];
   const segments = segmentsOf(prefix).filter((segment) => segment !== '..');
   const last = segments.pop();
   if (!last) return [access === 'read' ? 'read' : 'change'];
@@ -111,6 +122,8 @@ function keysOfRun({ program, name, args, operands, push }: RunEffect): string[]
 }
 
 function keysOfFile(effect: FileEffect, places: Places): string[] {
+  if (effect.kind === 'commit') return ['commit'];
+  if (effect.searched && effect.path.includes(UNKNOWN)) return ['read', 'search'];
   const keys = [effect.kind === 'read' ? 'read' : 'change'];
   for (const path of effect.path === effect.realPath ? [effect.path] : [effect.path, effect.realPath]) {
     const segments = segmentsOf(path);

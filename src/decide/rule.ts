@@ -1,4 +1,4 @@
-import type { FileEffect } from '../core/effect.ts';
+import type { FileEffect, GitState } from '../core/effect.ts';
 import type { RuleLabel, Timeout } from '../core/verdict.ts';
 
 /** Literal text, or the literal pieces between stars: `a*b` is `['a', 'b']`. */
@@ -30,6 +30,9 @@ export interface PathMatcher {
   recursive?: boolean;
   recoverable?: boolean;
   undoable?: boolean;
+  /** `secret`, or RE2 expressions. The text that is printed, written or committed has to hold one. */
+  content?: string[];
+  git?: GitState[];
 }
 
 export interface ToolMatcher {

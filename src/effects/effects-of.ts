@@ -52,14 +52,13 @@ function recordAction(action: Action, site: Site): void {
       for (const path of action.paths) recordSearch(withHome(path), action.filter, site);
       break;
     case 'change':
-      for (const { kind, path } of action.changes) {
-        recordFile(
-          kind === 'delete' ? 'delete' : 'write',
-          withHome(path),
-          false,
-          site,
-          kind === 'write' ? { replaces: true } : undefined,
-        );
+      for (const change of action.changes) {
+        const path = withHome(change.path);
+        if (change.kind === 'delete') recordFile('delete', path, false, site);
+        else {
+          const edits = change.kind === 'edit' ? change.replacements : [{ before: '', after: change.content }];
+          recordFile('write', path, false, site, { edits, ...(change.kind === 'write' && { replaces: true }) });
+        }
       }
       break;
     case 'fetch':

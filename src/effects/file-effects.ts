@@ -86,7 +86,7 @@ function realPathOf(
 }
 
 /** How a write treats what was there. */
-type Overwrite = Pick<FileEffect, 'replaces' | 'source'>;
+type Overwrite = Pick<FileEffect, 'replaces' | 'source' | 'text' | 'edits'>;
 
 export function recordFile(
   kind: FileEffect['kind'],
@@ -104,12 +104,16 @@ export function recordFile(
   else recordPath(kind, path, realPathOf(spelled, path, kind, site), recursive, site, overwrite);
 }
 
-export function recordRedirect({ kind, path, text = UNKNOWN, appends }: Redirection, site: Site): void {
+export function recordRedirect({ kind, path, text: output, appends }: Redirection, site: Site): void {
+  const text = output ?? UNKNOWN;
   const { written, earlierTexts } = site.trace;
   const file = resolvePath(path, site.cwd, site.trace);
   const kept = appends ? (written.get(file) ?? `${UNKNOWN}\n`) : '';
   const others = appends ? [...(earlierTexts.get(file) ?? [])] : [];
-  recordFile(kind, path, false, site, kind === 'write' && !appends ? { replaces: true } : undefined);
+  recordFile(kind, path, false, site, {
+    ...(kind === 'write' && !appends && { replaces: true }),
+    ...(output !== undefined && { text: appends ? `${UNKNOWN}\n${output}` : output }),
+  });
   if (kind !== 'write') return;
   written.set(file, kept.length > LIMITS.length.most ? UNKNOWN : kept + text);
   // Appending keeps whichever text was there.

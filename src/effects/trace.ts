@@ -22,6 +22,8 @@ export interface Trace {
   /** The target of each link that the call creates. */
   links: Map<string, string>;
   deleted: string[];
+  /** The paths that the call takes out of git's index. */
+  unstaged: string[];
   /** The shell texts that have been walked. */
   walked: Set<string>;
   /** The repository of each folder that has been looked up, and its branch before the call. */
@@ -60,6 +62,7 @@ export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
     created: new Set(),
     links: new Map(),
     deleted: [],
+    unstaged: [],
     walked: new Set(),
     checkouts: new Map(),
   };

@@ -1,4 +1,14 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { posix } from 'node:path';
 import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
@@ -40,6 +50,8 @@ export interface FileSystem {
   list(folder: string): string[];
   /** Undefined for anything but a readable file of a moderate size. */
   read?(path: string): Buffer | undefined;
+  /** At most `length` bytes of a readable file of any size. A negative `start` counts from its end. */
+  readPart?(path: string, start: number, length: number): Buffer | undefined;
 }
 
 export const NO_FILES: FileSystem = { realPath: (path) => path, kindOf: () => undefined, list: () => [] };
@@ -88,7 +100,24 @@ export function realFiles(platform: Platform): FileSystem {
     return stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(native(path)) : undefined;
   }
 
+  function readPart(path: string, start: number, length: number): Buffer {
+    const stats = statSync(native(path));
+    const bytes = Buffer.allocUnsafe(stats.isFile() ? Math.min(length, stats.size) : 0);
+    // Opening a pipe would wait for its other end.
+    if (!stats.isFile()) return bytes;
+    const file = openSync(native(path), 'r');
+    try {
+      return bytes.subarray(
+        0,
+        readSync(file, bytes, 0, bytes.length, start < 0 ? Math.max(0, stats.size + start) : start),
+      );
+    } finally {
+      closeSync(file);
+    }
+  }
+
   return {
+    readPart: (path, start, length) => orNothing(() => readPart(path, start, length)),
     read: (path) => orNothing(() => read(path)),
     realPath: (path) => realPath(path, 0),
     kindOf,

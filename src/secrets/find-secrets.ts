@@ -25,7 +25,10 @@ const WORDS = String.raw`(?:[^\n;&|]|(?<=\\)\n){0,500}?`;
 /** What stands before the password in a statement that sets one. */
 export const SQL_PASSWORD_LEAD = String.raw`\b(?:password(?:\s{1,9}for\s[^=\n]{1,100}=)?|identified(?:\s{1,9}with\s{1,9}\w{1,40})?\s{1,9}(?:by|as))[\s(=]{1,20}[EN]?`;
 
-/** A row is tried if the text holds one of its cues. The secret is what follows group 1. */
+/**
+ * A row is tried if the text holds one of its cues. The secret is what follows group 1. The vendors' prefixes were
+ * checked against secretlint's rules (MIT), which take too long to load for the hook.
+ */
 const SHAPES: [kind: SecretKind, cues: string, source: string, flags?: string][] = [
   ['token', '0: 1: 2: 3: 4: 5: 6: 7: 8: 9:', String.raw`()(?<!\d)\d{5,16}:[\w-]{30,}`],
   [
@@ -36,6 +39,16 @@ const SHAPES: [kind: SecretKind, cues: string, source: string, flags?: string][]
   ['token', 'sk- k_live_ k_test_ whsec_', String.raw`()${WORD_START}(?:sk-|[sr]k_(?:live|test)_|whsec_)[\w-]{16,}`],
   ['token', 'xox aiza pypi-', String.raw`()${WORD_START}(?:xox[a-z]-|AIza|pypi-)[\w-]{16,}`],
   ['token', 'npm_ hf_ akia asia', String.raw`()${WORD_START}(?:(?:npm|hf)_[A-Za-z\d]{30,}|A[KS]IA[A-Z\d]{16}\b)`],
+  [
+    'token',
+    'shpat_ shpca_ shppa_ shpss_ dckr_pat_ glsa_ glc_ gsk_ ntn_ lin_api_ figd_ cfk_ cfut_ cfat_ dop_v1_ sbp_ sb_secret_ ops_eyj',
+    String.raw`()${WORD_START}(?:shp(?:at|ca|pa|ss)|dckr_pat|glsa|glc|gsk|ntn|lin_api|figd|cfk|cf[ua]t|dop_v1|sbp|sb_secret|ops(?=_eyJ))_(?=[a-z_-]{0,30}[A-Z\d])[\w-]{24,}`,
+  ],
+  [
+    'token',
+    'hvs. hvb. hvr. sg. tskey- xapp- gocspx- dapi age-secret-key-',
+    String.raw`()${WORD_START}(?:hv[sbr]\.[\w-]{60,}|SG\.[\w-]{20,24}\.[\w-]{40,}|(?:tskey|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{24,}|dapi[\da-f]{32}\b)`,
+  ],
   ['token', 'eyj', String.raw`()${WORD_START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`],
   ['webhook', 'hooks', String.raw`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{16,}`],
   ['url-password', '@', String.raw`(://[\w.%+~-]{0,100}:)(?!\d{1,5}[/?#])${PLAIN}{1,200}(?=@|[$&][^\s@/]{0,200}@)`],
@@ -102,7 +115,7 @@ function keyBlocks(text: string): SecretSpan[] {
 }
 
 // Spaces matter: `TOKEN= rm x` runs rm, and `git push origin fix-token:main` names a branch.
-const ASSIGNS = String.raw`(?:\\?["'])?(?: {1,4}= {1,4}|=(?!=)|(?<=\$\{\w{1,100}):[-=]|: {1,4}|:(?=\\?["'])|(?<=["']):)`;
+const ASSIGNS = String.raw`(?:\\?["'])?(?: {1,40}:?= {1,4}| {0,40}=> {0,4}(?=["'])|(?<=<[\w-]{1,100})>(?=[^\s<]{1,200}</)|=(?!=)|(?<=\$\{\w{1,100}):[-=]|: {1,4}|:(?=\\?["'])|(?<=["']):)`;
 const LABEL = String.raw`(?<![\w-])(?:(?<=\\)n)?(?:([\w-]{1,100})${ASSIGNS}|((?:--|aws_)[\w-]{1,60}) (?![-=]))(?:\\?["'])?`;
 
 /** To these programs `--password` means "prompt me", and the next word is the database. */

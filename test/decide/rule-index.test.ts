@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { matchClause } from '../../src/decide/match/effect.ts';
 import { matchingRules } from '../../src/decide/matching-rules.ts';
+import { realFiles } from '../../src/effects/world.ts';
 import { judged, policyOf } from '../support/judging.ts';
 
 const words = (...choices) => fc.array(fc.constantFrom(...choices), { maxLength: 3 });
@@ -38,7 +39,9 @@ test('the index finds every rule that a search of all rules finds', () => {
       fc.array(command, { minLength: 10 }),
       (list, commands) => {
         const policy = policyOf(JSON.stringify({ rules: list }));
-        for (const { effect } of commands.flatMap((each) => judged(policy, each).findings)) {
+        for (const { effect } of commands.flatMap(
+          (each) => judged(policy, each, { files: realFiles('linux') }).findings,
+        )) {
           const all = policy.rules.filter(
             (rule) => matchClause({ rule, matchers: rule.matchers }, effect, policy) !== 'no',
           );

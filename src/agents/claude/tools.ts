@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Action, Call, FileChange, Replacement, ShellDialect, ToolCall } from '../../core/action.ts';
+import type { Action, Call, FileChange, Replacement, Search, ShellDialect, ToolCall } from '../../core/action.ts';
 import { isObject, objectsIn } from '../../text/json.ts';
 
 // Policies, their tests and the audit log name tools as Claude Code does, whichever agent made the call.
@@ -39,6 +39,7 @@ function shellTool(dialect?: ShellDialect): Tool {
       dialect: dialect ?? shell,
       text: textAt(input, 'command', { mayBeEmpty: true }),
       ...(Boolean(input.dangerouslyDisableSandbox) && { unsandboxed: true }),
+      grepSkipsIgnored: true,
     }),
   };
 }
@@ -72,6 +73,22 @@ function searchedFolder(input: Input): string {
   return input.path ? textAt(input, 'path') : '.';
 }
 
+/** The tool runs ripgrep on hidden files too, and by default prints only the names of the files. */
+function searchOf(input: Input): Search {
+  const lines = (field: string): number => Number(input[field] ?? input['-C'] ?? input.context ?? 0);
+  return {
+    patterns: input.multiline ? undefined : [contentOf(input.pattern)],
+    ignoresCase: Boolean(input['-i']),
+    before: lines('-B'),
+    after: lines('-A'),
+    prints: input.output_mode === 'content' ? 'lines' : 'names',
+    globs: contentOf(input.glob).match(/(?:\{[^{}]*\}|[^\s,])+/g) ?? [],
+    globsOverride: true,
+    types: typeof input.type === 'string' ? [input.type] : [],
+    skipsIgnored: true,
+  };
+}
+
 /** The fixed folders that a pattern starts with can lead out of `path`. */
 function listing(input: Input): Action {
   const fixed = /^[^*?[{]*\//.exec(contentOf(input.pattern))?.[0] ?? '';
@@ -100,6 +117,7 @@ const TOOLS: Record<string, Tool> = {
       kind: 'search',
       paths: [searchedFolder(input)],
       filter: typeof input.glob === 'string' && input.glob[0] !== '!' ? input.glob : undefined,
+      search: searchOf(input),
     }),
   },
   Write: changeTool(['file_path', 'content'], (path, input) => ({

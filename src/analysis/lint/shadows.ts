@@ -29,7 +29,7 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Lint
 
   const shadowOf = (rule: Rule, matcher: Matcher): Shadow | undefined => {
     // No finite set of samples stands for all that an expression matches.
-    if (matcher.kind === 'regex') return undefined;
+    if (matcher.kind === 'regex' || (matcher.kind === 'path' && matcher.content)) return undefined;
     // What a preset excepts, such as a dry run, is seldom what an allow is for. If it is, the witnesses show that.
     const leavesRoom = (excepted: Matcher, { preset }: RuleLabel): boolean =>
       couldOverlap(matcher, excepted) && (!preset || rule.label.preset);

@@ -9,6 +9,7 @@ export function riskOf({ effect, basis, rules, reason }: Finding): string {
       if (effect.kind === 'opaque') return `afk cannot tell what this does: ${reason}.`;
       return `afk cannot tell which files this ${effect.kind}s: the path is only worked out as it runs.`;
     case 'possible':
+      if (reason.startsWith('afk ')) return `${reason}.`;
       return `afk cannot tell until it runs whether a rule applies.${stated ? ` If it does: ${stated}` : ''}`;
     case 'broken-policy':
       return `Everything asks until the policy is mended: ${reason}`;

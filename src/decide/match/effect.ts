@@ -2,15 +2,24 @@ import { type Effect, type FileEffect, type RunEffect, type ToolEffect, UNKNOWN 
 import { carriesSecret } from '../../secrets/carries-secret.ts';
 import type { Places } from '../policy.ts';
 import type { Clause } from '../rule.ts';
-import { bestMatch, type Match, type Matcher, type Reach, type RuleTerms, type ToolMatcher } from '../rule.ts';
+import {
+  bestMatch,
+  type Match,
+  type Matcher,
+  type PathMatcher,
+  type Reach,
+  type RuleTerms,
+  type ToolMatcher,
+} from '../rule.ts';
 import { matchCommand } from './command.ts';
+import { holdsForSearched, matchContent } from './content.ts';
 import { compileRegex, matchesName } from './name.ts';
 import { couldMatchPath, matchesPath } from './path.ts';
 import { matchPush } from './push.ts';
 import { couldMatch, matchesWildcard } from './wildcard.ts';
 
 export function isFileEffect(effect: Effect): effect is FileEffect {
-  return effect.kind === 'read' || effect.kind === 'write' || effect.kind === 'delete';
+  return effect.kind === 'read' || effect.kind === 'write' || effect.kind === 'delete' || effect.kind === 'commit';
 }
 
 /** Whether a rule's matchers, less its exceptions, match an effect. */
@@ -18,6 +27,7 @@ export function matchClause(clause: Clause, effect: Effect, places: Places): Mat
   const allows = clause.rule.label.action === 'allow';
   if (allows && effect.altered) return 'no';
   if (!isFileEffect(effect)) return matchAt(clause, effect, '', places);
+  if (effect.searched && !holdsForSearched(clause)) return 'no';
   const { path, realPath } = effect;
   const match = matchAt(clause, effect, realPath, places);
   if (path === realPath) return match;
@@ -51,9 +61,7 @@ function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, 
     case 'push':
       return effect.kind === 'run' && effect.push ? matchPush(matcher.branches, effect.push, reach) : 'no';
     case 'path':
-      if (!isFileEffect(effect)) return 'no';
-      if (matchesPath(matcher, effect, path, reach, places)) return 'yes';
-      return reach === 'broad' && couldMatchPath(matcher, effect, path, places) ? 'maybe' : 'no';
+      return isFileEffect(effect) ? matchFile(matcher, effect, path, reach, places) : 'no';
     case 'tool':
       return effect.kind === 'tool' && matchesTool(matcher, effect, reach) ? 'yes' : 'no';
     case 'domain':
@@ -66,6 +74,16 @@ function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, 
       if (!effect.host.includes(UNKNOWN)) return matchesName(matcher.host, effect.host) ? 'yes' : 'no';
       return reach === 'broad' && couldMatch(matcher.host.split('*'), effect.host) !== 'no' ? 'maybe' : 'no';
   }
+}
+
+function matchFile(matcher: PathMatcher, effect: FileEffect, path: string, reach: Reach, places: Places): Match {
+  const content = matchContent(matcher, effect);
+  if (content === 'no' || (content === 'maybe' && reach === 'narrow')) return 'no';
+  // It stands for files that could not be listed.
+  const isAnyFile = (effect.kind === 'commit' || effect.searched) && path.includes(UNKNOWN);
+  if (isAnyFile) return reach === 'broad' && matcher.access === effect.kind ? 'maybe' : 'no';
+  if (matchesPath(matcher, effect, path, reach, places)) return content;
+  return reach === 'broad' && couldMatchPath(matcher, effect, path, places) ? 'maybe' : 'no';
 }
 
 function matchesRegex(source: string, run: RunEffect, reach: Reach): boolean {

@@ -89,7 +89,7 @@ function baseOf(prefix: string, anchor: string): string {
 
 /** Changing or searching a whole folder touches what is inside. Searching the whole project is just a read of it. */
 function sweepsFolder(effect: FileEffect, target: string, places: Places): boolean {
-  if (!effect.recursive) return false;
+  if (!effect.recursive || effect.searched || effect.kind === 'commit') return false;
   return effect.kind !== 'read' || !places.anchors.root.some((root) => fold(root, places) === target);
 }
 

@@ -13,7 +13,7 @@ import { type Arguments, readArguments } from './arguments.ts';
 import { filesFormatted, recordContainedFiles } from './contained-files.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
 import { readFind } from './find.ts';
-import { branchesAfter, impliedGitCommand } from './git.ts';
+import { branchesAfter, impliedGitCommand, recordGitFiles } from './git.ts';
 import { type InnerStep, type Invocation, innerSite, innerWorkOf, type ShellText } from './inner-commands.ts';
 import { knownOutput } from './known-output.ts';
 import { editedManifest } from './manifests.ts';
@@ -115,6 +115,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
         environment: here.environment,
         unexported: here.unexported,
         wrapper: onlyWraps || inner.isWholeProgram,
+        ...(invocation.input && { input: invocation.input }),
         ...(invocation.script && { interpreted: true }),
         ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
         ...(program === 'git' && { folder: here.cwd }),
@@ -130,6 +131,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   if (alteredHere) recordImplied({ kind: 'code', language: program }, site);
   recordPathArguments(parsed, invocation, run, site, outer.cwd);
   recordContainedFiles(run, parsed, invocation.input, site, outer.cwd);
+  if (program === 'git') recordGitFiles(parsed, site);
   for (const piece of code) recordCode(piece, site);
   const results = inner.steps.flatMap((step) => recordStep(step, innerSite(parsed, site)) ?? []);
   for (const words of tasksOf(run, description && parsed, site)) recordImplied({ kind: 'task', words }, site);

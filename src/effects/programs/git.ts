@@ -3,8 +3,9 @@ import { UNKNOWN } from '../../core/effect.ts';
 import type { Branches } from '../bash/listener.ts';
 import { repositoryOf, startingTree, workingTreeOf } from '../branches.ts';
 import { isAmong } from '../code/reading.ts';
-import { kindAt, resolvePath, textOf } from '../file-effects.ts';
+import { kindAt, recordFile, resolvePath, textOf } from '../file-effects.ts';
 import { gitSettings } from '../git/settings.ts';
+import { recordStaging } from '../git/staging.ts';
 import type { Site } from '../trace.ts';
 import type { Arguments } from './arguments.ts';
 
@@ -32,6 +33,21 @@ export function impliedGitCommand({ subcommands, operands, flags }: Arguments, s
     return has(/^--(?:soft|mixed)$/) || !namesPaths() ? ['git', 'update-ref', 'HEAD', ...targets] : undefined;
   }
   return undefined;
+}
+
+/** The files that git takes or shows without being given their names. */
+export function recordGitFiles(parsed: Arguments, site: Site): void {
+  const { cwd, trace } = site;
+  const [subcommand = '', verb = ''] = parsed.operands;
+  if (isAmong(subcommand, 'add commit reset restore rm')) recordStaging(parsed, site);
+  const showsRemotes =
+    subcommand === 'remote' &&
+    (isAmong(verb, 'get-url show') || parsed.words.some((word) => /^(?:-v+|--verbose)$/.test(word)));
+  const showsSettings =
+    subcommand === 'config' && !parsed.flags.includes('--global') && (parsed.operands.length < 3 || verb === 'get');
+  // A remote's address may hold a token.
+  const repository = (showsRemotes || showsSettings) && !cwd.includes(UNKNOWN) && repositoryOf(cwd, trace);
+  if (repository) recordFile('read', `${repository.commonDir}/config`, false, site);
 }
 
 function isBranch(name: string, { cwd, trace, branches }: Site): boolean {

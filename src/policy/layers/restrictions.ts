@@ -130,6 +130,8 @@ function isAsStrict(now: RuleSpec, before: RuleSpec): boolean {
     if (key === 'action') return now.action === 'deny' || before.action !== 'deny';
     if (key === 'except') return within(now.except ?? [], before.except);
     if (key === 'flags') return !now.flags || (before.flags !== undefined && within(before.flags, now.flags));
+    if (key === 'content' || key === 'git')
+      return !now[key] || (before[key] !== undefined && within(before[key], now[key]));
     if (key === 'approvers')
       return (
         now.action === 'deny' ||

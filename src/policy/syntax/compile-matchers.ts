@@ -1,6 +1,7 @@
 import { translateClaudeRule } from '../../agents/claude/permissions/rule-syntax.ts';
+import { SECRET } from '../../decide/match/content.ts';
 import { compileRegex } from '../../decide/match/name.ts';
-import type { Matcher } from '../../decide/rule.ts';
+import type { Matcher, PathMatcher } from '../../decide/rule.ts';
 import { messageOf } from '../../user-error.ts';
 import { type Fault, type KeyPath, PatternError } from './diagnostic.ts';
 import { parseCommandPattern, parseFlag, parseWildcard } from './patterns/command-pattern.ts';
@@ -9,7 +10,18 @@ import { parsePathPattern } from './patterns/path-pattern.ts';
 import { asSeen, listedPaths, splitAtCommas, withoutColonStar } from './patterns/spellings.ts';
 import type { MatcherSpec } from './schema.ts';
 
-export const MATCHER_KEYS = ['command', 'regex', 'read', 'write', 'delete', 'push', 'domain', 'tool', 'match'] as const;
+export const MATCHER_KEYS = [
+  'command',
+  'regex',
+  'read',
+  'write',
+  'delete',
+  'commit',
+  'push',
+  'domain',
+  'tool',
+  'match',
+] as const;
 
 const LONGEST_PATTERN = 4096;
 const MOST_MATCHERS = 100_000;
@@ -19,7 +31,9 @@ const NARROWS = {
   input: ['tool'],
   exact_input: ['tool'],
   read_only: ['tool', 'domain'],
-  recursive: ['read', 'write', 'delete'],
+  recursive: ['read', 'write', 'delete', 'commit'],
+  content: ['read', 'write', 'commit'],
+  git: ['content'],
   recoverable: ['write', 'delete'],
   undoable: ['write', 'delete'],
 } as const;
@@ -90,6 +104,13 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
   const readOnly = spec.read_only === undefined ? {} : { readOnly: spec.read_only };
   const { recoverable, undoable } = spec;
   const state = { ...(recoverable !== undefined && { recoverable }), ...(undoable !== undefined && { undoable }) };
+  const content =
+    spec.content &&
+    eachPattern(spec.content, [...path, 'content'], report, (source) =>
+      /^secrets?$/i.test(source) ? SECRET : checkedRegex(source).source,
+    );
+  const narrowed = (matcher: PathMatcher): PathMatcher =>
+    content && matcher.access !== 'delete' ? { ...matcher, content, ...(spec.git && { git: spec.git }) } : matcher;
   // What stops calls also takes the reading that was probably meant. For an allow, lint points it out.
   const readings = (pattern: string, meant: string | string[] = []): string[] =>
     [pattern, restricts ? meant : []].flat();
@@ -108,11 +129,11 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
         }),
     ),
     ...each('regex', (source) => [checkedRegex(source)]),
-    ...(['read', 'write', 'delete'] as const).flatMap((access) =>
+    ...(['read', 'write', 'delete', 'commit'] as const).flatMap((access) =>
       each(access, (pattern) =>
         readings(pattern, listedPaths(pattern)).flatMap((text) =>
           parsePathPattern(text, { access, folder, loose: loosePaths, recursive: spec.recursive }).map((matcher) =>
-            access === 'read' ? matcher : { ...matcher, ...state },
+            narrowed(access === 'read' || access === 'commit' ? matcher : { ...matcher, ...state }),
           ),
         ),
       ),
@@ -153,7 +174,7 @@ function checkShape(spec: MatcherSpec, path: KeyPath, report: Compilation['repor
   }
 }
 
-function checkedRegex(source: string): Matcher {
+function checkedRegex(source: string): Extract<Matcher, { kind: 'regex' }> {
   try {
     compileRegex(source);
     return { kind: 'regex', source };

@@ -83,6 +83,13 @@ const matcherKeys = {
   read: patterns('Paths that are read, by any tool or known program.'),
   write: patterns('Paths that are written or deleted.'),
   delete: patterns('Paths that are deleted or moved away.'),
+  commit: patterns('Files that git would stage or commit.'),
+  content: patterns(
+    'Narrows `read`, `write` and `commit` to text that holds a `secret`, or matches an RE2 expression.',
+  ),
+  git: oneOrMany(keyword(['tracked', 'untracked', 'ignored']))
+    .optional()
+    .describe('Narrows `content` to files in one of these states. Outside a repository, a file is untracked.'),
   recursive: z.boolean().optional().describe('Narrows the paths to whole folders (true) or to single files (false).'),
   push: patterns("The remote's branches that a `git push` updates, however it is spelled. `HEAD` is its default one."),
   recoverable: z

@@ -1,0 +1,210 @@
+import { posix } from 'node:path';
+import type { Action, Search } from '../../core/action.ts';
+import { type ContentMatch, type Effect, type FileEffect, UNKNOWN } from '../../core/effect.ts';
+import { ANYWHERE_BELOW } from '../../effects/bash/listener.ts';
+import { pathBelow } from '../../effects/paths.ts';
+import type { World } from '../../effects/world.ts';
+import { realSecrets } from '../../secrets/real-secrets.ts';
+import { SECRET } from '../match/content.ts';
+import { compileRegex } from '../match/name.ts';
+import type { PathMatcher } from '../rule.ts';
+import { outputOf } from './output.ts';
+import { ProjectFiles, type Unread } from './project-files.ts';
+import { linesFound, mayFind, searchOf } from './search.ts';
+import { searchedFiles } from './searched-files.ts';
+import { type CallFiles, filtered, type Passage, passagesAt, writtenBy } from './written-text.ts';
+
+/** RE2 is slow in JavaScript. */
+const LONGEST_FOR_EXPRESSION = 4 * 1024 * 1024;
+const MOST_SECRETS_IN_FILE = 200;
+
+export interface ContentRules {
+  world: World;
+  /** The matchers that may need the content of this kind of effect. */
+  matchersFor(effect: FileEffect): PathMatcher[];
+  /** Whether a matcher's path is the effect's. */
+  concerns(matcher: PathMatcher, effect: FileEffect): boolean;
+}
+
+/** A match, with the secret itself. That never leaves this file. */
+type Sighting = ContentMatch & { value?: string };
+
+interface Examined {
+  effect: FileEffect;
+  sightings: Sighting[];
+  unread?: string;
+}
+
+type Examination = CallFiles & ContentRules;
+
+/** See `withContents`. Git is asked about a file only once something has been found in it. */
+export function examineContents(effects: Effect[], action: Action, rules: ContentRules): Effect[] {
+  const project = new ProjectFiles(rules.world);
+  const call: Examination = { ...rules, effects, action, project };
+  const examined = new Map<Effect, Examined[]>();
+  for (const effect of effects) {
+    if (effect.kind !== 'read' && effect.kind !== 'write' && effect.kind !== 'commit') continue;
+    const found = effect.realPath.includes(UNKNOWN) ? [] : examine(effect, call);
+    if (found.length > 0) examined.set(effect, found);
+  }
+  const all = [...examined.values()].flat();
+  if (all.length === 0) return effects;
+
+  const ignoreFiles = new Map(
+    effects.flatMap((each) =>
+      each.kind === 'write' && each.text && each.path.endsWith('/.gitignore')
+        ? [[each.realPath, each.text] as const]
+        : [],
+    ),
+  );
+  const needState = all.filter(({ effect }) => matchersOf(effect, call).some(({ git }) => git));
+  const paths = needState.map(({ effect }) => effect.realPath).filter((path) => !path.includes(UNKNOWN));
+  const states = project.statesOf(paths, ignoreFiles);
+  const matters = ({ effect }: Examined): boolean => {
+    const state = states.get(effect.realPath);
+    return matchersOf(effect, call).some(({ git }) => !git || !state || git.includes(state));
+  };
+  dropCommitted(all.filter(matters), project);
+
+  const withContent = ({ effect, sightings, unread }: Examined): FileEffect => {
+    const matches = sightings.map(({ value: _value, ...match }) => match);
+    return { ...effect, content: { matches, unread, git: states.get(effect.realPath) } };
+  };
+  return effects.flatMap((effect) => {
+    const own = examined.get(effect)?.map(withContent) ?? [];
+    return own.length === 1 && !own[0]?.searched ? own : [effect, ...own];
+  });
+}
+
+function matchersOf(effect: FileEffect, { matchersFor, concerns }: Examination): PathMatcher[] {
+  return matchersFor(effect).filter((matcher) => effect.path.includes(UNKNOWN) || concerns(matcher, effect));
+}
+
+/** What git holds already is a fixture, or past saving. */
+function dropCommitted(all: Examined[], project: ProjectFiles): void {
+  const rootOf = ({ effect }: Examined): string | undefined => project.rootOf(posix.dirname(effect.realPath));
+  for (const root of new Set(all.map(rootOf))) {
+    const group = all.filter((each) => rootOf(each) === root);
+    const values = new Set(group.flatMap(({ sightings }) => sightings.flatMap(({ value }) => value ?? [])));
+    if (!root || values.size === 0) continue;
+    const committed = project.committedAmong(root, [...values]);
+    for (const each of group) each.sightings = each.sightings.filter(({ value }) => !value || !committed.has(value));
+  }
+}
+
+function examine(effect: FileEffect, call: Examination): Examined[] {
+  if (effect.kind === 'commit') return look(effect, () => passagesAt(effect, call), call);
+  if (effect.kind === 'write') return look(effect, () => writtenBy(effect, call), call);
+
+  const { action, effects, world } = call;
+  const output = action.kind === 'shell' ? outputOf(effect, effects, action) : undefined;
+  if (action.kind === 'shell' && output?.to !== 'model') return [];
+  const [reader] = output?.runs ?? [];
+  const given = action.kind === 'search' ? (action.search ?? {}) : undefined;
+  const search = reader ? searchOf(reader, action.kind === 'shell' && action.grepSkipsIgnored) : given;
+  if (search?.prints === 'names') return [];
+  const filter = output?.filter ?? ((lines: string[]) => (search ? linesFound(search, lines) : lines));
+  const program = reader?.program;
+  const end = (program === 'head' || program === 'tail') && !reader?.part.match(/\+\d|-n ?-/) ? program : undefined;
+  const printed = (file: FileEffect): (Passage | Unread)[] =>
+    passagesAt(file, call, end)
+      .filter((passage) => 'unread' in passage || !search || mayFind(search, passage.text))
+      .map((passage) => filtered(passage, filter));
+  if (!effect.recursive) return look(effect, () => printed(effect), call);
+  if (!world.git || world.files.kindOf(effect.realPath) !== 'folder') return [];
+  return examineSearch(effect, withNamesFound(effect, search ?? {}, call), printed, call);
+}
+
+/** `find -name` and `grep -l` hand a command some of the files of a folder. */
+function withNamesFound(folder: FileEffect, search: Search, { effects, action }: Examination): Search {
+  const start = folder.path + ANYWHERE_BELOW;
+  const names = effects.flatMap((each) =>
+    each.kind === 'read' && each.cause === folder.cause && each.path.startsWith(start)
+      ? each.path.slice(start.length)
+      : [],
+  );
+  const lister = effects.findLast(
+    (each, index) => each.kind === 'run' && each.flags.includes('-l') && index < effects.indexOf(folder),
+  );
+  const isHandedOn = folder.cause?.args.some((arg) => arg.includes(ANYWHERE_BELOW));
+  const listing =
+    isHandedOn && lister?.kind === 'run'
+      ? searchOf(lister, action.kind === 'shell' && action.grepSkipsIgnored)
+      : undefined;
+  if (listing) return listing;
+  return names.length > 0
+    ? { ...search, globs: names, globsOverride: false, skipsHidden: false, skipsIgnored: false }
+    : search;
+}
+
+function examineSearch(
+  folder: FileEffect,
+  search: Search,
+  printed: (file: FileEffect) => (Passage | Unread)[],
+  call: Examination,
+): Examined[] {
+  const fileAt = (path: string): FileEffect => ({ ...folder, path, realPath: path, searched: true });
+  const matchers = call.matchersFor(folder);
+  const needsTracked = matchers.some(({ git }) => !git || git.includes('tracked'));
+  const searched = searchedFiles(folder.realPath, search, { needsTracked, project: call.project });
+  if (!searched) {
+    const unread = 'afk cannot list all the files that it searches';
+    return [{ effect: fileAt(`${folder.realPath}/${UNKNOWN}`), sightings: [], unread }];
+  }
+  const listed = (file: FileEffect): (Passage | Unread)[] =>
+    printed(file).filter((passage) => 'unread' in passage || mayFind(search, passage.text));
+  const found = searched.paths.flatMap((path) => look(fileAt(path), () => listed(fileAt(path)), call));
+  const kept = new Set(searched.withoutIgnored(found.map(({ effect }) => effect.path)));
+  return found.filter(({ effect }) => kept.has(effect.path));
+}
+
+/** Nothing, unless the text holds what a rule looks for, or cannot be read. */
+function look(effect: FileEffect, read: () => (Passage | Unread)[], call: Examination): Examined[] {
+  const matchers = matchersOf(effect, call);
+  if (matchers.length === 0) return [];
+  const patterns = new Set(matchers.flatMap(({ content }) => content ?? []));
+  const examined: Examined = { effect, sightings: [] };
+  // A rule on a path alone is about any line that a search prints from it.
+  let printsAnything = false;
+  for (const passage of read()) {
+    if ('unread' in passage) {
+      examined.unread = passage.unread;
+      continue;
+    }
+    const shown = (): string => passage.shown?.() ?? passage.text;
+    printsAnything ||= matchers.some(({ content }) => !content) && shown() !== '';
+    for (const pattern of patterns) {
+      if (pattern === SECRET) examined.sightings.push(...secretsIn(passage, effect, call));
+      else if (shown().length > LONGEST_FOR_EXPRESSION)
+        examined.unread = 'it is longer than the 4 MB that an expression is tried on';
+      else if (passage.text !== '') examined.sightings.push(...expressionIn(shown(), pattern, passage));
+    }
+  }
+  return examined.sightings.length > 0 || examined.unread || printsAnything ? [examined] : [];
+}
+
+function lineAt({ text, isWhole }: Passage, offset: number): number | undefined {
+  return isWhole && offset >= 0 ? text.slice(0, offset).split('\n').length : undefined;
+}
+
+function expressionIn(shown: string, pattern: string, passage: Passage): Sighting[] {
+  const matcher = compileRegex(`(?m-s)${pattern}`).matcher(shown.replaceAll('\r\n', '\n'));
+  return matcher.find() ? [{ pattern, line: lineAt(passage, passage.text.indexOf(matcher.group() ?? '')) }] : [];
+}
+
+function secretsIn(passage: Passage, { kind, realPath }: FileEffect, { world, project }: Examination): Sighting[] {
+  const name = pathBelow(world.worktreeOf?.(realPath) ?? world.root, realPath) ?? posix.basename(realPath);
+  const secrets = realSecrets(passage.text, name);
+  if (secrets.length === 0) return [];
+  const shown = passage.shown?.();
+  // Writing a file again with the secret that it has, or taking that out, puts none into it.
+  const old = kind === 'write' ? project.text(realPath) : '';
+  const counted: Sighting[] = [];
+  for (const { value, start, what } of secrets) {
+    if (shown?.includes(value) === false || (typeof old === 'string' && old.includes(value))) continue;
+    // One that git is not asked about stands for the rest, so that they cannot hide behind committed ones.
+    if (counted.length === MOST_SECRETS_IN_FILE) return [...counted, { pattern: SECRET, what }];
+    counted.push({ pattern: SECRET, value, what, line: lineAt(passage, start) });
+  }
+  return counted;
+}

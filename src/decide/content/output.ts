@@ -1,0 +1,155 @@
+import type { Action } from '../../core/action.ts';
+import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { compileRegex } from '../match/name.ts';
+import { linesFound, searchOf, valuesOf } from './search.ts';
+
+/** What a program makes of the lines that it reads. */
+type Filter = (lines: string[]) => string[];
+
+/** Where the text of a file that a command reads ends up, and what is left of it by then. */
+export interface Output {
+  /** The programs that it passes through. The first reads the file. */
+  runs: RunEffect[];
+  filter: Filter;
+  /** `script`: a variable, another command's arguments, or nowhere. A write: the file that it is redirected to. */
+  to: 'model' | 'script' | FileEffect;
+}
+
+const PRINTS_FILES =
+  /^(?:g?(?:cat|tac|head|tail|sed|awk|sort)|[mn]awk|nl|rev|more|less|bat|batcat|strings|expand|unexpand|fold|fmt|comm|s?diff|diff3|colordiff|cut|paste|join|column|od|hexdump|xxd|base32|base64|iconv|shuf|uniq|[efgz]?grep|rg|ag|ack|jq|gojq|jaq|yq|tomlq|xq|xmllint|perl|tr|tee|dd|get-content|select-string)$/i;
+const PRINTS_NONE_OF_IT = /^(?:wc|cksum|md5|\w+sum|cmp|true|pbcopy|xclip|curl|psql|mysql|sqlite3|docker|kubectl|gh)$/;
+
+/** Whether a program's output is the text of the files that it is given. */
+function printsFiles({ program, flags, operands }: RunEffect): boolean {
+  if (program === 'git') return flags.includes('--no-index') || /^(?:remote|config)$/.test(operands[0] ?? '');
+  if (/sed$|^(?:perl|yq)$/.test(program)) return !flags.some((flag) => /^(?:-i|-I)$/.test(flag));
+  if (/diff$/.test(program)) return !flags.includes('-q') && !flags.includes('--brief');
+  return PRINTS_FILES.test(program);
+}
+
+/** Undefined for a read that shows nothing of the file, such as that of `wc`, `cp` or `source`. */
+export function outputOf(read: FileEffect, effects: Effect[], action: Action): Output | undefined {
+  const typed = effects.filter((each): each is RunEffect => each.kind === 'run' && !each.implied);
+  const first = read.cause ?? typed.findLast(({ part }) => part === read.part);
+  if (!first || !printsFiles(first)) return undefined;
+  const runs = [first];
+  const output = (to: Output['to']): Output => ({
+    runs,
+    to,
+    filter: (lines) => runs.reduce((left, run) => filterOf(run)(left), lines),
+  });
+  for (let run: RunEffect | undefined = first; run; ) {
+    const { part, cause }: RunEffect = run;
+    const redirect = effects.find(
+      (each): each is FileEffect =>
+        each.kind === 'write' && each.part === part && !each.cause && each.text !== undefined,
+    );
+    if (redirect) return output(redirect);
+    if (/(?:^|[^2>])>\s*\/dev\/null/.test(part) || isCaptured(part, typed, action)) return output('script');
+    const next: RunEffect | undefined = typed.slice(typed.indexOf(run) + 1).find((each) => each.cause === cause);
+    if (next?.input?.from === 'pipe') {
+      if (PRINTS_NONE_OF_IT.test(next.program)) return output('script');
+      runs.push(next);
+      run = next;
+    } else run = cause;
+  }
+  return output('model');
+}
+
+/** A substitution hands the text to the shell, and the model sees it only if it is echoed. */
+function isCaptured(part: string, runs: RunEffect[], action: Action): boolean {
+  const opening = `$(${part}`;
+  if (action.kind !== 'shell' || !action.text.includes(opening)) return false;
+  const variable = /(\w+)="?$/.exec(action.text.slice(0, action.text.indexOf(opening)).slice(-100))?.[1];
+  const shows = (text: string): boolean =>
+    text.includes(opening) || (variable !== undefined && new RegExp(`\\$\\{?${variable}\\b(?!:)`).test(text));
+  return !runs.some((run) => /^(?:echo|printf)$/.test(run.program) && shows(run.part));
+}
+
+const UNCHANGED: Filter = (lines) => lines;
+
+/** A program that is not followed here counts as printing all that it reads. */
+function filterOf(run: RunEffect): Filter {
+  const search = searchOf(run);
+  if (search) return (lines) => linesFound(search, lines);
+  if (run.args.some((arg) => arg.includes(UNKNOWN))) return UNCHANGED;
+  switch (run.program) {
+    case 'head':
+    case 'tail':
+      return endFilter(run);
+    case 'sed':
+      return sedFilter(run);
+    case 'cut':
+    case 'awk':
+      return firstFieldFilter(run);
+    case 'jq':
+      return jqFilter(run);
+    case 'git':
+      return gitFilter(run);
+    default:
+      return UNCHANGED;
+  }
+}
+
+function endFilter(run: RunEffect): Filter {
+  const count = valuesOf(run, '-n')[0] ?? run.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? '10';
+  if (!/^\d+$/.test(count) || run.flags.includes('-c')) return UNCHANGED;
+  return (lines) => (run.program === 'head' ? lines.slice(0, Number(count)) : lines.slice(-Number(count) - 1));
+}
+
+/** Ranges of lines, and a substitution that masks what follows `=` or `:`. */
+function sedFilter(run: RunEffect): Filter {
+  const scripts = run.flags.includes('-e') ? valuesOf(run, '-e') : run.operands.slice(0, 1);
+  const script = scripts.join(';');
+  if (run.flags.includes('-n') && /^(?:\d+(?:,\d+)?p;? ?)+$/.test(script)) {
+    const ranges = [...script.matchAll(/(\d+)(?:,(\d+))?/g)].map(([, from, to = from]) => [Number(from), Number(to)]);
+    return (lines) => lines.filter((_, index) => ranges.some(([from = 0, to = 0]) => index + 1 >= from && index < to));
+  }
+  const [, , masked] = /^s([/|#])([=:][^/|#()\\]*)\1[^/|#&\\]*\1g?$/.exec(script) ?? [];
+  if (!masked) return UNCHANGED;
+  try {
+    const regex = compileRegex(masked);
+    return (lines) => lines.map((line) => regex.matcher(line).replaceFirst(''));
+  } catch {
+    return UNCHANGED;
+  }
+}
+
+/** `cut -d= -f1` and `awk -F= '{print $1}'` show names without their values. */
+function firstFieldFilter(run: RunEffect): Filter {
+  const [separator] = valuesOf(run, '-d', '-F');
+  const isFirst = valuesOf(run, '-f')[0] === '1' || /^\{ ?print \$1;? ?\}$/.test(run.operands[0] ?? '');
+  return separator?.length === 1 && isFirst
+    ? (lines) => lines.map((line) => line.split(separator, 1)[0] ?? '')
+    : UNCHANGED;
+}
+
+function jqFilter({ operands: [filter = '.'] }: RunEffect): Filter {
+  if (/^(?:[\w.[\]]* ?\| ?)?(?:keys|keys_unsorted|length|type|empty)(?:\[\])?$/.test(filter)) return () => [];
+  if (!/^(?:\.\w+)+$/.test(filter)) return UNCHANGED;
+  return (lines) => {
+    try {
+      const keys = filter.split('.').slice(1);
+      return [JSON.stringify(keys.reduce((value, key) => value?.[key], JSON.parse(lines.join('\n')))) ?? ''];
+    } catch {
+      return lines;
+    }
+  };
+}
+
+/** Of git's settings, `git remote` prints the addresses, and `git config NAME` one setting. */
+function gitFilter({ operands, flags }: RunEffect): Filter {
+  if (operands[0] !== 'remote' && operands[0] !== 'config') return UNCHANGED;
+  const name = operands[0] === 'remote' ? 'url' : operands.at(-1)?.split('.').at(-1)?.toLowerCase();
+  const lists = flags.includes('--list') || flags.includes('--get-regexp') || name === 'list';
+  return lists
+    ? UNCHANGED
+    : (lines) =>
+        lines.filter((line) =>
+          line
+            .split('=', 1)[0]
+            ?.trim()
+            .toLowerCase()
+            .endsWith(name ?? ''),
+        );
+}

@@ -1,0 +1,162 @@
+import { posix } from 'node:path';
+import type { Search } from '../../core/action.ts';
+import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { matchesIgnorePattern } from '../../effects/git/ignore-patterns.ts';
+import { compileRegex } from '../match/name.ts';
+
+const GREP = /^(?:[efgz]?grep)$/;
+/** These skip hidden and ignored files of their own accord. */
+const RIPGREP = /^(?:rg|ag|ack)$/;
+
+/** RE2 is slow in JavaScript. In a longer text, every line counts as matching an expression. */
+const LONGEST_MATCHED = 1_000_000;
+
+/** The extensions of ripgrep's types, where they are not just the type's name. */
+const TYPES: Record<string, string> = {
+  js: 'js,jsx,cjs,mjs,vue',
+  ts: 'ts,tsx,cts,mts',
+  typescript: 'ts,tsx,cts,mts',
+  python: 'py',
+  rust: 'rs',
+  ruby: 'rb',
+  kotlin: 'kt,kts',
+  csharp: 'cs',
+  markdown: 'md',
+  yaml: 'yaml,yml',
+  sh: 'sh,bash,zsh,env',
+  config: 'cfg,conf,config,ini',
+  tf: 'tf,tfvars',
+};
+
+function globOfType(type: string): string {
+  return `*.{${Object.hasOwn(TYPES, type) ? TYPES[type] : type}}`;
+}
+
+export function valuesOf({ flags }: RunEffect, ...names: string[]): string[] {
+  return flags.flatMap((flag) =>
+    names.flatMap((name) => (flag.startsWith(`${name}=`) ? flag.slice(name.length + 1) : [])),
+  );
+}
+
+/** In a basic expression, these characters are operators only after a backslash. */
+function extended(basic: string): string {
+  return basic.replace(/\[\^?\]?[^\]]*\]|\\.|[|+?(){}]/gs, (found) =>
+    /^\\[|+?(){}]$/.test(found) ? found.slice(1) : found.length === 1 ? `\\${found}` : found,
+  );
+}
+
+/** What a command searches for, and where. `grepSkipsIgnored`: the agent's shell has a `grep` that does. */
+export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | undefined {
+  const { program, flags, operands } = run;
+  const isGrep = GREP.test(program);
+  if (!isGrep && !RIPGREP.test(program)) return undefined;
+  const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
+  const given = has('-f') ? [UNKNOWN] : has('-e') ? valuesOf(run, '-e') : operands.slice(0, 1);
+  const isFixed = program === 'fgrep' || has('-F', '--fixed-strings');
+  const isBasic = isGrep && program !== 'egrep' && !has('-E', '-P', '--extended-regexp', '--perl-regexp');
+  const patterns = given
+    .flatMap((text) => text.split('\n'))
+    .map((text) => (isFixed ? text.replace(/[^\w\s\0]/g, '\\$&') : isBasic ? extended(text) : text));
+  const context = (name: string): number =>
+    Math.max(
+      0,
+      ...valuesOf(run, name, '-C').map(Number),
+      ...run.args.map((arg) => Number(/^-(\d+)$/.exec(arg)?.[1] ?? 0)),
+    );
+  const unrestricted = run.args.join(' ').match(/(?<=(?:^| )-[a-zA-Z]*)u|--unrestricted/g)?.length ?? 0;
+  const isTyped = /^(?:\w+=\S* +)*\\?grep\s/.test(run.part) && !run.cause;
+  const printsAll = has('--passthru', '--multiline', '--null-data', isGrep ? '-z' : '-U') || run.unknownFlags;
+  const globs = isGrep
+    ? [
+        ...valuesOf(run, '--include'),
+        ...valuesOf(run, '--exclude').map((glob) => `!${glob}`),
+        ...valuesOf(run, '--exclude-dir').map((glob) => `!${glob.replace(/^\.\/|\/$/g, '')}/`),
+      ]
+    : valuesOf(run, '-g');
+  return {
+    patterns: printsAll ? undefined : patterns,
+    ignoresCase: has('-i', '--ignore-case') || (!isGrep && (has('-S', '--smart-case') || program === 'ag')),
+    wholeWords: has('-w', '--word-regexp'),
+    inverts: has('-v', '--invert-match'),
+    before: context('-B'),
+    after: context('-A'),
+    prints:
+      has('-l', '-c', '-q', '--quiet', '--silent', '--files', '--files-without-match', '--count-matches') ||
+      (isGrep && has('-L'))
+        ? 'names'
+        : has('-o')
+          ? 'matches'
+          : 'lines',
+    globs,
+    globsOverride: !isGrep,
+    types: isGrep ? [] : valuesOf(run, '-t'),
+    skipsHidden: !isGrep && program !== 'ack' && !has('--hidden', '-.') && unrestricted < 2,
+    skipsIgnored: isGrep
+      ? grepSkipsIgnored && isTyped && !has('--no-ignore-files')
+      : program !== 'ack' &&
+        unrestricted === 0 &&
+        !flags.some((flag) => /^--(?:no-ignore(?:-vcs)?|skip-vcs-ignores)$/.test(flag)),
+  };
+}
+
+function withoutBraces(glob: string): string[] {
+  const [, before, list, after] = /^([^{]*)\{([^{}]*)\}(.*)$/s.exec(glob) ?? [];
+  if (list === undefined || glob.split('{').length > 4) return [glob];
+  return list.split(',').flatMap((each) => withoutBraces(`${before}${each}${after}`));
+}
+
+/** What a search's options say of a path, relative to where it starts. An `included` file is searched even if ignored. */
+export function pathFilter(search: Search): (path: string, isFolder: boolean) => 'skipped' | 'included' | undefined {
+  const globs = (search.globs ?? []).flatMap(withoutBraces).filter((glob) => !glob.includes(UNKNOWN));
+  const types = (search.types ?? []).map(globOfType).flatMap(withoutBraces);
+  const isNarrowed =
+    globs.length > 0 && globs.some((glob) => glob[0] !== '!') && !search.globs?.join().includes(UNKNOWN);
+  return (path, isFolder) => {
+    const matches = (glob: string): boolean => matchesIgnorePattern(glob.replace(/^!/, ''), path, isFolder);
+    // grep's `--exclude` is about files alone.
+    const last = globs.findLast((glob) => matches(glob) && (search.globsOverride || isFolder === glob.endsWith('/')));
+    if (last?.startsWith('!')) return 'skipped';
+    if (last && search.globsOverride) return 'included';
+    if (!isFolder && ((isNarrowed && !last) || (types.length > 0 && !types.some(matches)))) return 'skipped';
+    return search.skipsHidden && posix.basename(path)[0] === '.' && (isFolder || types.length === 0)
+      ? 'skipped'
+      : undefined;
+  };
+}
+
+/** False only if the search surely prints nothing of this text. It needs no regular expression. */
+export function mayFind({ patterns, inverts }: Search, text: string): boolean {
+  if (!patterns || inverts || patterns.some((pattern) => /[\0\\()[\]{}*+?^$.]/.test(pattern))) return true;
+  const lowered = text.toLowerCase();
+  return patterns.some((pattern) => pattern.split('|').some((word) => lowered.includes(word.toLowerCase())));
+}
+
+/** The lines that a search prints. All of them, if its pattern cannot be followed. */
+export function linesFound(search: Search, lines: string[]): string[] {
+  const { patterns, ignoresCase, wholeWords, inverts, before = 0, after = 0, prints } = search;
+  if (prints === 'names') return [];
+  if (!patterns || patterns.join().includes(UNKNOWN) || Number.isNaN(before + after)) return lines;
+  const candidates = lines.map((line) => mayFind(search, line));
+  if (lines.reduce((sum, line, index) => sum + (candidates[index] ? line.length : 0), 0) > LONGEST_MATCHED)
+    return lines;
+  const source = patterns.map((pattern) => `(?:${pattern.replace(/\\[<>]/g, '\\b')})`).join('|');
+  let regex: ReturnType<typeof compileRegex>;
+  try {
+    regex = compileRegex(`${ignoresCase ? '(?i)' : ''}${wholeWords ? `(?:^|\\W)(?:${source})(?:\\W|$)` : source}`);
+  } catch {
+    return lines;
+  }
+  if (prints === 'matches' && !inverts) {
+    return lines.flatMap((line) => {
+      const pieces: string[] = [];
+      for (const matcher = regex.matcher(line); matcher.find(); ) pieces.push(matcher.group() ?? '');
+      return pieces;
+    });
+  }
+  const shown = lines.map(() => false);
+  for (const [index, line] of lines.entries()) {
+    const matches = candidates[index] === true && regex.matcher(line).find();
+    if (matches !== Boolean(inverts)) shown.fill(true, Math.max(0, index - before), index + after + 1);
+  }
+  return lines.filter((_, index) => shown[index]);
+}

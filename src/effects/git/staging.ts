@@ -1,0 +1,206 @@
+import { posix } from 'node:path';
+import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
+import { matchesGlob } from '../bash/glob.ts';
+import { ANYWHERE_BELOW } from '../bash/listener.ts';
+import { repositoryOf, workingTreeOf } from '../branches.ts';
+import { filesBelow } from '../files-below.ts';
+import { canonicalPath, pathBelow } from '../paths.ts';
+import type { Arguments } from '../programs/arguments.ts';
+import { record, type Site } from '../trace.ts';
+import { ignoredByText } from './ignore-patterns.ts';
+
+const MOST_FILES = 10_000;
+
+/** Which files a command takes. */
+interface Selection {
+  /** As git is given them. Empty if it takes nothing from the working tree. */
+  pathspecs: string[];
+  untracked: boolean;
+  ignored: boolean;
+  /** It commits what is staged already. */
+  index: boolean;
+}
+
+/** A line of `git status`: the file's state in the index, and in the working tree. */
+interface Entry {
+  path: string;
+  staged: string;
+  changed: string;
+}
+
+/** Records a `commit` effect for each file that a git command would stage or commit. A deletion puts nothing into git. */
+export function recordStaging(parsed: Arguments, outer: Site): void {
+  const site = { ...outer, cwd: outer.cwd.includes(UNKNOWN) ? outer.cwd : outer.trace.world.files.realPath(outer.cwd) };
+  const { cwd, trace } = site;
+  const selection = selectionOf(parsed);
+  const add = (path: string, details: Partial<FileEffect> = {}): void =>
+    void record<FileEffect>({ kind: 'commit', path, realPath: path, recursive: false, ...details }, site);
+  if (!selection) {
+    noteUnstaged(parsed, site);
+    return;
+  }
+  const named = selection.pathspecs.flatMap((spec) => (spec[0] === ':' ? [] : absolute(spec, site)));
+  const root = cwd.includes(UNKNOWN) ? undefined : workingTreeOf(cwd, site);
+  if (!trace.world.git || (!root && !cwd.includes(UNKNOWN))) {
+    for (const path of named) add(path);
+    return;
+  }
+  const entries = root ? entriesOf(selection, root, site) : undefined;
+  if (!root || !entries || entries.length > MOST_FILES) {
+    add(`${root ?? cwd}/${UNKNOWN}`);
+    return;
+  }
+  const isSelected = selector(selection.pathspecs, root, site);
+  const isIgnored = newlyIgnored(root, site);
+  const isDeleted = (path: string): boolean => trace.deleted.some((gone) => pathBelow(gone, path) !== undefined);
+  const isUnstaged = selector(trace.unstaged, root, site);
+  const addedEarlier = stagedSoFar(site);
+  for (const { path, staged, changed } of entries) {
+    const isNew = changed === '?' || changed === '!';
+    const mayTake = isNew ? selection.untracked && (selection.ignored || !isIgnored(path)) : !' D'.includes(changed);
+    const isThere = trace.written.has(path) || !isDeleted(path);
+    if (mayTake && isThere && isSelected(path)) {
+      add(path, { recursive: !named.includes(path) });
+    } else if (selection.index && !isNew && !' D'.includes(staged) && !isUnstaged(path)) {
+      const isReplaced = addedEarlier.has(path) || (isSelected(path) && changed === 'D');
+      if (!isReplaced) add(path, changed === ' ' ? {} : { fromIndex: true });
+    }
+  }
+}
+
+function stagedSoFar({ trace }: Site): Set<string> {
+  return new Set(trace.effects.flatMap((each) => (each.kind === 'commit' ? each.path : [])));
+}
+
+function selectionOf({ operands: [subcommand, ...given], flags }: Arguments): Selection | undefined {
+  const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
+  if ((subcommand !== 'add' && subcommand !== 'commit') || has('--dry-run', '--help', '-h')) return undefined;
+  const isUnknown = has('--pathspec-from-file') || given.some((spec) => spec.includes(UNKNOWN));
+  // In a pathspec, a star crosses folders.
+  const pathspecs = isUnknown ? [':/'] : given.map((spec) => spec.replace(ANYWHERE_BELOW, '/*'));
+  const orAll = (isAll: boolean): string[] => (pathspecs.length === 0 && isAll ? [':/'] : pathspecs);
+  if (subcommand === 'commit') {
+    const index = has('--include') || (pathspecs.length === 0 && !has('--only'));
+    return { pathspecs: orAll(has('--all', '--patch', '--interactive')), untracked: false, ignored: false, index };
+  }
+  const trackedOnly = has('--update', '--patch', '--edit', '--renormalize');
+  const all = orAll(trackedOnly || has('--all', '--interactive', '--no-ignore-removal'));
+  return { pathspecs: all, untracked: !trackedOnly, ignored: has('--force'), index: false };
+}
+
+/** `git reset FILE` takes back what the call has staged so far, and keeps the file out of a later commit. */
+function noteUnstaged({ operands: [subcommand, ...given], flags }: Arguments, site: Site): void {
+  const { trace, cwd } = site;
+  const unstages =
+    subcommand === 'reset'
+      ? flags.every((flag) => /^(?:--|-q|--quiet|--mixed)$/.test(flag))
+      : flags.includes(subcommand === 'rm' ? '--cached' : '--staged') && !flags.includes('--dry-run');
+  if (!unstages || [cwd, ...given].some((word) => word.includes(UNKNOWN))) return;
+  const specs = given.filter((spec) => spec !== 'HEAD').map((spec) => absolute(spec, site));
+  const root = workingTreeOf(cwd, site) ?? cwd;
+  if (specs.length === 0) specs.push(root);
+  trace.unstaged.push(...specs);
+  const isUnstaged = selector(specs, root, site);
+  // Once a commit has been made, it is too late.
+  const commit = trace.effects.findLastIndex((each) => each.kind === 'run' && each.operands[0] === 'commit');
+  if (commit >= 0) return;
+  const kept = trace.effects.splice(0).filter((each) => each.kind !== 'commit' || !isUnstaged(each.path));
+  for (const each of kept) trace.effects.push(each);
+}
+
+function absolute(spec: string, { cwd, trace }: Site): string {
+  return cwd.includes(UNKNOWN) ? `${cwd}/${spec}` : canonicalPath(spec, cwd, trace.world.platform);
+}
+
+/** Whether pathspecs take a file. Magic that is not known here takes too much rather than too little. */
+function selector(pathspecs: string[], root: string, site: Site): (path: string) => boolean {
+  const patterns = pathspecs.map((spec) => {
+    const [, magic = '', rest = ''] = /^(:\([^)]*\)|:[/!^]*:?)?(.*)$/s.exec(spec) ?? [];
+    const excludes = /exclude|^:\/?[!^]/.test(magic);
+    const start = /top|^:[!^]?\//.test(magic) ? { ...site, cwd: root } : site;
+    const isOdd = /icase|attr/.test(magic);
+    return {
+      excludes,
+      text: isOdd ? (excludes ? UNKNOWN : root) : absolute(rest.replace(/\*\*\//g, '*') || '.', start),
+    };
+  });
+  if (patterns.length > 0 && patterns.every(({ excludes }) => excludes))
+    patterns.push({ excludes: false, text: site.cwd });
+  return (path) => {
+    const matching = patterns.filter(
+      ({ text }) => pathBelow(text, path) !== undefined || (/[*?[]/.test(text) && matchesGlob(text, path)),
+    );
+    return matching.length > 0 && !matching.some(({ excludes }) => excludes);
+  };
+}
+
+/** The `.gitignore` files that the call writes before it stages. Git has not seen them yet. */
+function newlyIgnored(root: string, { trace }: Site): (path: string) => boolean {
+  const files = [...trace.written].flatMap(([file, text]) => {
+    const folder = file === `${root}/.git/info/exclude` ? root : file.endsWith('/.gitignore') && posix.dirname(file);
+    return folder && text ? { folder, isIgnored: ignoredByText(text) } : [];
+  });
+  return (path) => files.some(({ folder, isIgnored }) => isIgnored(pathBelow(folder, path) ?? '.'));
+}
+
+/** Whether the call takes the project's `.gitignore` away, or replaces it. */
+function dropsIgnores(root: string, { trace }: Site): boolean {
+  const text = trace.written.get(`${root}/.gitignore`);
+  return text === undefined ? trace.deleted.includes(`${root}/.gitignore`) : text[0] !== UNKNOWN;
+}
+
+/** The files that differ from the last commit at this point of the call. Undefined if git does not say. */
+function entriesOf(selection: Selection, root: string, site: Site): Entry[] | undefined {
+  const { cwd, trace } = site;
+  const { git, files } = trace.world;
+  const written = [...trace.written.keys()].filter((path) => pathBelow(root, path) && !/\0|\/\.git\//.test(path));
+  const asNew = (path: string): Entry => ({ path, staged: '?', changed: '?' });
+  const takesIgnored = selection.ignored || dropsIgnores(root, site);
+
+  // The call makes the repository, so nothing in it is tracked.
+  if (repositoryOf(cwd, trace)?.root !== root) {
+    if (!selection.untracked) return [];
+    const isIgnored = ignoredByText(takesIgnored ? '' : (files.read?.(`${root}/.gitignore`)?.toString() ?? ''));
+    const isNowIgnored = newlyIgnored(root, site);
+    const skips = (path: string, isFolder = false): boolean =>
+      isIgnored(pathBelow(root, path) ?? '', isFolder) || (!selection.ignored && isFolder && isNowIgnored(`${path}/-`));
+    const found = filesBelow(root, files, MOST_FILES, skips);
+    return found && [...new Set([...found, ...written.filter((path) => !skips(path))])].map(asNew);
+  }
+
+  const options = selection.untracked ? ['-uall', ...(takesIgnored ? ['--ignored'] : [])] : ['-uno'];
+  // The call may make the folder that it runs in, and `selector` has the last word anyway.
+  const isNarrow = !selection.index && files.kindOf(cwd) === 'folder' && selection.pathspecs.length <= 100;
+  const pathspecs = isNarrow ? selection.pathspecs : [];
+  const status = git?.(isNarrow ? cwd : root, [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    ...options,
+    '--',
+    ...pathspecs,
+  ]);
+  if (status === undefined) return undefined;
+  const entries = new Map<string, Entry>();
+  for (const line of status.split('\0').filter((each) => each && !each.endsWith('/'))) {
+    const path = `${root}/${line.slice(3)}`;
+    entries.set(path, { path, staged: line.charAt(0), changed: line.charAt(1) });
+  }
+  if (written.length === 0 || selection.pathspecs.length === 0) return [...entries.values()];
+
+  const names = written.map((path) => pathBelow(root, path) ?? '');
+  const listed = selection.untracked
+    ? git?.(root, ['check-ignore', '-z', '--stdin'], names.join('\0'))
+    : git?.(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...names]);
+  if (listed === undefined) return undefined;
+  const isListed = new Set(listed.split('\0').map((name) => `${root}/${name}`));
+  const addedEarlier = stagedSoFar(site);
+  for (const path of written) {
+    if (!selection.untracked) {
+      if (isListed.has(path) || addedEarlier.has(path))
+        entries.set(path, { path, staged: entries.get(path)?.staged ?? ' ', changed: 'M' });
+    } else if (takesIgnored || !isListed.has(path)) entries.set(path, asNew(path));
+  }
+  return [...entries.values()];
+}
