@@ -4,12 +4,19 @@ import { UserError } from '../user-error.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 
+/** The `timeout` of every hook entry that can wait for a person. */
+export const HOOK_TIMEOUT_SECONDS = 86_400;
+
 export function payloadTooLarge(): UserError {
   return new UserError(`the hook payload is larger than ${MAX_PAYLOAD_BYTES / 1024 / 1024} MiB`);
 }
 
 const TITLES: Record<string, { model: string; product: string }> = {
   claude: { model: 'Claude', product: 'Claude Code' },
+  codex: { model: 'Codex', product: 'Codex' },
+  gemini: { model: 'Gemini', product: 'Gemini CLI' },
+  copilot: { model: 'Copilot', product: 'Copilot CLI' },
+  opencode: { model: 'OpenCode', product: 'OpenCode' },
 };
 
 /** What people call an agent: `model` is the one who works, and `product` is the program. */
@@ -28,6 +35,13 @@ export interface Transport {
   waits: boolean;
   /** When the agent started the hook, in epoch milliseconds. */
   startedAt: number;
+  /** The event that this entry was installed for, where the entry names it. */
+  event?: string;
+  /** The folder that the agent started the hook in, and the agent's process. */
+  cwd?(): string;
+  clientPid?: number;
+  /** Tells the user something while the hook is still running, if the agent shows it. */
+  say?(text: string): void;
   /** Gives a signal that aborts when the agent hangs up. A process is killed instead. */
   hangUp?(): AbortSignal;
 }
@@ -38,9 +52,16 @@ export interface Abilities {
   terminal: boolean;
   /** The hook can hand a question to the agent's own prompt. */
   ask: boolean;
-  /** The hook hears of that prompt, and can answer it while it is on screen. */
+  /**
+   * Where an allow spares the user the agent's prompt: before the call, or once the prompt is due. It is `never` if the
+   * agent ignores an allow, or if one would override the user's own deny rules.
+   */
+  grant: 'gate' | 'dialog' | 'never';
+  /** The reply to a call can carry a message for the model. */
+  takesContext: boolean;
+  /** The hook hears of the agent's prompt, and can answer it while it is on screen. */
   racesDialog: boolean;
-  /** A waiting hook can start a new turn, and holds nothing up meanwhile. */
+  /** A hook that waits at the end of a turn can start a new one, and keeps no script from ending. */
   wake: boolean;
   /** How long the agent waits for a hook, in milliseconds. */
   longestWait: number;
@@ -60,7 +81,7 @@ export interface Chosen {
   text?: string;
 }
 
-interface BaseEvent {
+export interface BaseEvent {
   session: Session;
   abilities: Abilities;
   transport: Transport;
@@ -81,6 +102,8 @@ export interface CallEvent extends BaseEvent {
   form?: { kind: 'question'; questions: Choice[] } | { kind: 'plan'; plan: string };
   /** The folders that the user has added to the session. Finding them may read a large file. */
   addedFolders?(): string[];
+  /** Allowing this dialog may take the call out of the agent's sandbox, so only a person can, and only here. */
+  leavesSandbox?: boolean;
   /** It is `afk doctor` that calls, so nothing is logged or sent. */
   isProbe?: boolean;
 }
@@ -135,9 +158,12 @@ export interface Reply {
 
 /** Translates between one agent's hooks and the gateway. */
 export interface Agent {
-  /** Throws for a payload that lacks what a verdict depends on, or whose event afk does not handle. */
-  parse(payload: string, transport: Transport): AgentEvent;
+  /**
+   * Throws for a payload that lacks what a verdict depends on, or whose event afk does not handle.
+   * Gives nothing for an event that is known, and needs no answer from this hook.
+   */
+  parse(payload: string, transport: Transport): AgentEvent | undefined;
   reply(event: AgentEvent, result: Result): Reply | Promise<Reply>;
   /** The reply to a payload that could not be parsed. If it may be a tool call, this has to block it. */
-  refuse(payload: string, cause: string): Reply;
+  refuse(payload: string, cause: string, transport: Transport): Reply;
 }

@@ -70,6 +70,8 @@ export interface Call extends ToolCall {
   details: Record<string, unknown>;
   /** How the input differs from what its tool is known to take. Such a call is opaque, whatever else it does. */
   oddity?: string;
+  /** The calls that a batch stands for, such as one for each file of a patch. Each is judged as if it came alone. */
+  parts?: Call[];
   /** An older tool that does the same work, by whose name `intercept_matcher` also finds this one. */
   olderTool?: string;
 }

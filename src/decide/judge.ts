@@ -40,7 +40,7 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
 }
 
 function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): Decision {
-  const rulings = rulingsOn(policy, hits, circumstances);
+  const rulings = byCall(hits).flatMap((own) => rulingsOn(policy, own, circumstances));
   const verdict = STRICTEST_FIRST.find((each) => rulings.some(({ finding }) => finding.verdict === each)) ?? 'pass';
   const deciding = rulings.filter(({ finding }) => finding.verdict === verdict);
   const findings = deciding.map(({ finding }) => finding);
@@ -53,6 +53,16 @@ function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): D
     question: verdict === 'ask-remote' ? questionOf(policy, deciding) : undefined,
     notify: [...hits.values()].some((own) => own.some(({ rule, certain }) => certain && rule.notify)),
   };
+}
+
+/** In a batch, each `tool` effect starts another call, whose rules do not cover the others. */
+function byCall(hits: Hits): Hits[] {
+  const calls: Hits[] = [];
+  for (const [effect, own] of hits) {
+    if (effect.kind === 'tool') calls.push(new Map());
+    calls.at(-1)?.set(effect, own);
+  }
+  return calls;
 }
 
 function rulingsOn(policy: Policy, hits: Hits, { permissionMode }: Circumstances): Ruling[] {

@@ -13,6 +13,7 @@ import type { World } from './world.ts';
 
 /** Everything that a call would do, its `tool` effect first. What cannot be worked out is an opaque effect. */
 export function effectsOf(call: Call, world: World, teamPrograms?: ProgramTable): Effect[] {
+  if (call.parts) return call.parts.flatMap((part) => effectsOf(part, world, teamPrograms));
   const { tool, action } = call;
   const trace = newTrace(world, teamPrograms);
   const start = { trace, branches: new Map() };

@@ -8,7 +8,7 @@ import { configOrDefaults } from '../state/config.ts';
 import { type Claim, callBehind, claim } from './claims.ts';
 import { type JudgedCall, judgeCall, modeFor, recordCall } from './judged-call.ts';
 import { keepBeforeCall } from './keep-before-call.ts';
-import { type Asking, agentAsks, callRequest, originOf, summaryOfCall } from './new-request.ts';
+import { type Asking, agentAsks, callRequest, hasNoPrompt, originOf, summaryOfCall } from './new-request.ts';
 import { awaitOutcome, notify } from './reach-daemon.ts';
 
 function resultFor({ decision }: JudgedCall, request: Request, outcome: Outcome): Result {
@@ -28,6 +28,9 @@ function resultFor({ decision }: JudgedCall, request: Request, outcome: Outcome)
 
 async function ask(judged: JudgedCall, asking: Asking, { isFirst }: Claim): Promise<Result> {
   const request = await callRequest(judged, asking);
+  if (hasNoPrompt(judged.event)) {
+    judged.event.transport.say?.(`This call waits for you: run \`afk pending\`, then \`afk approve ${request.id}\``);
+  }
   const { outcome, isLogged } = await awaitOutcome(request, judged.event);
   if (!isLogged && isFirst) recordOutcome({ ...request, state: { kind: 'ended', outcome, at: Date.now() } });
   const result = resultFor(judged, request, outcome);
@@ -49,7 +52,7 @@ export function notifyCall(
   return notify({ kind: 'call', origin, summary: summaryOfCall(call, origin, hide), verdict, reason: hide(reason) });
 }
 
-/** The agent is about to prompt, on afk's word or on its own. A rule's allow never answers that. */
+/** The agent is about to prompt, on afk's word or on its own. A rule's allow answers only where the gate's cannot. */
 export async function askAtDialog(event: CallEvent): Promise<Result> {
   const judged = keepBeforeCall(await judgeCall(event));
   const { decision } = judged;
@@ -60,6 +63,9 @@ export async function askAtDialog(event: CallEvent): Promise<Result> {
     recordCall(judged, { id: claimed.id, handling: decision.verdict === 'deny' ? 'deny' : 'prompt', mode });
   }
   if (decision.verdict === 'deny') return { kind: 'deny', reason: decision.reason };
+  if (decision.verdict === 'allow' && event.abilities.grant === 'dialog' && !event.leavesSandbox) {
+    return { kind: 'allow', reason: decision.reason };
+  }
 
   const asking = { claimId: claimed.id, auditId: claimed.id, ...earlier };
   if (mode === 'on' || decision.question?.approvers) return ask(judged, asking, claimed);

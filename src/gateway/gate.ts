@@ -17,9 +17,11 @@ const NOBODY_TO_ASK =
 function handlingOf({ verdict, question }: Decision, mode: Mode | undefined, abilities: Abilities): Handling {
   if (verdict !== 'ask-remote') return verdict;
   if (question?.approvers) return 'wait';
-  if (mode === 'on') return abilities.racesDialog ? 'prompt' : 'wait';
+  if (mode === 'on') return abilities.ask && abilities.racesDialog ? 'prompt' : 'wait';
   if (!question?.atDesk) return 'pass';
-  return abilities.ask ? 'prompt' : 'deny';
+  if (abilities.ask) return 'prompt';
+  // The user is there, but the agent has no prompt to offer, so the call waits for `afk approve`.
+  return abilities.terminal ? 'wait' : 'deny';
 }
 
 function resultAtOnce(handling: Handling, { verdict, reason }: Decision): Result {
@@ -42,8 +44,8 @@ async function act(judged: JudgedCall): Promise<Result> {
 }
 
 /** A message is for the session's own model, so a subagent's call does not take it. */
-function mailFor({ session, subagentId }: CallEvent): string | undefined {
-  const messages = subagentId ? [] : takeMessages(session.home, session.sessionId);
+function mailFor({ session, subagentId, abilities }: CallEvent): string | undefined {
+  const messages = subagentId || !abilities.takesContext ? [] : takeMessages(session.home, session.sessionId);
   return messages.length > 0 ? `afk has word from the user, who is away:\n\n${messages.join('\n\n')}` : undefined;
 }
 

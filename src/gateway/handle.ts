@@ -14,12 +14,13 @@ function failure({ kind, abilities, isRun }: AgentEvent, error: unknown): Result
 
 /** Answers any event of any agent, whichever way it arrived. Never rejects: agents let a call through after a crash. */
 export async function handleHook(agent: Agent, payload: string, transport: Transport): Promise<Reply> {
-  let event: AgentEvent;
+  let event: AgentEvent | undefined;
   try {
     event = agent.parse(payload, transport);
   } catch (error) {
-    return agent.refuse(payload, messageOf(error));
+    return agent.refuse(payload, messageOf(error), transport);
   }
+  if (!event) return {};
   try {
     const result = event.kind === 'call' ? await gate(event) : await (await import('./relay.ts')).relay(event);
     return await agent.reply(event, result);

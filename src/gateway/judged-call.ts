@@ -54,6 +54,7 @@ export function recordCall(
       id,
       time: new Date().toISOString(),
       session: session.sessionId,
+      client: session.agent,
       agent: session.subagent,
       project: nativePath(policy.root, policy.platform),
       startDir: session.startDir,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type AgentEvent, titlesOf } from '../agents/agent.ts';
+import { type AgentEvent, type CallEvent, titlesOf } from '../agents/agent.ts';
 import { previewOf } from '../approval/card/preview.ts';
 import { riskOf } from '../approval/card/risk.ts';
 import type { Ask, Origin, Request, RequestOf } from '../approval/request.ts';
@@ -50,8 +50,14 @@ export function summaryOfCall(call: Call, { home, root }: Origin, hide: Redactor
   return scrubText(callText(call, { platform: hostPlatform, home, root }), LONGEST_SUMMARY, hide);
 }
 
-export function agentAsks({ session }: AgentEvent): string {
-  return `${titlesOf(session.agent).product} asks for permission`;
+export function agentAsks({ session, leavesSandbox }: CallEvent): string {
+  const asks = `${titlesOf(session.agent).product} asks for permission`;
+  return leavesSandbox ? `${asks}, and may then run this outside its sandbox` : asks;
+}
+
+/** The user has a terminal, but the agent cannot put this call to them there. */
+export function hasNoPrompt({ kind, abilities }: CallEvent): boolean {
+  return kind === 'call' && abilities.terminal && !abilities.ask;
 }
 
 /** When a hook that waits has to answer. */
@@ -94,7 +100,7 @@ export async function callRequest(judged: JudgedCall, { claimId, auditId, callId
   const { call, form, session } = event;
   const { approvers, approverNames, approversTrusted } = decision.question ?? {};
   const digest = createHash('sha256')
-    .update(JSON.stringify([session.cwd, call.tool, call.input]))
+    .update(JSON.stringify([session.cwd, call.tool, call.input, ...(event.leavesSandbox ? ['unsandboxed'] : [])]))
     .digest('hex');
   const terminal = terminalOf(judged);
   const isForGood = heldFor === Number.POSITIVE_INFINITY;
@@ -104,7 +110,7 @@ export async function callRequest(judged: JudgedCall, { claimId, auditId, callId
     subject: { auditId, callId, digest, verdict: decision.verdict, guarded: guardedPaths(decision) },
     stage: event.kind === 'call' ? 'gate' : 'dialog',
     terminal,
-    pinned: event.isRun || approvers !== undefined,
+    pinned: event.isRun || hasNoPrompt(event) || approvers !== undefined,
     state: heldFor
       ? { kind: 'held', until: isForGood ? undefined : Math.min(base.cutoff, base.createdAt + heldFor) }
       : base.state,
@@ -134,15 +140,17 @@ export async function callRequest(judged: JudgedCall, { claimId, auditId, callId
 }
 
 function terminalOf({ event, decision }: JudgedCall): Request['terminal'] {
-  if (!event.abilities.terminal || decision.question?.approvers) return 'none';
+  if (!event.abilities.terminal || hasNoPrompt(event) || decision.question?.approvers) return 'none';
   // A subagent's dialog opens only after the hook has returned.
   return event.kind === 'dialog' && event.abilities.racesDialog && !event.subagentId ? 'showing' : 'later';
 }
 
-/** Time does not stand in for an approver, nor for a policy that did not load. */
-function timeoutOf({ policy, decision }: JudgedCall): Timeout {
+/** Time does not stand in for an approver, nor for a policy that did not load, and it opens no sandbox. */
+function timeoutOf({ event, policy, decision }: JudgedCall): Timeout {
   const { milliseconds, action } = decision.question?.timeout ?? policy.timeout;
-  const mustDeny = decision.question?.approvers ? action !== 'wait' : action === 'allow' && policy.problems.length > 0;
+  const mustDeny = decision.question?.approvers
+    ? action !== 'wait'
+    : action === 'allow' && (policy.problems.length > 0 || event.leavesSandbox);
   return { milliseconds, action: mustDeny ? 'deny' : action };
 }
 
@@ -157,7 +165,7 @@ function guardedPaths({ findings }: Decision): string[] {
 function asksOf({ event, decision }: JudgedCall, hide: Redactor): Ask[] {
   if (decision.verdict !== 'ask-remote') return [{ part: '', reason: agentAsks(event) }];
   const { tool, action } = event.call;
-  const asks = new Map<string, Ask>();
+  const asks = new Map<string, Ask>(event.leavesSandbox ? [['', { part: '', reason: agentAsks(event) }]] : []);
   for (const finding of decision.findings) {
     const {
       verdict,
@@ -179,6 +187,7 @@ function asksOf({ event, decision }: JudgedCall, hide: Redactor): Ask[] {
 
 async function offerOf({ event, policy, context, decision }: JudgedCall, hide: Redactor): Promise<Offer> {
   const { session, call } = event;
+  if (event.leavesSandbox) return { refused: 'no rule can take a call out of the sandbox' };
   if (decision.verdict === 'allow') {
     return { refused: `the policy allows this already, and ${titlesOf(session.agent).product} asks anyway` };
   }

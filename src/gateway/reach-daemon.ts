@@ -47,7 +47,10 @@ export async function awaitOutcome(
   event: AgentEvent,
 ): Promise<{ outcome: Outcome; isLogged: boolean }> {
   const { signal, stop } = watch(request, event);
-  const call = 'call' in event && JSON.stringify(event.call.input).length <= LARGEST_CALL ? event.call : undefined;
+  const call =
+    'call' in event && !event.leavesSandbox && JSON.stringify(event.call.input).length <= LARGEST_CALL
+      ? event.call
+      : undefined;
   const losses: number[] = [];
   try {
     for (;;) {

@@ -18,7 +18,7 @@ afterAll(() => box.remove());
 test('a line has the verdict, the rule, who answered and the wait', async () => {
   const { stdout } = await box.afk(['log']);
   expect(stdout).toContain(
-    'shop  ask-remote  git push  (git.push at afk:protect/git:5)  approved by Ann via telegram, waited 42s',
+    'shop  claude  ask-remote  git push  (git.push at afk:protect/git:5)  approved by Ann via telegram, waited 42s',
   );
   expect(stdout).not.toContain('\x1b');
 });

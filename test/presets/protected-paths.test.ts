@@ -9,7 +9,7 @@ test.each([
   ...['.opencode/plugins/a.js', 'opencode.json', 'api/opencode.jsonc', '.config/opencode/plugins/a.js'],
   ...['.codex/config.toml', '.cursor/hooks.json', '.copilot/mcp-config.json', '.agents/plugins/marketplace.json'],
 ])('a write to %s asks', (path) => {
-  expect(judged(recommended, ['Write', { file_path: `${ROOT}/${path}` }]).rules).toEqual(['files.agent-settings']);
+  expect(judged(recommended, ['Write', { file_path: `${ROOT}/${path}` }]).rules).toContain('files.agent-settings');
 });
 
 test.each(['mv .gemini/ /tmp/old', 'cp -r /tmp/new/. .github/', 'git mv .github/hooks old'])('%s asks', (command) => {

@@ -1,4 +1,5 @@
 import type { Agent, AgentEvent, CallEvent, Chosen, Reply, Result } from '../agent.ts';
+import { refuseByExit, withWarning } from '../payload.ts';
 import { choicesIn, parsePayload } from './payload.ts';
 
 type Verdict = Extract<Result, { reason: string }>;
@@ -68,12 +69,8 @@ export const claude: Agent = {
 
   async reply(event, result) {
     const reply = withContext(await replyTo(event, result), event.kind === 'call' ? result.context : undefined);
-    return result.warning ? { ...reply, output: { ...reply.output, systemMessage: `afk: ${result.warning}` } } : reply;
+    return withWarning(reply, result);
   },
 
-  refuse(payload, cause) {
-    // On other events, exit code 2 would swallow a prompt or start a turn.
-    const isOtherEvent = payload.includes('"hook_event_name"') && !payload.includes('PreToolUse');
-    return { note: `afk: ${cause}`, interrupts: !isOtherEvent };
-  },
+  refuse: refuseByExit('PreToolUse'),
 };

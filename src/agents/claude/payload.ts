@@ -4,39 +4,26 @@ import type { Call, ShellDialect } from '../../core/action.ts';
 import type { Environment, Session } from '../../core/session.ts';
 import { readSession } from '../../state/sessions.ts';
 import { type Fields, isObject, objectsIn, optionalText } from '../../text/json.ts';
-import { messageOf, UserError } from '../../user-error.ts';
-import type { Abilities, AgentEvent, CallEvent, Choice, Transport } from '../agent.ts';
-import { addedFolders } from './added-folders.ts';
+import { UserError } from '../../user-error.ts';
+import {
+  type Abilities,
+  type AgentEvent,
+  type CallEvent,
+  type Choice,
+  HOOK_TIMEOUT_SECONDS,
+  type Transport,
+} from '../agent.ts';
+import { parseFields, required, unhandled } from '../payload.ts';
 import { projectFolderName, settingsIn } from './settings-files.ts';
 import { callOf } from './tools.ts';
+import { addedFolders } from './added-folders.ts';
 
-/** The `timeout` of every hook entry that can wait for a person. */
-export const HOOK_TIMEOUT_SECONDS = 86_400;
-
-/** That of the entries that wait beside an idle session: close to the most that a timer holds, which is 24.8 days. */
+/** The `timeout` of the entries that wait beside an idle session: close to the most that a timer holds, which is 24.8 days. */
 export const LASTING_TIMEOUT_SECONDS = 24 * 86_400;
 /** Marks such an entry, since a hook cannot see its own timeout. */
 export const LASTING = '--lasting';
 
 const COMMAND_PREFIX = 'afk:';
-
-function required(fields: Fields, key: string): string {
-  const value = optionalText(fields[key]);
-  if (value === undefined) throw new UserError(`the hook payload has no \`${key}\``);
-  return value;
-}
-
-function parseFields(text: string): Fields {
-  let fields: unknown;
-  try {
-    fields = JSON.parse(text.trimStart());
-  } catch (error) {
-    // V8 quotes the text around the fault, which may be a secret.
-    throw new UserError(`the hook payload is not JSON (${messageOf(error).replace(/, \S*".*/s, '')})`);
-  }
-  if (!isObject(fields)) throw new UserError('the hook payload is not a JSON object');
-  return fields;
-}
 
 /** Unknown fields are ignored, since each release adds some. */
 export function parsePayload(text: string, transport: Transport): AgentEvent {
@@ -102,7 +89,7 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
       return { ...base(), kind: 'turn-end', message: optionalText(fields.last_assistant_message), error, resumes };
     }
     default:
-      throw new UserError(`ignored the event \`${name}\`, which it does not handle`);
+      throw unhandled(name);
   }
 }
 
@@ -142,7 +129,9 @@ function abilitiesOf({ env, via }: Transport): Abilities {
     terminal,
     // An application built on the SDK has no terminal, but may answer prompts itself.
     ask: terminal || (!isRun(env) && /^sdk-(?!cli$)/.test(entrypoint)),
+    grant: 'gate',
     racesDialog: terminal,
+    takesContext: true,
     // A waiting hook would hold `claude -p` open.
     wake: terminal,
     longestWait: (via.includes(LASTING) ? LASTING_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS) * 1000,

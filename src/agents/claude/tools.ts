@@ -143,6 +143,8 @@ const TOOLS: Record<string, Tool> = {
     })),
     older: 'Edit',
   },
+  // Claude Code has no such tool, but a patch of another agent's can delete a file.
+  Delete: { ...changeTool(['file_path'], (path) => ({ kind: 'delete', path })), older: 'Edit' },
   WebFetch: {
     fields: ['url'],
     sample: { url: 'https://example.invalid/' },
@@ -182,8 +184,36 @@ function couldRedirect([field, value]: [string, unknown]): boolean {
   return Array.isArray(value) || isObject(value) || /path|dir|cwd|file|url|command|patch/i.test(field);
 }
 
+/** Other agents can do in one call what takes Claude Code several. */
+const BATCH_TOOL = 'Batch';
+
+export function batchOf(calls: ToolCall[]): ToolCall {
+  return calls.length === 1 && calls[0] ? calls[0] : { tool: BATCH_TOOL, input: { calls } };
+}
+
+/** What a card shows of a batch. The verdict comes from its parts. */
+function jointAction(actions: Action[]): Action {
+  const changes = actions.flatMap((action) => (action.kind === 'change' ? action.changes : []));
+  const paths = actions.flatMap((action) => ('paths' in action ? action.paths : []));
+  const urls = actions.flatMap((action) => (action.kind === 'fetch' ? action.urls : []));
+  if (changes.length > 0) return { kind: 'change', changes };
+  if (paths.length > 0) return { kind: actions[0]?.kind === 'search' ? 'search' : 'read', paths };
+  return urls.length > 0 ? { kind: 'fetch', urls } : { kind: 'unknown' };
+}
+
+function batchCall(input: Input): Call | undefined {
+  const calls = Array.isArray(input.calls) && Object.keys(input).length === 1 ? input.calls : [];
+  const isPart = (call: ToolCall): boolean => Object.hasOwn(TOOLS, call?.tool) && isObject(call.input);
+  if (calls.length === 0 || !calls.every(isPart)) return undefined;
+  const parts = calls.map((call) => callOf(call));
+  const details = Object.assign({}, ...parts.map((part) => part.details));
+  return { tool: BATCH_TOOL, input, action: jointAction(parts.map(({ action }) => action)), details, parts };
+}
+
 /** Reads a call. `shell` is the one that the session's commands run in. */
 export function callOf({ tool, input }: ToolCall, shell: ShellDialect = 'bash'): Call {
+  const batch = tool === BATCH_TOOL && batchCall(input);
+  if (batch) return batch;
   const untyped = (action: Action): Call => ({ tool, input, action, details: input });
   const known = Object.hasOwn(TOOLS, tool) ? TOOLS[tool] : undefined;
   if (!known) {

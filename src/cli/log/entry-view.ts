@@ -14,7 +14,7 @@ import { paint, paintVerdict } from '../output.ts';
 const UNANSWERED: Record<ReturnType<typeof resultOf>, string> = {
   allowed: 'allowed',
   denied: 'denied, with nobody to ask',
-  passed: 'left to Claude Code',
+  passed: 'left to the agent',
   terminal: 'left to the terminal',
   waiting: 'no answer yet',
 };
@@ -27,7 +27,7 @@ function outcomeOf(record: AuditRecord): string | undefined {
   return `${saysResult ? '' : `${answer.result}: `}${answer.summary}${via}, waited ${formatDuration(answer.waitedMs)}`;
 }
 
-/** One line: when, where, the verdict, the call, the rules that decided, and how a question ended. */
+/** One line: when, where, which agent, the verdict, the call, the rules that decided, and how a question ended. */
 export function entryLine(record: AuditRecord): string {
   const { time, project, verdict, rules } = record;
   const [home, root] = [canonicalPath(homeFolder(), '/', platform), canonicalPath(project, '/', platform)];
@@ -40,6 +40,7 @@ export function entryLine(record: AuditRecord): string {
   return [
     paint('dim', localTime(time)),
     visibleLine(basename(project), 20),
+    visibleLine(record.client ?? 'claude', 20),
     paintVerdict(verdict, verdict.padEnd(10)),
     visibleLine(callText(callOf(record), places), 120),
     paint('dim', `(${visibleLine([...new Set(named)].join(', ') || 'no rule', 160)})`),

@@ -8,7 +8,8 @@ const LONGEST_REASON = 2000;
 const LONGEST_INPUT = 70_000;
 
 /** What is written into a file stays out of the log: it is large, and may be all secret. */
-export function withoutContents({ input, action, details }: Call): Call['input'] {
+export function withoutContents({ input, action, details, parts }: Call): Call['input'] {
+  if (parts) return { calls: parts.map((part) => ({ tool: part.tool, input: withoutContents(part) })) };
   if (action.kind !== 'change') return input;
   const isPath = (value: unknown): boolean => action.changes.some(({ path }) => path === value);
   return Object.fromEntries(Object.entries(input).filter(([field, value]) => field in details || isPath(value)));

@@ -9,6 +9,8 @@ export interface CallLine {
   /** ISO 8601, in UTC. */
   time: string;
   session: string;
+  /** The coding agent, as `--agent` names it. A line without one is Claude Code's. */
+  client?: string;
   /** The type of the subagent that made the call. */
   agent?: string;
   /** The project's root. */

@@ -1,6 +1,8 @@
 import { shellQuote } from '../../../text/shell-quote.ts';
+import { HOOK_TIMEOUT_SECONDS } from '../../agent.ts';
 import { type Handler, type Hooks, INSTALL_HINT, startAfk } from '../../install/hooks.ts';
-import { HOOK_TIMEOUT_SECONDS, LASTING, LASTING_TIMEOUT_SECONDS } from '../payload.ts';
+import { LASTING, LASTING_TIMEOUT_SECONDS } from '../payload.ts';
+
 
 export interface ResidentEndpoint {
   url: string;

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import type { Call } from '../../core/action.ts';
+import { type Fields, isObject, optionalText } from '../../text/json.ts';
+import { UserError } from '../../user-error.ts';
+import {
+  type Agent,
+  type AgentEvent,
+  HOOK_TIMEOUT_SECONDS,
+  type Reply,
+  type Result,
+  type Transport,
+} from '../agent.ts';
+import { baseEvent, isProbe, parseFields, refuseByExit, required, unhandled, withWarning } from '../payload.ts';
+import { clientProcess, isInteractive } from '../translate/client-process.ts';
+import { mcpCall } from '../translate/tool-table.ts';
+import { folderOf, geminiCall, spellings, withoutOrdering } from './tools.ts';
+
+/** Given a relative path that does not exist, `replace` looks for any file whose path ends like it. */
+function requireExactPath(input: unknown, cwd: string): void {
+  const { file_path: path, old_string: before } = isObject(input) ? input : {};
+  if (typeof path !== 'string' || isAbsolute(path) || before === '') return;
+  if (spellings(path).some((each) => existsSync(resolve(cwd, each)))) return;
+  throw new UserError('there is no such file, and Gemini CLI would pick another: give the full path');
+}
+
+function callIn(fields: Fields, cwd: string): Call {
+  const name = required(fields, 'tool_name');
+  const { mcp_context: mcp, tool_input: input } = fields;
+  if (isObject(mcp)) return mcpCall(required(mcp, 'server_name'), required(mcp, 'tool_name'), withoutOrdering(input));
+  if (name === 'replace') requireExactPath(input, cwd);
+  return geminiCall(name, input);
+}
+
+function parse(payload: string, transport: Transport): AgentEvent {
+  const fields = parseFields(payload);
+  const name = required(fields, 'hook_event_name');
+  const startDir = required(fields, 'cwd');
+  const { CI, GITHUB_ACTIONS } = transport.env;
+  // Without its terminal UI, Gemini CLI hangs on an `ask`.
+  const terminal = CI !== 'true' && GITHUB_ACTIONS !== 'true' && isInteractive(clientProcess(transport.clientPid));
+  const base = baseEvent(transport, {
+    session: {
+      agent: 'gemini',
+      sessionId: required(fields, 'session_id'),
+      startDir,
+      cwd: folderOf(String(fields.tool_name), fields.tool_input, startDir),
+      shell: 'bash',
+    },
+    abilities: {
+      terminal,
+      ask: terminal,
+      grant: 'never',
+      racesDialog: false,
+      wake: terminal,
+      takesContext: false,
+      longestWait: HOOK_TIMEOUT_SECONDS * 1000,
+    },
+  });
+  switch (name) {
+    case 'BeforeTool':
+      return { ...base, kind: 'call', call: callIn(fields, startDir), isProbe: isProbe(base) };
+    case 'SessionStart':
+      return { ...base, kind: 'session-start', cause: fields.source === 'clear' ? 'clear' : 'new' };
+    case 'BeforeAgent':
+      return { ...base, kind: 'prompt', text: optionalText(fields.prompt) };
+    case 'AfterAgent':
+      return { ...base, kind: 'turn-end', message: optionalText(fields.prompt_response), resumes: false };
+    case 'SessionEnd':
+      return { ...base, kind: 'session-end', cleared: fields.reason === 'clear' };
+    default:
+      throw unhandled(name);
+  }
+}
+
+/** An `allow` changes nothing in Gemini CLI, so none is sent. */
+function replyTo(result: Result): Reply {
+  if (result.kind === 'instruct') return { output: { decision: 'deny', reason: result.text } };
+  if (result.kind !== 'deny' && result.kind !== 'ask') return {};
+  const reason = `afk: ${result.reason}`;
+  return { output: { decision: result.kind, reason, systemMessage: result.kind === 'ask' ? reason : undefined } };
+}
+
+export const gemini: Agent = {
+  parse,
+  reply: (_event, result) => withWarning(replyTo(result), result),
+  refuse: refuseByExit('BeforeTool'),
+};

@@ -1,0 +1,64 @@
+import type { ShellDialect } from '../core/action.ts';
+import type { Environment, Session } from '../core/session.ts';
+import { type Fields, isObject, optionalText } from '../text/json.ts';
+import { messageOf, UserError } from '../user-error.ts';
+import type { Agent, BaseEvent, Reply, Result, Transport } from './agent.ts';
+import { settingsIn } from './claude/settings-files.ts';
+
+// What the adapters have in common.
+
+/** The session that `afk doctor` sends its calls from. */
+export const PROBE_SESSION = 'doctor';
+
+export function required(fields: Fields, key: string): string {
+  const value = optionalText(fields[key]);
+  if (value === undefined) throw new UserError(`the hook payload has no \`${key}\``);
+  return value;
+}
+
+export function parseFields(text: string): Fields {
+  let fields: unknown;
+  try {
+    fields = JSON.parse(text.trimStart());
+  } catch (error) {
+    // V8 quotes the text around the fault, which may be a secret.
+    throw new UserError(`the hook payload is not JSON (${messageOf(error).replace(/, \S*".*/s, '')})`);
+  }
+  if (!isObject(fields)) throw new UserError('the hook payload is not a JSON object');
+  return fields;
+}
+
+export function unhandled(event: string): UserError {
+  return new UserError(`ignored the event \`${event}\`, which it does not handle`);
+}
+
+export function loginShell({ SHELL }: Environment): ShellDialect {
+  return settingsIn({ SHELL }).shell;
+}
+
+/** Claude Code's own permissions are a layer of the policy under every agent, so its folder is part of each session. */
+export function baseEvent(
+  transport: Transport,
+  { session, ...others }: Pick<BaseEvent, 'abilities' | 'turn'> & { session: Omit<Session, 'home'> },
+): BaseEvent {
+  const { home, env, clientPid } = transport;
+  const whole = { ...session, home, configDir: settingsIn(env).configDir, pid: clientPid };
+  return { ...others, session: whole, transport, isRun: false };
+}
+
+/** A repository can set the variable, but not the session's id. */
+export function isProbe({ session, transport }: BaseEvent): boolean {
+  return transport.env.AFK_PROBE === '1' && session.sessionId === PROBE_SESSION;
+}
+
+export function withWarning(reply: Reply, { warning }: Result): Reply {
+  return warning ? { ...reply, output: { ...reply.output, systemMessage: `afk: ${warning}` } } : reply;
+}
+
+/** Blocks whatever may be the `gate` event. On other events, exit code 2 would swallow a prompt or start a turn. */
+export function refuseByExit(gate: string): Agent['refuse'] {
+  return (payload, cause, { event }) => {
+    const mayBeGate = event ? event === gate : !payload.includes('"hook_event_name"') || payload.includes(gate);
+    return { note: `afk: ${cause}`, interrupts: mayBeGate };
+  };
+}
