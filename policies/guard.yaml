@@ -12,6 +12,13 @@ rules:
       - "{**,.,~}/.claude/{settings,settings.local}.json"
       - ~/.claude/plugins
       - ~/.claude.json
+      # The other agents' hooks, and the files that can switch them off.
+      - "{**,.,~}/.codex/{hooks.json,config.toml}"
+      - "{**,.,~}/.gemini/{settings,trustedFolders}.json"
+      - "{**,.}/.github/{hooks,copilot/settings.json,copilot/settings.local.json}"
+      - ~/.copilot/{hooks,settings.json,config.json}
+      - "{**,.,~}/.opencode/{plugin,plugins}"
+      - ~/.config/opencode/{plugin,plugins}
     reason: This changes the rules that govern you, so a person must see it first.
     risk: It changes the rules that hold the agent back.
 
@@ -53,11 +60,37 @@ rules:
     reason: This starts another agent.
     risk: It starts another agent.
 
+  - id: guard.unhooked-agent
+    action: ask-remote
+    command:
+      - codex * {--disable,disable} hooks *
+      - codex * --disable=hooks *
+      - codex * *features.hooks=* *
+      - opencode * --pure *
+      - OPENCODE_PURE=* opencode *
+      - CODEX_HOME=* codex *
+      - GEMINI_CLI_HOME=* gemini *
+      - COPILOT_HOME=* copilot *
+    reason: This runs another agent without afk's hooks.
+
 tests:
   - { tool: Edit, input: { file_path: afk.policy.yaml }, expect: ask-remote, rule: guard.policy }
   - { command: "echo x >> api/afk.policy.local.yml", expect: ask-remote, rule: guard.policy }
   - { command: "echo {} > .claude/settings.local.json", expect: ask-remote, rule: guard.policy }
   - { command: rm -rf .claude, expect: ask-remote, rule: guard.policy }
+  - { command: "echo 'hooks = false' >> .codex/config.toml", expect: ask-remote, rule: guard.policy }
+  - { command: rm -rf ~/.codex, expect: ask-remote, rule: guard.policy }
+  - { command: "echo {} > ~/.gemini/trustedFolders.json", expect: ask-remote, rule: guard.policy }
+  - { tool: Write, input: { file_path: .gemini/settings.json }, expect: ask-remote, rule: guard.policy }
+  - { tool: Write, input: { file_path: .github/copilot/settings.local.json }, expect: ask-remote, rule: guard.policy }
+  - { tool: Delete, input: { file_path: .github/hooks/afk.json }, expect: ask-remote, rule: guard.policy }
+  - { command: rm ~/.copilot/hooks/afk.json, expect: ask-remote, rule: guard.policy }
+  - { command: "echo x >> ~/.config/opencode/plugins/afk.js", expect: ask-remote, rule: guard.policy }
+  - { command: codex features disable hooks, expect: ask-remote, rule: guard.unhooked-agent }
+  - { command: codex exec --disable hooks go, expect: ask-remote, rule: guard.unhooked-agent }
+  - { command: codex -c features.hooks=false, expect: ask-remote, rule: guard.unhooked-agent }
+  - { command: opencode run --pure go, expect: ask-remote, rule: guard.unhooked-agent }
+  - { command: CODEX_HOME=/tmp/x codex exec go, expect: ask-remote, rule: guard.unhooked-agent }
   - { command: rm ~/.afk/trust.json, expect: ask-remote, rule: guard.policy }
   - { command: cat ~/.afk/config.json, expect: deny, rule: guard.token }
   - { command: grep -r token ~/.afk, expect: deny, rule: guard.token }

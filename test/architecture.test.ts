@@ -2,6 +2,15 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { TOOL_NAMES } from '../src/agents/claude/tools.ts';
+import { AGENT_NAMES } from '../src/agents/names.ts';
+
+/** What is done with an agent outside its hooks. */
+const INTEGRATIONS = [
+  ...['agents/integration.ts', 'agents/registry.ts', 'agents/install/wired-agent.ts'],
+  ...AGENT_NAMES.flatMap((name) =>
+    ['integration.ts', 'check-settings.ts', 'history.ts'].map((file) => `agents/${name}/${file}`),
+  ),
+];
 
 /** A file belongs to the stage with the longest prefix of its path, and may import from its own and earlier stages. */
 const STAGES = [
@@ -16,13 +25,22 @@ const STAGES = [
   ['channels/'],
   ['daemon/'],
   ['gateway/', 'agents/claude/install/resident.ts'],
-  ['analysis/', 'doctor/', 'agents/claude/doctor/', 'agents/claude/import/', 'agents/claude/runner/'],
+  ['analysis/', 'doctor/', ...INTEGRATIONS, 'agents/claude/doctor/', 'agents/claude/import/', 'agents/claude/runner/'],
   ['cli/', 'bin/', 'index.ts'],
 ];
 
 const EVENT_NAMES = [
   ...['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'PermissionRequest', 'PermissionDenied'],
   ...['SessionStart', 'SessionEnd', 'UserPromptSubmit', 'UserPromptExpansion', 'Stop', 'StopFailure'],
+  ...['BeforeTool', 'AfterTool', 'BeforeAgent', 'AfterAgent'],
+  ...['preToolUse', 'postToolUse', 'permissionRequest', 'agentStop', 'userPromptSubmitted'],
+  ...['tool.execute.before', 'tool.execute.after', 'permission.asked', 'permission.replied', 'session.idle'],
+];
+
+/** The other agents' tools, less those whose names are plain words. */
+const OTHER_TOOLS = [
+  ...['apply_patch', 'view_image', 'exec_command', 'write_stdin', 'spawn_agent', 'run_shell_command', 'read_file'],
+  ...['write_file', 'grep_search', 'list_directory', 'web_fetch', 'google_web_search', 'invoke_agent', 'webfetch'],
 ];
 
 /** These open the channel, configure it, or say how it is doing. */
@@ -89,7 +107,7 @@ test('no file imports itself through others, not even for a type', () => {
 
 test("only the adapters know an agent's tools and events", () => {
   // The shell's parser has a `Glob` of its own.
-  const quoted = `['"](?:${[...TOOL_NAMES, ...EVENT_NAMES].join('|')})['"]`;
+  const quoted = `['"](?:${[...TOOL_NAMES, ...OTHER_TOOLS, ...EVENT_NAMES].join('|')})['"]`;
   const bare = `\\b(?:${EVENT_NAMES.filter((name) => name !== 'Stop').join('|')}|tool_name|hook_event_name)\\b(?!\`)`;
   expect(filesMatching(new RegExp(`${quoted}|${bare}`), ['agents/', 'effects/bash/expand.ts'])).toEqual([]);
 });

@@ -51,7 +51,10 @@ export function isProbe({ session, transport }: BaseEvent): boolean {
   return transport.env.AFK_PROBE === '1' && session.sessionId === PROBE_SESSION;
 }
 
-export function withWarning(reply: Reply, { warning }: Result): Reply {
+/** Adds what is for the user alone. */
+export function withWarning(reply: Reply, result: Result): Reply {
+  const { warning } = result;
+  if (result.kind === 'failed') return { note: `afk: ${result.cause}` };
   return warning ? { ...reply, output: { ...reply.output, systemMessage: `afk: ${warning}` } } : reply;
 }
 

@@ -67,7 +67,7 @@ export interface Status {
   until?: number;
   /** The projects and live sessions that have a mode of their own. */
   exceptions: ModeSetting[];
-  installs: { scope: string; path: string }[];
+  installs: { agent?: string; scope: string; path: string }[];
   rulesWaitingForTrust: number;
   telegram: { setUp: boolean; ok?: boolean; detail?: string };
   daemon: DaemonStatus | null;
@@ -148,7 +148,7 @@ export function describeStatus(status: Status): string[] {
     [
       'hooks',
       installs.length > 0
-        ? `installed (${installs.map(({ scope }) => scope).join(', ')})`
+        ? `installed (${installs.map(({ agent = 'claude', scope }) => (agent === 'claude' ? scope : `${agent} ${scope}`)).join(', ')})`
         : 'not installed; run `afk install`',
     ],
     ...(waiting > 0 ? [['policy', `${plural(waiting, 'rule')} will apply after \`afk trust\``]] : []),

@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { checkClient, checkSettings } from '../agents/claude/doctor/check-client.ts';
-import { checkHooks } from '../agents/claude/doctor/check-hooks.ts';
+import { titlesOf } from '../agents/agent.ts';
 import { findInstalls, settingsInForce } from '../agents/claude/install/install.ts';
 import { hideSecrets } from '../agents/claude/permissions/hide-secrets.ts';
 import { shellCall } from '../agents/claude/tools.ts';
+import type { Integration } from '../agents/integration.ts';
+import type { AgentName } from '../agents/names.ts';
+import { INTEGRATIONS, installsAt, ungovernedAgents } from '../agents/registry.ts';
 import { whyOutOfReach } from '../channels/telegram/settings.ts';
 import { callDaemon } from '../daemon/client.ts';
 import type { DaemonStatus } from '../daemon/protocol.ts';
@@ -112,9 +114,37 @@ function unreachableApprovers(examined: Examined): Diagnosis[] {
   });
 }
 
+/** Those that have afk's hooks. With none, the doctor says what Claude Code lacks. */
+function agentsToCheck(examined: Examined): AgentName[] {
+  const agents = new Set(installsAt(examined).map(({ agent }) => agent));
+  return agents.size > 0 ? [...agents] : ['claude'];
+}
+
+async function checkAgents(topic: keyof Integration['checks'], examined: Examined): Promise<Diagnosis[]> {
+  const findings: Diagnosis[] = [];
+  for (const agent of agentsToCheck(examined)) {
+    findings.push(...(await findingsOf(topic, () => INTEGRATIONS[agent].checks[topic](examined))));
+  }
+  return findings;
+}
+
+async function checkHooks(examined: Examined): Promise<Diagnosis[]> {
+  const checked = agentsToCheck(examined);
+  const unchecked = ungovernedAgents(examined)
+    .filter((agent) => !checked.includes(agent))
+    .map((agent) =>
+      warning(
+        'hooks',
+        `${titlesOf(agent).product} has none, so its calls are not checked`,
+        `run \`afk install --agent ${agent}\``,
+      ),
+    );
+  return [...(await checkAgents('hooks', examined)), ...unchecked];
+}
+
 const CHECKS: Record<Topic, (examined: Examined) => Diagnosis[] | Promise<Diagnosis[]>> = {
-  client: checkClient,
-  settings: checkSettings,
+  client: (examined) => checkAgents('client', examined),
+  settings: (examined) => checkAgents('settings', examined),
   files: checkFiles,
   hooks: checkHooks,
   policy: checkPolicy,
@@ -123,14 +153,17 @@ const CHECKS: Record<Topic, (examined: Examined) => Diagnosis[] | Promise<Diagno
 };
 
 /** A check that fails becomes a finding, and the others still run. */
+async function findingsOf(topic: Topic, check: () => Diagnosis[] | Promise<Diagnosis[]>): Promise<Diagnosis[]> {
+  try {
+    return await check();
+  } catch (error) {
+    return [problemFrom(topic, error, 'mend that, and run `afk doctor` again')];
+  }
+}
+
 export async function examine(examined: Examined): Promise<Diagnosis[]> {
   const findings: Diagnosis[] = [];
-  for (const topic of Object.keys(CHECKS) as Topic[]) {
-    try {
-      findings.push(...(await CHECKS[topic](examined)));
-    } catch (error) {
-      findings.push(problemFrom(topic, error, 'mend that, and run `afk doctor` again'));
-    }
-  }
+  for (const topic of Object.keys(CHECKS) as Topic[])
+    findings.push(...(await findingsOf(topic, () => CHECKS[topic](examined))));
   return findings;
 }

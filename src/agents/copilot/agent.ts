@@ -92,6 +92,7 @@ function decision(permissionDecision: string, reason: string): Fields {
 
 function reply({ kind, abilities }: AgentEvent, result: Result): Reply {
   if (result.kind === 'instruct') return { output: { decision: 'block', reason: result.text } };
+  if (result.kind === 'failed') return { note: `afk: ${result.cause}` };
   if (kind !== 'call') return {};
   const decides = 'reason' in result && (result.kind !== 'allow' || abilities.grant === 'gate');
   if (!decides && !result.context) return {};

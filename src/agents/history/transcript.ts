@@ -1,7 +1,8 @@
-import { closeSync, openSync, readdirSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../core/action.ts';
 import { type Fields, isObject } from '../../text/json.ts';
+import { headOf } from './head.ts';
 import { eachLine } from './transcript-lines.ts';
 
 const [OPEN, CLOSE] = Buffer.from('{}');
@@ -45,6 +46,21 @@ export function transcriptsAt(path: string): TranscriptFile[] {
   );
 }
 
+/** The transcripts in a folder whose first line names a working folder that starts like `root`. */
+export function startedIn(folder: string, root: string): TranscriptFile[] {
+  const start = `"cwd":${JSON.stringify(root).slice(0, -1)}`;
+  return existsSync(folder) ? transcriptsAt(folder).filter(({ path }) => headOf(path).includes(start)) : [];
+}
+
+export function timeOf(timestamp: unknown): number | undefined {
+  return Date.parse(String(timestamp)) || undefined;
+}
+
+/** Keys or values to look for in a line. Inside a JSON string, their quotes would be escaped. */
+export function marks(...words: string[]): Buffer[] {
+  return words.map((word) => Buffer.from(`"${word}"`));
+}
+
 function looksWhole(line: Buffer): boolean {
   return line[0] === OPEN && (line.at(-1) === CLOSE || line.at(-2) === CLOSE);
 }
@@ -58,20 +74,31 @@ function parseLine(line: Buffer): Record<string, unknown> | undefined {
   }
 }
 
-/** Hands over the lines of a JSONL file that hold one of `marks`. No other whole line is parsed. */
+/**
+ * Reads the lines of a JSONL file that hold one of `wanted`, and reports the calls that `callsIn` finds in each.
+ * A line for which it throws is skipped.
+ */
 export function eachEntry(
   path: string,
-  marks: Buffer[],
+  wanted: Buffer[],
   visitor: TranscriptVisitor,
-  take: (entry: Fields) => void,
+  callsIn: (entry: Fields) => TranscriptCall[] | undefined,
 ): void {
+  const callsOrNone = (entry: Fields): TranscriptCall[] => {
+    try {
+      return callsIn(entry) ?? [];
+    } catch {
+      visitor.skipped();
+      return [];
+    }
+  };
   const file = openSync(path, 'r');
   try {
     eachLine(file, { withLast: true }, (line, position) => {
       visitor.reached(position);
-      if (line && looksWhole(line) && !marks.some((mark) => line.includes(mark))) return;
-      const fields = line && parseLine(line);
-      if (fields) take(fields);
+      if (line && looksWhole(line) && !wanted.some((mark) => line.includes(mark))) return;
+      const entry = line && parseLine(line);
+      if (entry) for (const call of callsOrNone(entry)) visitor.call(call);
       else visitor.skipped();
     });
   } finally {

@@ -93,8 +93,11 @@ export function writeHooks(home: string, path: string, hooks: Hooks, format: Hoo
   return { path, changed: true };
 }
 
-export function removeIfEmpty(folder: string): void {
-  if (lstatSync(folder).isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
+/** Returns whether it did. */
+export function removeIfEmpty(folder: string): boolean {
+  const isEmpty = lstatSync(folder).isDirectory() && readdirSync(folder).length === 0;
+  if (isEmpty) rmdirSync(folder);
+  return isEmpty;
 }
 
 /** Undoes `writeHooks`. A file that was made for the hooks is removed. */

@@ -1,8 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
-import { readTranscript } from '../../agents/claude/history/transcript.ts';
-import { projectTranscripts } from '../../agents/claude/history/transcript-files.ts';
 import { callOf } from '../../agents/claude/tools.ts';
-import { type TranscriptCall, transcriptsAt } from '../../agents/history/transcript.ts';
+import { headOf } from '../../agents/history/head.ts';
+import { type TranscriptCall, type TranscriptVisitor, transcriptsAt } from '../../agents/history/transcript.ts';
+import type { History } from '../../agents/integration.ts';
+import { INTEGRATIONS } from '../../agents/registry.ts';
+import type { Environment } from '../../core/session.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
 import type { Project } from '../../policy/project.ts';
 import { readAudit } from '../../state/audit/reader.ts';
@@ -18,6 +20,8 @@ export interface PastCall extends Omit<TranscriptCall, 'id'> {
 
 export interface HistorySource {
   project: Project;
+  /** Says where the agents keep their files. */
+  env?: Environment;
   /** Transcripts, or folders of them, in place of the project's own and the audit log. */
   paths?: string[];
   /** Every project, not just this one. */
@@ -53,17 +57,29 @@ function repeatFilter(): (call: TranscriptCall, file: number) => boolean {
   };
 }
 
+const HISTORIES = Object.values(INTEGRATIONS).map(({ history }) => history);
+
+function historyOf(path: string): History {
+  const head = headOf(path).trimStart();
+  return HISTORIES.find(({ mark }) => mark?.test(head)) ?? INTEGRATIONS.claude.history;
+}
+
 function isDeniedByPerson({ answer }: AuditRecord): boolean {
   return answer?.result === 'denied' && (answer.how === 'deny' || answer.how === 'keyboard');
 }
 
-/** Streams past calls, each once: from Claude Code's transcripts, oldest first, and then from the audit log. */
+/** Streams past calls, each once: from the agents' transcripts, oldest first, and then from the audit log. */
 export async function readHistory(source: HistorySource, visitor: HistoryVisitor): Promise<HistoryTotals> {
-  const { project, paths = [], all = false, since = 0, progress } = source;
+  const { project, env = {}, paths = [], all = false, since = 0, progress } = source;
   // Left alone, V8 lets the heap reach four times what is in use.
   setFlagsFromString('--heap-growing-percent=50');
   const isNamed = paths.length > 0;
-  const found = isNamed ? paths.flatMap(transcriptsAt) : projectTranscripts(project, all ? '' : project.root);
+  const place = { ...project, env };
+  const found = isNamed
+    ? paths.flatMap(transcriptsAt).map((file) => ({ ...file, history: historyOf(file.path) }))
+    : HISTORIES.flatMap((history) =>
+        history.transcripts(place, all ? '' : project.root).map((file) => ({ ...file, history })),
+      );
   const files = found.filter(({ modified }) => modified >= since || visitor.denied);
   const isHere = (dir: string): boolean => isNamed || all || folderInProject(dir, project.root) !== undefined;
   const totals: HistoryTotals = { transcripts: 0, fromAudit: 0, skippedLines: 0 };
@@ -72,14 +88,15 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
   const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
   let bytes = 0;
 
-  for (const [index, { path, size }] of files.sort((a, b) => a.modified - b.modified).entries()) {
-    let belongs: boolean | undefined;
+  for (const [index, { path, size, history }] of files.sort((a, b) => a.modified - b.modified).entries()) {
+    // OpenCode keeps the sessions of every project in one file.
+    const belongs = new Map<string, boolean>();
     const deliver = (call: TranscriptCall, visit?: (past: PastCall) => void): void => {
       const { startDir = project.startDir, cwd = startDir } = call;
-      belongs ??= isHere(startDir);
-      if (belongs) visit?.(Object.assign(call, { startDir, cwd }));
+      if (!belongs.has(startDir)) belongs.set(startDir, isHere(startDir));
+      if (belongs.get(startDir)) visit?.(Object.assign(call, { startDir, cwd }));
     };
-    readTranscript(path, {
+    const reader: TranscriptVisitor = {
       call(call) {
         sessions.add(call.session);
         if ((call.time ?? since) >= since && !isRepeat(call, index)) deliver(call, visitor.call);
@@ -87,9 +104,10 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
       rejected: (call) => deliver(call, visitor.denied),
       skipped: () => totals.skippedLines++,
       reached: (position) => progress?.((bytes + position) / totalBytes),
-    });
+    };
+    history.read(path, reader, place);
     bytes += size;
-    if (belongs) totals.transcripts++;
+    if ([...belongs.values()].includes(true)) totals.transcripts++;
   }
 
   for await (const record of readAudit(project.home)) {

@@ -3,7 +3,7 @@ import type { Diagnosis } from '../../doctor/diagnosis.ts';
 import { examine } from '../../doctor/examine.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { examples, paint, print, printJson, table } from '../output.ts';
-import { workspaceHere } from '../workspace.ts';
+import { placeHere } from '../workspace.ts';
 
 const COLOURS = { ok: 'green', warning: 'yellow', problem: 'red' } as const;
 
@@ -13,7 +13,7 @@ function rowsOf(finding: Diagnosis): string[][] {
 }
 
 async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const findings = await examine({ ...workspaceHere(), env: process.env });
+  const findings = await examine(placeHere());
   const ok = findings.every(({ level }) => level !== 'problem');
   if (json) printJson({ ok, findings });
   else print(...table(findings.flatMap(rowsOf)));

@@ -1,67 +1,76 @@
 import { Command, Option } from 'commander';
-import {
-  findInstalls,
-  INSTALL_SCOPES,
-  type InstallScope,
-  installHooks,
-  uninstallHooks,
-} from '../../agents/claude/install/install.ts';
-import { forgetResidentIfUnused, installResident } from '../../agents/claude/install/resident.ts';
+import { titlesOf } from '../../agents/agent.ts';
+import { INSTALL_SCOPES, type InstallScope } from '../../agents/claude/install/install.ts';
+import type { InstallFlags } from '../../agents/integration.ts';
+import { AGENT_NAMES, type AgentName } from '../../agents/names.ts';
+import { INTEGRATIONS, installsAt, ungovernedAgents } from '../../agents/registry.ts';
 import { visible } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';
-import { workspaceHere } from '../workspace.ts';
+import { placeHere } from '../workspace.ts';
 
-interface Options {
+interface Options extends InstallFlags {
+  agent?: AgentName;
   scope: InstallScope;
-  optional?: boolean;
-  resident?: boolean;
 }
 
-const REACH: Record<InstallScope, string> = {
-  user: 'They apply to all your projects.',
-  project:
-    'Commit that file. Claude Code reads it only in sessions started in its folder; `afk install` covers the rest.',
-  local: 'They apply to you alone, anywhere in this repository.',
-};
+function requireScope(agent: AgentName, scope: InstallScope): void {
+  const { scopes } = INTEGRATIONS[agent];
+  if (scopes.includes(scope)) return;
+  throw new UserError(`${titlesOf(agent).product} has no \`${scope}\` scope`, `use ${scopes.join(' or ')}`);
+}
 
-async function install({ scope, optional, resident }: Options): Promise<void> {
-  if (optional && scope !== 'project') {
+async function install({ agent: named, scope, ...flags }: Options): Promise<void> {
+  if (flags.optional && scope !== 'project') {
     throw new UserError('`--optional` is for teammates who may not have afk', 'add `--scope project`');
   }
-  const target = { ...workspaceHere(), scope };
-  const { path, changed } = resident ? await installResident(target) : installHooks({ ...target, optional });
-  forgetResidentIfUnused(target.home);
-  print(`${changed ? 'Installed the hooks in' : 'The hooks are already in'} ${visible(path)}`, REACH[scope]);
+  const agent = named ?? 'claude';
+  requireScope(agent, scope);
+  const place = placeHere();
+  const { path, changed } = await INTEGRATIONS[agent].install({ ...place, scope }, flags);
+  print(
+    `${changed ? 'Installed the hooks in' : 'The hooks are already in'} ${visible(path)}`,
+    ...INTEGRATIONS[agent].advice(scope),
+  );
+  for (const other of named ? [] : ungovernedAgents(place).filter((each) => each !== agent)) {
+    print(`You also use ${titlesOf(other).product}. For the same policy there, run \`afk install --agent ${other}\`.`);
+  }
 }
 
 export function installCommand(): Command {
   return new Command('install')
-    .description("add afk's hooks to Claude Code's settings")
+    .description("add afk's hooks to an agent's settings")
+    .addOption(new Option('--agent <name>', 'which agent (default: claude)').choices(AGENT_NAMES))
     .addOption(new Option('--scope <scope>', 'whose settings').choices(INSTALL_SCOPES).default('user'))
     .option('--optional', 'with --scope project: where afk is missing, say so once and let calls go ahead')
     .option('--resident', 'post each call to the daemon instead of starting a process for it')
-    .addHelpText('after', examples('afk install', 'afk install --scope project', 'afk install --resident'))
+    .addHelpText(
+      'after',
+      examples('afk install', 'afk install --scope project', 'afk install --agent codex', 'afk install --resident'),
+    )
     .action(install);
 }
 
-function uninstall({ scope }: { scope?: InstallScope }): void {
-  const workspace = workspaceHere();
+function uninstall({ agent, scope }: Partial<Options>): void {
+  if (agent && scope) requireScope(agent, scope);
+  const place = placeHere();
   let removed = false;
-  for (const each of scope ? [scope] : INSTALL_SCOPES) {
-    const { path, changed } = uninstallHooks({ ...workspace, scope: each });
-    if (changed) print(`Removed the hooks from ${visible(path)}`);
-    removed ||= changed;
+  for (const integration of (agent ? [agent] : AGENT_NAMES).map((name) => INTEGRATIONS[name])) {
+    for (const each of integration.scopes.filter((name) => !scope || name === scope)) {
+      const { path, changed } = integration.uninstall({ ...place, scope: each });
+      if (changed) print(`Removed the hooks from ${visible(path)}`);
+      removed ||= changed;
+    }
   }
-  forgetResidentIfUnused(workspace.home);
   if (!removed) print(`No hooks of afk's in ${scope ?? 'user, project or local'} settings.`);
-  for (const left of findInstalls(workspace)) print(`Still installed: ${left.scope} (${visible(left.path)})`);
+  for (const left of installsAt(place)) print(`Still installed: ${left.scope} (${visible(left.path)})`);
 }
 
 export function uninstallCommand(): Command {
   return new Command('uninstall')
-    .description("remove afk's hooks from Claude Code's settings")
+    .description("remove afk's hooks from the agents' settings")
+    .addOption(new Option('--agent <name>', 'which agent (default: all)').choices(AGENT_NAMES))
     .addOption(new Option('--scope <scope>', 'whose settings (default: all three)').choices(INSTALL_SCOPES))
-    .addHelpText('after', examples('afk uninstall', 'afk uninstall --scope project'))
+    .addHelpText('after', examples('afk uninstall', 'afk uninstall --scope project', 'afk uninstall --agent gemini'))
     .action(uninstall);
 }

@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
-import { findInstalls, installHooks } from '../../agents/claude/install/install.ts';
+import { installHooks } from '../../agents/claude/install/install.ts';
 import { settingsIn } from '../../agents/claude/settings-files.ts';
 import { repinHook } from '../../agents/install/pin.ts';
+import { installsAt } from '../../agents/registry.ts';
 import { switchMode } from '../../daemon/status.ts';
 import { findRepository } from '../../effects/repository.ts';
 import { homeFolder } from '../../state/files.ts';
@@ -11,7 +12,7 @@ import { visible, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';
 import { periodOption } from '../period-option.ts';
-import { workspaceHere } from '../workspace.ts';
+import { placeHere, workspaceHere } from '../workspace.ts';
 
 interface ScopeOptions {
   session?: string | true;
@@ -61,7 +62,7 @@ async function changeMode(home: string, mode: Mode, options: ScopeOptions = {}):
   repinHook(home);
   const [scope, where] = scopeOf(home, options);
   print(...(await switchMode(workspaceHere(), { mode, ...scope, until: options.for }, where)).map(visible));
-  if (mode !== 'off' && findInstalls(workspaceHere()).length === 0) {
+  if (mode !== 'off' && installsAt(placeHere()).length === 0) {
     print('The hooks are not installed for this folder. Run `afk install`.');
   }
 }
@@ -83,7 +84,7 @@ export function toggleCommand(): Command {
     .action(async () => {
       const workspace = workspaceHere();
       const { home } = workspace;
-      const isInstalled = findInstalls(workspace).length > 0;
+      const isInstalled = installsAt(placeHere()).length > 0;
       if (!isInstalled) print(`Installed the hooks in ${visible(installHooks({ ...workspace, scope: 'user' }).path)}.`);
       await changeMode(home, isInstalled && modeOf(home, workspace) === 'on' ? 'off' : 'on');
     });

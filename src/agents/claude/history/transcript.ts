@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { isObject, objectsIn, optionalText } from '../../../text/json.ts';
-import { eachEntry, type TranscriptCall, type TranscriptVisitor } from '../../history/transcript.ts';
+import { eachEntry, type TranscriptCall, type TranscriptVisitor, timeOf } from '../../history/transcript.ts';
 import { callOf } from '../tools.ts';
 
 /** Only a line with one of these is parsed. Inside a JSON string, their quotes would be escaped. */
@@ -25,7 +25,8 @@ export function readTranscript(path: string, visitor: TranscriptVisitor): void {
   let startDir: string | undefined;
   let permissionMode: string | undefined;
 
-  const take = (fields: Record<string, unknown>): void => {
+  const take = (fields: Record<string, unknown>): TranscriptCall[] => {
+    const calls: TranscriptCall[] = [];
     const cwd = optionalText(fields.cwd);
     startDir ??= cwd;
     permissionMode = optionalText(fields.permissionMode) ?? permissionMode;
@@ -43,15 +44,16 @@ export function readTranscript(path: string, visitor: TranscriptVisitor): void {
         id: optionalText(block.id) ?? '',
         call: callOf({ tool: block.name, input: block.input }),
         session: optionalText(fields.sessionId) ?? session,
-        time: Date.parse(optionalText(fields.timestamp) ?? '') || undefined,
+        time: timeOf(fields.timestamp),
         startDir,
         cwd,
         branch: optionalText(fields.gitBranch),
         permissionMode,
       };
       if (recent.push(call) > CALLS_KEPT) recent.shift();
-      visitor.call(call);
+      calls.push(call);
     }
+    return calls;
   };
 
   eachEntry(path, MARKS, visitor, take);

@@ -38,7 +38,7 @@ export function diffCommand(): Command {
       const project = projectHere();
       const pairs = pairsOf(before, after, project);
       const diff = await withProgress((progress) =>
-        diffPolicies(pairs, history ? { project, since, progress } : undefined),
+        diffPolicies(pairs, history ? { project, env: process.env, since, progress } : undefined),
       );
       if (json) printJson(diff);
       else print(...DIFF_VIEWS[format](diff));

@@ -43,7 +43,7 @@ export function replayCommand(): Command {
         file === undefined && paths.length === 0
           ? remembering(32, (startDir) => (startDir === project.startDir ? policy : loadLayers(projectHere(startDir))))
           : everywhere(policy, project);
-      const source = { project, paths, all, since };
+      const source = { project, env: process.env, paths, all, since };
       const listCall = ({ time, call }: PastCall, { verdict, rules }: Decision): void => {
         if (verdict !== list) return;
         const why = paint('dim', visibleLine(rules.join(', ') || 'unmatched'));

@@ -29,7 +29,9 @@ export function suggestCommand(): Command {
     .action(async (paths: string[], { since, top, write, json }: Options) => {
       const project = projectHere();
       const policy = sound(loadLayers(project));
-      const found = await withProgress((progress) => suggest({ project, paths, since, progress }, policy, top));
+      const found = await withProgress((progress) =>
+        suggest({ project, env: process.env, paths, since, progress }, policy, top),
+      );
       const { questions } = found;
       if (write) {
         await withPolicyLock(project.home, async () => {

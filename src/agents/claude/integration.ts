@@ -1,0 +1,34 @@
+import type { Integration } from '../integration.ts';
+import { checkClient, checkSettings } from './doctor/check-client.ts';
+import { checkHooks } from './doctor/check-hooks.ts';
+import { readTranscript } from './history/transcript.ts';
+import { projectTranscripts } from './history/transcript-files.ts';
+import { findInstalls, INSTALL_SCOPES, type InstallScope, installHooks, uninstallHooks } from './install/install.ts';
+import { forgetResidentIfUnused, installResident } from './install/resident.ts';
+import { claudeFolder } from './settings-files.ts';
+
+const REACH: Record<InstallScope, string> = {
+  user: 'They apply to all your projects.',
+  project:
+    'Commit that file. Claude Code reads it only in sessions started in its folder; `afk install` covers the rest.',
+  local: 'They apply to you alone, anywhere in this repository.',
+};
+
+export const claudeIntegration: Integration = {
+  scopes: INSTALL_SCOPES,
+  folder: claudeFolder,
+  async install(place, { optional, resident }) {
+    const edit = resident ? await installResident(place) : installHooks({ ...place, optional });
+    forgetResidentIfUnused(place.home);
+    return edit;
+  },
+  advice: (scope) => [REACH[scope]],
+  uninstall(place) {
+    const edit = uninstallHooks(place);
+    forgetResidentIfUnused(place.home);
+    return edit;
+  },
+  installs: findInstalls,
+  checks: { client: checkClient, settings: checkSettings, hooks: checkHooks },
+  history: { transcripts: projectTranscripts, read: readTranscript },
+};

@@ -1,0 +1,172 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { ToolCall } from '../../core/action.ts';
+import { type Diagnosis, type Examined, ok, problem, warning } from '../../doctor/diagnosis.ts';
+import { findRepository } from '../../effects/repository.ts';
+import { configPath } from '../../state/config.ts';
+import { saveFile } from '../../state/save-file.ts';
+import { UserError } from '../../user-error.ts';
+import { titlesOf } from '../agent.ts';
+import type { InstallPlace, Integration } from '../integration.ts';
+import type { AgentName } from '../names.ts';
+import { type Hooks, INSTALL_HINT, startAfk } from './hooks.ts';
+import {
+  type Edit,
+  type HooksFormat,
+  ownHooks,
+  readHooksFile,
+  removeHooks,
+  removeIfEmpty,
+  writeHooks,
+} from './hooks-file.ts';
+import { pinHook } from './pin.ts';
+
+const SCOPES = ['user', 'project'] as const;
+const PATIENCE = 30_000;
+
+export interface Wiring {
+  scope: string;
+  optional?: boolean;
+}
+
+/** How afk's hooks are kept in a file. */
+interface Storage {
+  write(home: string, path: string, wiring: Wiring): Edit;
+  remove(home: string, path: string): Edit;
+  holds(path: string, wiring: Wiring): boolean;
+}
+
+/** An agent that starts afk from one file in the user's settings, or one in the project. */
+export interface WiredAgent extends Pick<Integration, 'folder' | 'advice' | 'history'> {
+  /** Also the name of its program. */
+  name: AgentName;
+  userFile(place: Examined): string;
+  projectFile(place: Examined): string;
+  storage: Storage;
+  /** The shell command that runs before each call. */
+  gate(wiring: Wiring): string;
+  /** The payload for a shell command, from this session. */
+  probe(input: ToolCall['input'], cwd: string): object;
+  /** What would keep the agent from running the hooks, or let a call past them. */
+  checkSettings(place: Examined): Diagnosis[] | Promise<Diagnosis[]>;
+}
+
+export function projectRoot({ startDir }: Examined): string {
+  return findRepository(startDir)?.root ?? startDir;
+}
+
+/** The shell command of one event. Where afk is missing, only a `gate` objects. */
+export function hookCommand(args: string[], { gate = false, optional = false } = {}): string {
+  const objection = `echo 'afk checks this call against a policy, but afk is not on PATH. ${INSTALL_HINT}' >&2; exit 2`;
+  return `${startAfk(args)}; ${gate && !optional ? objection : 'exit 0'}`;
+}
+
+/** Among the user's own hooks and settings. */
+export function sharedFile(format: HooksFormat, hooksFor: (wiring: Wiring) => Hooks): Storage {
+  return {
+    write: (home, path, wiring) => writeHooks(home, path, hooksFor(wiring), format),
+    remove: (home, path) => removeHooks(home, path, format),
+    holds: (path, wiring) => isDeepStrictEqual(ownHooks(readHooksFile(path, format).settings), hooksFor(wiring)),
+  };
+}
+
+/** Even a file that no longer parses counts, so that the doctor reports it. */
+function startsAfk(path: string): boolean {
+  return existsSync(path) && readFileSync(path, 'utf8').includes('exec afk hook');
+}
+
+/** In a file that holds nothing else. */
+export function ownFile(textFor: (wiring: Wiring) => string): Storage {
+  // Git may have changed the line ends of a committed one.
+  const holds = (path: string, wiring: Wiring): boolean =>
+    existsSync(path) && readFileSync(path, 'utf8').replaceAll('\r\n', '\n') === textFor(wiring);
+  return {
+    holds,
+    write(_home, path, wiring) {
+      if (holds(path, wiring)) return { path, changed: false };
+      if (existsSync(path) && !startsAfk(path)) {
+        throw new UserError(`\`${path}\` exists, and afk did not write it`, 'rename it and try again');
+      }
+      mkdirSync(dirname(path), { recursive: true });
+      saveFile(path, textFor(wiring));
+      return { path, changed: true };
+    },
+    remove(_home, path) {
+      rmSync(path);
+      if (removeIfEmpty(dirname(path))) removeIfEmpty(dirname(dirname(path)));
+      return { path, changed: true };
+    },
+  };
+}
+
+function checkClient({ name }: WiredAgent, { env }: Examined): Diagnosis {
+  const { stdout } = spawnSync(name, ['--version'], { env, encoding: 'utf8', timeout: PATIENCE });
+  const version = /\d+\.\d+\.\d+/.exec(stdout ?? '')?.[0];
+  const { product } = titlesOf(name);
+  return version
+    ? ok('client', `${product} ${version}`)
+    : warning('client', `there is no \`${name}\` on PATH`, `install ${product}, or add it to PATH`);
+}
+
+/** Only what this afk would write itself is tried, because a cloned repository can put any command there. */
+function checkInstall(agent: WiredAgent, { scope, path }: { scope: string; path: string }, place: Examined): Diagnosis {
+  const name = `${titlesOf(agent.name).product}'s ${scope} hook in \`${path}\``;
+  const fix = `run \`afk install --agent ${agent.name} --scope ${scope}\``;
+  const wiring = [{ scope }, { scope, optional: true }].find((each) => agent.storage.holds(path, each));
+  if (!wiring) return problem('hooks', `${name} was edited, or written by another afk, and was not tried`, fix);
+  // The guard always denies this call.
+  const payload = agent.probe({ command: `cat ${JSON.stringify(configPath(place.home))}` }, place.startDir);
+  const { status, stdout, stderr } = spawnSync('sh', ['-c', agent.gate(wiring)], {
+    input: JSON.stringify(payload),
+    cwd: place.startDir,
+    env: { ...place.env, AFK_PROBE: '1' },
+    encoding: 'utf8',
+    timeout: PATIENCE,
+  });
+  if (status === 0 && /^\{.*"deny".*own secret.*\}\s*$/.test(stdout)) return ok('hooks', `${name} answers`);
+  const fault = `${name} does not deny a read of afk's token: ${`${stderr}${stdout}`.trim() || 'it cannot find afk'}`;
+  return problem(
+    'hooks',
+    fault,
+    scope === 'user' ? fix : `put afk on PATH, or run \`afk install --agent ${agent.name}\``,
+  );
+}
+
+export function integrationOf(agent: WiredAgent): Integration {
+  const { name, folder, advice, history, storage } = agent;
+  const pathOf = (place: InstallPlace): string => (place.scope === 'user' ? agent.userFile : agent.projectFile)(place);
+  const installs = (place: Examined): { scope: string; path: string }[] =>
+    SCOPES.map((scope) => ({ scope, path: pathOf({ ...place, scope }) })).filter(
+      ({ path }, index, [user]) => startsAfk(path) && (index === 0 || path !== user?.path),
+    );
+  return {
+    scopes: SCOPES,
+    folder,
+    advice,
+    history,
+    installs,
+    install(place, { optional, resident }) {
+      if (resident) throw new UserError('`--resident` works only with Claude Code', 'leave it out');
+      if (process.platform === 'win32') {
+        throw new UserError(`afk's hooks for ${titlesOf(name).product} need a POSIX shell`, 'run both under WSL');
+      }
+      const edit = storage.write(place.home, pathOf(place), { scope: place.scope, optional });
+      if (place.scope === 'user') pinHook(place.home);
+      return edit;
+    },
+    uninstall(place) {
+      const path = pathOf(place);
+      return startsAfk(path) ? storage.remove(place.home, path) : { path, changed: false };
+    },
+    checks: {
+      client: (place) => [checkClient(agent, place)],
+      async settings(place) {
+        const findings = await agent.checkSettings(place);
+        return findings.length > 0 ? findings : [ok('settings', `${titlesOf(name).product} runs the hooks here`)];
+      },
+      hooks: (place) => installs(place).map((install) => checkInstall(agent, install, place)),
+    },
+  };
+}
