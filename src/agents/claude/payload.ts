@@ -14,9 +14,9 @@ import {
   type Transport,
 } from '../agent.ts';
 import { parseFields, required, unhandled } from '../payload.ts';
+import { addedFolders } from './added-folders.ts';
 import { projectFolderName, settingsIn } from './settings-files.ts';
 import { callOf } from './tools.ts';
-import { addedFolders } from './added-folders.ts';
 
 /** The `timeout` of the entries that wait beside an idle session: close to the most that a timer holds, which is 24.8 days. */
 export const LASTING_TIMEOUT_SECONDS = 24 * 86_400;

@@ -46,7 +46,9 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
   const client = clientProcess(transport.clientPid);
   const terminal = isInteractive(client);
   const mayLeaveSandbox = isObject(input) && Object.keys(input).some((field) => /sandbox/i.test(field));
-  const base = baseEvent(transport, {
+  // Copilot CLI waits for every hook, even one that Claude Code would run in the background.
+  const foreground = { ...transport, waits: false };
+  const base = baseEvent(foreground, {
     session: {
       agent: 'copilot',
       sessionId: parent ?? ownId,

@@ -78,7 +78,10 @@ function replyTo(result: Result): Reply {
   if (result.kind === 'instruct') return { output: { decision: 'deny', reason: result.text } };
   if (result.kind !== 'deny' && result.kind !== 'ask') return {};
   const reason = `afk: ${result.reason}`;
-  return { output: { decision: result.kind, reason, systemMessage: result.kind === 'ask' ? reason : undefined } };
+  const ending = result.endsTurn && { continue: false, stopReason: reason };
+  return {
+    output: { ...ending, decision: result.kind, reason, systemMessage: result.kind === 'ask' ? reason : undefined },
+  };
 }
 
 export const gemini: Agent = {

@@ -74,7 +74,10 @@ export const opencode: Agent = {
     const decision = stops ? 'deny' : kind === 'allow' ? 'allow' : undefined;
     const reason = stops ? `afk: ${result.reason}` : undefined;
     const prompt = kind === 'instruct' ? result.text : undefined;
-    return { output: { decision, reason, prompt, context }, note: warning && `afk: ${warning}` };
+    return {
+      output: { decision, reason, prompt, context, endsTurn: stops && result.endsTurn },
+      note: warning && `afk: ${warning}`,
+    };
   },
   // The plugin acts on a deny only before a call.
   refuse: (_payload, cause) => ({ note: `afk: ${cause}`, interrupts: true }),

@@ -88,7 +88,9 @@ export const Afk = async ({ client, directory }) => {
     async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
       const entry = { call: { tool, callID, args }, waiting: new AbortController() };
       calls.set(sessionID + callID, entry);
-      const { decision, reason, context } = await ask('tool.execute.before', sessionID, entry.call, entry.waiting.signal);
+      const answer = await ask('tool.execute.before', sessionID, entry.call, entry.waiting.signal);
+      const { decision, reason, context, endsTurn } = answer;
+      if (endsTurn) client.session.abort({ path: { id: rootOf(sessionID) } }).catch(() => {});
       if (decision === 'deny') throw new Error([reason, context].filter(Boolean).join('\\n\\n'));
       entry.context = context;
     },

@@ -3,7 +3,6 @@ import { HOOK_TIMEOUT_SECONDS } from '../../agent.ts';
 import { type Handler, type Hooks, INSTALL_HINT, startAfk } from '../../install/hooks.ts';
 import { LASTING, LASTING_TIMEOUT_SECONDS } from '../payload.ts';
 
-
 export interface ResidentEndpoint {
   url: string;
   headers: Record<string, string>;
