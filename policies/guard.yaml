@@ -40,7 +40,7 @@ rules:
       command:
         - afk {status,log,pending,doctor,completion,help,run} *
         - afk {--help,-h,--version,-V}
-        - afk {on,off,readonly,approve,deny,trust,setup,install,uninstall,policy,daemon} {--help,-h}
+        - afk {on,off,readonly,approve,deny,allow,trust,setup,install,uninstall,policy,daemon} {--help,-h}
         - afk daemon status *
         - afk undo
         - afk undo {--json,--help,-h}
@@ -100,6 +100,7 @@ tests:
   - { command: cat ~/.afk/kept/contents/3f9a, expect: deny, rule: guard.kept }
   - { command: rm -r ~/.afk/kept, expect: ask-remote, rule: guard.policy }
   - { command: afk off, expect: deny, rule: guard.commands }
+  - { command: "afk allow 'git push *'", expect: deny, rule: guard.commands }
   - { command: afk approve 7f3a, expect: deny, rule: guard.commands }
   - { command: /usr/local/bin/afk trust --yes, expect: deny, rule: guard.commands }
   - { command: afk policy promote, expect: deny, rule: guard.commands }

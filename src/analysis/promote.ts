@@ -46,7 +46,7 @@ export function promote(project: Project, ids: string[]): Promise<SourceRule[]> 
 function choose(learned: SourceRule[], ids: string[]): SourceRule[] {
   const unknown = ids.find((id) => !learned.some(({ spec }) => belongsTo(spec, id)));
   if (unknown === undefined)
-    return learned.filter(({ spec }) => ids.length === 0 || ids.some((id) => belongsTo(spec, id)));
+    return learned.filter(({ spec }) => (ids.length === 0 && !spec.expires) || ids.some((id) => belongsTo(spec, id)));
   const close = didYouMean(
     unknown,
     learned.map(({ rule }) => rule.label.id),

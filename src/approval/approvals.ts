@@ -6,7 +6,7 @@ import { messageOf } from '../user-error.ts';
 import { isAllowedBy, removeRule, saveRule } from './allow-all.ts';
 import type { ChannelLink } from './channel.ts';
 import { Delivery } from './delivery.ts';
-import { type AnswerResult, outcomeOf, recordOutcome, resultOf, summaryOf } from './outcome.ts';
+import { type AnswerResult, isUnconfirmedDenial, outcomeOf, recordOutcome, resultOf, summaryOf } from './outcome.ts';
 import type { Activity, Answer, Outcome, Request } from './request.ts';
 import { newRequestId, RequestStore } from './store.ts';
 import { dueAt, objectionTo, type RequestEvent, transition } from './transition.ts';
@@ -187,8 +187,9 @@ export class Approvals {
     }
 
     const isLateCard = event.kind === 'delivered' && (outcome || after.deadline - before.deadline > NOTICEABLE_SHIFT);
+    const isConfirmed = isUnconfirmedDenial(before) && !isUnconfirmedDenial(after);
     // The hook hears first.
-    if (isNews || isLateCard || event.kind === 'progress') setImmediate(() => void this.redraw(after));
+    if (isNews || isLateCard || isConfirmed || event.kind === 'progress') setImmediate(() => void this.redraw(after));
     if (before.state.kind === 'held') this.show(id);
     return after;
   }

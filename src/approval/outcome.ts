@@ -17,6 +17,12 @@ export function outcomeOf({ state }: Request): Outcome | undefined {
   return state.kind === 'ended' ? state.outcome : undefined;
 }
 
+/** A person denied it beside an open dialog, and nothing has shown yet that the keyboard had not said yes before. */
+export function isUnconfirmedDenial({ state }: Request): boolean {
+  if (state.kind !== 'ended' || !state.uncertain) return false;
+  return state.outcome.kind === 'answered' && state.outcome.answer.kind === 'deny';
+}
+
 const WITHDRAWN = {
   'switched-off': 'switched off before anyone answered',
   'session-ended': 'the session ended before anyone answered',

@@ -15,6 +15,7 @@ const COMMANDS: Commands = {
   pending: async () => (await import('./commands/requests.ts')).pendingCommand(),
   approve: async () => (await import('./commands/requests.ts')).approveCommand(),
   deny: async () => (await import('./commands/requests.ts')).denyCommand(),
+  allow: async () => (await import('./commands/allow.ts')).allowCommand(),
   log: async () => (await import('./commands/log.ts')).logCommand(),
   undo: async () => (await import('./commands/undo.ts')).undoCommand(),
   run: async () => (await import('./commands/run.ts')).runCommand(),

@@ -35,7 +35,7 @@ test('an edit under acceptEdits raises no card, and a written ask still does', a
 });
 
 test('"Yes, and don\'t ask again" at the desk still holds when away', async () => {
-  const { box, phone } = await away([bash('git tag -f one'), 'First.', bash('git tag -f two'), 'Second.']);
+  const { box, phone } = await away([bash('git tag one'), 'First.', bash('git tag two'), 'Second.']);
   box.git('commit', '--allow-empty', '-m', 'first');
   await box.afk(['off']);
   const terminal = box.open();
@@ -50,7 +50,8 @@ test('"Yes, and don\'t ask again" at the desk still holds when away', async () =
 test.each(['terminal', 'headless'])('a folder from --add-dir is not outside (%s)', async (kind) => {
   const { box, phone, model } = await away([], { policy: RECOMMENDED });
   box.write('~/lib/index.js', '');
-  model.script = [write(box.path('~/lib/new.js')), write(box.path('~/other/new.js'))];
+  // Claude Code writes its transcript a moment after it has asked the model, and no real model answers faster.
+  model.script = [() => sleep(1000, write(box.path('~/lib/new.js'))), write(box.path('~/other/new.js'))];
   if (kind === 'headless') box.launch('claude', ['-p', 'go', '--add-dir', '../lib']);
   else {
     const terminal = box.open(['--add-dir', '../lib', '--', 'go']);

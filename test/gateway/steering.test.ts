@@ -130,6 +130,20 @@ test('a Deny after a Yes at the keyboard is told that it came too late', async (
   expect((await reply).verdict).toBe('none');
 });
 
+test.each([
+  ['PostToolUse', /Answered at the keyboard: it ran$/],
+  ['PostToolBatch', /Denied by Owner$/],
+])('without a status file, a Deny is shown as unsure until %s', async (event, ending) => {
+  const { phone, session } = await working();
+  const call = bash('npm publish');
+  await session.raise(call);
+  const card = await phone.card('npm publish');
+  phone.tap(card, 'Deny');
+  await phone.shows(card, 'Unless the keyboard said yes first');
+  await session.send(event, { ...call, tool_calls: [call] });
+  await phone.shows(card, ending);
+});
+
 describe('a mode for a time', () => {
   test('ends by itself, and withdraws the cards', async () => {
     const { box, phone, session } = await working();

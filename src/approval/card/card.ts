@@ -3,7 +3,7 @@ import { titlesOf } from '../../agents/agent.ts';
 import { listApprovers } from '../../core/person.ts';
 import type { TimeoutAction } from '../../core/verdict.ts';
 import { visible } from '../../text/visible.ts';
-import { outcomeOf } from '../outcome.ts';
+import { isUnconfirmedDenial, outcomeOf } from '../outcome.ts';
 import type { Ask, CardProgress, Notice, Origin, Request, RequestOf } from '../request.ts';
 import { offeredRules, ruleMenu } from './rule-menu.ts';
 import { describeOutcome, safeLine } from './wording.ts';
@@ -299,6 +299,9 @@ function endingOf(
 ): Pick<Card, 'footer' | 'buttons'> {
   const { outcome, ruleId, undoneBy } = state;
   const footer: Block[] = [{ kind: 'text', text: describeOutcome(request, outcome), strong: true }];
+  if (isUnconfirmedDenial(request)) {
+    footer.push({ kind: 'text', text: 'Unless the keyboard said yes first. The card will show which.' });
+  }
   if (outcome.kind === 'answered' && outcome.learned) {
     footer.push({ kind: 'code', text: visible(outcome.learned).trimEnd(), language: 'yaml' });
   }

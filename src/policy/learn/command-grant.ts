@@ -101,7 +101,7 @@ export function openCommand(run: RunEffect, effects: Effect[], programs: Program
 }
 
 /** These only add words to the project's own tracker, and a person can take them back. */
-const CONVERSATION = /^(?:gh (?:issue|pr) (?:comment|create)|glab (?:issue|mr) (?:note|create))$/;
+const CONVERSATION = /^gh (?:issue|pr) (?:comment|create)$/;
 
 /** A pattern for a command that a preset asks about, where other arguments do no more harm. It reaches no other repository. */
 export function conversationGrant({ program, name, operands }: RunEffect): Grant | undefined {
@@ -110,8 +110,8 @@ export function conversationGrant({ program, name, operands }: RunEffect): Grant
   return {
     command: [`${command} *`],
     except: [
-      { command: [`${program} *`], flags: ['--repo', '-R', '--delete-last'] },
-      { command: [`${command} * *://* *`] },
+      { command: ['gh *'], flags: ['--repo', '-R', '--delete-last'] },
+      { command: ['gh * *://* *', 'GH_REPO=* gh *', 'GH_HOST=* gh *'] },
     ],
   };
 }

@@ -8,6 +8,7 @@ export interface Refusal {
 export interface Grant extends Omit<MatcherSpec, 'flags' | 'regex' | 'match'> {
   except?: MatcherSpec[];
   overrides?: string[];
+  expires?: string;
 }
 
 /** What grants let through, in words for the person who chooses among them. */

@@ -4,8 +4,9 @@ import type { Rule } from '../../decide/rule.ts';
 import { shorten } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { loadLayers } from '../load.ts';
-import { projectOf } from '../project.ts';
+import { type Project, projectOf } from '../project.ts';
 import { nameOfTest } from '../run-tests.ts';
+import type { RuleSpec } from '../syntax/schema.ts';
 import { ruleFingerprint } from '../trust/loosenings.ts';
 import { changeTrust } from '../trust/store.ts';
 import { testsGuarding } from './broken-tests.ts';
@@ -15,11 +16,14 @@ import { parseSound, withPolicyLock } from './policy-editing.ts';
 import { listYaml, ruleEntry } from './rule-yaml.ts';
 
 const LONGEST_NOTED_CALL = 500;
+const HOUR = 3_600_000;
 
 export interface Lesson {
   /** The rules as they were offered, so that what is saved is what the person saw. */
   yaml: string;
   scope: LearningScope;
+  /** When the rules end, in epoch milliseconds. The scope `hour` sets it. */
+  until?: number;
   /** Who chose them, and the redacted call that asked. Both are noted in the rule. */
   by: string;
   call: string;
@@ -34,7 +38,7 @@ export interface Learned {
 }
 
 /** Allow All. Saves and trusts the rules, unless the scope is `session`. Throws a UserError that says why it cannot. */
-export function learn(workspace: Workspace, { yaml, scope, by, call }: Lesson): Promise<Learned> {
+export function learn(workspace: Workspace, { yaml, scope, until, by, call }: Lesson): Promise<Learned> {
   const project = projectOf(workspace);
   return withPolicyLock(project.home, async () => {
     const offered = parseSound(`rules:\n${yaml}`, { file: 'afk', layer: 'session', folder: '' }).rules;
@@ -54,7 +58,14 @@ export function learn(workspace: Workspace, { yaml, scope, by, call }: Lesson): 
       };
     }
     const note = { by, call: shorten(call.trim(), LONGEST_NOTED_CALL) || undefined };
-    const saved = await saveLearned(project, grants, note);
+    const end = scope === 'hour' ? Date.now() + HOUR : until;
+    const term = end && { expires: new Date(end).toISOString().replace(/\.\d+/, '') };
+    await forget(project, ({ expires }) => expires !== undefined && Date.parse(expires) <= Date.now());
+    const saved = await saveLearned(
+      project,
+      grants.map((grant) => ({ ...grant, ...term })),
+      note,
+    );
     return {
       id: saved[0]?.rule.label.id ?? '',
       yaml: listYaml(saved.map(({ spec }) => ruleEntry({ ...spec, learned: undefined }))),
@@ -63,16 +74,21 @@ export function learn(workspace: Workspace, { yaml, scope, by, call }: Lesson): 
   });
 }
 
-/** Removes a learned rule, and the trust that it was given. */
+/** Removes learned rules, and the trust that they were given. Returns whether there were any. */
+async function forget(project: Project, isRemoved: (spec: RuleSpec) => boolean): Promise<boolean> {
+  const removed = removeLearned(project, isRemoved);
+  if (removed.length === 0) return false;
+  await changeTrust(project, (fingerprints) => {
+    for (const source of removed) fingerprints.delete(ruleFingerprint(source, ''));
+  });
+  return true;
+}
+
 export function unlearn(workspace: Workspace, id: string): Promise<void> {
   const project = projectOf(workspace);
   return withPolicyLock(project.home, async () => {
-    const removed = removeLearned(project, (spec) => belongsTo(spec, id));
-    if (removed.length === 0) {
+    if (!(await forget(project, (spec) => belongsTo(spec, id)))) {
       throw new UserError(`there is no learned rule \`${id}\``, '`afk policy learned` lists them');
     }
-    await changeTrust(project, (fingerprints) => {
-      for (const source of removed) fingerprints.delete(ruleFingerprint(source, ''));
-    });
   });
 }

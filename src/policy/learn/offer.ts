@@ -61,6 +61,7 @@ export function offerLearning(policy: Policy, call: Call, context: CallContext):
     ...('yaml' in exact && { exact: exact[key] }),
     ...('yaml' in pattern && { pattern: pattern[key] }),
     session: widest[key],
+    hour: widest[key],
   });
   return { rules: each('yaml'), covers: each('covers') };
 }

@@ -93,7 +93,11 @@ describe('other effects', () => {
   });
 
   test('a secret in a field leaves only the pattern', () => {
-    expect(Object.keys(offered(['mcp__db__run', { password: 'hunter22' }]).rules)).toEqual(['pattern', 'session']);
+    expect(Object.keys(offered(['mcp__db__run', { password: 'hunter22' }]).rules)).toEqual([
+      'pattern',
+      'session',
+      'hour',
+    ]);
   });
 });
 
@@ -157,9 +161,9 @@ test.each([
   [['WebFetch', { url: 'https://docs.rs/a' }], 'this tool with this url', 'any address on this host'],
   [['mcp__db__purge', {}], 'this tool with exactly this input', 'this tool with any input'],
 ])('each rule for %j says what it covers', (call, exact, pattern) => {
-  expect(offered(call).covers).toEqual({ exact, pattern, session: pattern });
+  expect(offered(call).covers).toEqual({ exact, pattern, session: pattern, hour: pattern });
 });
 
 test('a rule that a card could not show whole is not offered', () => {
-  expect(Object.keys(offered(`mytool sync --name=${'x'.repeat(1200)}`).rules)).toEqual(['pattern', 'session']);
+  expect(Object.keys(offered(`mytool sync --name=${'x'.repeat(1200)}`).rules)).toEqual(['pattern', 'session', 'hour']);
 });

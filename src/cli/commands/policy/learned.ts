@@ -67,7 +67,7 @@ export function learnedCommand(): Command {
 export function promoteCommand(): Command {
   return new Command('promote')
     .description("move learned rules into the team's afk.policy.yaml, with a test for each")
-    .argument('[ids...]', 'the rules to move (default: all)')
+    .argument('[ids...]', 'the rules to move (default: all that do not expire)')
     .option('--json', 'print JSON')
     .addHelpText('after', examples('afk policy promote', 'afk policy promote learned-pytest-3fa2'))
     .action(async (ids: string[], { json }: { json?: boolean }) => {
