@@ -15,7 +15,6 @@ test.each([
   ['', 'cp a.ts ../lib/a.ts', 'allow', 'files.edit'],
   ['', write('~/library/a.ts'), 'ask-remote', 'files.outside'],
   ['', write('~/.profile'), 'ask-remote', 'files.outside'],
-  ['', 'rm -rf ../lib', 'ask-remote', 'files.delete-tree'],
   ['', write('~/lib/.git/config'), 'ask-remote', 'files.git'],
   ['', write('~/lib/afk.policy.yaml'), 'ask-remote', 'guard.policy'],
   ['', write('~/.config/claude/plans/a.md'), 'allow', 'files.edit'],
@@ -29,12 +28,14 @@ test.each([
   expect([decision.verdict, decision.rules]).toEqual([verdict, expect.arrayContaining([rule])]);
 });
 
-test('a link that leads out of an added folder is outside', () => {
-  const box = sandbox({ '~/lib/a.ts': '', '~/other/a.ts': '' });
+test('in an added folder, a link that leads out and the loss of a tree still ask', () => {
+  const box = sandbox({ '~/lib/data/a.ts': 'the only copy', '~/other/a.ts': '' });
   symlinkSync(box.path('~/other'), box.path('~/lib/out'));
   const policy = policyOf(PRESETS, { root: box.project, home: box.home });
   const context = { workingFolders: { added: () => [box.path('~/lib')] } };
   expect(judged(policy, write('~/lib/out/a.ts'), context).rules).toEqual(['files.outside']);
+  expect(judged(policy, 'rm -rf ../lib/data', context).rules).toEqual(['files.delete-tree']);
+  expect(judged(policy, 'rm -rf ../lib', context).verdict).toBe('ask-remote');
 });
 
 test("the added folders are the transcript's latest list, and never one in a call's input", () => {
