@@ -95,7 +95,7 @@ export interface RunEffect extends BaseEffect {
   readonly plainCode?: boolean;
   /** The files that it would find and reformat in the folders that it is given. */
   readonly formats?: readonly string[];
-  /** For git: the folder that it runs in. */
+  /** For git and Terraform: the folder that it runs in. */
   readonly folder?: string;
   /** It is a git discard that loses nothing, or only files that it names, which are effects of their own. */
   readonly recoverable?: boolean;

@@ -7,7 +7,15 @@ import { recordedVariables } from '../state/sessions.ts';
 import { shellQuote } from '../text/shell-quote.ts';
 
 /** They select a cloud account or a cluster, which a card names whatever the policy tests. */
-const SELECTORS = ['AWS_PROFILE', 'AWS_DEFAULT_PROFILE', 'KUBECONFIG', 'HELM_KUBECONTEXT'];
+const SELECTORS = [
+  'AWS_PROFILE',
+  'AWS_DEFAULT_PROFILE',
+  'KUBECONFIG',
+  'HELM_KUBECONTEXT',
+  'CLOUDSDK_CORE_PROJECT',
+  'CLOUDSDK_ACTIVE_CONFIG_NAME',
+  'TF_WORKSPACE',
+];
 
 /** What the session's commands inherit. A hook that the agent starts has the same, and the resident one has a record. */
 export function inheritedVariables({ session, transport }: AgentEvent, { variables }: Policy): Environment {

@@ -187,7 +187,7 @@ function faceOf(request: Request, progress: CardProgress): Face {
 function callBlocks({ preview, facts = [], asks, origin: { cwd, root } }: RequestOf<'call'>): Block[] {
   const { targets, body, fields } = preview;
   const blocks: (Block | false | undefined)[] = [
-    facts.length > 0 && { kind: 'list', noun: 'fact', items: facts.map((fact) => ({ text: visible(fact) })) },
+    ...facts.map((fact): Block => ({ kind: 'text', text: visible(fact) })),
     targets.length > 0 && { kind: 'name', text: visible(targets.join('\n')) },
     body && { kind: 'code', text: visible(body.text), language: body.language },
     fields.length > 0 && { kind: 'fields', rows: fields.map(visible) },

@@ -118,7 +118,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
         ...(invocation.input && { input: invocation.input }),
         ...(invocation.script && { interpreted: true }),
         ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
-        ...(program === 'git' && { folder: here.cwd }),
+        ...(/^(?:git|terraform|tofu)$/.test(program) && { folder: here.cwd }),
         ...filesFormatted(program, parsed, here),
       },
       parsed,
