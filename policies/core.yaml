@@ -16,7 +16,8 @@ rules:
 
   - id: core.own-jobs
     action: allow
-    command: ["kill %*", "kill -* %*"]
+    command: kill *
+    flags: [--afk-own]
 
   # Each host that one of these contacts needs an allow of its own.
   - id: network.clients

@@ -1,4 +1,4 @@
-# Docker: looking, building images, and starting and stopping the project's Compose services.
+# Docker: looking, building images, and starting, stopping and testing in the project's Compose services.
 version: 1
 extends: [afk:read/docker, afk:protect/files]
 
@@ -14,6 +14,13 @@ rules:
       - { command: "{docker,podman} {build,buildx,image} --output *" }
       - { command: "{docker,podman,docker-compose} *", flags: [--file=*prod*, --env-file=*prod*, --secret, --ssh] }
 
+  # The command inside needs its own allow too.
+  - id: docker.tests
+    action: allow
+    command: ["{docker,podman} compose {exec,run} *", "docker-compose {exec,run} *"]
+    flags: [--afk-own]
+
 tests:
+  - { command: docker compose exec api sh, expect: ask-remote }
   - { command: docker compose up -d db, expect: allow, rule: docker.local }
   - { command: "docker -H ssh://web compose up", expect: ask-remote }

@@ -8,7 +8,7 @@ rules:
     command:
       - git {add,commit,checkout,switch,branch,tag,stash,merge,cherry-pick,revert,restore,reset,rm,mv,apply,am,init} *
       - git {fetch,pull,clone,bisect,worktree,format-patch,archive,hash-object,write-tree,commit-tree,gc} *
-      - git rebase {--continue,--show-current-patch}
+      - git rebase {--continue,--abort,--show-current-patch}
       - git submodule {update,init,sync,foreach} *
       - git update-index {--chmod=*,--refresh} *
       - git remote {update,prune} *
@@ -22,7 +22,13 @@ rules:
     command: git clean *
     flags: [--afk-recoverable]
 
+  - id: git.dry-push
+    action: allow
+    command: git push *
+    flags: [--dry-run]
+
 tests:
+  - { command: git push --dry-run origin main, expect: allow, rule: git.dry-push }
   - { command: git clean -fd, files: { committed: a.ts }, expect: allow, rule: git.clean }
   - { command: git reset --hard, files: { committed: a.ts }, expect: allow, rule: git.local }
   - { command: git add -A && git commit -m 'Fix it', expect: allow, rule: git.local }

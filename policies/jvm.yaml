@@ -1,4 +1,4 @@
-# The JVM: Maven, Gradle, sbt and the compilers.
+# The JVM: Maven, Gradle, sbt, Clojure's tools and the compilers.
 version: 1
 extends: [afk:read/toolchains, afk:tasks]
 
@@ -8,8 +8,13 @@ rules:
     command:
       - "{mvn,mvnd,gradle,sbt,mill,ant,lein} *"
       - "{javac,javap,kotlinc,scalac,ktlint,detekt,scalafmt,google-java-format} *"
+      - "{sbtn,clj-kondo,cljfmt,cljstyle,scalafix,jps,jdeps} *"
+      - scala-cli {compile,test,fmt,run,doc} *
+      - shadow-cljs {compile,watch} *
+      - "{clj,clojure} {-M:*,-X:*,-T:*,-A:*,-P,-Spath,-Stree} *"
+      - bb "*" *
       - jar {tf,tvf,-tf,-tvf} *
-    except: { command: ["{mvn,mvnd} * exec:exec *", "sbt * \"eval *\" *", "lein {exec,update-in} *"] }
+    except: { command: ["{mvn,mvnd} * exec:exec *", "{sbt,sbtn} * \"eval *\" *", "lein {exec,update-in} *", "{clj,clojure,bb} -e *", "bb * *(* *", "bb {/*,..*} *"] }
 
 tests:
   - { command: mvn -q clean install -DskipTests, expect: allow, rule: jvm.tools }

@@ -14,6 +14,11 @@ rules:
       - alembic {current,history,heads,check,show,revision} *
     except: { command: "streamlit run {http:*,https:*} *" }
 
+  - id: python.inline-code
+    action: allow
+    command: "{python,python3,py,python3.10,python3.11,python3.12,python3.13,python3.14} *"
+    flags: [--afk-local]
+
   - id: python.environments
     action: allow
     command:
@@ -26,6 +31,7 @@ rules:
       - maturin {build,develop} *
 
 tests:
+  - { command: "python -c 'import pandas as pd; print(pd.read_csv(\"a.csv\").head())'", expect: allow, rule: python.inline-code }
   - { command: uv run pytest -x tests/test_a.py, expect: allow, rule: python.tools }
   - { command: .venv/bin/python -m pip install -r requirements.txt, expect: allow, rule: python.environments }
   - { command: python manage.py test, expect: allow }

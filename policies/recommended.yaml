@@ -15,6 +15,11 @@ extends:
   - afk:ruby
   - afk:dotnet
   - afk:other-languages
+  - afk:native
+  - afk:mobile
+  - afk:nix
+  - afk:documents
+  - afk:data
   - afk:docker
   - afk:kubernetes
   - afk:terraform

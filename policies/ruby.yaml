@@ -12,6 +12,14 @@ rules:
       - gem build *
       - ruby -c *
 
+  - id: ruby.inline-code
+    action: allow
+    command: ruby *
+    flags: [--afk-local]
+    # With `-i`, it rewrites the files that it reads.
+    except: { command: ruby -i * }
+
 tests:
+  - { command: "ruby -ryaml -e 'p YAML.load_file(\"a.yml\")'", expect: allow, rule: ruby.inline-code }
   - { command: "bundle exec rspec spec/models/user_spec.rb:12", expect: allow, rule: ruby.tools }
   - { command: "bin/rails db:drop", expect: ask-remote, rule: tasks.destructive }

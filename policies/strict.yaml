@@ -11,6 +11,7 @@ extends:
   - afk:protect/gh
   - afk:protect/tasks
   - afk:protect/packages
+  - afk:protect/devices
   - afk:protect/docker
   - afk:protect/kubernetes
   - afk:protect/terraform

@@ -9,8 +9,8 @@ import { tableBytes } from '../src/text/stored-table.ts';
 
 const FOLDER = 'policies/programs';
 
-/** Policies may already describe these programs, and must go on loading. */
-const REPLACEABLE = 'replaceable.yaml';
+/** A policy may describe any other program itself. Stored policies may already do so, so this list must not grow. */
+const FIXED = 'fixed-names.txt';
 
 export function buildPrograms(): void {
   const table = new Map<string, Program>();
@@ -19,12 +19,14 @@ export function buildPrograms(): void {
     table.set(name, commands ? { ...program, commands: `${name}/` } : program);
     for (const [word, inner] of Object.entries(commands ?? {})) add(`${name}/${word}`, inner);
   };
-  for (const file of readdirSync(FOLDER).sort()) {
+  const fixed = new Set(readFileSync(join(FOLDER, FIXED), 'utf8').replace(/^#.*/gm, '').split(/\s+/));
+  const files = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.yaml'));
+  for (const file of files.sort()) {
     const result = shippedProgramsSchema.safeParse(parse(readFileSync(join(FOLDER, file), 'utf8')));
     if (!result.success) throw new Error(`${FOLDER}/${file}\n${z.prettifyError(result.error)}`);
     for (const [name, program] of Object.entries(result.data)) {
       if (table.has(name)) throw new Error(`${FOLDER}/${file}: \`${name}\` is described twice`);
-      add(name, file === REPLACEABLE ? { ...program, replaceable: true } : program);
+      add(name, fixed.has(name) ? program : { ...program, replaceable: true });
     }
   }
   mkdirSync(dirname(PROGRAMS_FILE), { recursive: true });

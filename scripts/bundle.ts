@@ -40,6 +40,10 @@ const PARTS: Record<string, string> = {
   'kube-context': 'src/effects/context/kube-context.ts',
   'git-push': 'src/effects/git/push.ts',
   mcp: 'src/effects/mcp.ts',
+  'local-code': 'src/effects/code/local-code.ts',
+  'tool-folders': 'src/effects/programs/tool-folders.ts',
+  traits: 'src/effects/programs/traits.ts',
+  'session-processes': 'src/effects/session-processes.ts',
   'carries-secret': 'src/secrets/carries-secret.ts',
 };
 

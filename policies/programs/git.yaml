@@ -197,6 +197,7 @@ git:
           - -d --delete
           - -u --set-upstream
           - -n --dry-run
+          - --no-dry-run
           - --mirror
           - --prune
           - --all

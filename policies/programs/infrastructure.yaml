@@ -34,6 +34,7 @@ docker podman nerdctl:
           - --cpus
           - --gpus
           - --env-file
+          - --env-from-file
       operands: [text, command]
     build: &build
       options:
@@ -131,7 +132,7 @@ cdk cdktf:
   commands: {}
 
 # Listed so that `go tool NAME` and `yarn NAME` are seen to run them.
-goose dbmate atlas flyway liquibase goreleaser dropdb pg_restore mongosh ansible-playbook pkill killall: {}
+goose dbmate atlas flyway liquibase goreleaser dropdb pg_restore mongosh pkill killall: {}
 
 psql:
   options:

@@ -13,7 +13,7 @@ make gmake ninja:
   builds: true
   commands: {}
 
-just task mage invoke inv poe mill lein sbt:
+just task mage invoke inv poe mill lein sbt sbtn:
   options:
     pair: [--set]
     text: [--show]
@@ -69,11 +69,16 @@ bazel bazelisk:
 go:
   style: words
   options:
-    text: [-run, -bench, -skip, -tags, -count, -timeout, -ldflags, -gcflags, -p, -parallel, -mod, -f, -coverpkg, -benchtime]
+    text: [-run, -bench, -skip, -tags, -count, -timeout, -p, -parallel, -mod, -f, -coverpkg, -benchtime]
     write: [-o, -coverprofile, -cpuprofile, -memprofile, -blockprofile, -mutexprofile, -trace, -outputdir, -output, -pkgdir]
     project: [-modfile, -overlay]
     folder: [-C]
     program: [-exec, -toolexec, -vettool]
+    nested: [-ldflags, -gcflags, -asmflags, -gccgoflags]
+  nested:
+    text: [-X]
+    write: [-o, -tmpdir, -cpuprofile, -memprofile, -Map, -asmhdr, -linkobj]
+    alter: [-extld, -extar, -wrapper, -fplugin]
   commands:
     build test vet fmt fix generate clean get: { operands: project, builds: true }
     run: { operands: task, builds: true }
@@ -111,9 +116,32 @@ rustup:
   commands:
     run: { wrapper: true, operands: [text, command] }
 
-cc c++ gcc g++ clang clang++ rustc kotlinc:
-  style: words
-  options: { write: [-o --output, -d, --out-dir, -MF, -dumpdir], named-write: [--emit], alter: [-wrapper, -fplugin, -specs] }
+? >-
+  cc c++ gcc g++ clang clang++ rustc kotlinc swiftc gfortran nvcc emcc em++ as ld nasm ocamlc ocamlopt erlc iverilog
+  arm-none-eabi-gcc arm-none-eabi-g++ avr-gcc aarch64-linux-gnu-gcc riscv64-unknown-elf-gcc x86_64-w64-mingw32-gcc
+: style: words
+  options:
+    write:
+      - -o --output -o*
+      - -d
+      - --out-dir
+      - -MF -MF*
+      - -MJ
+      - -Map
+      - -dumpdir
+      - -dumpbase
+      - -aux-info
+      - -serialize-diagnostics
+      - -emit-module-path
+      - -emit-objc-header-path
+      - -module-cache-path
+      - -index-store-path
+    named-write: [--emit]
+    nested: [-Wl*, -Wa*, -Wp*, -Xlinker, -Xassembler, -Xpreprocessor, -Xclang, -C --codegen -C*, -f*]
+    alter: [-wrapper, -specs, -B*, --ld-path, -load-plugin-executable, -load-plugin-library, -pp, -ppx]
+  nested:
+    write: [-o --output, -Map -map, --out-implib, --dependency-file, -MD, -MMD, -MF, -a -al -alh -adhln, incremental=, profile-generate=, profile-dir=, time-trace=]
+    alter: [-plugin, -load, plugin=, pass-plugin=, linker=]
   builds: true
 
 javac:
@@ -123,21 +151,27 @@ javac:
 
 cmake:
   options:
-    text: [-D, -G, --preset, --config, --toolchain, --install-prefix]
+    text: [-G, --preset, --config, --toolchain, --install-prefix]
+    nested: [-D]
     project: [-S, -C, --build]
     write: [-B, --graphviz, --trace-redirect, --profiling-output]
     task: [-t --target]
+  nested:
+    write: [CMAKE_RUNTIME_OUTPUT_DIRECTORY=, CMAKE_LIBRARY_OUTPUT_DIRECTORY=, CMAKE_ARCHIVE_OUTPUT_DIRECTORY=, FETCHCONTENT_BASE_DIR=]
+    project: [CMAKE_PROJECT_INCLUDE=]
   operands: project
   builds: true
 
 mvn mvnw mvnd:
   options:
-    text: [-pl --projects, -s --settings, -T --threads, -D --define, -rf]
+    text: [-pl --projects, -s --settings, -T --threads, -rf]
+    nested: [-D --define]
     project: [-f --file]
     write: [-l --log-file]
     task: [-P --activate-profiles]
     # It only fills the local repository, so it is not a task to ask about.
     flag: [install, -fae, -ff, -fn, -llr]
+  nested: { write: [outputFile=, outputDirectory=, mdep.outputFile=, output=, maven.repo.local=] }
   operands: task
   builds: true
 
@@ -168,16 +202,24 @@ ruby:
 
 php:
   wrapper: true
-  options: { text: [-d, -c, -S, -t], code: [-r] }
+  options: { text: [-d, -c, -S], project: [-t], code: [-r] }
   operands: script
   stdin: code
   forms: [{ when: [-r, -l], operands: read }]
 
-lua Rscript julia elixir:
+lua luajit Rscript elixir:
   wrapper: true
-  options: { code: [-e --eval] }
+  options: { code: [-e --eval], command: [-S] }
   operands: script
   stdin: code
+  forms: [{ when: [-e], operands: read }]
+
+julia:
+  wrapper: true
+  options: { code: [-e --eval, -E --print], text: [-t --threads, -p --procs], project: [-L --load], alter: [--machine-file] }
+  operands: script
+  stdin: code
+  forms: [{ when: [-e, -E], operands: read }]
 
 bundle bundler:
   commands:
@@ -189,7 +231,9 @@ rails artisan:
   operands: task
   builds: true
   commands:
-    test t generate g routes make:migration: {}
+    test t generate g routes make:migration make:seeder: {}
+    # These empty caches that the next request fills again.
+    config:clear route:clear view:clear event:clear optimize:clear: {}
     # These only report.
     db:migrate:status db:version migrate:status: {}
 
@@ -206,9 +250,12 @@ rubocop standardrb:
 
 composer:
   options: { folder: [-d --working-dir] }
+  operands: [task, subtask]
   commands:
     run run-script: { operands: [task, subtask], builds: true }
     install: { builds: true }
+    # Any other word is a script of the project, or one of these.
+    validate dump-autoload show info outdated audit why require remove update global config search: {}
     exec: { wrapper: true, operands: command }
 
 dotnet:

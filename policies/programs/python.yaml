@@ -83,10 +83,15 @@ coverage:
 
 pytest py.test:
   options:
-    text: [-k, -m, -p, -n, -W, -o --override-ini, --ignore, --ignore-glob, --deselect]
+    text: [-k, -m, -p, -n, -W, --ignore, --ignore-glob, --deselect]
     project: [-c --config-file, --rootdir]
     write: [--junitxml --junit-xml, --log-file, --html, --report-log, --json-report-file, --alluredir, --debug]
     named-write: [--cov-report]
+    delete: [--basetemp]
+    alter: [--pastebin, --tx]
+    nested: [-o --override-ini]
+  nested:
+    write: [cache_dir=, log_file=, --junitxml --junit-xml, --log-file, --html, --report-log]
     delete: [--basetemp]
     alter: [--pastebin, --tx]
   operands: project
@@ -157,6 +162,7 @@ manage.py django-admin django:
   builds: true
   commands:
     makemigrations showmigrations sqlmigrate squashmigrations optimizemigration sqlsequencereset: {}
+    collectstatic: { options: { flag: [-c --clear] }, style: gnu }
     startapp: { operands: [text, write] }
     spectacular graphql_schema: { options: { write: [--file, --out] } }
 

@@ -161,14 +161,6 @@ nvm:
   commands:
     exec: { wrapper: true, operands: [text, command] }
 
-nix:
-  options: { command: [-c --command] }
-  commands:
-    develop: { wrapper: true }
-
-nix-shell:
-  options: { shell: [--run, --command] }
-
 sudo doas pkexec run0:
   runs: as-another-user
   assignments: true

@@ -23,6 +23,12 @@ rules:
     reason: Prisma empties the database that it is given as a shadow.
     risk: Prisma empties the database that is named as the shadow.
 
+  - id: databases.side-effects
+    action: ask-remote
+    command: [dbt --store-failures *, "{manage.py,django-admin,django} collectstatic --clear *"]
+    reason: This option overwrites tables or empties a store, which may be remote. Run the command without it.
+    risk: It overwrites tables or empties a file store, which may be remote.
+
   - id: databases.migrate
     action: ask-remote
     command:
@@ -35,6 +41,8 @@ rules:
       - "{manage.py,django-admin,django} {migrate,flush,loaddata,dbshell,shell,shell_plus,createsuperuser,changepassword} *"
       - rails {runner,r,console,c,dbconsole} *
       - artisan {tinker,down} *
+      - console {doctrine:*:drop,doctrine:schema:update,doctrine:fixtures:load,doctrine:query:*,dbal:run-sql,d:*} *
+      - wp {db,search-replace,eval,eval-file} *
       - run-task * {db,database} * {reset,drop,seed,push} *
       - run-task * {reset,drop,seed} * {db,database} *
       - dotnet ef database *
@@ -43,11 +51,13 @@ rules:
     except:
       command:
         - prisma migrate {status,diff} *
+        - dbt {deps,ls,list,debug,clean,test,docs,source} *
         - "{flyway,liquibase,goose,dbmate,dbt} {info,status,validate,compile,parse,--version} *"
     reason: This changes a database's schema or data. Writing the migration needs no approval; running it does.
     risk: It changes a database's schema or data.
 
 tests:
+  - { command: python manage.py collectstatic --noinput --clear, expect: ask-remote, rule: databases.side-effects }
   - { command: "psql -c 'select 1; drop table users'", expect: ask-remote, rule: databases.write }
   - { command: prisma migrate diff --shadow-database-url postgres://db/shop, expect: ask-remote, rule: databases.shadow }
   - { command: redis-cli FLUSHALL, expect: ask-remote, rule: databases.write }

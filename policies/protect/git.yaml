@@ -5,7 +5,7 @@ rules:
   - id: git.push
     action: ask-remote
     command: ["git {push,send-pack,send-email} *", "git {lfs,subtree} push *", git svn dcommit *, "{hub,hg} push *", jj git push *, "svn {commit,ci} *"]
-    except: { command: git push --help }
+    except: [{ command: git push --help }, { command: git push *, flags: [--dry-run] }]
     reason: This changes a remote. Commits can wait in the local branch.
     risk: It sends commits to a remote, where others can fetch them.
 
@@ -13,6 +13,7 @@ rules:
     action: ask-remote
     command: git push *
     flags: [--force, --force-with-lease, --delete, --mirror, --prune]
+    except: { command: git push *, flags: [--dry-run] }
     reason: This overwrites or deletes commits on a remote. Push new commits instead.
     risk: It can overwrite or delete commits on the remote, other people's too.
 
@@ -25,7 +26,7 @@ rules:
       - git stash {drop,clear} *
       - git worktree remove --force *
       - git submodule {update,deinit} --force *
-      - git {merge,rebase,cherry-pick,revert,am} {--abort,--skip} *
+      - git {merge,rebase,cherry-pick,revert,am} --skip *
       - git apply --reverse *
       - patch {-R,--reverse} *
       - git read-tree *
@@ -48,13 +49,13 @@ rules:
     action: ask-remote
     command:
       - git commit --amend *
-      - git pull {--rebase,-r} *
+      - git pull {--rebase=i*,-ri*} *
       - git {rebase,filter-branch,filter-repo,replace,update-ref,prune} *
       - git reflog {expire,delete,drop,write} *
       - git gc --prune *
       - git lfs {migrate,prune} *
       - git lfs fetch --prune *
-    except: { command: ["git rebase {--continue,--show-current-patch,--abort,--skip}", git pull --rebase=false *] }
+    except: { command: ["git rebase {--continue,--show-current-patch,--abort,--skip}"] }
     reason: This rewrites history. Add a new commit, or use `git revert`.
     risk: It rewrites history. That hurts if the commits have been pushed.
 

@@ -43,13 +43,18 @@ rules:
       - netlify dev --live *
       - expo start --tunnel *
       - rsync --daemon *
+      - "{dvc,cachix} push *"
+      - nix copy *
+      - maestro cloud *
     reason: This uploads results to a service, or opens this machine to others. Run it without that option.
     risk: It uploads results to a service, or opens this machine to others.
 
   - id: network.remote-shell
     action: ask-remote
-    command: "{ssh,mosh,sshpass,ansible,ansible-playbook,fab,cap,kamal} *"
-    except: { command: [ssh -V, "{ansible,ansible-playbook} --version"] }
+    command: "{ssh,mosh,sshpass,ansible,ansible-playbook,ansible-pull,ansible-console,fab,cap,kamal,colmena,deploy-rs,nixos-anywhere,salt,knife} *"
+    except:
+      - { command: [ssh -V, "{ansible,ansible-playbook} --version", "cap {sync,copy,ls,doctor}", "cap {sync,copy} {ios,android,web}"] }
+      - { command: ansible-playbook *, flags: [--syntax-check, --list-tasks, --list-hosts, --list-tags] }
     reason: This runs commands on another machine.
     risk: It runs commands on another machine.
 

@@ -35,6 +35,17 @@ rules:
       - "{storybook,nx} init *"
       - "{ng,nest,gatsby,rails} new *"
       - next upgrade *
+      - "{terraform,tofu,terragrunt} {init,get} {-upgrade,--upgrade,-update} *"
+      - "{pod,carthage,gleam,rebar3,west,shards,elm,forge} {update,upgrade,add,remove,unlock} *"
+      - "{elm,forge,vcpkg} install \"*\" *"
+      - swift package {update,add-dependency} *
+      - zig fetch *
+      - conan install {--requires,--tool-requires,--update} *
+      - "{pio,platformio} {pkg,lib,platform} {install,uninstall,update} *"
+      - nix flake update *
+      - nix {flake,build} {--update-input,--recreate-lock-file} *
+      - dbt deps {--upgrade,--add-package} *
+      - "{Rscript,R,julia} * {*install.packages*,*::install*,*::pak*,*update.packages*,*Pkg.add*,*Pkg.update*,*Pkg.rm*} *"
       - eslint --init *
       - "{mvn,mvnw,mvnd} * {versions:use-*,versions:update-*,dependency:get,archetype:generate} *"
     except:
@@ -102,9 +113,24 @@ rules:
       - "{pacman,nix-env} *"
       - dpkg {-i,-r,-P} *
       - "{pre-commit,lefthook,husky,playwright} {install,install-deps,uninstall} *"
-      - cmake --install *
+      - "{cmake,meson} {--install,install} *"
+      - "{cabal,stack,dune,opam,nimble,ghcup,juliaup,tlmgr,pecl,cs,mint,fvm,quarto} {install,uninstall,remove,upgrade,update,pin,add} *"
+      - opam {init,switch} *
+      - R CMD {INSTALL,REMOVE} *
+      - luarocks {make,build} *
+      - "{dart,flutter} pub {global,cache} *"
+      - flutter {upgrade,downgrade,channel,config} *
+      - flutter doctor --android-licenses *
+      - sdkmanager *
+      - arduino-cli {core,lib} {install,uninstall,upgrade} *
+      - ansible-galaxy * install *
+      - conan {remove,remote} *
+      - nix {profile,registry} {install,add,remove,upgrade,rollback,wipe-history} *
+      - nix store {gc,delete} *
+      - "{nix-collect-garbage,nix-channel} *"
+      - "{clj,clojure} -Ttools *"
     except:
-      command: [mise install, "{nvm,fnm} use *", brew services list]
+      command: [mise install, "{nvm,fnm} use *", brew services list, "sdkmanager {--list,--list_installed}", "opam switch {list,show}", opam switch]
     reason: This installs or changes a tool outside the project.
     risk: It installs or changes a tool for the whole machine.
 
@@ -122,6 +148,10 @@ rules:
       - "{mvn,mvnw,mvnd} * *.*:*:* *"
       - "{sbt,lein} new *"
       - golangci-lint custom *
+      - nix {run,shell,develop} {*:*,nixpkgs*} *
+      - nix-shell --packages *
+      - "{jbang,mint} run *"
+      - composer create-project *
       - "{rails,rake} app:template *"
       - deno {test,bench} * {http:*,https:*,npm:*,jsr:*} *
     except:
@@ -147,6 +177,13 @@ rules:
       - dotnet nuget {push,delete} *
       - "{dart,flutter} pub publish *"
       - pod trunk *
+      - "{cabal,stack,conan,luarocks} upload *"
+      - "{gleam,rebar3,opam,dune-release,quarto,melos,nimble,elm,scala-cli} {publish,hex} *"
+      - ansible-galaxy * {publish,import} *
+      - "{pio,platformio} pkg {publish,unpublish} *"
+      - "{altool,notarytool} *"
+      - forge {create,script} *
+      - cast {send,publish} *
       - cargo hack {publish,yank,owner} *
       - "{pnpm,yarn} {dist-tags,team} *"
       - yarn tag {add,remove,rm} *

@@ -16,8 +16,9 @@ rules:
       - tmux kill-* *
       - pm2 {kill,delete,stop,restart} *
     except:
-      command: ["kill %*", "kill -* %*", "kill {-0,-l} *"]
-    reason: This may stop someone else's process. `kill $!` in the line that started it is safe.
+      - { command: "kill {-0,-l} *" }
+      - { command: kill *, flags: [--afk-own] }
+    reason: This may stop someone else's process. `kill PID` needs no approval for one that this session started.
     risk: It stops processes, which may not be the agent's own.
 
   - id: system.services
@@ -29,6 +30,8 @@ rules:
       - "{iptables,ip6tables,nft,ufw,pfctl,firewall-cmd,networksetup,pmset,spctl,csrutil,setx,schtasks} *"
       - "{useradd,userdel,usermod,groupadd,adduser,passwd,chsh,visudo,ssh-add,ssh-keygen,ssh-copy-id} *"
       - defaults {write,delete} *
+      - "{nixos-rebuild,darwin-rebuild,home-manager} {switch,boot,test,activate} *"
+      - xcode-select {-s,--switch,--install,-r,--reset} *
       - sysctl {-w,*=*} *
       - reg {add,delete} *
       - claude {config,mcp,plugin} {set,add,add-json,remove,install,uninstall,enable,disable} *

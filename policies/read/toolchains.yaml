@@ -3,14 +3,39 @@ version: 1
 extends: [afk:read/files, afk:protect/packages]
 
 rules:
-  - id: toolchains.version
+  - id: toolchains.help
     action: allow
     command:
       - "* {--version,--help}"
+      # These are known to print their help whatever the subcommand.
+      - "{docker,kubectl,helm,terraform,cargo,uv,pip,npm,dotnet,gcloud,az,flutter,dbt,nix,brew,claude} * --help"
+      - "{vercel,wrangler,supabase,firebase,fly,prisma} * --help"
+    flags: [--afk-help]
+    except: { command: ["*/* *", "{shutdown,reboot,halt,poweroff} *"] }
+    overrides:
+      - cloud.change
+      - terraform.apply
+      - kubernetes.change
+      - docker.remove
+      - docker.push
+      - devices.flash
+      - secrets.commands
+      - databases.write
+      - databases.migrate
+      - network.upload
+      - network.remote-shell
+      - packages.add
+      - packages.global
+      - packages.publish
+
+  - id: toolchains.version
+    action: allow
+    command:
       - "{node,npm,npx,pnpm,yarn,bun,tsc,ruby,gem,bundle,php,perl,mvn,gradle,make,gcc,clang,docker} -v"
       - "{python,python3,pip,pip3,cargo,rustc,psql,tmux,ssh} -V"
-      - "{java,javac,kotlinc,ffmpeg} -version"
-    except: { command: ["*/* *", "{shutdown,reboot,halt} *"] }
+      - "{java,javac,kotlinc,kotlin,scala,ffmpeg,ffprobe,magick,xcodebuild,ocaml,nim} -version"
+      - "{lua,luajit,elixir,julia,dart,composer,g++,deno,nginx,pandoc} -v"
+      - "{hugo,gleam,swiftlint,golangci-lint,pulumi,kustomize,kind,minikube,conda,bazel} version"
 
   - id: toolchains.inspect
     action: allow
@@ -38,13 +63,17 @@ rules:
       - rustup {toolchain,component,target} list *
       - "{bundle,gem,composer,brew,apt} {list,show,info,outdated,search,env,check,which,contents,deps} *"
       - brew --prefix *
+      - dotnet package {search,list} *
+      - dotnet {workload,nuget} list *
+      - java_home *
       - dotnet {list,--info,--list-sdks,--list-runtimes} *
       - "{mise,asdf,nvm,pyenv,rbenv} {ls,list,current,which,where,versions,version,doctor} *"
       - "{dpkg-query,apt-cache,pkg-config} *"
     except: { command: apt-cache gencaches * }
 
 tests:
-  - { command: node --version && go version, expect: allow, rule: toolchains.version }
+  - { command: node --version && go version, expect: allow, rule: toolchains.help }
+  - { command: java -version, expect: allow, rule: toolchains.version }
   - { command: npm ls react, expect: allow, rule: toolchains.inspect }
   - { command: go env -w GOFLAGS=x, expect: ask-remote, rule: packages.global }
   - { command: /tmp/x --version, expect: ask-remote }

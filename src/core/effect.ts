@@ -53,6 +53,11 @@ export interface LostWork {
   /** There may be more than is listed. */
   readonly isPartial?: boolean;
 }
+/**
+ * What afk has found out about a command. `help`: it only asks for its version or its help. `own`: it stops only the
+ * session's processes, or tests in the project's Compose service. `local`: nothing in its inline code speaks of a change.
+ */
+export type Trait = 'help' | 'own' | 'local';
 
 export interface RunEffect extends BaseEffect {
   readonly kind: 'run';
@@ -93,6 +98,7 @@ export interface RunEffect extends BaseEffect {
   readonly input?: { readonly from: 'heredoc' | 'pipe' | 'file'; readonly text: string };
   /** afk has read all of its inline code, which only computes, prints and opens named files. */
   readonly plainCode?: boolean;
+  readonly traits?: readonly Trait[];
   /** The files that it would find and reformat in the folders that it is given. */
   readonly formats?: readonly string[];
   /** For git and Terraform: the folder that it runs in. */

@@ -36,6 +36,8 @@ export interface CallContext {
   now?: number;
   sessionRules?: Rule[];
   workingFolders?: WorkingFolders;
+  /** Whether the session started the process with this id. Default: it started none. */
+  startedProcess?(pid: number): boolean;
   /** Where links and globs are resolved. Default: the disk. With any other, git is not asked either. */
   files?: FileSystem;
   /** Taken to hold for every write and delete, so that a rule on their state can be tried without a disk. */
@@ -47,7 +49,7 @@ export interface CallContext {
 /** What a call finds around it. */
 export function worldOf(policy: Policy, context: CallContext): World & Required<Pick<World, 'worktreeOf'>> {
   const { platform, home, root, kubeClients } = policy;
-  const { branch, env, kubeContext, cannotKeep } = context;
+  const { branch, env, kubeContext, cannotKeep, startedProcess } = context;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const files = context.files ?? realFiles(platform);
   const worktreeOf = worktreeFinder(policy, files);
@@ -70,6 +72,7 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
     kubeClients,
     needsState,
     cannotKeep,
+    startedProcess,
   };
 }
 

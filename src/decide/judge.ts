@@ -1,7 +1,10 @@
 import type { Call } from '../core/action.ts';
 import type { Effect, RunEffect, ToolEffect } from '../core/effect.ts';
+
 import type { Decision, Observation, Verdict } from '../core/verdict.ts';
+import { causesOf } from './causes.ts';
 import { isObserved } from './conditions.ts';
+
 import { reasonOf } from './explain.ts';
 import { isAllow, judgeEffect, type Ruling } from './judge-effect.ts';
 import { lastSegment } from './match/wildcard.ts';
@@ -43,7 +46,8 @@ function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): D
   const rulings = byCall(hits).flatMap((own) => rulingsOn(policy, own, circumstances));
   const verdict = STRICTEST_FIRST.find((each) => rulings.some(({ finding }) => finding.verdict === each)) ?? 'pass';
   const deciding = rulings.filter(({ finding }) => finding.verdict === verdict);
-  const findings = deciding.map(({ finding }) => finding);
+  const all = deciding.map(({ finding }) => finding);
+  const findings = verdict === 'ask-remote' ? causesOf(all) : all;
   const rules = [...new Set(findings.flatMap((finding) => finding.rules.map(({ id }) => id)))];
   return {
     verdict,

@@ -3,6 +3,7 @@ import { type FileEffect, UNKNOWN } from '../core/effect.ts';
 import { escapeGlob, expandGlob } from './bash/glob.ts';
 import { attempt, LIMITS } from './bash/limits.ts';
 import { ANYWHERE_BELOW, type Disk, type Redirection } from './bash/listener.ts';
+import { TEMP_IF_SET } from './bash/parameters.ts';
 import { branchAt, workingTreeOf } from './branches.ts';
 import { recordFetch } from './fetch-effects.ts';
 import { canonicalPath, pathBelow } from './paths.ts';
@@ -96,6 +97,11 @@ export function recordFile(
   overwrite?: Overwrite,
 ): void {
   if (spelled === '') return;
+  // Outside Windows `$TEMP` is often unset, and then `$TEMP/etc` is `/etc`.
+  if (spelled.startsWith(`${TEMP_IF_SET}/`) && site.trace.world.platform !== 'win32') {
+    const ifUnset = spelled.slice(TEMP_IF_SET.length);
+    if (kindAt(`/${ifUnset.split('/')[1]}`, site.trace)) recordFile(kind, ifUnset, recursive, site);
+  }
   const path = resolvePath(spelled, site.cwd, site.trace);
   if (STREAM.test(path) && kind !== 'delete') return;
   const socket = SOCKET.exec(path);

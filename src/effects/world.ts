@@ -31,6 +31,8 @@ export interface World {
   needsState?(write: FileEffect): boolean;
   /** Copying has failed, so nothing that is lost counts as kept. */
   cannotKeep?: boolean;
+  /** Whether the session started the process with this id. */
+  startedProcess?(pid: number): boolean;
   /** Stands in for the branch that is checked out in `cwd`. Empty for none. */
   branch?: string;
   /** The variables that the session's commands inherit. A value may be `UNKNOWN`. */

@@ -3,6 +3,7 @@ import type { Decision } from '../core/verdict.ts';
 import { type CallContext, decide } from '../decide/decide.ts';
 import type { Policy } from '../decide/policy.ts';
 import { nativePath } from '../effects/paths.ts';
+import { isSessionProcess } from '../effects/session-processes.ts';
 import { sessionPolicy } from '../policy/cache/session-policy.ts';
 import { verdictFields } from '../state/audit/call-line.ts';
 import { appendAudit } from '../state/audit/log.ts';
@@ -28,6 +29,7 @@ export async function judgeCall(event: CallEvent): Promise<JudgedCall> {
   const context = {
     cwd,
     workingFolders,
+    startedProcess: (pid: number): boolean => isSessionProcess(pid, event.session),
     permissionMode,
     agent,
     subagent,

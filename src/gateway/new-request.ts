@@ -8,6 +8,7 @@ import type { Call } from '../core/action.ts';
 import type { Session } from '../core/session.ts';
 import type { Decision, Timeout } from '../core/verdict.ts';
 import { callText } from '../decide/call-text.ts';
+import { causesOf } from '../decide/causes.ts';
 import { hostPlatform } from '../effects/paths.ts';
 import { currentBranch, findRepository } from '../effects/repository.ts';
 import type { Offer } from '../policy/learn/offer.ts';
@@ -166,15 +167,14 @@ function asksOf({ event, decision }: JudgedCall, hide: Redactor): Ask[] {
   if (decision.verdict !== 'ask-remote') return [{ part: '', reason: agentAsks(event) }];
   const { tool, action } = event.call;
   const asks = new Map<string, Ask>(event.leavesSandbox ? [['', { part: '', reason: agentAsks(event) }]] : []);
-  for (const finding of decision.findings) {
+  for (const finding of causesOf(decision.findings.filter(({ verdict }) => verdict === 'ask-remote'))) {
     const {
-      verdict,
       effect,
       rules: [rule],
     } = finding;
     const reason = riskOf(finding);
     const key = `${rule?.id} ${reason} ${effect.part}`;
-    if (verdict !== 'ask-remote' || asks.has(key)) continue;
+    if (asks.has(key)) continue;
     const isWhole = effect.part === tool || (action.kind === 'shell' && effect.part === action.text.trim());
     asks.set(key, {
       part: isWhole ? '' : hide(effect.part),

@@ -78,7 +78,9 @@ function failureOf({ expect, rule, observed }: PolicyTest, decision: Decision): 
     const got = seen.map((each) => `${each.verdict} by \`${each.rule.id}\``).join(', ') || 'none';
     return `expected ${rule ? `\`${rule}\`` : 'a rule'} to observe ${observed}, got ${got}`;
   }
-  if (rule === undefined || rules.includes(rule)) return undefined;
+  // A verdict names only its main causes, and a test may name any.
+  const deciding = decision.findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules : []));
+  if (rule === undefined || deciding.some(({ id }) => id === rule)) return undefined;
   return `expected the rule \`${rule}\` to decide, got ${rules.map((id) => `\`${id}\``).join(', ') || 'none'}`;
 }
 

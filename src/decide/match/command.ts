@@ -14,6 +14,8 @@ import { couldMatch, firstPiece, lastSegment, matchesWildcard } from './wildcard
 const PLAIN_CODE = '--afk-plain';
 /** The same for `RunEffect.recoverable`. */
 const RECOVERABLE = '--afk-recoverable';
+/** The same for each of `RunEffect.traits`, whose name follows. */
+const TRAIT = '--afk-';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=/;
 
@@ -74,11 +76,19 @@ function matchesNarrowly({ program, flags }: CommandMatcher, pattern: WordPatter
   // `git*` must not let `git/../x` or `./git` pass for a program on PATH.
   const mayBePath = firstPiece(program).includes('/') || (firstPiece(program) === '' && program.length === 2);
   if (!matchesWildcard(program, run.name) || (run.name.includes('/') && !mayBePath)) return false;
-  if (flags && !flags.some((flag) => matchFlag(flag, run) === 'yes')) return false;
+  if (flags && !flags.some((flag) => matchFlag(flag, run) === 'yes' && !isUndone(flag, flags, run))) return false;
   if (inOrder(pattern, run) || (flags && matchesWords(pattern, run.operands))) return true;
   // A pattern may spell out a global option or an alias. A leading star may not swallow an option, and take its
   // value for the subcommand.
   return pattern[0] !== null && matchesWords(pattern, run.args);
+}
+
+/** A later option can take an earlier one back: `-X GET -X DELETE`, `--dry-run --no-dry-run`. */
+function isUndone(flag: Wildcard, accepted: Wildcard[], run: RunEffect): boolean {
+  const [name = '', value] = firstPiece(flag).split('=');
+  if (value === undefined) return run.flags.includes(name.replace(/^--/, '--no-')) && name.startsWith('--');
+  const given = run.flags.filter((each) => each.startsWith(`${name}=`));
+  return !given.every((each) => accepted.some((pattern) => matchesWildcard(pattern, each)));
 }
 
 function startsAtHome(word: WordPattern): word is Wildcard {
@@ -99,6 +109,8 @@ export function isOption(word: WordPattern | undefined): word is Wildcard {
 function matchFlag(flag: Wildcard, run: RunEffect): Match {
   if (flag === RECOVERABLE) return run.recoverable ? 'yes' : 'no';
   if (flag === PLAIN_CODE) return run.plainCode ? 'yes' : 'no';
+  if (typeof flag === 'string' && flag.startsWith(TRAIT))
+    return run.traits?.some((trait) => flag === TRAIT + trait) ? 'yes' : 'no';
   const found = bestMatch(run.flags, (present) => couldMatch(flag, present));
   return found === 'no' && run.unknownFlags ? 'maybe' : found;
 }

@@ -6,6 +6,12 @@ import type { Scope } from './scope.ts';
 /** Stands for a number that is only known at run time. Its value cannot make a path or an option dangerous. */
 export const SOME_NUMBER = '1000';
 
+/** `$PATH` is unknown, but unlike other unknown text it adds nothing new to a PATH. */
+export const INHERITED_PATH: string = `${UNKNOWN}PATH${UNKNOWN}`;
+
+/** `$TEMP` and `$TMP`. The dot lets a path that starts with one be told from one that spells `/tmp` out. */
+export const TEMP_IF_SET = '/tmp/.';
+
 const NUMBERS = new Set(['$', '?', '#', 'RANDOM', 'SECONDS', 'LINENO', 'BASHPID', 'UID', 'EUID', 'EPOCHSECONDS']);
 
 /** Variables that name a folder in the home folder, with their usual values. */
@@ -18,10 +24,14 @@ const HOME_FOLDERS = new Map([
   ['XDG_CACHE_HOME', '/.cache'],
   ['XDG_DATA_HOME', '/.local/share'],
   ['XDG_STATE_HOME', '/.local/state'],
+  ['ANDROID_HOME', '/Android/Sdk'],
+  ['ANDROID_SDK_ROOT', '/Android/Sdk'],
+  ['GOPATH', '/go'],
+  ['CARGO_HOME', '/.cargo'],
 ]);
 
 /** These are often unset, so what `${NAME:-other}` gives is known only if both sides agree. */
-const MAY_BE_UNSET = new Set([...HOME_FOLDERS.keys(), 'HOMEDRIVE', 'USERNAME', 'LOGNAME']);
+const MAY_BE_UNSET = new Set([...HOME_FOLDERS.keys(), 'HOMEDRIVE', 'USERNAME', 'LOGNAME', 'JAVA_HOME']);
 
 /** Trimming tries every cut, so longer values are left unknown. */
 const LONGEST_TRIMMED = 512;
@@ -40,6 +50,9 @@ export function valuesOf(name: string, scope: Scope, home: string): readonly str
   if (name === 'PWD') return [scope.cwd];
   if (name === 'USER' || name === 'USERNAME' || name === 'LOGNAME') return [home.slice(home.lastIndexOf('/') + 1)];
   if (name === 'TMPDIR') return ['/tmp'];
+  if (name === 'TEMP' || name === 'TMP') return [TEMP_IF_SET];
+  if (name === 'PATH') return [INHERITED_PATH];
+  if (name === 'JAVA_HOME') return ['/usr/lib/jvm/default'];
   // The last background job, under the name that `kill` and `wait` also know it by.
   if (name === '!') return ['%+'];
   return undefined;

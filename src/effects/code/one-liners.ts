@@ -1,4 +1,5 @@
 import { UNKNOWN } from '../../core/effect.ts';
+import { localCodeReads } from './local-code.ts';
 import type { CodeReading } from './reading.ts';
 
 /** A jq or yq filter can do nothing but show the environment. */
@@ -46,5 +47,7 @@ const ACTING =
 
 /** Ruby, PHP and the like are never shown to be plain. */
 export function readOtherCode(code: string): CodeReading {
-  return { nature: ACTING.test(code) ? 'acts' : 'unclear' };
+  if (ACTING.test(code)) return { nature: 'acts' };
+  const reads = localCodeReads(code);
+  return { nature: 'unclear', staysLocal: reads !== undefined, reads };
 }

@@ -1,4 +1,5 @@
 import { UNKNOWN } from '../../core/effect.ts';
+import { localPython } from './local-code.ts';
 import {
   type CodeReading,
   constantOf,
@@ -78,7 +79,8 @@ function importsOf(code: string): string[] {
 export function readPython(source: string): CodeReading {
   const masked = mask(source);
   const { code, strings } = masked;
-  const names = code.match(/[A-Za-z_]\w*/g) ?? [];
+  // A data frame renames its columns, and a model has a mode named `eval`.
+  const names = code.replace(/\.rename\((?:columns|index)=|\.eval\(\)/g, '(').match(/[A-Za-z_]\w*/g) ?? [];
   const variables = [...code.matchAll(/\b(?:environb?|getenv)\b(?:(?:\.get)?[[(]\s*"(\d+)")?/g)].map(
     ([, index]) => strings[Number(index)] ?? '',
   );
@@ -95,12 +97,14 @@ export function readPython(source: string): CodeReading {
     !DISGUISE.test(code) &&
     calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
   const files = openedFiles(masked);
-  const known = understood && !files.writes.some((path) => path.includes(UNKNOWN));
+  const namesItsWrites = !files.writes.some((path) => path.includes(UNKNOWN));
+  const local = !understood && namesItsWrites && !DISGUISE.test(code) ? localPython(masked, imports) : undefined;
   return {
-    nature: known ? 'plain' : 'unclear',
+    nature: understood && namesItsWrites ? 'plain' : 'unclear',
+    ...(local && { staysLocal: true }),
     variables,
-    reads: files.reads,
-    writes: files.writes.filter((path) => !path.includes(UNKNOWN)),
+    reads: [...files.reads, ...(local?.reads ?? [])],
+    writes: [...files.writes.filter((path) => !path.includes(UNKNOWN)), ...(local?.writes ?? [])],
   };
 }
 
@@ -108,8 +112,11 @@ function openedFiles(masked: MaskedCode): { reads: string[]; writes: string[] } 
   const { code } = masked;
   const reads: string[] = [];
   const writes: string[] = [];
-  for (const [, method, args] of code.matchAll(OPEN)) {
+  for (const { 1: method, 2: args, index } of code.matchAll(OPEN)) {
     const [first = '', ...rest] = (args ?? '?,?').replace(/\([^()]*\)/g, '()').split(',');
+    // `Image.open(file)` and its kin take the file first, where a path's own `open` takes the mode.
+    if (method && rest.length === 0 && /Image$|fitz$|pdfplumber$/.test(code.slice(Math.max(0, index - 10), index)))
+      continue;
     const modes = (method ? [first, ...rest] : rest).filter(
       (arg) => arg.trim() && !/^\s*(?:encoding|errors|newline)\s*=/.test(arg),
     );

@@ -5,6 +5,8 @@ export interface CodeReading {
    * deletes or evaluates text. `unclear`: neither could be shown.
    */
   nature: 'plain' | 'unclear' | 'acts';
+  /** It is unclear, but none of its names speaks of a change, a service or a secret. */
+  staysLocal?: boolean;
   reads?: string[];
   writes?: string[];
   /** The environment variables that it reads. An empty name stands for all of them. */

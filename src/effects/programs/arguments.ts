@@ -98,9 +98,22 @@ export function readArguments(
   }
   reading.usage = withForms(reading.usage, reading.flags);
   addOperands(positional, reading);
+  reading.values.unshift(...nestedValues(reading));
   reading.words = [...reading.subcommands, ...args.slice(wordsFrom)];
   reading.operands = [...reading.subcommands, ...positional, ...reading.operands];
   return reading;
+}
+
+/** What values such as `-Wl,-Map=out.map` and `-o cache_dir=.cache` hold. */
+function nestedValues({ values, levels }: Reading): Value[] {
+  const options = levels.find((level) => level.nested)?.nested;
+  if (!options) return [];
+  const words = values.flatMap(({ role, text }) =>
+    role === 'nested' ? text.replace(/["']/g, '').split(/[,\s]+/) : [],
+  );
+  // `all=-N -l` gives a pattern's packages their own flags.
+  const args = words.map((word) => word.replace(/^[\w./]+=(?=-)/, '')).filter(Boolean);
+  return readArguments({ options, style: 'words' }, args, () => false).values.filter(({ operand }) => !operand);
 }
 
 function toolRole(word: string, isTool: (word: string) => boolean): Role | undefined {
@@ -161,6 +174,11 @@ function readOption(arg: string, reading: Reading): boolean {
   if (long || style === 'words') {
     const otherDashes = long ? name.slice(1) : `-${name}`;
     const exact = findOption(name, reading) ?? (style === 'words' ? findOption(otherDashes, reading) : undefined);
+    const joined = exact || long ? undefined : joinedOption(arg, reading);
+    if (joined) {
+      useOption(joined.option, joined.value, reading);
+      return true;
+    }
     const abbreviates = long && (style === 'gnu' || style === 'tar');
     const [option, ...others] = exact ? [exact] : abbreviates ? completions(name, reading) : [];
     for (const other of others) reading.flags.push(...other.names);
@@ -172,6 +190,15 @@ function readOption(arg: string, reading: Reading): boolean {
   if (whole) useOption(whole, attached, reading);
   else readBundle(arg, reading);
   return true;
+}
+
+/** An option that is described as `-o*` or `-Wl*` has its value joined to it. */
+function joinedOption(arg: string, reading: Reading): { option: Option; value: string } | undefined {
+  for (const length of [3, 2]) {
+    const option = findOption(`${arg.slice(0, length)}*`, reading);
+    if (option) return { option, value: arg.slice(length) };
+  }
+  return undefined;
 }
 
 function readBundle(arg: string, reading: Reading): void {

@@ -20,6 +20,7 @@ import { editedManifest } from './manifests.ts';
 import { recordPathArguments } from './path-arguments.ts';
 import type { Program } from './program.ts';
 import { describedProgram, nameProgram } from './program-name.ts';
+import { traitsOf } from './traits.ts';
 
 const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
 const THIS_MACHINE = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/;
@@ -80,8 +81,7 @@ export function recordCommand(invocation: Invocation, site: Site): CommandResult
 function recordEnvironment({ environment, words }: Invocation, outer: Site): Site {
   const site = { ...outer, environment: Object.fromEntries(environment) };
   if (environment.size === 0 || site.altered) return site;
-  const { worktreeOf, root } = site.trace.world;
-  const assignments = alteringAssignments(environment, worktreeOf?.(site.cwd) ?? root);
+  const assignments = alteringAssignments(environment, site);
   if (assignments.length === 0) return site;
   const cause = recordImplied({ kind: 'command', words: ['env', ...assignments, ...words] }, site);
   return { ...site, cause, altered: `\`${assignments[0]?.split('=', 1)[0]}=\` changes what runs` };
@@ -92,10 +92,14 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const [word = '', ...args] = invocation.words;
   const { program, name, path } = nameProgram(word, outer);
   const description = describedProgram(program, outer.trace);
-  const parsed = argumentsOf(description ?? {}, args, outer);
+  const given = argumentsOf(description ?? {}, args, outer);
+  const traits = mayHaveTraits(program, given) ? traitsOf(program, args, given, outer) : [];
+  // The project's own service holds the project, so its tests are judged as if they ran here.
+  const parsed = traits.includes('own') ? { ...given, usage: { ...given.usage, runs: undefined } } : given;
   const alteredHere = outer.altered ? undefined : alteration(parsed, name);
   const here = { ...workingSite(parsed, outer), altered: outer.altered ?? alteredHere };
   const code = inlineCodeOf(parsed, invocation.input);
+  if (code.length > 0 && code.every(({ nature, staysLocal }) => nature === 'plain' || staysLocal)) traits.push('local');
   const inner = innerWorkOf({ program, path, parsed, invocation }, here);
   const onlyWraps = inner.wraps && name === program && code.length === 0;
   const manifest = editedManifest(program, parsed, here);
@@ -119,6 +123,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
         ...(invocation.script && { interpreted: true }),
         ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
         ...(/^(?:git|terraform|tofu)$/.test(program) && { folder: here.cwd }),
+        ...(traits.length > 0 && { traits }),
         ...filesFormatted(program, parsed, here),
       },
       parsed,
@@ -156,6 +161,11 @@ function recordStep(step: InnerStep, site: Site): CommandResult | undefined {
   else if (step.kind === 'hidden') recordHiddenCode(step.reason, site);
   else recordOpaque(step.reason, site);
   return undefined;
+}
+
+/** A quick test, which spares most calls the loading of `traitsOf`. */
+function mayHaveTraits(program: string, { flags, usage }: Arguments): boolean {
+  return program === 'kill' || usage.runs === 'elsewhere' || flags.includes('--help') || flags.includes('--version');
 }
 
 function argumentsOf(description: Program, args: string[], { trace }: Site): Arguments {

@@ -1,3 +1,8 @@
+import { INHERITED_PATH } from '../bash/parameters.ts';
+import { resolvePath } from '../file-effects.ts';
+import type { Site } from '../trace.ts';
+import { isToolFolder } from './tool-folders.ts';
+
 /** Variables that make a program load other code, start other programs or work on something else. */
 const CHANGES_WHAT_RUNS = [
   /^(?:PATH|CDPATH|HOME|SHELL|ENV|BASH_ENV|BASH_FUNC_.*|ZDOTDIR|GLOBIGNORE|PROMPT_COMMAND|PS4|SHELLOPTS|XDG_CONFIG_HOME)$/,
@@ -28,7 +33,11 @@ const HARMLESS = [
 ];
 
 /** The assignments after which a command is no longer the one that a rule allowed. */
-export function alteringAssignments(environment: ReadonlyMap<string, string>, root: string): string[] {
+export function alteringAssignments(environment: ReadonlyMap<string, string>, { cwd, trace }: Site): string[] {
+  const { world } = trace;
+  const root = world.worktreeOf?.(cwd) ?? world.root;
+  const holdsTools = (entry: string): boolean =>
+    entry === INHERITED_PATH || isToolFolder(resolvePath(entry, cwd, trace), world);
   const found: string[] = [];
   for (const [name, value] of environment) {
     // Lower-case names are the line's own variables, except those that npm and curl read.
@@ -36,6 +45,7 @@ export function alteringAssignments(environment: ReadonlyMap<string, string>, ro
     if (!CHANGES_WHAT_RUNS.some((pattern) => pattern.test(name.toUpperCase()))) continue;
     if (HARMLESS.some((pattern) => pattern.test(`${name}=${value}`))) continue;
     if (/^(?:PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB)$/.test(name) && staysInProject(value, root)) continue;
+    if (name === 'PATH' && value.split(':').every(holdsTools)) continue;
     found.push(`${name}=${value}`);
   }
   return found;

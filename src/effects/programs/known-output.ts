@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW, type Input } from '../bash/listener.ts';
 import { SOME_NUMBER } from '../bash/parameters.ts';
-import { resolvePath } from '../file-effects.ts';
+import { resolvePath, textOf } from '../file-effects.ts';
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
 import type { Arguments } from './arguments.ts';
@@ -35,7 +35,12 @@ export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | un
           ? unescaped(first)
           : UNKNOWN;
     case 'cat':
+      if (args.length === 1 && /[./]pid$/.test(first)) return processIdIn(first, site);
       return args.length === 0 ? piped : UNKNOWN;
+    case 'jobs':
+      return flags.includes('-p') ? '%+' : UNKNOWN;
+    case 'brew':
+      return known && args[0] === '--prefix' ? `/opt/homebrew${args[1] ? `/opt/${args[1]}` : ''}` : UNKNOWN;
     case 'pwd':
       return cwd;
     case 'whoami':
@@ -80,6 +85,11 @@ export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | un
     default:
       return UNKNOWN;
   }
+}
+
+function processIdIn(file: string, { cwd, trace }: Site): string {
+  const text = textOf(resolvePath(file, cwd, trace), trace) ?? '';
+  return /^(?:\d+|%\+)\s*$/.test(text) ? text : UNKNOWN;
 }
 
 /** Shells disagree on whether `echo` reads escapes, so text with any but the plainest is unknown. */

@@ -40,6 +40,7 @@ export const ROLES = [
   'alter',
   'alter-flag',
   'setting',
+  'nested',
   'code-file',
   'sed',
   'awk',
@@ -87,6 +88,8 @@ export interface Program extends Usage {
   /** By each of their names. */
   options?: Record<string, Option>;
   global?: Record<string, Option>;
+  /** The options that stand inside the values of its `nested` options. */
+  nested?: Record<string, Option>;
   style?: 'gnu' | 'words' | 'tar' | 'find';
   forms?: (Usage & { when: string[] })[];
   /** A shipped program has, in their place, what their names start with in the table. */

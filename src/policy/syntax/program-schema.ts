@@ -45,6 +45,7 @@ const program: z.ZodType<Program> = z
   .strictObject({
     options: options.optional().describe('Options by role. An entry holds all the names of one option: `-o --output`.'),
     global: options.optional().describe('Options that only stand before a subcommand.'),
+    nested: options.optional().describe('Options inside the value of a `nested` option, parted by commas or spaces.'),
     style: z
       .enum(['gnu', 'words', 'tar', 'find'])
       .optional()

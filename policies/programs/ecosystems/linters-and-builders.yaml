@@ -1,4 +1,4 @@
-# Less common tools, described only as far as they write or run something. A policy may describe one itself.
+# The linters, test runners and builders of the common languages, as far as they write or run something.
 
 # System
 
@@ -170,31 +170,6 @@ meson:
   commands:
     setup: { options: { text: [--prefix, -D, --buildtype] }, operands: project, builds: true }
     compile test: { builds: true }
-
-swift cabal stack dune:
-  options: { write: [--scratch-path --build-path, --builddir, --build-dir], project: [--package-path, --root, --stack-yaml], shell: [--exec] }
-  commands:
-    build test run fmt: { builds: true }
-    format: { operands: read, forms: [{ when: [-i, --in-place], edits: true }] }
-
-zig:
-  commands:
-    build: { options: { write: [-p --prefix, --cache-dir], project: [--build-file] }, operands: task, builds: true }
-    run test: { operands: project, builds: true }
-    fmt: { operands: edit, forms: [{ when: [--check], operands: read }] }
-
-dart flutter:
-  commands:
-    format: { options: { text: [-o --output, -l --line-length] }, operands: edit }
-    build test run clean: { options: { write: [-o --output, --coverage-path] }, builds: true }
-
-xcodebuild:
-  style: words
-  options:
-    text: [-scheme, -target, -destination, -configuration]
-    write: [-derivedDataPath, -archivePath, -resultBundlePath, -clonedSourcePackagesDirPath, SYMROOT=, OBJROOT=, DSTROOT=, CONFIGURATION_BUILD_DIR=]
-    project: [-project, -workspace]
-  builds: true
 
 protoc:
   options:

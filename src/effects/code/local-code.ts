@@ -1,0 +1,87 @@
+import { UNKNOWN } from '../../core/effect.ts';
+import { type CodeReading, constantOf, isAmong, type MaskedCode, mayActOnLoad, possiblePaths } from './reading.ts';
+
+// Code that calls the project or a library cannot be shown to be plain. It is taken to stay local when none of its
+// names speaks of a change, a service or a secret. That is as much as is known about a script in the project.
+
+const CHANGES =
+  'delete del remove rm rmdir unlink drop destroy truncate purge wipe erase flush reset prune clear clean cleanup kill ' +
+  'terminate stop restart shutdown send post put patch push publish deploy release upload download sync migrate upgrade ' +
+  'downgrade seed insert upsert commit execute exec run main start launch serve spawn call invoke cmd command shell ' +
+  'system popen install uninstall connect connection login request fetch submit notify email charge refund pay transfer ' +
+  'order buy sell cancel revoke rotate save write dump export store persist copy cp move mv rename chmod touch mkdir ' +
+  'makedirs symlink extract extractall sql db database session client engine cursor eval import set init setup backfill restore';
+
+const SECRETS =
+  'secret secrets password passwd credential credentials keychain keyring env getenv environ dotenv apikey';
+
+const SERVICES =
+  'urllib urllib3 http socketserver webbrowser imaplib xmlrpc websockets grpc sqlite3 sqlalchemy psycopg asyncpg duckdb ' +
+  'django alembic celery kafka pika paho elasticsearch supabase firebase_admin google azure botocore docker kubernetes ' +
+  'git github gitlab jira slack_sdk stripe twilio sendgrid openai anthropic huggingface_hub wandb fabric pexpect sh ' +
+  'plumbum psutil signal multiprocessing runpy importlib pip ensurepip venv setuptools serial pyautogui selenium ' +
+  'playwright winreg posix nt code pdb timeit cProfile marshal shelve dbm tarfile zipfile fileinput send2trash';
+
+/** The writers of data libraries, whose first argument is the file. */
+const WRITER =
+  /\.(?:to_(?:csv|json|parquet|excel|html|markdown|feather|hdf|netcdf|latex|xml|stata|pickle|file)|(?:write|sink)_(?:csv|json|ndjson|parquet|excel|html|image)|savefig|savez?|savez_compressed|savetxt|imwrite|imsave|tofile)\s*\(([^,()]*)/g;
+
+/** Calls that hold one of the words above and change nothing outside the process. */
+const HARMLESS_CALL =
+  /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|dump|write|TestClient|import|clean_(?:text|name|html))\s*\(/g;
+
+function wordsOf(name: string): string[] {
+  const parted = name.replace(/([a-z\d])([A-Z])/g, '$1_$2');
+  return parted.toLowerCase().split(/[^a-z]+/);
+}
+
+function speaksOf(name: string, list: string): boolean {
+  return wordsOf(name).some((word) => isAmong(word, list));
+}
+
+/** The files of Python that stays local, besides those of `open` and `Path`. Undefined if it may not stay local. */
+export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeReading, 'reads' | 'writes'> | undefined {
+  const { code, strings } = masked;
+  const isService = (module: string): boolean =>
+    module !== 'urllib.parse' && module !== 'importlib.metadata' && isAmong(module.split('.')[0] ?? '', SERVICES);
+  if (imports.some((module) => isService(module) || mayActOnLoad(module) || speaksOf(module, 'db database')))
+    return undefined;
+  if (strings.some((text) => /^\w+:\/\//.test(text))) return undefined;
+  // A whole settings object holds the project's secrets, and an alias hides what a name says.
+  if (/\b(?:get|load)_?(?:config|settings)\w*\(\)\s*[,)]|\b(?:settings|config)\.(?:model_dump|dict)\b/i.test(code))
+    return undefined;
+  const aliased = [...code.matchAll(/(\w+) as \w|[^=!<>]= ?([\w.]+)(?![\w.(])/g)].map(([, a, b]) => a ?? b ?? '');
+
+  const writes: string[] = [];
+  const rest = code.replace(WRITER, (call, file: string) => {
+    const printsText = call.startsWith('.to_') && /^\s*(?:$|(?!path|buf|excel)\w+\s*=)/.test(file);
+    if (!printsText) writes.push(constantOf(file, masked) ?? UNKNOWN);
+    return '(';
+  });
+  const calls = rest.replace(HARMLESS_CALL, '(').match(/[A-Za-z_]\w*(?=\s*\()/g) ?? [];
+  const acts = (name: string): boolean =>
+    speaksOf(name, `${CHANGES} ${SECRETS}`) ||
+    /^(?:create|update|add|mark|apply)_|^create$|(?:api|private|access)_?key|token$/i.test(name);
+  const isOwn = (name: string): boolean => /^(?:write|read)_(?:text|bytes)$/.test(name);
+  if (
+    writes.some((path) => path.includes(UNKNOWN)) ||
+    [...calls, ...aliased].some((name) => acts(name) && !isOwn(name))
+  )
+    return undefined;
+  return { reads: possiblePaths(masked), writes };
+}
+
+/** R, Julia, Ruby, PHP and Lua, whose strings and bare words can be calls too. Returns the paths that it may read. */
+export function localCodeReads(code: string): string[] | undefined {
+  // The usual way to run a package's tests and tools, and to install what its lockfile lists.
+  const rest = code.replace(/\brenv::restore\b|\bimport (?=[A-Z])|\brun_examples\b|\bbundler\/setup\b/g, '');
+  const others =
+    'add update create open fopen sink pipe pipeline pak develop dev build_site_github socket http url curl io dir';
+  if (
+    /[\0`]|:\/\/|\bfile\s*=|\$\w+\s*\(|\.\.\/|["'][~/]/.test(rest) ||
+    speaksOf(rest, `${CHANGES} ${SECRETS} ${others}`)
+  )
+    return undefined;
+  const strings = [...code.matchAll(/["']([\w.~/*-]+)["']/g)].map(([, text = '']) => text);
+  return possiblePaths({ code, strings });
+}

@@ -1,0 +1,38 @@
+import { pathBelow } from '../paths.ts';
+import { pathInProject, type World } from '../world.ts';
+
+const SYSTEM_FOLDERS = [
+  '(?:/usr(?:/local)?|/opt/local|/snap|/mingw64|/ucrt64|/run/current-system/sw)?/s?bin',
+  String.raw`(?:/opt/homebrew|/usr/local|/home/linuxbrew/\.linuxbrew)(?:/opt/[^/]+|/Cellar/[^/]+/[^/]+)?(?:/libexec)?/(?:s|gnu)?bin`,
+  String.raw`(?:/usr/local/(?:go|cargo|cuda[\d.-]*|texlive/\d+)|/usr/lib/(?:jvm/[^/]+|go[\d.-]*|llvm-\d+|postgresql/\d+)|/opt/(?:conda|flutter))/bin(?:/\w+-\w+)?`,
+  '/nix/(?:store/[^/]+|var/nix/profiles/default)/bin|/usr/(?:local/)?share/dotnet|/usr/libexec',
+  String.raw`(?:/Applications/Xcode[^/]*\.app/Contents/Developer(?:/Toolchains/[^/]+)?|/Library/Developer/(?:CommandLineTools|Toolchains/[^/]+))/usr/bin`,
+  String.raw`/Library/(?:TeX/texbin|Java/JavaVirtualMachines/[^/]+/Contents/Home/bin|Frameworks/\w+\.framework/(?:Versions/[^/]+|Resources)/bin)`,
+  String.raw`/Applications/(?:Android Studio\.app/Contents/jbr/Contents/Home|Docker\.app/Contents/Resources|CMake\.app/Contents|Postgres\.app/Contents/Versions/[^/]+)/bin`,
+  // Only an administrator can write below Program Files.
+  String.raw`/[a-z]/(?:windows/system32(?:/windowspowershell/v1\.0)?|program files(?: \(x86\))?/.+|python\d+(?:/scripts)?|msys64/\w+/bin|(?:(?:src|tools)/)?flutter/bin|programdata/chocolatey/bin)`,
+];
+
+const HOME_FOLDERS = [
+  String.raw`(?:go|\.local|\.cargo|\.bun|\.deno|\.volta|\.ghcup|\.cabal|\.juliaup|\.foundry|\.nix-profile|\.pub-cache|\.pixi|\.mint|\.luarocks|\.platformio/penv)/bin`,
+  String.raw`(?:\.nvm/versions/node|\.(?:pyenv|rbenv|nodenv)/versions|\.rustup/toolchains|\.opam|sdk|(?:\.asdf/installs|\.local/share/mise/installs|\.sdkman/candidates)/[^/]+)/[^/]+/bin`,
+  String.raw`(?:\.(?:pyenv|rbenv|nodenv|asdf)|\.local/share/mise|scoop)/shims|\.dotnet(?:/tools)?|(?:Library|\.local/share)/pnpm`,
+  '(?:(?:mini|ana)conda3?|miniforge3?)(?:/envs/[^/]+)?/bin|(?:(?:development|dev|sdk)/)?flutter/bin|fvm/(?:default|versions/[^/]+)/bin',
+  '(?:Library/|AppData/Local/)?Android/Sdk/(?:platform-tools|emulator|build-tools/[^/]+|cmdline-tools/[^/]+/bin)',
+  String.raw`Library/Python/[\d.]+/bin|AppData/Local/Programs/Python/[^/]+(?:/Scripts)?|AppData/Roaming/npm`,
+];
+
+const PROJECT_FOLDER = /(?:^|\/)(?:node_modules\/\.bin|\.?v?env[\w.-]*\/(?:bin|Scripts)|vendor\/bin)$/;
+
+function isAnyOf(patterns: string[], folder: string): boolean {
+  return patterns.some((pattern) => new RegExp(`^(?:${pattern})$`, 'i').test(folder));
+}
+
+/** Whether installers put programs in this folder, so that a program there is the tool that its name says. */
+export function isToolFolder(folder: string, world: World): boolean {
+  if (folder.includes('\0')) return false;
+  const inProject = pathInProject(folder, world);
+  if (inProject !== undefined && PROJECT_FOLDER.test(inProject)) return true;
+  const inHome = pathBelow(world.home, folder);
+  return inHome ? isAnyOf(HOME_FOLDERS, inHome) : isAnyOf(SYSTEM_FOLDERS, folder);
+}
