@@ -8,6 +8,7 @@ rules:
     write:
       - afk.policy.{yaml,yml}
       - afk.policy.local.{yaml,yml}
+      - afk.shared
       - ~/.afk
       - "{**,.,~}/.claude/{settings,settings.local}.json"
       - ~/.claude/plugins
@@ -24,7 +25,7 @@ rules:
 
   - id: guard.token
     action: deny
-    read: [~/.afk/config.json, ~/.afk/resident.json]
+    read: [~/.afk/config.json, ~/.afk/resident.json, /etc/afk/config.json, /Library/Application Support/afk/config.json]
     command: ["printenv * {TELEGRAM_BOT_TOKEN,CLAUDE_AFK_TELEGRAM_TOKEN} *"]
     reason: This holds afk's own secret. `afk status` shows the connection without it.
 
@@ -77,6 +78,8 @@ tests:
   - { tool: Edit, input: { file_path: afk.policy.yaml }, expect: ask-remote, rule: guard.policy }
   - { command: "echo x >> api/afk.policy.local.yml", expect: ask-remote, rule: guard.policy }
   - { command: "echo {} > .claude/settings.local.json", expect: ask-remote, rule: guard.policy }
+  - { command: "echo {} > afk.shared/policy/source.json", expect: ask-remote, rule: guard.policy }
+  - { command: afk policy update --yes, expect: deny, rule: guard.commands }
   - { command: rm -rf .claude, expect: ask-remote, rule: guard.policy }
   - { command: "echo 'hooks = false' >> .codex/config.toml", expect: ask-remote, rule: guard.policy }
   - { command: rm -rf ~/.codex, expect: ask-remote, rule: guard.policy }

@@ -19,6 +19,7 @@ const STAGES = [
   ['effects/', 'secrets/'],
   ['decide/'],
   ['state/'],
+  ['otlp/'],
   ['agents/'],
   ['policy/', 'agents/claude/permissions/'],
   ['approval/'],
@@ -134,6 +135,7 @@ test('no folder has more than 16 loose files', () => {
 
 test.each([
   ['unbash', 'effects/bash/'],
+  ['@opentelemetry', 'otlp/send.ts'],
   ['grammy', 'channels/telegram/'],
   ['cosmiconfig', 'policy/layers/'],
   ['commander', 'cli/'],

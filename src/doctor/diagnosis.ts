@@ -1,7 +1,7 @@
 import type { Environment, Workspace } from '../core/session.ts';
 import { isUserError, messageOf } from '../user-error.ts';
 
-export type Topic = 'client' | 'settings' | 'hooks' | 'policy' | 'files' | 'daemon' | 'telegram';
+export type Topic = 'client' | 'settings' | 'hooks' | 'policy' | 'files' | 'export' | 'daemon' | 'telegram';
 
 /** A `problem` means that calls go unchecked, are blocked, or that questions cannot reach the user. */
 export type Diagnosis = { topic: Topic; message: string } & (

@@ -20,6 +20,7 @@ import { statePath } from '../state/files.ts';
 import { isTracked } from '../state/keep-out-of-git.ts';
 import { shellQuote } from '../text/shell-quote.ts';
 import { plural } from '../text/visible.ts';
+import { checkExport } from './check-export.ts';
 import { type Diagnosis, type Examined, ok, problem, problemFrom, type Topic, warning } from './diagnosis.ts';
 
 const GROUP_AND_OTHERS = 0o077;
@@ -148,6 +149,7 @@ const CHECKS: Record<Topic, (examined: Examined) => Diagnosis[] | Promise<Diagno
   files: checkFiles,
   hooks: checkHooks,
   policy: checkPolicy,
+  export: checkExport,
   daemon: checkDaemon,
   telegram: checkTelegram,
 };

@@ -1,4 +1,5 @@
 import type { AgentEvent, Result } from '../agents/agent.ts';
+import { ensureExporter } from '../otlp/exporter.ts';
 import { askAtDialog } from './ask.ts';
 import { onIdle, onReady, onTurnEnd } from './follow-up.ts';
 import { onCallsDone, onCommand, onPrompt, onSessionEnd, onSessionStart } from './session-life.ts';
@@ -7,25 +8,27 @@ import { onCallsDone, onCommand, onPrompt, onSessionEnd, onSessionStart } from '
 export { askAtGate, notifyCall } from './ask.ts';
 export { holdCall } from './hold-call.ts';
 
-/** Every event but the gate's. */
+/** Every event but the gate's. Those that every session has, whether or not it asks, also see to the log's export. */
 export function relay(event: AgentEvent): Promise<Result> {
+  const startExporter = (): void => ensureExporter(event.session.home);
   switch (event.kind) {
     case 'session-start':
-      return onSessionStart(event);
+      return onSessionStart(event).finally(startExporter);
     case 'ready':
       return onReady(event);
     case 'idle':
       return onIdle(event);
     case 'prompt':
-      return onPrompt(event);
+      return onPrompt(event).finally(startExporter);
     case 'calls-done':
       return onCallsDone(event);
     case 'turn-end':
+      startExporter();
       return onTurnEnd(event);
     case 'command':
       return onCommand(event);
     case 'session-end':
-      return onSessionEnd(event);
+      return onSessionEnd(event).finally(startExporter);
     default:
       return askAtDialog(event);
   }

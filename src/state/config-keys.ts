@@ -1,5 +1,6 @@
 import type { TimeoutAction } from '../core/verdict.ts';
 import { parseDuration } from '../text/duration.ts';
+import { isObject } from '../text/json.ts';
 
 /** `~/.afk/config.json`, under its own key names. */
 export interface Config {
@@ -30,6 +31,13 @@ export interface Config {
   /** The ceiling on kept copies in bytes, and their age limit in milliseconds. */
   undo_max_size: number;
   undo_max_age: number;
+  /** Names this machine on cards in a group, and in the exported log. */
+  machine_name?: string;
+  otlp_endpoint?: string;
+  otlp_headers?: Record<string, string>;
+  otlp_protocol?: 'http/protobuf' | 'http/json';
+  /** A file of the certificate authorities that the endpoint is checked against. */
+  otlp_certificate?: string;
   debug: boolean;
 }
 
@@ -96,6 +104,17 @@ const topics: Kind<boolean | Record<string, number>> = {
   },
 };
 
+const headers: Kind<Record<string, string>> = {
+  expected: 'HTTP headers by name, such as { "authorization": "Bearer ..." }',
+  read(value) {
+    if (!isObject(value)) return undefined;
+    const entries = Object.entries(value).map(([name, text]) => [name, matching('', /^[ -~]+$/).read(text)]);
+    return entries.every(([name = '', text]) => /^[\w.-]+$/.test(name) && text)
+      ? Object.fromEntries(entries)
+      : undefined;
+  },
+};
+
 export const KEYS: { [Key in keyof Config]-?: Kind<NonNullable<Config[Key]>> } = {
   version: oneOf('1, the only version that this afk reads', [1]),
   telegram_bot_token: matching('the token from @BotFather, such as 123456789:ABCdef', /^\d+:[\w-]+$/),
@@ -121,6 +140,11 @@ export const KEYS: { [Key in keyof Config]-?: Kind<NonNullable<Config[Key]>> } =
   stay_awake: flag,
   undo_max_size: size,
   undo_max_age: scalar('a duration such as "14d"', (text) => parseDuration(text) || undefined),
+  machine_name: matching('a name of at most 40 characters', /^.{1,40}$/),
+  otlp_endpoint: url,
+  otlp_headers: headers,
+  otlp_protocol: oneOf('"http/protobuf" or "http/json"', ['http/protobuf', 'http/json']),
+  otlp_certificate: matching('an absolute path', /^(?:\/|[a-z]:[\\/])/i),
   debug: flag,
 };
 

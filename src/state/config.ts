@@ -22,7 +22,10 @@ export function configPath(home: string): string {
 
 /** A missing file gives the defaults. No error quotes a value, since one of them is the token. */
 export function readConfig(home: string): Config {
-  const path = configPath(home);
+  return readConfigAt(configPath(home));
+}
+
+export function readConfigAt(path: string): Config {
   return parseConfig(splitMark(readText(path)).text, path);
 }
 

@@ -35,6 +35,7 @@ const TAP_LIFE = 150_000;
 
 /** The Bot API's methods and state, without the HTTP. */
 export class FakeBot {
+  bot = BOT;
   readonly messages: Sent[] = [];
   readonly chats = new Map<number, Chat>();
   readonly taps = new Map<string, Tap>();
@@ -62,12 +63,12 @@ export class FakeBot {
     return { id, type: id > 0 ? 'private' : 'supergroup', ...(this.chats.get(id)?.topics && { is_forum: true }) };
   }
 
-  protected wire({ id, chat, text, thread, buttons }: Sent) {
+  wire({ id, chat, text, thread, buttons }: Sent) {
     return {
       message_id: id,
       date: Math.floor(Date.now() / 1000),
       chat: this.chatOf(chat),
-      from: BOT,
+      from: this.bot,
       text,
       ...(thread && { message_thread_id: thread, is_topic_message: true }),
       ...(buttons.length > 0 && { reply_markup: { inline_keyboard: [buttons] } }),
@@ -75,7 +76,7 @@ export class FakeBot {
   }
 
   protected readonly methods: Record<string, (params: Params, gone: AbortSignal) => unknown> = {
-    getMe: () => BOT,
+    getMe: () => this.bot,
     getWebhookInfo: () => ({ url: this.webhook, pending_update_count: this.queue.length }),
     deleteWebhook: () => {
       this.webhook = '';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readAll } from 'node:stream/consumers';
-import { BOT, FakeBot, type Params, type Sent, type Tap } from './fake-telegram-bot.ts';
+import { FakeBot, type Params, type Sent, type Tap } from './fake-telegram-bot.ts';
 import { Refusal, readMultipart } from './fake-telegram-markup.ts';
 import { until } from './sandbox.ts';
 
@@ -30,7 +30,9 @@ interface Speech {
 
 /** A strict Bot API on loopback, and the person at the other end. */
 export class FakeTelegram extends FakeBot {
-  readonly token = `${BOT.id}:${'fake-Token_'.repeat(3)}00`;
+  get token(): string {
+    return `${this.bot.id}:${'fake-Token_'.repeat(3)}00`;
+  }
   /** Every request with the right token, in order. */
   readonly calls: { method: string; params: Params }[] = [];
   private readonly server = createServer((request, response) => void this.serve(request, response));

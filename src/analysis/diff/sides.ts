@@ -96,6 +96,20 @@ export function pairsOf(oldName: string, newName: string | undefined, project: P
       after.file ??= before.file;
     return [pairAt(folderOf(after.file) ?? folderOf(before.file) ?? '')];
   }
-  const folders = new Set([...before.list(), ...after.list()].flatMap((file) => folderOf(file) ?? []));
-  return [...new Set(['', ...folders])].sort().map(pairAt);
+  return foldersOf([...before.list(), ...after.list()], project).map(pairAt);
+}
+
+function foldersOf(files: string[], { root }: Project): string[] {
+  return [...new Set(['', ...files.flatMap((file) => folderInProject(dirname(file), root) ?? [])])].sort();
+}
+
+/** The working tree as it is, which may be broken, and as it would be if its files read like this. */
+export function pairsWith(read: ReadPolicy, project: Project): Pair[] {
+  const before = workingTree('working tree', project);
+  const after = { ...before, name: 'after the change', read };
+  return foldersOf(before.list(), project).map((folder) => ({
+    folder,
+    before: layeredAt(folder, before, project),
+    after: sound(layeredAt(folder, after, project), after),
+  }));
 }

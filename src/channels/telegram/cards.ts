@@ -3,6 +3,7 @@ import { Failure } from './api/failure.ts';
 import { withoutMarkup } from './api/html.ts';
 import type { Attachment, MessagePlace, Outbox, SendOptions } from './api/outbox.ts';
 import { attachmentOf, cardContent, codeBlock, lines, sourceLine } from './markup.ts';
+import type { BotSettings } from './settings.ts';
 import type { Topics } from './topics.ts';
 
 /** Where files are forbidden, a long text goes as this many messages at most, each of this many characters. */
@@ -23,9 +24,11 @@ export class Cards {
   constructor(
     private readonly outbox: Outbox,
     private readonly topics: Topics,
+    private readonly settings: BotSettings,
   ) {}
 
-  async show(card: Card, signal: AbortSignal): Promise<MessagePlace> {
+  async show(given: Card, signal: AbortSignal): Promise<MessagePlace> {
+    const card = { ...given, source: this.settings.source(given.source) };
     const priority = card.urgency === 'approval' ? 'approval' : 'followUp';
     const options = { priority, signal, ...(await this.topics.of(card.root)) } as const;
     const attachment = attachmentOf(card);
@@ -52,7 +55,7 @@ export class Cards {
   /** Brings every copy up to date. Edits of one card go in order, so the last word stands. */
   redraw(card: Card, place: MessagePlace): Promise<void> {
     const copies = this.addCopy(card.id, place);
-    const content = cardContent(card);
+    const content = cardContent({ ...card, source: this.settings.source(card.source) });
     const drawn = JSON.stringify(content);
     // Someone is looking at a card that still waits.
     const priority = card.timeout ? 'approval' : 'reply';

@@ -13,7 +13,7 @@ import { BOT_COMMANDS } from './bot-commands.ts';
 import { Cards } from './cards.ts';
 import { Control } from './control.ts';
 import { readButtonData } from './markup.ts';
-import { type BotIdentity, messageHandler } from './messages.ts';
+import { type BotIdentity, commandIn, messageHandler } from './messages.ts';
 import { noticeSender } from './notices.ts';
 import { Pairing } from './pairing.ts';
 import { BotSettings, whyOutOfReach } from './settings.ts';
@@ -56,7 +56,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
   const client = connect(token, settings.read(), env);
   const outbox = new Outbox(client, settings, log);
   const topics = new Topics(settings, outbox, log);
-  const cards = new Cards(outbox, topics);
+  const cards = new Cards(outbox, topics, settings);
   const bot: Bot = { home, inbox, settings, outbox, cards };
   const identity: BotIdentity = { id: Number.parseInt(token, 10) };
   const pairing = new Pairing(bot);
@@ -73,7 +73,12 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
     if (membership)
       outbox.failure = ['left', 'kicked'].includes(membership.new_chat_member.status) ? REMOVED : undefined;
     else if (message?.migrate_to_chat_id) await settings.move(message.chat.id, message.migrate_to_chat_id);
-    else if (message) await handleMessage(message);
+    else if (message) {
+      // To tell its own commands from another bot's, this one has to know its name.
+      if (message.chat.type !== 'private' || commandIn(message.text)?.bot)
+        await introduce(client, identity).catch(() => {});
+      await handleMessage(message);
+    }
   }
 
   const poller = new Poller({
@@ -120,7 +125,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
         log(`cannot redraw a card: ${messageOf(error)}`);
       }
     },
-    notify: noticeSender(outbox, topics),
+    notify: noticeSender(outbox, topics, settings),
     heardAll: (from, until) => poller.heardAll(from, until),
     health,
     async control(message, signal) {

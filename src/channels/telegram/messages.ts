@@ -33,6 +33,13 @@ function quotedFrom(identity: BotIdentity, { reply_to_message: quoted }: Message
   return quoted?.from?.id === identity.id && !quoted.forum_topic_created ? (quoted as Message) : undefined;
 }
 
+function isReplyToBot({ reply_to_message: quoted }: Message): boolean {
+  return quoted?.from?.is_bot === true && !quoted.forum_topic_created;
+}
+
+/** These change nothing, so every bot that hears one may answer it. */
+const ONLY_LOOKS = ['start', 'help', 'status', 'pending', 'sessions', 'log'];
+
 /** Makes the handler of messages in the paired chat. */
 export function messageHandler(bot: Bot, identity: BotIdentity): (message: Message) => Promise<void> {
   const toldAt = new Map<string, number>();
@@ -53,11 +60,17 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
     const text = message.text?.trim();
     const quoted = quotedFrom(identity, message);
     const command = commandIn(text);
-    const isForOtherBot = command?.bot && identity.username && command.bot !== identity.username.toLowerCase();
+    const isForOtherBot = command?.bot
+      ? command.bot !== identity.username?.toLowerCase()
+      : !quoted && isReplyToBot(message);
     const known = command && BOT_COMMANDS.get(command.name === 'start' ? 'help' : command.name);
     // What people in a group say to each other is not meant for the agent.
     const isAddressed = quoted || known || message.chat.type === 'private';
     if (!from || !isAddressed || isForOtherBot || message.pinned_message || message.forum_topic_created) return;
+
+    // Every bot in a group may get a command that names none.
+    const isForAny = message.chat.type !== 'private' && !quoted && !command?.bot;
+    if (isForAny && !mayAnswer(bot, from)) return;
 
     if (message.sender_chat) return tellOnce('stranger', message, refusal('afk takes no anonymous answers.'));
     const shown = quoted && !known ? requestShownBy(bot, quoted) : undefined;
@@ -73,6 +86,10 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
       );
     }
     if (!text) return tell(message, refusal('afk reads only text.'));
+
+    if (isForAny && command && !ONLY_LOOKS.includes(command.name) && bot.settings.users().length > 1) {
+      return tell(message, refusal(`Say whose afk you mean. For this one, send /${command.name}@${identity.username}`));
+    }
 
     try {
       const source = { by: personOf(from), session: sessionNamedIn(quoted?.text ?? quoted?.caption ?? '') };

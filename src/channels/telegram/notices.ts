@@ -4,6 +4,7 @@ import { clock } from '../../text/duration.ts';
 import { plural } from '../../text/visible.ts';
 import type { Outbox } from './api/outbox.ts';
 import { blocksHtml, paragraphs, sourceLine } from './markup.ts';
+import type { BotSettings } from './settings.ts';
 import type { Topics } from './topics.ts';
 
 const MOST_WAITING = 100;
@@ -14,7 +15,7 @@ const NOTICE_ROOM = 3400;
 type Waiting = Pick<Notice, 'kind' | 'origin'> & { html: string; at: number };
 
 /** Sends notices one message at a time. A backlog is merged, and past a limit its oldest calls are dropped. */
-export function noticeSender(outbox: Outbox, topics: Topics): (notice: Notice) => void {
+export function noticeSender(outbox: Outbox, topics: Topics, settings: BotSettings): (notice: Notice) => void {
   let waiting: Waiting[] = [];
   let dropped = 0;
   let isSending = false;
@@ -29,7 +30,7 @@ export function noticeSender(outbox: Outbox, topics: Topics): (notice: Notice) =
       const skipped = dropped > 0 && `<i>${plural(dropped, 'earlier notice')} not sent; see /log.</i>`;
       dropped = 0;
       const html = paragraphs(
-        `${sourceLine(sourceOf(origin))} · ${clock(at)}`,
+        `${sourceLine(settings.source(sourceOf(origin)))} · ${clock(at)}`,
         ...batch.map((one) => one.html),
         skipped,
       );

@@ -1,4 +1,6 @@
+import { safeLine } from '../../approval/card/wording.ts';
 import { type Config, readConfig, updateConfig } from '../../state/config.ts';
+import { machineName } from '../../state/machine.ts';
 import { messageOf } from '../../user-error.ts';
 
 /** The config as it stands now, for a channel that outlives edits to it. */
@@ -27,6 +29,12 @@ export class BotSettings {
   chat(): number | undefined {
     const chat = this.read().telegram_chat_id;
     return chat && (this.moves.get(chat) ?? chat);
+  }
+
+  /** A message's source. In a group, where several people's bots may post, it also names the machine. */
+  source([project = '', ...others]: string[]): string[] {
+    const isGroup = (this.chat() ?? 0) < 0;
+    return [project, ...(isGroup ? [safeLine(machineName(this.home, this.config), 40)] : []), ...others];
   }
 
   /** Who may answer. A private chat's id is its owner's. */

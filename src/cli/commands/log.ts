@@ -15,7 +15,16 @@ export function logCommand(): Command {
     .option('-n, --limit <count>', 'only the latest (default: 50, or all with --since)', parseCount)
     .addOption(new Option('-f, --follow', 'go on with new calls and answers').conflicts('until'))
     .addOption(new Option('--summary', 'sum up, by default the last 24 hours').conflicts(['follow', 'limit']))
+    .addOption(
+      new Option('--export', 'send what is new to the OTLP endpoint now, and wait for it').conflicts([
+        'follow',
+        'summary',
+      ]),
+    )
     .option('--json', 'print JSON, a line for each call')
     .addHelpText('after', examples('afk log --summary --since 8h', "afk log --project --rule 'git.*'", 'afk log -f'))
-    .action((options: LogOptions) => (options.summary ? showSummary(options) : showLog(options)));
+    .action(async (options: LogOptions & { export?: boolean }) => {
+      if (options.export) return (await import('../log/export.ts')).exportNow(options);
+      return options.summary ? showSummary(options) : showLog(options);
+    });
 }

@@ -4,9 +4,10 @@ import { dirname, join } from 'node:path';
 import { cosmiconfigSync } from 'cosmiconfig';
 import { packageRoot } from '../../installation.ts';
 import { errorCode, statePath } from '../../state/files.ts';
+import { managedFolder } from '../../state/managed-folder.ts';
 import type { Project } from '../project.ts';
 import type { Placement } from '../syntax/compile-rule.ts';
-import { folderInProject } from './policy-tree.ts';
+import { folderInProject, isPolicyName } from './policy-tree.ts';
 
 export const POLICY_NAMES = ['afk.policy.yaml', 'afk.policy.yml'] as const;
 export const LOCAL_POLICY_NAMES = ['afk.policy.local.yaml', 'afk.policy.local.yml'] as const;
@@ -17,12 +18,7 @@ export interface PolicyFolder extends Omit<Placement, 'file'> {
   names: readonly string[];
 }
 
-function managedFolder(): string {
-  if (process.platform === 'darwin') return '/Library/Application Support/afk';
-  return process.platform === 'win32' ? 'C:\\Program Files\\afk' : '/etc/afk';
-}
-
-/** Strictest authority first. `managedDir` is for tests: no variable moves it, since a repository can set those. */
+/** Strictest authority first. `managedDir` is for tests. */
 export function policyFoldersOf(
   { home, startDir, root, mainRoot }: Project,
   managedDir: string = managedFolder(),
@@ -107,5 +103,5 @@ export function projectPolicyFiles(project: Project): string[] {
   ];
   const { stdout } = spawnSync('git', listing, { cwd: project.root, encoding: 'utf8' });
   const elsewhere = (stdout ?? '').split('\0').flatMap((file) => (file ? join(project.root, file) : []));
-  return [...new Set([...applying, ...elsewhere.filter(existsSync)])];
+  return [...new Set([...applying, ...elsewhere.filter((file) => isPolicyName(file) && existsSync(file))])];
 }

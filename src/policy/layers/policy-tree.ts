@@ -9,7 +9,10 @@ import type { LastGood } from './last-good.ts';
 import { PRESET_PREFIX, presetNames, readPreset, unknownPreset } from './presets.ts';
 
 const DEEPEST_EXTENDS = 16;
-const MOST_FILES = 200;
+export const MOST_FILES = 200;
+
+/** At the project's root. It holds the copies that `afk policy add` makes. */
+export const SHARED_FOLDER = 'afk.shared';
 
 /** A file and everything that it extends, each once, the file itself first. */
 export type PolicyTree = PolicyFile[];
@@ -21,8 +24,9 @@ export interface TreeSource {
   lastGood?: LastGood;
 }
 
+/** A shared policy's copy may have the name too, and is no policy of the folder that it lies in. */
 export function isPolicyName(file: string): boolean {
-  return /^afk\.policy(\.local)?\.ya?ml$/.test(basename(file));
+  return /^afk\.policy(\.local)?\.ya?ml$/.test(basename(file)) && !file.split(/[/\\]/).includes(SHARED_FOLDER);
 }
 
 /** `dir` below the project's root, with forward slashes; undefined outside it. */

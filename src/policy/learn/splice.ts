@@ -4,7 +4,7 @@ import { UserError } from '../../user-error.ts';
 import { inlineYaml, listYaml } from './rule-yaml.ts';
 
 /** The lists of a policy file that afk adds to. */
-export type ListKey = 'rules' | 'tests';
+export type ListKey = 'rules' | 'tests' | 'extends';
 
 type Entry = Record<string, unknown>;
 
@@ -61,7 +61,7 @@ function keepingMark(text: string, edit: (body: string) => string): string {
 }
 
 /** Adds entries to the end of a top-level list, in the list's own style. No other byte changes. */
-export function appendEntries(source: string, key: ListKey, added: object[]): string {
+export function appendEntries(source: string, key: ListKey, added: unknown[]): string {
   if (added.length === 0) return source;
   return keepingMark(source, (text) => {
     const { document, top, pair, data, entries } = parse(text, key);
@@ -93,6 +93,17 @@ export function appendEntries(source: string, key: ListKey, added: object[]): st
     }
     return applied(text, key, edits, { ...data, [key]: [...entries, ...JSON.parse(JSON.stringify(added))] });
   });
+}
+
+/** Adds to `extends`, which may be written as a single name. */
+export function appendExtends(source: string, name: string): string {
+  const listed = keepingMark(source, (text) => {
+    const { pair, data } = parse(text, 'extends');
+    if (!isScalar(pair?.value) || typeof data.extends !== 'string') return text;
+    const [start = 0, end = 0] = pair.value.range ?? [];
+    return applied(text, 'extends', [[start, end, inlineYaml([data.extends])]], { ...data, extends: [data.extends] });
+  });
+  return appendEntries(listed, 'extends', [name]);
 }
 
 /** Takes entries out of a top-level list, each with its own lines. No other byte changes. */

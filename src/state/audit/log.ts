@@ -11,18 +11,21 @@ import {
 } from 'node:fs';
 import { errorCode, openForAppend, statePath } from '../files.ts';
 import { tryLock } from '../lock.ts';
+import { readCursors } from './cursors.ts';
 import type { AuditLine } from './record.ts';
 
 export const AUDIT_VERSION = 1;
 export const ROTATE_AT_BYTES = 8 * 1024 * 1024;
 const ROTATED_FILES_KEPT = 15;
+/** Those that have not been exported are kept too, up to a gibibyte in all. */
+const UNSENT_FILES_KEPT = 127;
 const NEWLINE = 10;
 
 export function auditFile(home: string): string {
   return statePath(home, 'audit.jsonl');
 }
 
-function stampOf(file: string): number {
+export function stampOf(file: string): number {
   return Number(/audit\.(\d+)-\d+\.jsonl$/.exec(file)?.[1] ?? 0);
 }
 
@@ -46,7 +49,9 @@ function rotate(home: string): void {
     // The names give the order, so the new one comes last even if the clock has gone back.
     const stamp = Math.max(Date.now(), stampOf(earlier.at(-1) ?? '') + 1);
     renameSync(auditFile(home), statePath(home, `audit.${stamp}-${process.pid}.jsonl`));
-    for (const file of earlier.slice(0, 1 - ROTATED_FILES_KEPT)) rmSync(file, { force: true });
+    const exported = Math.min(...Object.values(readCursors(home)).map(({ after }) => after));
+    const spare = earlier.slice(0, 1 - ROTATED_FILES_KEPT).filter((file) => stampOf(file) <= exported);
+    for (const file of [...spare, ...earlier.slice(0, 1 - UNSENT_FILES_KEPT)]) rmSync(file, { force: true });
   } catch (error) {
     // It is gone already or, on Windows, open elsewhere, and then a later call rotates it.
     if (!/^(ENOENT|EPERM|EACCES|EBUSY)$/.test(errorCode(error) ?? '')) throw error;

@@ -1,4 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
+import { isObject } from '../../text/json.ts';
 import { errorCode } from '../files.ts';
 import { AUDIT_VERSION, auditFile, rotatedAuditFiles } from './log.ts';
 import type { AuditAnswer, AuditLine, AuditRecord } from './record.ts';
@@ -19,6 +20,33 @@ async function openAll(home: string, newest: number): Promise<FileHandle[]> {
   await add(auditFile(home));
   for (const path of rotatedAuditFiles(home).reverse()) if (byInode.size < newest) await add(path);
   return [...byInode.values()].reverse();
+}
+
+/** The part of an OTLP request, as a collector's file exporter writes it, that holds the records' bodies. */
+interface OtlpLogs {
+  resourceLogs: { scopeLogs?: { logRecords?: { body?: { stringValue?: string } }[] }[] }[];
+}
+
+function isWhole(line: AuditLine): boolean {
+  if (typeof line.id !== 'string' || Number.isNaN(Date.parse(line.time))) return false;
+  if (line.type !== 'call') return line.type === 'answer';
+  const { session, project, startDir, cwd, tool, verdict, input, rules } = line;
+  const texts = [session, project, startDir, cwd, tool, verdict];
+  return texts.every((each) => typeof each === 'string') && isObject(input) && Array.isArray(rules);
+}
+
+/** What one line of text holds: an audit line, many that were exported, or none if it is torn or something else. */
+export function auditLinesIn(text: string): AuditLine[] {
+  try {
+    const { version, ...line } = JSON.parse(text.trim());
+    if (!line.resourceLogs) return version === AUDIT_VERSION && isWhole(line) ? [line] : [];
+    const records = (line as OtlpLogs).resourceLogs
+      .flatMap(({ scopeLogs = [] }) => scopeLogs)
+      .flatMap(({ logRecords = [] }) => logRecords);
+    return records.flatMap(({ body }) => auditLinesIn(body?.stringValue ?? ''));
+  } catch {
+    return [];
+  }
 }
 
 async function* linesOf<Type extends AuditLine['type']>(

@@ -8,6 +8,8 @@ export interface CallLine {
   id: string;
   /** ISO 8601, in UTC. */
   time: string;
+  /** Set on lines that come from another machine, or go to one. */
+  machine?: string;
   session: string;
   /** The coding agent, as `--agent` names it. A line without one is Claude Code's. */
   client?: string;
