@@ -1,13 +1,24 @@
 import type { Call } from '../core/action.ts';
 import type { Person } from '../core/person.ts';
+import { redact } from '../secrets/redact.ts';
 import { postMessage, takeMessages } from '../state/mailbox.ts';
 import { inScope, type ModeScope, modeOf } from '../state/modes.ts';
+import { isLive } from '../state/sessions.ts';
 import { messageOf } from '../user-error.ts';
 import { isAllowedBy, removeRule, saveRule } from './allow-all.ts';
 import type { ChannelLink } from './channel.ts';
 import { Delivery } from './delivery.ts';
-import { type AnswerResult, isUnconfirmedDenial, outcomeOf, recordOutcome, resultOf, summaryOf } from './outcome.ts';
-import type { Activity, Answer, Outcome, Request } from './request.ts';
+import {
+  type AnswerResult,
+  isUnconfirmedDenial,
+  outcomeOf,
+  recordAnswer,
+  recordOutcome,
+  resultOf,
+  summaryOf,
+} from './outcome.ts';
+import { isSameCall, lateNews, noteForGate } from './parking.ts';
+import type { Activity, Answer, HookAnswer, Outcome, Request } from './request.ts';
 import { newRequestId, RequestStore } from './store.ts';
 import { dueAt, objectionTo, type RequestEvent, transition } from './transition.ts';
 
@@ -24,17 +35,22 @@ const MAIL_GATHERS_FOR = 300;
 /** A card is not redrawn for a deadline that moved by less. */
 const NOTICEABLE_SHIFT = 5000;
 
-/** The hooks that wait for one request. `call` is unredacted, so it is never stored. */
-interface Waiting {
-  hooks: Set<(outcome: Outcome) => void>;
-  call?: Call;
+type Hook = (answer: HookAnswer) => void;
+
+/** Whether a card that has just arrived is still right. A tap can overtake the news that it has arrived. */
+function showsAsSent(before: Request, { state, deadline }: Request): boolean {
+  return (
+    state.kind === 'open' && Object.keys(state.progress).length === 0 && deadline - before.deadline < NOTICEABLE_SHIFT
+  );
 }
 
 /** Feeds events to the daemon's requests, and does what each change calls for: store, log, answer the hook, redraw. */
 export class Approvals {
   readonly store: RequestStore;
   private readonly delivery = new Delivery((id, event) => this.apply(id, event));
-  private readonly waiting = new Map<string, Waiting>();
+  private readonly waiting = new Map<string, Set<Hook>>();
+  /** The calls behind requests that wait. They are unredacted, so they are never stored. */
+  private readonly calls = new Map<string, Call>();
   private readonly saves = new Map<string, Promise<AnswerResult>>();
   private readonly mailTimers = new Map<string, NodeJS.Timeout>();
   private readonly startedAt = performance.now();
@@ -60,14 +76,24 @@ export class Approvals {
     }
   }
 
-  /** Resolves when the request ends. `hangUp` says that the hook has gone. */
-  ask(asked: Request, call: Call | undefined, hangUp: AbortSignal): Promise<Outcome> {
+  /** Resolves when the request ends or is parked. `hangUp` says that the hook has gone. */
+  ask(asked: Request, call: Call | undefined, hangUp: AbortSignal): Promise<HookAnswer> {
     const known = this.store.all().find(({ key }) => key === asked.key) ?? this.approvedAtGate(asked);
+    if (known?.parkedAt !== undefined) return Promise.resolve({ kind: 'parked', id: known.id });
     const outcome = known && outcomeOf(known);
     if (outcome) return Promise.resolve(outcome);
 
+    const earlier = known
+      ? undefined
+      : this.store.all().findLast((each) => each.parkedAt !== undefined && isSameCall(each, asked));
+    const hasChanged = earlier !== undefined && earlier.subject?.effects !== asked.subject?.effects;
+    if (earlier && earlier.state.kind !== 'ended' && !hasChanged) return Promise.resolve(this.join(earlier, asked));
+    if (earlier)
+      this.follow({ kind: 'called-again', sessionId: asked.origin.sessionId, digest: asked.subject?.digest ?? '' });
+
     // What was stored is abridged, so a hook that comes back brings the texts again, and only those.
-    const { id, createdAt, deadline, onTimeout, state, delivery } = known ?? this.withFreeId(asked);
+    const fresh = { ...asked, replaces: hasChanged ? earlier.id : undefined };
+    const { id, createdAt, deadline, onTimeout, replaces, state, delivery } = known ?? this.withFreeId(fresh);
     this.store.put({
       ...asked,
       origin: { ...asked.origin, home: this.home },
@@ -75,27 +101,36 @@ export class Approvals {
       createdAt,
       deadline,
       onTimeout,
+      replaces,
       state,
       delivery,
     });
     this.log(`request ${id} ${known ? 'rejoined' : 'opened'}: ${asked.kind}`);
-    const waiting = this.waiting.get(id) ?? { hooks: new Set(), call };
-    this.waiting.set(id, waiting);
+    const hooks = this.waiting.get(id) ?? new Set();
+    this.waiting.set(id, hooks);
+    if (call) this.calls.set(id, call);
     return new Promise((hook) => {
-      waiting.hooks.add(hook);
+      hooks.add(hook);
       hangUp.addEventListener('abort', () => {
-        waiting.hooks.delete(hook);
-        if (waiting.hooks.size === 0 && !this.isSuspended) void this.afterSave(id, { kind: 'hang-up' });
+        hooks.delete(hook);
+        if (hooks.size === 0 && !this.isSuspended) void this.afterSave(id, { kind: 'hang-up' });
       });
       // The mode may have changed since the hook looked. One that began at the desk does not depend on it.
       if (asked.state.kind === 'open') this.apply(id, { kind: 'mode', mode: modeOf(this.home, asked.origin) });
+      if (this.isNobodyThere()) this.apply(id, { kind: 'nobody-there' });
       if (asked.kind === 'follow-up') this.deliverMail(asked.origin.sessionId);
       this.show(id);
       this.schedule();
     });
   }
 
+  /** Ends the stretch in which requests are parked without waiting. */
+  personSeen(): void {
+    for (const { id } of this.store.waiting()) this.apply(id, { kind: 'person-seen' });
+  }
+
   async answer(id: string, answer: Answer, by: Person): Promise<AnswerResult> {
+    this.personSeen();
     // If the rule cannot be saved the request opens again, and then this answer counts.
     while (this.saves.has(id)) await this.saves.get(id);
     const request = this.store.get(id);
@@ -145,6 +180,7 @@ export class Approvals {
   }
 
   follow(activity: Activity): void {
+    if (activity.kind === 'prompt') this.personSeen();
     for (const { id, origin } of this.store.all()) {
       if (origin.sessionId === activity.sessionId) void this.afterSave(id, { kind: 'activity', activity });
     }
@@ -152,6 +188,7 @@ export class Approvals {
 
   /** Returns how many requests were withdrawn. */
   modeChanged(scope: ModeScope): number {
+    this.personSeen();
     const affected = this.store.waiting().filter(({ origin }) => inScope(scope, origin));
     for (const { id, origin } of affected) void this.afterSave(id, { kind: 'mode', mode: modeOf(this.home, origin) });
     return affected.filter(({ id }) => this.store.get(id)?.state.kind === 'ended').length;
@@ -175,23 +212,62 @@ export class Approvals {
     if (!before || !after || after === before) return after;
 
     const outcome = outcomeOf(after);
-    const isNews = outcome !== outcomeOf(before) || event.kind === 'rule-undone';
-    // The audit line comes first: after a crash in between, the request is answered again rather than never logged.
-    const failure = isNews ? recordOutcome(after) : undefined;
+    const hasEnded = outcome !== undefined && outcome !== outcomeOf(before);
+    const isNowParked = after.parkedAt !== before.parkedAt;
+    // These come first: after a crash in between, the request is answered again, and not left unlogged or ungranted.
+    const failure = hasEnded || isNowParked || event.kind === 'rule-undone' ? recordOutcome(after) : undefined;
+    if (after.parkedAt !== undefined && (hasEnded || isNowParked)) this.store.attempt(() => noteForGate(after));
     this.store.put(after);
     this.store.problem = failure ?? this.store.problem;
-    if (outcome && isNews) {
-      for (const hook of this.waiting.get(id)?.hooks ?? []) hook(outcome);
-      this.waiting.delete(id);
-      this.log(`request ${id} ended: ${summaryOf(outcome)}`);
-    }
 
-    const isLateCard = event.kind === 'delivered' && (outcome || after.deadline - before.deadline > NOTICEABLE_SHIFT);
+    if (hasEnded) this.onEnded(after, outcome);
+    else if (isNowParked) this.onParked(id);
+    const isLateCard = event.kind === 'delivered' && !showsAsSent(before, after);
     const isConfirmed = isUnconfirmedDenial(before) && !isUnconfirmedDenial(after);
-    // The hook hears first.
-    if (isNews || isLateCard || isConfirmed || event.kind === 'progress') setImmediate(() => void this.redraw(after));
+    const isRedrawn =
+      hasEnded ||
+      isNowParked ||
+      isLateCard ||
+      isConfirmed ||
+      ['progress', 'rule-undone', 'session'].includes(event.kind);
+    // The hook hears first. By then a later event may have changed the request again.
+    if (isRedrawn) setImmediate(() => void this.redraw({ ...after, state: this.store.get(id)?.state ?? after.state }));
     if (before.state.kind === 'held') this.show(id);
     return after;
+  }
+
+  private answerHooks(id: string, answer: HookAnswer): void {
+    for (const hook of this.waiting.get(id) ?? []) hook(answer);
+    this.waiting.delete(id);
+  }
+
+  private onEnded(request: Request, outcome: Outcome): void {
+    const { id, origin, parkedAt } = request;
+    this.answerHooks(id, outcome);
+    this.calls.delete(id);
+    this.log(`request ${id} ended: ${summaryOf(outcome)}`);
+    const news = parkedAt !== undefined && lateNews(request, outcome);
+    if (!news) return;
+    this.store.attempt(() => this.tellSession(origin.sessionId, redact(news)));
+    if (!isLive(this.home, origin.sessionId)) this.apply(id, { kind: 'session', session: 'ended' });
+  }
+
+  /** Nobody has answered this one, so nobody will answer the others that wait beside it. */
+  private onParked(id: string): void {
+    this.answerHooks(id, { kind: 'parked', id });
+    this.log(`request ${id} parked`);
+    for (const other of this.store.waiting()) this.apply(other.id, { kind: 'nobody-there' });
+  }
+
+  private isNobodyThere(): boolean {
+    return this.store.waiting().some(({ state }) => state.kind === 'parked' && state.unseen);
+  }
+
+  /** A repeat of a parked call gets no card of its own. */
+  private join({ id }: Request, { subject }: Request): HookAnswer {
+    const summary = `it repeats the parked request ${id}`;
+    if (subject) recordAnswer(this.home, subject.auditId, { result: 'parked', how: 'repeated', waitedMs: 0, summary });
+    return { kind: 'parked', id };
   }
 
   /** A request that is saving its rule ignores events, so these wait for it. */
@@ -203,7 +279,8 @@ export class Approvals {
   /** After a restart, only the hook has the whole text of a card. */
   private show(id: string): void {
     const request = this.store.get(id);
-    if (request && this.waiting.has(id)) this.delivery.show(request);
+    const isWhole = this.waiting.has(id) || (request?.state.kind === 'parked' && !request.isAbridged);
+    if (request && isWhole) this.delivery.show(request);
   }
 
   private async redraw(request: Request): Promise<void> {
@@ -233,9 +310,9 @@ export class Approvals {
   }
 
   private async release(rule: string): Promise<void> {
-    for (const [id, { call }] of this.waiting) {
+    for (const [id, call] of this.calls) {
       const request = this.store.get(id);
-      if (request && call && (await isAllowedBy(rule, request, call))) {
+      if (request && (await isAllowedBy(rule, request, call))) {
         this.apply(id, { kind: 'end', outcome: { kind: 'released', rule } });
       }
     }

@@ -1,4 +1,5 @@
 import type { Person } from '../core/person.ts';
+import type { SessionWork } from '../state/audit/work.ts';
 import type { Mode } from '../state/modes.ts';
 import type { Card } from './card/card.ts';
 import type { Feedback } from './card/responses.ts';
@@ -61,6 +62,10 @@ export interface Inbox {
   /** When that mode ends, if it was set for a time. */
   modeEnds(): number | undefined;
   setMode(mode: Mode, until?: number): Promise<void>;
+  /** What each session did since a time, the most recently active first. */
+  work(since: number): Promise<SessionWork[]>;
+  /** Someone who may answer has written, so they are awake. */
+  personSeen(): void;
   /** The latest entries of the audit log, a line each, redacted. */
   recentLog(count: number): Promise<string[]>;
 }

@@ -26,7 +26,7 @@ export class Delivery {
 
   /** Does nothing if the card is out or on its way. */
   show(request: Request): void {
-    if (request.state.kind !== 'open' || request.delivery || this.sending.has(request.id)) return;
+    if (!('progress' in request.state) || request.delivery || this.sending.has(request.id)) return;
     const why = obstacleTo(request, this.link);
     if (why) this.tell(request.id, { kind: 'end', outcome: { kind: 'undeliverable', why } });
     else if (this.link.channel) void this.send(request, this.link.channel);
@@ -48,7 +48,8 @@ export class Delivery {
   }
 
   /** While a dialog is open there is nothing to gain by giving up, so those keep trying. */
-  giveUpIfUnreachable({ id, terminal }: Request): void {
+  giveUpIfUnreachable({ id, terminal, parkedAt }: Request): void {
+    if (parkedAt !== undefined) return;
     const since = this.sending.get(id)?.since ?? Date.now();
     const why = terminal !== 'showing' && Date.now() - since >= UNREACHABLE_AFTER && this.problem();
     if (why) this.tell(id, { kind: 'end', outcome: { kind: 'undeliverable', why } });

@@ -4,8 +4,10 @@ import { callText } from '../decide/call-text.ts';
 import { hostPlatform } from '../effects/paths.ts';
 import { readAudit } from '../state/audit/reader.ts';
 import { type AuditRecord, resultOf } from '../state/audit/record.ts';
+import { WorkTally } from '../state/audit/work.ts';
+import { takeMessages } from '../state/mailbox.ts';
 import { modeOf, setMode, settingFor } from '../state/modes.ts';
-import { liveSessions } from '../state/sessions.ts';
+import { isLive, liveSessions } from '../state/sessions.ts';
 import { visibleLine } from '../text/visible.ts';
 import type { Approvals } from './approvals.ts';
 import {
@@ -15,15 +17,16 @@ import {
   type Intent,
   intentOfPress,
   intentOfReply,
+  refusal,
   tooLate,
   UNKNOWN_REQUEST,
 } from './card/responses.ts';
-import { describeOutcome } from './card/wording.ts';
+import { canResume, describeOutcome } from './card/wording.ts';
 import type { Inbox, SessionSummary } from './channel.ts';
-import type { CardProgress, Request } from './request.ts';
+import type { CardProgress, Origin, Request } from './request.ts';
 import { activityOf, closeAnsweredDialogs, messageSession, steer } from './steering.ts';
 
-export function inboxOf(approvals: Approvals): Inbox {
+export function inboxOf(approvals: Approvals, resumeSession: (origin: Origin, prompt: string) => void): Inbox {
   const { home, store } = approvals;
 
   async function respond(
@@ -36,7 +39,7 @@ export function inboxOf(approvals: Approvals): Inbox {
     if (!request) return UNKNOWN_REQUEST;
     const { state } = request;
     if (state.kind === 'ended') return tooLate(request, state.outcome);
-    const intent = intentOf(request, state.kind === 'open' ? state.progress : {});
+    const intent = intentOf(request, 'progress' in state ? state.progress : {});
     if ('answer' in intent) {
       const { answer, message } = intent;
       const accepted = describeOutcome(request, { kind: 'answered', answer, by });
@@ -44,6 +47,7 @@ export function inboxOf(approvals: Approvals): Inbox {
       if (message && result.status === 'accepted') approvals.tellSession(request.origin.sessionId, message);
       return feedbackOn(result, request, accepted);
     }
+    approvals.personSeen();
     if (intent.progress) approvals.apply(id, { kind: 'progress', progress: intent.progress });
     return intent.feedback ?? done();
   }
@@ -53,12 +57,34 @@ export function inboxOf(approvals: Approvals): Inbox {
     return request ? feedbackOn(await approvals.undo(id, by), request, 'Rule removed') : UNKNOWN_REQUEST;
   }
 
+  /** Starts an ended session again, with all the late answers that wait for it. */
+  function resume(id: string): Feedback {
+    const request = store.get(id);
+    if (!request) return UNKNOWN_REQUEST;
+    const { origin, state } = request;
+    if (state.kind !== 'ended' || state.session !== 'ended' || !canResume(origin))
+      return refusal('There is nothing to resume.');
+    const messages = isLive(home, origin.sessionId) ? [] : takeMessages(home, origin.sessionId);
+    if (messages.length > 0) resumeSession(origin, messages.join('\n\n'));
+    for (const other of store.all().filter((each) => each.origin.sessionId === origin.sessionId)) {
+      if ('session' in other.state) approvals.apply(other.id, { kind: 'session', session: 'resumed' });
+    }
+    return done(messages.length > 0 ? 'Resuming the session' : 'The session has your answer already');
+  }
+
   return {
     requests: () => store.all().filter(({ state }) => state.kind !== 'held'),
-    press: (id, action, by) =>
-      action === 'undo'
-        ? undo(id, by)
-        : respond(id, by, (request, progress) => intentOfPress(request, progress, action)),
+    async press(id, action, by) {
+      if (action === 'undo') return undo(id, by);
+      if (action === 'resume') return resume(id);
+      return respond(id, by, (request, progress) => intentOfPress(request, progress, action));
+    },
+    personSeen: () => approvals.personSeen(),
+    async work(since) {
+      const tally = new WorkTally(home);
+      for await (const record of readAudit(home, 2)) if (Date.parse(record.time) >= since) tally.add(record);
+      return tally.all();
+    },
     reply: (id, text, by) => respond(id, by, (request, progress) => intentOfReply(request, progress, text)),
     sessions: () => sessionsOf(approvals),
     tell: (session, text) => messageSession(approvals, session, text),

@@ -31,8 +31,11 @@ const WITHDRAWN = {
 };
 
 /** The one place where an outcome becomes an allow: the hook's reply and the audit log both come from here. */
-export function resultOf(outcome: Outcome, { terminal }: Pick<Request, 'terminal'>): AuditAnswer['result'] {
-  const fallback = terminal === 'none' ? 'denied' : 'terminal';
+export function resultOf(
+  outcome: Outcome,
+  { terminal, parkedAt }: Pick<Request, 'terminal' | 'parkedAt'>,
+): AuditAnswer['result'] {
+  const fallback = terminal === 'none' || parkedAt !== undefined ? 'denied' : 'terminal';
   switch (outcome.kind) {
     case 'answered':
       if (outcome.answer.kind === 'deny') return 'denied';
@@ -86,31 +89,43 @@ export function summaryOf(outcome: Outcome): string {
   }
 }
 
-/** Logs how a request ended. Returns the cause if that could not be written. */
-export function recordOutcome(request: Request): string | undefined {
-  const { subject, state, origin, createdAt } = request;
-  if (!subject || state.kind !== 'ended') return undefined;
-  const { outcome, at, undoneBy } = state;
-  const answered = outcome.kind === 'answered' ? outcome : undefined;
-  const result = resultOf(outcome, request);
+/** Returns the cause if the line could not be written. */
+export function recordAnswer(home: string, auditId: string, answer: Omit<AuditAnswer, 'time'>): string | undefined {
   try {
-    appendAudit(origin.home, {
-      type: 'answer',
-      id: subject.auditId,
-      time: new Date().toISOString(),
-      result,
-      how: outcome.kind === 'answered' ? outcome.answer.kind : outcome.kind,
-      by: answered?.by,
-      waitedMs: Math.max(0, at - createdAt),
-      summary: scrubText(summaryOf(outcome) + (undoneBy ? `; ${undoneBy} removed the rule again` : ''), 1000),
-      learned: answered?.learned && scrubText(answered.learned, 4000),
-    });
-    // A person who approves an edit of a policy accepts that the session loses what the edit takes out.
-    const isByPerson = answered !== undefined || outcome.kind === 'keyboard';
-    if (result === 'allowed' && isByPerson && subject.guarded.length > 0)
-      acceptPolicyEdits(origin, subject.guarded, createdAt);
+    appendAudit(home, { type: 'answer', id: auditId, time: new Date().toISOString(), ...answer });
     return undefined;
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/** Logs that a request has ended or is parked. Returns the cause if that could not be written. */
+export function recordOutcome(request: Request): string | undefined {
+  const { id, subject, state, origin, createdAt, parkedAt } = request;
+  // The wait that counts is the agent's.
+  const waitedMs = Math.max(0, (parkedAt ?? (state.kind === 'ended' ? state.at : 0)) - createdAt);
+  if (subject && state.kind === 'parked') {
+    return recordAnswer(origin.home, subject.auditId, {
+      result: 'parked',
+      how: 'parked',
+      waitedMs,
+      summary: `parked as request ${id}`,
+    });
+  }
+  if (!subject || state.kind !== 'ended') return undefined;
+  const { outcome, undoneBy } = state;
+  const answered = outcome.kind === 'answered' ? outcome : undefined;
+  const result = resultOf(outcome, request);
+  // A person who approves an edit of a policy accepts that the session loses what the edit takes out.
+  const isByPerson = answered !== undefined || outcome.kind === 'keyboard';
+  if (result === 'allowed' && isByPerson && parkedAt === undefined)
+    acceptPolicyEdits(origin, subject.guarded, createdAt);
+  return recordAnswer(origin.home, subject.auditId, {
+    result,
+    how: outcome.kind === 'answered' ? outcome.answer.kind : outcome.kind,
+    by: answered?.by,
+    waitedMs,
+    summary: scrubText(summaryOf(outcome) + (undoneBy ? `; ${undoneBy} removed the rule again` : ''), 1000),
+    learned: answered?.learned && scrubText(answered.learned, 4000),
+  });
 }

@@ -80,6 +80,15 @@ const state = z.discriminatedUnion('kind', [
   kind('held', { until: z.optional(time) }),
   /** Any channel may answer. Its timeout counts from `since`. */
   kind('open', { since: time, progress }),
+  /** The agent has gone on without it, and any channel may still answer. */
+  kind('parked', {
+    since: time,
+    progress,
+    /** Nobody has shown up since it was parked. */
+    unseen: flag,
+    /** It was parked from a dialog, which the keyboard may have answered first. */
+    uncertain: flag,
+  }),
   /** Allow All has won, and its rule is being written. */
   kind('saving', { since: time, scope, by: person }),
   kind('ended', {
@@ -91,6 +100,8 @@ const state = z.discriminatedUnion('kind', [
     /** The rule that Allow All saved, and who took it back. */
     ruleId: someText,
     undoneBy: someText,
+    /** It was answered late, and its session is no longer running, unless the person has had it resumed. */
+    session: z.optional(z.enum(['ended', 'resumed'])),
     /** The key of the dialog that this approval also answered. */
     carriedTo: someText,
   }),
@@ -111,6 +122,8 @@ const common = {
       callId: someText,
       /** Of the whole call, so that an approval can never pass to a different one. */
       digest: text,
+      /** Of what the card says that the call would do. */
+      effects: text,
       verdict,
       /** The files under the guard that it writes. Approving it accepts what they lose. */
       guarded: z.array(text),
@@ -124,9 +137,14 @@ const common = {
   pinned: z.boolean(),
   createdAt: time,
   deadline: time,
-  onTimeout: z.enum(['deny', 'wait', 'ask', 'allow']),
+  onTimeout: z.enum(['deny', 'park', 'wait', 'ask', 'allow']),
   /** When the hook has to answer, whatever the deadline. */
   cutoff: time,
+  parkedAt: z.optional(time),
+  /** The id of an earlier request for the same call, whose effects have changed since. */
+  replaces: someText,
+  /** Some of its texts were too long to store whole. */
+  isAbridged: flag,
   state,
   /** When its card went out, and what the channel needs to find it again after a restart. */
   delivery: z.optional(z.object({ at: time, receipt: z.record(text, z.union([text, z.number()])) })),
@@ -190,6 +208,8 @@ export const activitySchema = z.discriminatedUnion('kind', [
   kind('prompt', { sessionId: text, time, turn: someText }),
   kind('turn-end', { sessionId: text, time }),
   kind('session-end', { sessionId: text }),
+  /** A call that is parked was made again, and is settled without its card. */
+  kind('called-again', { sessionId: text, digest: text }),
 ]);
 
 /** Told to the phone, and needs no answer. Its texts are redacted. */
@@ -199,6 +219,8 @@ export const noticeSchema = z.discriminatedUnion('kind', [
   /** It ended without being asked to, or sits at a dialog that no hook can answer. */
   kind('died', { origin }),
   kind('stuck', { origin }),
+  /** The session has done all that it can while requests of its are parked. */
+  kind('summary', { origin }),
   kind('stop', { origin, message: someText }),
   kind('failure', { origin, error: text, message: someText }),
 ]);
@@ -213,6 +235,8 @@ export type Ask = z.infer<typeof ask>;
 export type CardProgress = z.infer<typeof progress>;
 export type Answer = z.infer<typeof answerSchema>;
 export type Outcome = z.infer<typeof outcome>;
+/** What a waiting hook is told: how its request ended, or that it is parked under this id. */
+export type HookAnswer = Outcome | { kind: 'parked'; id: string };
 export type Receipt = NonNullable<Request['delivery']>['receipt'];
 export type Activity = z.infer<typeof activitySchema>;
 export type Notice = z.infer<typeof noticeSchema>;

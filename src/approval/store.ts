@@ -25,12 +25,21 @@ export function newRequestId(): string {
   return Array.from({ length: 6 }, () => ID_LETTERS[randomInt(ID_LETTERS.length)]).join('');
 }
 
+export function looksLikeRequestId(word: string): boolean {
+  return new RegExp(`^[${ID_LETTERS}]{6}$`, 'i').test(word);
+}
+
 /** A small copy that shares no string with the original, which can then be freed. */
 export function abridged(request: Request): Request {
   const characters = CHARACTERS_KEPT[request.state.kind === 'ended' ? 'ended' : 'waiting'];
-  const shorten = (_: string, value: unknown): unknown =>
-    typeof value === 'string' ? cut(value, characters) : Array.isArray(value) ? value.slice(0, ITEMS_KEPT) : value;
-  return { ...JSON.parse(JSON.stringify(request, shorten)), state: request.state };
+  let { isAbridged } = request;
+  const shorten = (_: string, value: unknown): unknown => {
+    if (typeof value !== 'string' && !Array.isArray(value)) return value;
+    const short = typeof value === 'string' ? cut(value, characters) : value.slice(0, ITEMS_KEPT);
+    if (short.length < value.length) isAbridged = true;
+    return short;
+  };
+  return { ...JSON.parse(JSON.stringify(request, shorten)), state: request.state, isAbridged };
 }
 
 function writeRequest(folder: string, request: Request): void {
@@ -56,6 +65,11 @@ function waitingPath(home: string, name = ''): string {
   return statePath(home, 'run', 'waiting', name);
 }
 
+/** A parked request waits for a person and not for the session's next event, so it has a mark of its own. */
+function parkedMark(home: string): string {
+  return statePath(home, 'run', 'parked');
+}
+
 function removeWaiting(home: string, name: string): void {
   rmSync(waitingPath(home, name), { force: true });
   try {
@@ -67,7 +81,7 @@ function removeWaiting(home: string, name: string): void {
 
 /** Whether a daemon, running or not, has a request that could still change. */
 export function daemonHasRequests(home: string): boolean {
-  return existsSync(waitingPath(home, DAEMON_MARK));
+  return existsSync(waitingPath(home, DAEMON_MARK)) || existsSync(parkedMark(home));
 }
 
 /** The requests that only the terminal shows. They need no daemon, yet the audit log should say how they ended. */
@@ -77,18 +91,23 @@ export const deskRequests = {
   remove: ({ id, origin }: Request): void => removeWaiting(origin.home, `${id}.json`),
 };
 
+function couldFollowSession({ state }: Request): boolean {
+  if (state.kind === 'ended') return state.uncertain === true && Date.now() - state.at < UNCERTAIN_FOR;
+  return state.kind !== 'parked' || state.uncertain === true;
+}
+
 /** The daemon's requests, in memory and on disk. A failing disk stops none of them from being answered. */
 export class RequestStore {
   private readonly requests = new Map<string, Request>();
   private readonly folder: string;
-  private isMarked?: boolean;
+  private marks: { waiting?: boolean; parked?: boolean } = {};
   /** Why the latest write failed, if it did. */
   problem?: string;
 
   constructor(private readonly home: string) {
     this.folder = statePath(home, 'run', 'requests');
     for (const request of readRequests(this.folder)) this.requests.set(request.id, request);
-    this.write(() => this.prune());
+    this.attempt(() => this.prune());
   }
 
   get(id: string): Request | undefined {
@@ -107,7 +126,7 @@ export class RequestStore {
   put(request: Request): void {
     const hasEnded = request.state.kind === 'ended';
     this.requests.set(request.id, hasEnded ? abridged(request) : request);
-    this.write(() => {
+    this.attempt(() => {
       if (hasEnded) this.prune();
       if (this.requests.has(request.id)) writeRequest(this.folder, request);
     });
@@ -122,16 +141,21 @@ export class RequestStore {
     }
   }
 
-  private write(change: () => void): void {
+  /** Notes a failure in `problem`, and carries on. */
+  attempt(change: () => void): void {
     try {
       change();
-      const couldChange = this.all().some(
-        ({ state }) => state.kind !== 'ended' || (state.uncertain && Date.now() - state.at < UNCERTAIN_FOR),
-      );
-      if (couldChange === this.isMarked) return;
-      if (couldChange) writeState(waitingPath(this.home, DAEMON_MARK), {});
-      else removeWaiting(this.home, DAEMON_MARK);
-      this.isMarked = couldChange;
+      const all = this.all();
+      const marks = { waiting: all.some(couldFollowSession), parked: all.some(({ state }) => state.kind === 'parked') };
+      if (marks.waiting !== this.marks.waiting) {
+        if (marks.waiting) writeState(waitingPath(this.home, DAEMON_MARK), {});
+        else removeWaiting(this.home, DAEMON_MARK);
+      }
+      if (marks.parked !== this.marks.parked) {
+        if (marks.parked) writeState(parkedMark(this.home), {});
+        else rmSync(parkedMark(this.home), { force: true });
+      }
+      this.marks = marks;
     } catch (error) {
       this.problem = messageOf(error);
     }

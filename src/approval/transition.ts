@@ -27,12 +27,18 @@ export type RequestEvent =
   | { kind: 'hang-up' }
   | { kind: 'activity'; activity: Activity }
   | { kind: 'end'; outcome: Extract<Outcome, { kind: 'released' | 'told' | 'undeliverable' }> }
-  | { kind: 'carried'; key: string };
+  | { kind: 'carried'; key: string }
+  /** Another request was parked and nobody has shown up since, so one that would park need not wait. */
+  | { kind: 'nobody-there' }
+  | { kind: 'person-seen' }
+  | { kind: 'session'; session: 'ended' | 'resumed' };
 
 /** After the deadline, how long the channel gets to show that no answer is still on its way. */
 const LAST_ANSWER_WITHIN = 10_000;
 /** Closing the terminal ends the hook first, which looks like an answer, and the session a moment later. */
 const HANG_UP_TO_SESSION_END = 3000;
+/** How long a parked card stays open, and how long its late approval holds. */
+export const PARKED_FOR = 24 * 3_600_000;
 const SESSION_ENDED: Outcome = { kind: 'withdrawn', why: 'session-ended' };
 
 const TAKES: Record<Request['kind'], Answer['kind'][]> = {
@@ -48,16 +54,14 @@ export function transition(request: Request, event: RequestEvent, now: number): 
   if (event.kind === 'delivered') return delivered(request, event.receipt, now);
   if (state.kind === 'ended') return afterTheEnd(request, state, event, now);
   if (state.kind === 'saving') return whileSaving(request, state, event, now);
+  if (event.kind === 'answer') return state.kind === 'held' ? request : answered(request, state.since, event, now);
+  if (event.kind === 'progress')
+    return state.kind === 'held' ? request : { ...request, state: { ...state, progress: event.progress } };
+  if (state.kind === 'parked') return whileParked(request, state, event, now);
 
   switch (event.kind) {
-    case 'answer': {
-      const { answer, by } = event;
-      if (state.kind !== 'open' || objectionTo(request, answer, by)) return request;
-      if (answer.kind !== 'allow-all') return ended(request, { kind: 'answered', answer, by }, now);
-      return { ...request, state: { kind: 'saving', since: state.since, scope: answer.scope, by } };
-    }
-    case 'progress':
-      return state.kind === 'open' ? { ...request, state: { ...state, progress: event.progress } } : request;
+    case 'nobody-there':
+      return state.kind === 'open' && request.onTimeout === 'park' ? parked(request, state.progress, now) : request;
     case 'mode':
       if (request.pinned) return request;
       if (state.kind === 'held') return event.mode === 'on' ? opened(request, now) : request;
@@ -65,6 +69,7 @@ export function transition(request: Request, event: RequestEvent, now: number): 
     case 'tick': {
       if (now < dueAt(request)) return request;
       if (state.kind === 'held') return opened(request, now);
+      if (request.onTimeout === 'park') return parked(request, state.progress, now);
       const outcome = timedOut(request, event.report, now);
       return outcome ? ended(request, outcome, now) : request;
     }
@@ -82,12 +87,15 @@ export function transition(request: Request, event: RequestEvent, now: number): 
 /** When time alone next changes a waiting request. */
 export function dueAt({ state, deadline }: Request): number {
   if (state.kind === 'held') return state.until ?? Number.POSITIVE_INFINITY;
+  if (state.kind === 'parked') return state.since + PARKED_FOR;
   return state.kind === 'open' ? deadline : Number.POSITIVE_INFINITY;
 }
 
 /** Why a request does not take this answer from this person. Anyone who may answer at all may deny. */
 export function objectionTo(request: Request, answer: Answer, by: Person): string | undefined {
   if (!TAKES[request.kind].includes(answer.kind)) return `a ${request.kind} does not take this kind of answer`;
+  const hasNoTerminal = request.parkedAt !== undefined || (request.kind === 'call' && request.terminal === 'none');
+  if (answer.kind === 'hand-back' && hasNoTerminal) return 'this request has no terminal to go back to';
   if (request.kind === 'question' && answer.kind === 'choices') {
     const open = request.questions.find((_, at) => !answer.chosen[at]?.text && !answer.chosen[at]?.picked.length);
     return open && `\`${open.question}\` has no answer`;
@@ -96,10 +104,57 @@ export function objectionTo(request: Request, answer: Answer, by: Person): strin
   if (request.approvers && !isApprover(by, request.approvers)) {
     return `only its approvers can allow this, in ${APPROVERS_CHANNEL.title}: ${listApprovers(request.approvers, request.approverNames)}`;
   }
-  if (answer.kind === 'hand-back' && request.terminal === 'none') return 'this request has no terminal to go back to';
   if (answer.kind !== 'allow-all') return undefined;
   if ('refused' in request.learning) return request.learning.refused;
   return request.learning.rules[answer.scope] ? undefined : `no ${answer.scope} rule is on offer for this call`;
+}
+
+function answered(
+  request: Request,
+  since: number,
+  { answer, by }: Extract<RequestEvent, { kind: 'answer' }>,
+  now: number,
+): Request {
+  if (objectionTo(request, answer, by)) return request;
+  if (answer.kind !== 'allow-all') return ended(request, { kind: 'answered', answer, by }, now);
+  return { ...request, state: { kind: 'saving', since, scope: answer.scope, by } };
+}
+
+function parked(request: Request, progress: CardProgress, now: number): Request {
+  const uncertain = request.terminal === 'showing';
+  return { ...request, parkedAt: now, state: { kind: 'parked', since: now, progress, unseen: true, uncertain } };
+}
+
+/** No hook waits for it any more, so it outlasts its session, `afk off` and a channel that is down. */
+function whileParked(
+  request: Request,
+  state: Extract<RequestState, { kind: 'parked' }>,
+  event: RequestEvent,
+  now: number,
+): Request {
+  switch (event.kind) {
+    case 'tick':
+      return now < dueAt(request) ? request : ended(request, { kind: 'timed-out', action: 'deny' }, now);
+    case 'person-seen':
+      return state.unseen ? { ...request, state: { ...state, unseen: false } } : request;
+    case 'end':
+      return event.outcome.kind === 'released' ? ended(request, event.outcome, now) : request;
+    case 'activity': {
+      const { activity } = event;
+      if (activity.sessionId !== request.origin.sessionId) return request;
+      if (activity.kind === 'called-again') {
+        return activity.digest === request.subject?.digest
+          ? ended(request, { kind: 'withdrawn', why: 'superseded' }, now)
+          : request;
+      }
+      const isOver = activity.kind === 'calls-done' && activity.callIds.includes(request.subject?.callId ?? '');
+      if (isOver && activity.ran) return ended(request, { kind: 'keyboard', ran: true }, now);
+      const saysAll = isOver || activity.kind !== 'calls-done';
+      return state.uncertain && saysAll ? { ...request, state: { ...state, uncertain: false } } : request;
+    }
+    default:
+      return request;
+  }
 }
 
 /** Nothing else can end it now, so that a rule is never saved for a request that something else has won. */
@@ -109,7 +164,8 @@ function whileSaving(
   event: RequestEvent,
   now: number,
 ): Request {
-  if (event.kind === 'rule-not-saved') return { ...request, state: { kind: 'open', since, progress: {} } };
+  if (event.kind === 'rule-not-saved')
+    return { ...request, state: { kind: request.parkedAt === undefined ? 'open' : 'parked', since, progress: {} } };
   if (event.kind !== 'rule-saved') return request;
   const outcome: Outcome = { kind: 'answered', answer: { kind: 'allow-all', scope }, by, learned: event.yaml };
   return { ...request, state: { kind: 'ended', outcome, at: now, cardIsStale: true, ruleId: event.ruleId } };
@@ -124,11 +180,13 @@ function afterTheEnd(
 ): Request {
   switch (event.kind) {
     case 'activity':
-      return afterActivity(request, event.activity, now);
+      return request.parkedAt === undefined ? afterActivity(request, event.activity, now) : request;
     case 'rule-undone':
       return { ...request, state: { ...state, ruleId: undefined, undoneBy: event.by.name, cardIsStale: true } };
     case 'card-closed':
       return { ...request, state: { ...state, cardIsStale: false } };
+    case 'session':
+      return { ...request, state: { ...state, session: event.session, cardIsStale: true } };
     case 'carried':
       return { ...request, state: { ...state, carriedTo: event.key } };
     default:
@@ -140,7 +198,8 @@ function ended(request: Request, outcome: Outcome, at: number): Request {
   const result = resultOf(outcome, request);
   const keyboardCouldDiffer =
     result === 'terminal' || (result === 'denied' && request.terminal === 'showing' && outcome.kind !== 'keyboard');
-  const uncertain = request.stage === 'dialog' && outcome !== SESSION_ENDED && keyboardCouldDiffer;
+  const uncertain =
+    request.stage === 'dialog' && request.parkedAt === undefined && outcome !== SESSION_ENDED && keyboardCouldDiffer;
   return { ...request, state: { kind: 'ended', outcome, at, uncertain, cardIsStale: true } };
 }
 
@@ -206,6 +265,8 @@ function shownBy(activity: Activity, request: Request, now: number): Outcome | '
       const hungUp = outcome?.kind === 'keyboard' && outcome.ran === undefined;
       return state.kind !== 'ended' || (hungUp && now - state.at < HANG_UP_TO_SESSION_END) ? SESSION_ENDED : 'stands';
     }
+    case 'called-again':
+      return undefined;
     case 'calls-done': {
       if (stage !== 'dialog' || !activity.callIds.includes(request.subject?.callId ?? '')) return undefined;
       const known = outcome ? resultOf(outcome, request) : 'terminal';

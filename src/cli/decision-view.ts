@@ -10,6 +10,7 @@ import { paint, paintVerdict, table } from './output.ts';
 
 const UNANSWERED: Record<TimeoutAction, (wait: string) => string> = {
   deny: (wait) => `denied after ${wait} without an answer`,
+  park: (wait) => `parked after ${wait} without an answer`,
   allow: (wait) => `allowed after ${wait} without an answer`,
   ask: (wait) => `left to the terminal after ${wait} without an answer`,
   wait: () => 'waits as long as Claude Code lets it',

@@ -5,8 +5,8 @@ export type RuleAction = 'allow' | 'deny' | 'ask-remote';
 /** `pass` means that afk has no opinion, and Claude Code's own flow decides. */
 export type Verdict = RuleAction | 'pass';
 
-/** `ask` leaves the question to the terminal; `wait` denies just before Claude Code's own deadline. */
-export type TimeoutAction = 'deny' | 'wait' | 'ask' | 'allow';
+/** `park` lets the agent go on while the card stays open; `ask` leaves the question to the terminal; `wait` denies just before Claude Code's own deadline. */
+export type TimeoutAction = 'deny' | 'park' | 'wait' | 'ask' | 'allow';
 
 export type Layer = 'guard' | 'managed' | 'user' | 'project' | 'local' | 'claude' | 'session';
 

@@ -13,6 +13,7 @@ import { withLock } from '../state/lock.ts';
 import { modeOf } from '../state/modes.ts';
 import { liveSessions, type SessionRecord } from '../state/sessions.ts';
 import { writeDebugLine } from './debug-log.ts';
+import { resumeSession } from './launch.ts';
 import type { DaemonStatus, Envelope } from './protocol.ts';
 import { type HandleHook, ResidentServer } from './resident-server.ts';
 import { SessionWatch } from './session-watch.ts';
@@ -69,7 +70,7 @@ export class Daemon {
     const { home, env, handleHook } = options;
     const log = (line: string): void => void (this.debug && writeDebugLine(home, line));
     this.approvals = new Approvals(home, log);
-    const inbox = inboxOf(this.approvals);
+    const inbox = inboxOf(this.approvals, resumeSession);
     this.link = new TelegramLink({ home, env, inbox, log, onChange: (link) => this.approvals.use(link) });
     this.watch = new SessionWatch(this.approvals, (notice) => this.link.channel?.notify(notice));
     this.awake = new StayAwake(env, log);

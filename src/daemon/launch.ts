@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import type { Origin } from '../approval/request.ts';
 import type { Environment } from '../core/session.ts';
 import { executable } from '../installation.ts';
 import { TOKEN_VARIABLES } from '../state/config-keys.ts';
@@ -38,4 +39,23 @@ export async function launchDaemon(home: string): Promise<{ failure(): string | 
 /** The channel's credentials in this process's environment, which go along with every message. */
 export function channelVariables(): Environment {
   return Object.fromEntries(TOKEN_VARIABLES.map((name) => [name, process.env[name]]));
+}
+
+/** Runs `afk run` on an ended session, in the mode that it had. The runner tells the phone how that went. */
+export function resumeSession(
+  { sessionId, startDir, configDir, permissionMode = 'default' }: Origin,
+  prompt: string,
+): void {
+  const flags = ['--resume', sessionId, '--permission-mode', permissionMode];
+  const child = process
+    .getBuiltinModule('node:child_process')
+    .spawn(process.execPath, [executable, 'run', '--timeout', '12h', '--', ...flags], {
+      cwd: startDir,
+      env: { ...process.env, CLAUDE_CONFIG_DIR: configDir },
+      detached: true,
+      windowsHide: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+  child.on('error', () => {}).unref();
+  child.stdin.on('error', () => {}).end(prompt);
 }

@@ -1,14 +1,8 @@
 import * as z from 'zod/mini';
 import type { ChannelHealth } from '../approval/channel.ts';
 import type { AnswerResult } from '../approval/outcome.ts';
-import {
-  activitySchema,
-  answerSchema,
-  noticeSchema,
-  type Outcome,
-  type Request,
-  requestSchema,
-} from '../approval/request.ts';
+import type { HookAnswer } from '../approval/request.ts';
+import { activitySchema, answerSchema, noticeSchema, type Request, requestSchema } from '../approval/request.ts';
 import type { Call } from '../core/action.ts';
 import { isObject } from '../text/json.ts';
 import { UserError } from '../user-error.ts';
@@ -60,7 +54,7 @@ export interface DaemonStatus {
 export interface Responses extends Record<Message['op'], unknown> {
   status: DaemonStatus;
   pending: Request[];
-  ask: Outcome;
+  ask: HookAnswer;
   'mode-changed': { withdrawn: number };
   answer: AnswerResult;
 }

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, statfsSync } from 'node:fs';
 import { findInstalls } from '../agents/claude/install/install.ts';
+import { daemonHasRequests } from '../approval/store.ts';
 import type { Workspace } from '../core/session.ts';
 import { livePolicy } from '../policy/cache/live-policy.ts';
 import { auditFile } from '../state/audit/log.ts';
@@ -52,7 +53,7 @@ export async function switchMode(
     );
   try {
     // Started now, the daemon answers the bot's commands and keeps the machine awake.
-    const start = mode !== 'off' && (hasTelegram || liveSessions(home).length > 0);
+    const start = (mode !== 'off' && (hasTelegram || liveSessions(home).length > 0)) || daemonHasRequests(home);
     const result = await callDaemon(home, { op: 'mode-changed', scope }, { start });
     if (result?.withdrawn) lines.push(`Withdrew ${plural(result.withdrawn, 'waiting request')}.`);
   } catch (error) {

@@ -23,6 +23,8 @@ export interface PolicySettings extends Places {
   allowlists: string[];
   /** For questions whose rule sets no timeout. */
   timeout: Timeout;
+  /** False while `timeout` is only the fallback. */
+  setsTimeout: boolean;
   /** A regular expression for the tools whose unmatched effects ask, in place of the usual ones. */
   intercept?: string;
   programs: ProgramTable;

@@ -3,14 +3,20 @@ import type { Ruling } from './judge-effect.ts';
 import type { Policy } from './policy.ts';
 import type { RuleTerms } from './rule.ts';
 
-export const FALLBACK_TIMEOUT: Timeout = { milliseconds: 3_600_000, action: 'deny' };
+/** For a question about which no file says anything. */
+export const FALLBACK_TIMEOUT: Timeout = { milliseconds: 5 * 60_000, action: 'park' };
 
-export const SAFEST_FIRST: readonly TimeoutAction[] = ['deny', 'wait', 'ask', 'allow'];
+/** Completes what a file does say: a `timeout` alone ends in a denial, and any action but `park` comes after an hour. */
+export function completeTimeout({ milliseconds, action = 'deny' }: Partial<Timeout>): Timeout {
+  return { milliseconds: milliseconds ?? (action === 'park' ? FALLBACK_TIMEOUT.milliseconds : 3_600_000), action };
+}
+
+export const SAFEST_FIRST: readonly TimeoutAction[] = ['deny', 'park', 'wait', 'ask', 'allow'];
 
 /** Several asks in one call make one question. */
 export function questionOf(policy: Policy, asks: Ruling[]): Question {
   const rules = asks.flatMap((ask) => ask.rules);
-  const timeouts = rules.map((rule) => timeoutOf(rule, policy.timeout));
+  const timeouts = rules.map((rule) => timeoutOf(rule, policy));
   if (asks.some(({ finding }) => finding.basis === 'unmatched')) timeouts.push(policy.timeout);
   const timeout = timeouts.reduce(safer);
   const mayAllow = policy.problems.length === 0 && !asks.some(({ finding }) => finding.basis === 'unknowable');
@@ -28,15 +34,14 @@ export function questionOf(policy: Policy, asks: Ruling[]): Question {
   return question;
 }
 
-function timeoutOf({ label, timeout }: RuleTerms, shared: Timeout): Timeout {
+function timeoutOf({ label, timeout }: RuleTerms, policy: Policy): Timeout {
   // Only its own file can make a written rule allow on timeout, or shorten the wait before it does.
-  if (timeout?.action === 'allow' && label.action === 'ask-remote') return { ...FALLBACK_TIMEOUT, ...timeout };
-  const action = timeout?.action ?? shared.action;
+  if (timeout?.action === 'allow' && label.action === 'ask-remote') return completeTimeout(timeout);
+  const written = { ...(policy.setsTimeout && policy.timeout), ...timeout };
+  if (Object.keys(written).length === 0) return FALLBACK_TIMEOUT;
+  const { milliseconds, action } = completeTimeout(written);
   const isPresetAsk = label.preset && label.action === 'ask-remote';
-  return {
-    milliseconds: timeout?.milliseconds ?? shared.milliseconds,
-    action: action === 'allow' && !isPresetAsk ? 'deny' : action,
-  };
+  return { milliseconds, action: action === 'allow' && !isPresetAsk ? 'deny' : action };
 }
 
 /** Between equal actions: the longer wait before an allow, and the shorter before anything else. */

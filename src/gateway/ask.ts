@@ -1,5 +1,6 @@
 import { type CallEvent, PASS, type Result } from '../agents/agent.ts';
 import { recordOutcome, resultOf, summaryOf } from '../approval/outcome.ts';
+import { parkedNotice } from '../approval/parking.ts';
 import type { Outcome, Request } from '../approval/request.ts';
 import { deskRequests } from '../approval/store.ts';
 import type { Decision } from '../core/verdict.ts';
@@ -9,6 +10,7 @@ import { type Claim, callBehind, claim } from './claims.ts';
 import { type JudgedCall, judgeCall, modeFor, recordCall } from './judged-call.ts';
 import { keepBeforeCall } from './keep-before-call.ts';
 import { type Asking, agentAsks, callRequest, hasNoPrompt, originOf, summaryOfCall } from './new-request.ts';
+import { carriedGrant } from './parked.ts';
 import { awaitOutcome, notify } from './reach-daemon.ts';
 
 function resultFor({ decision }: JudgedCall, request: Request, outcome: Outcome): Result {
@@ -32,6 +34,7 @@ async function ask(judged: JudgedCall, asking: Asking, { isFirst }: Claim): Prom
     judged.event.transport.say?.(`This call waits for you: run \`afk pending\`, then \`afk approve ${request.id}\``);
   }
   const { outcome, isLogged } = await awaitOutcome(request, judged.event);
+  if (outcome.kind === 'parked') return { kind: 'deny', reason: parkedNotice(request, outcome.id) };
   if (!isLogged && isFirst) recordOutcome({ ...request, state: { kind: 'ended', outcome, at: Date.now() } });
   const result = resultFor(judged, request, outcome);
   // The files may have changed while the card waited.
@@ -68,6 +71,8 @@ export async function askAtDialog(event: CallEvent): Promise<Result> {
   }
 
   const asking = { claimId: claimed.id, auditId: claimed.id, ...earlier };
+  const granted = carriedGrant(judged, asking.auditId);
+  if (granted) return granted;
   if (mode === 'on' || decision.question?.approvers) return ask(judged, asking, claimed);
   if (!event.abilities.terminal) return PASS;
 

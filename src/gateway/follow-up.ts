@@ -1,18 +1,24 @@
 import { type AgentEvent, type EventOf, PASS, type Result } from '../agents/agent.ts';
 import type { Notice } from '../approval/request.ts';
+import { PARKED_FOR } from '../approval/transition.ts';
 import { redact } from '../secrets/redact.ts';
+import { noteLastMessage } from '../state/audit/work.ts';
 import { configOrDefaults, hasChannel } from '../state/config.ts';
 import { becomeListener, listenerOf } from '../state/listener.ts';
 import { pause } from '../state/lock.ts';
 import { liftOrder, takeMessages } from '../state/mailbox.ts';
+import { parkedCalls } from '../state/parked-calls.ts';
 import { isAlive } from '../state/process.ts';
 import { readSession } from '../state/sessions.ts';
 import { parseDuration } from '../text/duration.ts';
+import { cut } from '../text/visible.ts';
 import { claim } from './claims.ts';
 import { modeFor } from './judged-call.ts';
 import { followUpRequest, originOf } from './new-request.ts';
 import { awaitOutcome, notify, report } from './reach-daemon.ts';
 
+/** Of a turn's last message, which summaries quote. */
+const LONGEST_KEPT = 2000;
 /** How soon after the start a prompt from the command line is submitted. */
 const FIRST_PROMPT_WITHIN = 1500;
 const LOOK_EVERY = 500;
@@ -53,17 +59,24 @@ async function announce(
   const { session, transport } = event;
   const mode = modeFor(event);
   // The runner reports its own session, which it ends before this hook could.
-  if (mode === 'off' || event.isRun || !hasChannel(configOrDefaults(session.home).config)) return PASS;
+  if (event.isRun) return PASS;
+  const takesMail = news.kind === 'stop' || (news.kind === 'start' && event.abilities.wake);
+  const mail = takesMail ? takeMessages(session.home, session.sessionId) : [];
+  if (mail.length > 0) return { kind: 'instruct', text: mail.join('\n\n') };
+  // A late answer has to find the session waiting, even one that would otherwise exit, and even with no phone.
+  const awaitsAnswer = news.kind === 'stop' && parkedCalls(session).some(({ grant }) => !grant);
+  if (mode === 'off' || !(awaitsAnswer || hasChannel(configOrDefaults(session.home).config))) return PASS;
   const { id, isFirst } = claim(event);
   if (!isFirst || (news.kind === 'start' && event.abilities.wake && (await movesOnAtOnce(event)))) return PASS;
 
-  const patience = patienceOf(event);
+  if (awaitsAnswer) await notify({ kind: 'summary', origin: news.origin });
+  const patience = awaitsAnswer ? PARKED_FOR : patienceOf(event);
   // After an error, only an entry that was installed to wait can wake the session.
   if (mode !== 'on' || patience === 0 || (news.kind === 'failure' && !transport.waits)) {
     await notify(news);
     return PASS;
   }
-  if (transport.waits) startListening(event);
+  if (transport.waits && event.abilities.wake) startListening(event);
   const { kind, origin: _origin, ...told } = news;
   const request = followUpRequest(event, id, { ...told, after: kind === 'start' ? kind : 'stop', patience });
   const { outcome } = await awaitOutcome(request, event);
@@ -91,5 +104,7 @@ export async function onTurnEnd(event: EventOf<'turn-end'>): Promise<Result> {
   if (event.resumes) return PASS;
   liftOrder(session.home, session.sessionId, 'stop');
   const told = { origin: originOf(session), message: event.message && redact(event.message) };
+  if (told.message && modeFor(event) !== 'off')
+    noteLastMessage(session.home, session.sessionId, cut(told.message, LONGEST_KEPT));
   return announce(event, error ? { kind: 'failure', error, ...told } : { kind: 'stop', ...told });
 }

@@ -48,7 +48,7 @@ export function recordCall(
   { event: { session, call }, policy, context, decision, kept }: JudgedCall,
   { id, handling, mode }: Pick<CallLine, 'id' | 'handling' | 'mode'>,
 ): string | undefined {
-  const fields = verdictFields(call, decision);
+  const fields = verdictFields(call, decision, policy.root);
   const env = decidingVariables(context.env ?? {}, policy);
   try {
     appendAudit(session.home, {

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { type AgentEvent, type CallEvent, titlesOf } from '../agents/agent.ts';
 import { previewOf } from '../approval/card/preview.ts';
 import { riskOf } from '../approval/card/risk.ts';
@@ -17,6 +16,7 @@ import { scrub, scrubText } from '../secrets/scrub.ts';
 import { withoutContents } from '../state/audit/call-line.ts';
 import { configOrDefaults } from '../state/config.ts';
 import { readSession } from '../state/sessions.ts';
+import { callDigest, effectsDigest } from './digests.ts';
 import { factsOf } from './facts.ts';
 import type { JudgedCall } from './judged-call.ts';
 
@@ -98,17 +98,23 @@ export function followUpRequest(
 /** The request for a call, or for the question or plan that the call carries. */
 export async function callRequest(judged: JudgedCall, { claimId, auditId, callId, heldFor }: Asking): Promise<Request> {
   const { event, decision } = judged;
-  const { call, form, session } = event;
+  const { call, form } = event;
   const { approvers, approverNames, approversTrusted } = decision.question ?? {};
-  const digest = createHash('sha256')
-    .update(JSON.stringify([session.cwd, call.tool, call.input, ...(event.leavesSandbox ? ['unsandboxed'] : [])]))
-    .digest('hex');
+  const digest = callDigest(event);
+  const facts = factsOf(judged);
   const terminal = terminalOf(judged);
   const isForGood = heldFor === Number.POSITIVE_INFINITY;
   const base = newRequest(event, `${claimId}:${digest}`, timeoutOf(judged), isForGood ? 0 : heldFor);
   const common = {
     ...base,
-    subject: { auditId, callId, digest, verdict: decision.verdict, guarded: guardedPaths(decision) },
+    subject: {
+      auditId,
+      callId,
+      digest,
+      effects: effectsDigest(judged, facts),
+      verdict: decision.verdict,
+      guarded: guardedPaths(decision),
+    },
     stage: event.kind === 'call' ? 'gate' : 'dialog',
     terminal,
     pinned: event.isRun || hasNoPrompt(event) || approvers !== undefined,
@@ -119,9 +125,10 @@ export async function callRequest(judged: JudgedCall, { claimId, auditId, callId
   const leftToTerminal = terminal === 'none' ? 'deny' : 'ask';
 
   if (form && !approvers) {
-    // Nothing is decided for the user here: an unanswered one stays in the terminal.
+    // No timeout answers for the user here. It parks, unless the policy says to wait or to leave it to the terminal.
+    const onTimeout = base.onTimeout === 'ask' ? leftToTerminal : base.onTimeout === 'wait' ? 'wait' : 'park';
     const texts = form.kind === 'plan' ? { ...form, plan: redact(form.plan) } : scrub(form, LONGEST_INPUT).value;
-    return { ...common, ...texts, onTimeout: leftToTerminal };
+    return { ...common, ...texts, onTimeout };
   }
   const hide = redactorFor(call);
   return {
@@ -131,13 +138,18 @@ export async function callRequest(judged: JudgedCall, { claimId, auditId, callId
     call: { tool: call.tool, input: scrub(withoutContents(call), LONGEST_INPUT, hide).value },
     summary: summaryOfCall(call, base.origin, hide),
     preview: previewOf(call, hide),
-    facts: factsOf(judged).map(hide),
+    facts: facts.map(hide),
     asks: asksOf(judged, hide),
     approvers,
     approverNames,
     approversTrusted,
     learning: isForGood ? { refused: 'it was asked at the desk' } : await offerOf(judged, hide),
   };
+}
+
+/** The digest that a request for this call would have now. */
+export function shownEffects(judged: JudgedCall): string {
+  return effectsDigest(judged, factsOf(judged));
 }
 
 function terminalOf({ event, decision }: JudgedCall): Request['terminal'] {
@@ -150,12 +162,12 @@ function terminalOf({ event, decision }: JudgedCall): Request['terminal'] {
 function timeoutOf({ event, policy, decision }: JudgedCall): Timeout {
   const { milliseconds, action } = decision.question?.timeout ?? policy.timeout;
   const mustDeny = decision.question?.approvers
-    ? action !== 'wait'
+    ? action === 'allow' || action === 'ask'
     : action === 'allow' && (policy.problems.length > 0 || event.leavesSandbox);
   return { milliseconds, action: mustDeny ? 'deny' : action };
 }
 
-function guardedPaths({ findings }: Decision): string[] {
+export function guardedPaths({ findings }: Decision): string[] {
   return findings.flatMap(({ effect, rules }) =>
     'realPath' in effect && effect.kind !== 'read' && rules.some(({ layer }) => layer === 'guard')
       ? effect.realPath

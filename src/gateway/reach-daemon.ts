@@ -1,6 +1,6 @@
 import { type AgentEvent, titlesOf } from '../agents/agent.ts';
 import { outcomeOf, recordOutcome } from '../approval/outcome.ts';
-import type { Activity, Notice, Outcome, Request } from '../approval/request.ts';
+import type { Activity, HookAnswer, Notice, Request } from '../approval/request.ts';
 import { daemonHasRequests, deskRequests } from '../approval/store.ts';
 import { transition } from '../approval/transition.ts';
 import { ConnectionLost, callDaemon, endDaemonIfStuck } from '../daemon/client.ts';
@@ -45,7 +45,7 @@ function watch({ cutoff }: Request, { session, transport }: AgentEvent): { signa
 export async function awaitOutcome(
   request: Request,
   event: AgentEvent,
-): Promise<{ outcome: Outcome; isLogged: boolean }> {
+): Promise<{ outcome: HookAnswer; isLogged: boolean }> {
   const { signal, stop } = watch(request, event);
   const call =
     'call' in event && !event.leavesSandbox && JSON.stringify(event.call.input).length <= LARGEST_CALL

@@ -7,6 +7,7 @@ import { onCallsDone, onCommand, onPrompt, onSessionEnd, onSessionStart } from '
 // This is a bundle of its own, which an allowed or denied call never loads.
 export { askAtGate, notifyCall } from './ask.ts';
 export { holdCall } from './hold-call.ts';
+export { meetParked } from './parked.ts';
 
 /** Every event but the gate's. Those that every session has, whether or not it asks, also see to the log's export. */
 export function relay(event: AgentEvent): Promise<Result> {

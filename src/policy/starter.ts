@@ -51,8 +51,7 @@ extends: [afk:recommended]
 
 defaults:
   unmatched: ask-remote # what no rule covers: ask-remote, deny or pass
-  timeout: 1h
-  on_timeout: deny # deny, allow, ask (leave it to the terminal) or wait
+  # An unanswered question is parked after five minutes. \`timeout\` and \`on_timeout\` change that.
 
 # Deny beats ask-remote, which beats allow, in any order.
 rules:

@@ -128,7 +128,7 @@ export const KEYS: { [Key in keyof Config]-?: Kind<NonNullable<Config[Key]>> } =
     const milliseconds = parseDuration(text);
     return milliseconds && milliseconds / 1000;
   }),
-  timeout_action: oneOf('"deny", "allow", "ask" or "wait"', ['deny', 'allow', 'ask', 'wait']),
+  timeout_action: oneOf('"park", "deny", "allow", "ask" or "wait"', ['park', 'deny', 'allow', 'ask', 'wait']),
   auto_approve_tools: tools,
   intercept_matcher: matching('a regular expression', /./),
   respect_claude_permissions: flag,

@@ -150,3 +150,8 @@ export function tidySessions(home: string): void {
     else if (record && !record.ended) endSession({ ...record, home });
   }
 }
+
+/** A session that afk has no record of, since it began before afk was installed, counts as live. */
+export function isLive(home: string, sessionId: string): boolean {
+  return !readSession(home, sessionId) || liveSessions(home).some((record) => record.sessionId === sessionId);
+}

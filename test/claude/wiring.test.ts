@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { isOwnHandler, wiring } from '../../src/agents/claude/install/wiring.ts';
+import { wiring } from '../../src/agents/claude/install/wiring.ts';
+import { isOwnHandler } from '../../src/agents/install/hooks.ts';
 import { isPinStale, pinHook, repinHook } from '../../src/agents/install/pin.ts';
 import { executable } from '../../src/installation.ts';
 import { sandbox } from '../support/test-sandbox.ts';

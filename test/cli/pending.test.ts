@@ -9,7 +9,7 @@ it('lists a request, with no secret and no control character, and approves it on
   const { id } = await headless.waiting();
   const { stdout } = await box.afk(['pending']);
   expect(stdout).toMatch(
-    new RegExp(`^${id}  shop .* denied in .*\n  npm publish --token \\[redacted\\].*\n.*rule publish`),
+    new RegExp(`^${id}  shop .* parked in .*\n  npm publish --token \\[redacted\\].*\n.*rule publish`),
   );
   expect(stdout).not.toContain('\x1b');
 

@@ -17,7 +17,7 @@ test('init writes a policy whose tests pass, and a dry run shows each part with 
   const { code, stdout } = await box.afk(['policy', 'test', '--command', 'cd api && git push -f']);
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /^allow +run +cd api +\S+ +afk:\S+:\d+\ndeny +run +git push -f +no-force-push +afk.policy.yaml:15\n/,
+    /^allow +run +cd api +\S+ +afk:\S+:\d+\ndeny +run +git push -f +no-force-push +afk.policy.yaml:14\n/,
   );
   expect(stdout).toContain('verdict: deny\nreason: Use --force-with-lease.');
 });

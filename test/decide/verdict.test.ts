@@ -126,8 +126,8 @@ describe('the question', () => {
 
   test.each([
     ['command: touch *', 'touch a', 'allow'],
-    ['command: touch *', 'touch a > b', 'deny'],
-    ['command: touch *', 'touch a; other', 'deny'],
+    ['command: touch *', 'touch a > b', 'park'],
+    ['command: touch *', 'touch a; other', 'park'],
     ['tool: Write', ['Write', { file_path: 'a' }], 'allow'],
   ])("of a rule on `%s` takes in that command's own files: %j ends in %s", (matcher, call, action) => {
     const asks = rules(`action: ask-remote, ${matcher}, on_timeout: allow`);
@@ -139,8 +139,8 @@ describe('the question', () => {
     expect(judged(strict, 'touch a')).toMatchObject({ verdict: 'ask-remote', rules: ['r'] });
   });
 
-  test('falls back to an hour and deny', () => {
-    expect(judged('', 'x').question).toEqual({ atDesk: false, timeout: { action: 'deny', milliseconds: 3_600_000 } });
+  test('falls back to five minutes and park', () => {
+    expect(judged('', 'x').question).toEqual({ atDesk: false, timeout: { action: 'park', milliseconds: 300_000 } });
   });
 
   test('goes to those whom every rule accepts', () => {

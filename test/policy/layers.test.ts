@@ -43,7 +43,10 @@ describe('a cloned repository', () => {
   ])('cannot loosen by %s', (_, files) => {
     const { judge, load } = layered({ [USER]: user, ...files });
     for (const command of ['frobnicate', 'npm test', 'git push', 'ship', 'echo a > b']) {
-      expect(judge(command)).toMatchObject({ verdict: 'ask-remote', question: { timeout: { action: 'deny' } } });
+      expect(judge(command)).toMatchObject({
+        verdict: 'ask-remote',
+        question: { timeout: { action: expect.stringMatching(/^(deny|park)$/) } },
+      });
     }
     expect(load()).toMatchObject({ waiting: 1, problems: [] });
   });

@@ -48,7 +48,14 @@ export function call(tool: string, input: Record<string, unknown>, fields = {}):
   const summary = hide(String(input.command ?? tool));
   return request({
     kind: 'call',
-    subject: { auditId: randomUUID(), callId: 'toolu_1', digest: summary, verdict: 'ask-remote', guarded: [] },
+    subject: {
+      auditId: randomUUID(),
+      callId: 'toolu_1',
+      digest: summary,
+      effects: '',
+      verdict: 'ask-remote',
+      guarded: [],
+    },
     call: { tool, input: {} },
     summary,
     preview: previewOf(typed, hide),

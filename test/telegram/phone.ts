@@ -30,7 +30,7 @@ export async function phone({
 
   function start() {
     const approvals = new Approvals(box.home, () => {});
-    const inbox = inboxOf(approvals);
+    const inbox = inboxOf(approvals, () => {});
     const channel = openTelegram({ home: box.home, env, inbox, log: (line) => logged.push(line) });
     approvals.use({ channel });
     return { approvals, inbox, channel: channel as NonNullable<typeof channel> };

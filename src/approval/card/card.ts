@@ -5,8 +5,9 @@ import type { TimeoutAction } from '../../core/verdict.ts';
 import { visible } from '../../text/visible.ts';
 import { isUnconfirmedDenial, outcomeOf } from '../outcome.ts';
 import type { Ask, CardProgress, Notice, Origin, Request, RequestOf } from '../request.ts';
+import { dueAt } from '../transition.ts';
 import { offeredRules, ruleMenu } from './rule-menu.ts';
-import { describeOutcome, safeLine } from './wording.ts';
+import { canResume, describeOutcome, howToResume, safeLine } from './wording.ts';
 
 /** Texts hold no secret, no markup and no character that could move a cursor. Backticks in prose mark code. */
 export type Block =
@@ -59,6 +60,7 @@ export const MOST_OPTIONS = 20;
 
 export const AT_TIMEOUT: Record<TimeoutAction, string> = {
   deny: 'Denied',
+  park: 'Parked',
   wait: 'Denied',
   allow: 'Allowed',
   ask: 'Left to the terminal',
@@ -70,7 +72,7 @@ export function cardOf(request: Request): Card {
   const { id, origin, state, createdAt, deadline, onTimeout } = request;
   const isFollowUp = request.kind === 'follow-up';
   const from = 'since' in state ? state.since : createdAt;
-  const progress = state.kind === 'open' ? state.progress : {};
+  const progress = 'progress' in state ? state.progress : {};
   const face = faceOf(request, progress);
   const card: Card = {
     id,
@@ -89,7 +91,23 @@ export function cardOf(request: Request): Card {
         : undefined,
   };
   if (progress.reply) return { ...card, ...replyChoice(progress.reply) };
+  if (request.replaces)
+    card.footer.unshift({ kind: 'text', text: `What it would do has changed since request ${request.replaces}.` });
+  if (state.kind === 'parked') return parkedCard(card, request);
   return state.kind === 'ended' ? { ...card, ...endingOf(request, state), timeout: undefined } : card;
+}
+
+/** The person is taken to be asleep, so it makes no sound. */
+function parkedCard(card: Card, request: Request): Card {
+  const text = `Parked. ${titlesOf(request.origin.agent).model} goes on without it, and is told when you answer.`;
+  const buttons = card.buttons.map((row) => row.filter(({ action }) => action !== 'hand-back'));
+  return {
+    ...card,
+    footer: [{ kind: 'text', text, strong: true }, ...card.footer],
+    timeout: { action: 'deny', from: card.timeout?.from ?? card.time, at: dueAt(request) },
+    buttons: buttons.filter((row) => row.length > 0),
+    urgency: 'quiet',
+  };
 }
 
 export function sourceOf({ root, branch, sessionId }: Origin): string[] {
@@ -114,6 +132,8 @@ export function noticeBlocks(notice: Notice): Block[] {
         { kind: 'text', text: safeLine(notice.reason.trim().replace(/\s*\n\s*/g, ' '), 160) },
       ];
     }
+    case 'summary':
+      return [];
     case 'start':
       return [heading(`${model} has started`)];
     case 'died':
@@ -306,5 +326,11 @@ function endingOf(
     footer.push({ kind: 'code', text: visible(outcome.learned).trimEnd(), language: 'yaml' });
   }
   if (undoneBy) footer.push({ kind: 'text', text: `Rule removed by ${safeLine(undoneBy, 40)}`, strong: true });
-  return { footer, buttons: ruleId ? [[{ label: 'Undo', action: 'undo' }]] : [] };
+  const buttons = ruleId ? [[{ label: 'Undo', action: 'undo' }]] : [];
+  if (state.session === 'resumed') footer.push({ kind: 'text', text: 'The session was resumed.' });
+  if (state.session === 'ended') {
+    footer.push({ kind: 'text', text: howToResume(request.origin) });
+    if (canResume(request.origin)) buttons.push([{ label: 'Resume the session', action: 'resume' }]);
+  }
+  return { footer, buttons };
 }

@@ -1,7 +1,7 @@
 import { type Person, TERMINAL } from '../../core/person.ts';
 import { redact } from '../../secrets/redact.ts';
 import { visibleLine } from '../../text/visible.ts';
-import type { Answer, Outcome, Request } from '../request.ts';
+import type { Answer, Origin, Outcome, Request } from '../request.ts';
 
 /** Anyone's text on one line, as it may leave the machine. */
 export function safeLine(text: string, width: number = Number.POSITIVE_INFINITY): string {
@@ -55,4 +55,14 @@ export function describeOutcome(request: Request, outcome: Outcome): string {
     case 'undeliverable':
       return `Not delivered in time: ${safeLine(outcome.why, 200)}`;
   }
+}
+
+/** Only this agent has a runner. */
+export function canResume({ agent }: Origin): boolean {
+  return agent === 'claude';
+}
+
+export function howToResume(origin: Origin): string {
+  const how = canResume(origin) ? `run \`claude --resume ${safeLine(origin.sessionId, 60)}\`` : 'resume it';
+  return `Its session has ended. To pass your answer on, ${how} in ${safeLine(origin.startDir, 120)}.`;
 }

@@ -8,7 +8,7 @@ import type { Request } from '../../approval/request.ts';
 import type { Person } from '../../core/person.ts';
 import { type Outbox, placeOf } from './api/outbox.ts';
 import type { Cards } from './cards.ts';
-import { readButtonData, sessionNamedIn } from './markup.ts';
+import { isQueueAction, readButtonData, sessionNamedIn } from './markup.ts';
 import type { BotSettings } from './settings.ts';
 
 /** What the handlers of taps, replies and commands work with. */
@@ -52,7 +52,9 @@ function requestById({ inbox }: Bot, id: string): Request | undefined {
 /** The request whose card this is. Its buttons name it too, which finds a copy whose receipt was lost. */
 export function requestShownBy(bot: Bot, card: Message): Request | undefined {
   const [first] = card.reply_markup?.inline_keyboard.flat() ?? [];
-  if (first && 'callback_data' in first) return requestById(bot, readButtonData(first.callback_data).id);
+  const named = first && 'callback_data' in first ? readButtonData(first.callback_data) : undefined;
+  // A queue has buttons for many requests, and is the card of none.
+  if (named) return isQueueAction(named.action) ? undefined : requestById(bot, named.id);
   return bot.inbox
     .requests()
     .find(({ delivery }) => delivery?.receipt.chat === card.chat.id && delivery.receipt.message === card.message_id);
@@ -69,7 +71,7 @@ export async function handleTap(bot: Bot, { id: tap, from, message, data = '' }:
   if (!mayAnswer(bot, from, request)) return tell(notPermitted(from));
   if (!request) return tell(UNKNOWN_REQUEST);
   // A card that still has buttons although its request is over has missed an update.
-  if (isWaiting(request) || action === 'undo') bot.cards.addCopy(id, placeOf(message));
+  if (isWaiting(request) || action === 'undo' || action === 'resume') bot.cards.addCopy(id, placeOf(message));
   else void bot.cards.redraw(cardOf(request), placeOf(message));
   tell(await bot.inbox.press(id, action, personOf(from)));
 }

@@ -3,17 +3,19 @@ import { safeLine } from '../../approval/card/wording.ts';
 import type { Inbox } from '../../approval/channel.ts';
 import type { Request } from '../../approval/request.ts';
 import type { Mode } from '../../state/modes.ts';
-import { clock, endOfPeriod, formatDuration, PERIOD_HELP } from '../../text/duration.ts';
+import { clock, endOfPeriod, formatDuration, PERIOD_HELP, parseDuration } from '../../text/duration.ts';
 import { plural } from '../../text/visible.ts';
+import type { Bot } from './answers.ts';
 import type { Content } from './api/outbox.ts';
-import { codeBlock, line, lines, paragraphs, sourceLine } from './markup.ts';
+import { codeBlock, lines, paragraphs, sourceLine } from './markup.ts';
+import { pendingContent, SUMMARY_SPAN, summaryContent } from './queue.ts';
 import { type CommandSource, steeringCommand } from './steering-commands.ts';
 import { undoList } from './undo.ts';
 
 interface BotCommand {
   description: string;
-  /** Gives the answer as HTML. */
-  run(inbox: Inbox, argument: string, source: CommandSource, home: string): string | Content | Promise<string>;
+  /** Gives the answer as HTML, or with buttons. */
+  run(inbox: Inbox, argument: string, source: CommandSource, bot: Bot): string | Content | Promise<string | Content>;
 }
 
 const MOST_LISTED = 12;
@@ -60,12 +62,6 @@ function switchTo(mode: Mode): BotCommand {
   };
 }
 
-function describe(request: Request): string {
-  const what = { question: 'A question', plan: 'A plan', 'follow-up': 'Ready for an instruction' };
-  const subject = request.kind === 'call' ? `<code>${line(request.summary, 150)}</code>` : what[request.kind];
-  return lines(`${sourceLine(sourceOf(request.origin))} · ${ago(request.createdAt)}`, subject);
-}
-
 async function recentLog(inbox: Inbox, argument: string): Promise<string> {
   const count = Math.min(Math.max(Number.parseInt(argument, 10) || 10, 1), 30);
   const entries = (await inbox.recentLog(count)).map((entry) => safeLine(entry, Math.floor(3900 / count)));
@@ -88,9 +84,11 @@ export function help(): string {
 export const BOT_COMMANDS: Map<string, BotCommand> = new Map(
   Object.entries<BotCommand>({
     status: { description: 'The mode, and how much waits', run: status },
-    pending: {
-      description: 'The requests that wait',
-      run: (inbox) => list(waitingIn(inbox), 'Nothing is waiting.', describe),
+    pending: { description: 'All that waits, with buttons', run: pendingContent },
+    summary: {
+      description: 'What was done, and what waits',
+      run: (_inbox, argument, _source, bot) =>
+        summaryContent(bot, Date.now() - (parseDuration(argument) || SUMMARY_SPAN)),
     },
     sessions: {
       description: 'The sessions and their modes',
@@ -108,7 +106,7 @@ export const BOT_COMMANDS: Map<string, BotCommand> = new Map(
     log: { description: 'The latest verdicts', run: recentLog },
     undo: {
       description: 'Restore files that a call destroyed',
-      run: (_inbox, _argument, _source, home) => undoList(home),
+      run: (_inbox, _argument, _source, bot) => undoList(bot.home),
     },
     help: { description: 'How to answer', run: help },
   }),

@@ -1,6 +1,7 @@
 import type { Update } from 'grammy/types';
 import type { Card } from '../../approval/card/card.ts';
 import type { Channel, ChannelHealth, Inbox } from '../../approval/channel.ts';
+import type { Origin } from '../../approval/request.ts';
 import type { Environment } from '../../core/session.ts';
 import { messageOf } from '../../user-error.ts';
 import type { Bot } from './answers.ts';
@@ -8,14 +9,16 @@ import { handleTap, whoMayAnswer } from './answers.ts';
 import { type Client, connect } from './api/client.ts';
 import { Failure } from './api/failure.ts';
 import { type MessagePlace, Outbox, UNPAIRED } from './api/outbox.ts';
+import { pause } from './api/pause.ts';
 import { Poller } from './api/poller.ts';
 import { BOT_COMMANDS } from './bot-commands.ts';
 import { Cards } from './cards.ts';
 import { Control } from './control.ts';
-import { readButtonData } from './markup.ts';
+import { isQueueAction, readButtonData } from './markup.ts';
 import { type BotIdentity, commandIn, messageHandler } from './messages.ts';
 import { noticeSender } from './notices.ts';
 import { Pairing } from './pairing.ts';
+import { handleQueueTap, SUMMARY_SPAN, summaryContent } from './queue.ts';
 import { BotSettings, whyOutOfReach } from './settings.ts';
 import { pairedToken } from './token.ts';
 import { Topics } from './topics.ts';
@@ -35,6 +38,9 @@ interface TelegramOptions {
   inbox: Inbox;
   log(line: string): void;
 }
+
+/** Time for the card of the turn's end, which is raised next, to be on its way. */
+const SUMMARY_AFTER = 1500;
 
 const NOBODY = new Failure(
   'chat',
@@ -67,6 +73,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
     if (tap) {
       const { action, id } = readButtonData(tap.data ?? '');
       if (action === RESTORE) return tapRestore(bot, tap, id);
+      if (isQueueAction(action)) return handleQueueTap(bot, tap);
       return action === 'test' ? control.tapTest(tap, id) : handleTap(bot, tap);
     }
     if ((message && pairing.take(message)) || (message ?? membership)?.chat.id !== settings.chat()) return;
@@ -99,6 +106,16 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
     if (poller.failure?.kind === 'token' || poller.failure?.kind === 'webhook') throw poller.failure;
   }
 
+  const sendNotice = noticeSender(outbox, topics, settings);
+
+  /** It goes out behind the session's cards, so that it is the last message that the person finds. */
+  async function sendSummary({ root }: Origin): Promise<void> {
+    await pause(SUMMARY_AFTER);
+    await outbox.settled();
+    const content = await summaryContent(bot, Date.now() - SUMMARY_SPAN);
+    await outbox.send(content, { priority: 'notice', silent: true, patience: 600_000, ...(await topics.of(root)) });
+  }
+
   function health(): ChannelHealth {
     const unpaired = settings.chat() ? settings.users().length === 0 && NOBODY : UNPAIRED;
     const failure = poller.condition() ?? (unpaired || outbox.condition());
@@ -125,7 +142,8 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
         log(`cannot redraw a card: ${messageOf(error)}`);
       }
     },
-    notify: noticeSender(outbox, topics, settings),
+    notify: (notice) =>
+      notice.kind === 'summary' ? void sendSummary(notice.origin).catch(() => {}) : sendNotice(notice),
     heardAll: (from, until) => poller.heardAll(from, until),
     health,
     async control(message, signal) {

@@ -58,6 +58,13 @@ export function readButtonData(data: string): { id: string; action: string } {
   return { id, action: [verb, ...rest].join(' ') };
 }
 
+/** The actions of a queue's buttons start with this. */
+export const QUEUE_ACTION = 'queue-';
+
+export function isQueueAction(action: string): boolean {
+  return action.startsWith(QUEUE_ACTION);
+}
+
 export function buttonData(id: string, action: string): string {
   const [verb, ...rest] = action.split(' ');
   return [verb, id, ...rest].join(' ');

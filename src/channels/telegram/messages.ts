@@ -38,7 +38,7 @@ function isReplyToBot({ reply_to_message: quoted }: Message): boolean {
 }
 
 /** These change nothing, so every bot that hears one may answer it. */
-const ONLY_LOOKS = ['start', 'help', 'status', 'pending', 'sessions', 'log'];
+const ONLY_LOOKS = ['summary', 'start', 'help', 'status', 'pending', 'sessions', 'log'];
 
 /** Makes the handler of messages in the paired chat. */
 export function messageHandler(bot: Bot, identity: BotIdentity): (message: Message) => Promise<void> {
@@ -91,9 +91,10 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
       return tell(message, refusal(`Say whose afk you mean. For this one, send /${command.name}@${identity.username}`));
     }
 
+    bot.inbox.personSeen();
     try {
       const source = { by: personOf(from), session: sessionNamedIn(quoted?.text ?? quoted?.caption ?? '') };
-      if (known) bot.outbox.reply(message, await known.run(bot.inbox, command.argument, source, bot.home));
+      if (known) bot.outbox.reply(message, await known.run(bot.inbox, command.argument, source, bot));
       else if (quoted) tell(message, await handleReply(bot, quoted, text, from));
       else if (command) bot.outbox.reply(message, help());
       else if (message.reply_to_message && !message.reply_to_message.forum_topic_created)

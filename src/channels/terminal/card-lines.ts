@@ -36,7 +36,9 @@ function blockLines(block: Block, paint: Paint): string[] {
 /** A waiting request as the terminal shows it: all that its card holds, and the rules that `afk approve --all` offers. */
 export function cardLines(request: Request, paint: Paint): string[] {
   // How far someone has come on the phone does not change what the terminal asks.
-  const card = cardOf({ ...request, state: { kind: 'open', since: request.createdAt, progress: {} } });
+  const card = cardOf(
+    'progress' in request.state ? { ...request, state: { ...request.state, progress: {} } } : request,
+  );
   const { action, at = 0 } = card.timeout ?? {};
   const ending = `${action ? AT_TIMEOUT[action].toLowerCase() : 'lapses'} in ${formatDuration(Math.max(0, at - Date.now()))}`;
   const rules = offeredRules(request).flatMap(({ scope, yaml }) =>

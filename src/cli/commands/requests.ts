@@ -1,14 +1,16 @@
 import { userInfo } from 'node:os';
 import { Command, Option } from 'commander';
+import { howToResume } from '../../approval/card/wording.ts';
 import { summaryOf } from '../../approval/outcome.ts';
 import type { Answer, Request } from '../../approval/request.ts';
-import { daemonHasRequests } from '../../approval/store.ts';
+import { daemonHasRequests, looksLikeRequestId } from '../../approval/store.ts';
 import { cardLines } from '../../channels/terminal/card-lines.ts';
 import { callDaemon } from '../../daemon/client.ts';
 import type { LearningScope } from '../../policy/learn/offer.ts';
 import { homeFolder } from '../../state/files.ts';
+import { isLive } from '../../state/sessions.ts';
 import { plural, visible } from '../../text/visible.ts';
-import { UserError } from '../../user-error.ts';
+import { isUserError, UserError } from '../../user-error.ts';
 import { examples, paint, print, printJson } from '../output.ts';
 
 /** Oldest first. */
@@ -43,6 +45,29 @@ async function answerWaiting(
   throw new UserError(`no request has the id \`${typedId}\``, '`afk pending` lists the waiting ones');
 }
 
+/** Each is answered whatever became of those before it, and the command fails if any was not. */
+async function answerEach(ids: string[], answer: (id: string) => Promise<void>): Promise<void> {
+  const failures: UserError[] = [];
+  for (const id of new Set(ids)) {
+    await answer(id).catch((error) => {
+      if (!isUserError(error)) throw error;
+      failures.push(error);
+    });
+  }
+  const [first] = failures;
+  if (first) throw new UserError(failures.map(({ message }) => message).join('; '), first.help, first.exitCode);
+}
+
+/** The line that tells how a late answer reaches a session that is no longer there to be woken. */
+function lateLines({ parkedAt, origin }: Request): string[] {
+  return parkedAt !== undefined && !isLive(origin.home, origin.sessionId) ? [howToResume(origin)] : [];
+}
+
+function forAllLines(requests: Request[]): string[] {
+  const ids = requests.flatMap(({ id, kind }) => (kind === 'call' || kind === 'plan' ? id : [])).join(' ');
+  return ids.includes(' ') ? ['', `To answer them all: afk approve ${ids}`] : [];
+}
+
 export function pendingCommand(): Command {
   return new Command('pending')
     .description('list the requests that wait for an answer')
@@ -52,7 +77,8 @@ export function pendingCommand(): Command {
       const requests = await waitingRequests(homeFolder());
       if (json) printJson(requests);
       else if (requests.length === 0) print('Nothing is waiting.');
-      else print(requests.map((request) => cardLines(request, paint).join('\n')).join('\n\n'));
+      else
+        print(requests.map((request) => cardLines(request, paint).join('\n')).join('\n\n'), ...forAllLines(requests));
     });
 }
 
@@ -78,8 +104,8 @@ function approvalOf(request: Request, { all, answer = [] }: Options): Answer {
 
 export function approveCommand(): Command {
   return new Command('approve')
-    .description('allow a waiting request')
-    .argument('<id>', 'as `afk pending` shows it')
+    .description('allow waiting requests')
+    .argument('<ids...>', 'as `afk pending` shows them')
     .addOption(
       new Option('--all [scope]', 'also save a rule that allows such calls: a pattern, if there is one')
         .choices(['exact', 'pattern', 'session'])
@@ -91,29 +117,35 @@ export function approveCommand(): Command {
     ])
     .addHelpText(
       'after',
-      examples('afk approve k7m2qx', 'afk approve k7m2qx --all session', 'afk approve k7m2qx --answer SQLite'),
+      examples('afk approve k7m2qx b4x9cd', 'afk approve k7m2qx --all session', 'afk approve k7m2qx --answer SQLite'),
     )
-    .action(async (id: string, options: Options) => {
-      const { request, learned } = await answerWaiting(homeFolder(), id, (request) => approvalOf(request, options));
-      print(`${options.answer ? 'Answered' : 'Approved'} ${request.id}.`);
-      if (learned)
-        print(
-          `Saved this rule${options.all === 'session' ? ' until the session ends' : ''}:`,
-          visible(learned.trimEnd()),
-        );
-    });
+    .action((ids: string[], options: Options) =>
+      answerEach(ids, async (id) => {
+        const { request, learned } = await answerWaiting(homeFolder(), id, (request) => approvalOf(request, options));
+        print(`${options.answer ? 'Answered' : 'Approved'} ${request.id}.`, ...lateLines(request));
+        if (learned)
+          print(
+            `Saved this rule${options.all === 'session' ? ' until the session ends' : ''}:`,
+            visible(learned.trimEnd()),
+          );
+      }),
+    );
 }
 
 export function denyCommand(): Command {
   return new Command('deny')
-    .description('refuse a waiting request')
+    .description('refuse waiting requests')
     .argument('<id>', 'as `afk pending` shows it')
-    .argument('[guidance...]', 'what Claude should do instead')
-    .addHelpText('after', examples('afk deny k7m2qx', "afk deny k7m2qx 'use pnpm'"))
-    .action(async (id: string, words: string[]) => {
-      const { request } = await answerWaiting(homeFolder(), id, ({ kind }) =>
-        kind === 'follow-up' ? { kind: 'hand-back' } : { kind: 'deny', guidance: words.join(' ') || undefined },
-      );
-      print(`Denied ${request.id}.`);
+    .argument('[more...]', 'further ids, and then what the agent should do instead')
+    .addHelpText('after', examples('afk deny k7m2qx b4x9cd', "afk deny k7m2qx 'use pnpm'"))
+    .action((first: string, more: string[]) => {
+      const idCount = [...more, ''].findIndex((word) => !looksLikeRequestId(word));
+      const guidance = more.slice(idCount).join(' ') || undefined;
+      return answerEach([first, ...more.slice(0, idCount)], async (id) => {
+        const { request } = await answerWaiting(homeFolder(), id, ({ kind }) =>
+          kind === 'follow-up' ? { kind: 'hand-back' } : { kind: 'deny', guidance },
+        );
+        print(`Denied ${request.id}.`, ...lateLines(request));
+      });
     });
 }

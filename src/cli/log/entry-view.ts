@@ -16,6 +16,7 @@ const UNANSWERED: Record<ReturnType<typeof resultOf>, string> = {
   denied: 'denied, with nobody to ask',
   passed: 'left to the agent',
   terminal: 'left to the terminal',
+  parked: 'parked',
   waiting: 'no answer yet',
 };
 

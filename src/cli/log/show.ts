@@ -88,9 +88,9 @@ async function* matching(filter: LogFilter): AsyncIterable<AuditRecord> {
 
 export async function showSummary(options: LogOptions): Promise<void> {
   const { until = Date.now(), since = until - SUMMARY_SPAN } = options;
-  const summary = await summarise(matching({ ...options, since }), since);
+  const summary = await summarise(matching({ ...options, since }), since, homeFolder());
   if (options.json) printJson(summary);
-  else print(...summaryLines(summary));
+  else print(...summaryLines(summary, homeFolder()));
 }
 
 export async function showLog(options: LogOptions): Promise<void> {

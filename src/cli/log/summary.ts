@@ -1,7 +1,11 @@
+import { basename } from 'node:path';
 import { type Counted, Tally } from '../../analysis/history/tally.ts';
+import { workRows } from '../../approval/card/work-rows.ts';
 import { type AuditRecord, resultOf } from '../../state/audit/record.ts';
+import type { SessionWork } from '../../state/audit/work.ts';
+import { WorkTally } from '../../state/audit/work.ts';
 import { formatDuration } from '../../text/duration.ts';
-import { plural, visibleLine } from '../../text/visible.ts';
+import { plural, visible, visibleLine } from '../../text/visible.ts';
 import { bar } from '../analysis/bars.ts';
 import { localTime } from '../analysis/options.ts';
 import { table } from '../output.ts';
@@ -14,6 +18,7 @@ const RESULTS: Record<ReturnType<typeof resultOf>, string> = {
   passed: 'left to Claude Code',
   terminal: 'left to the terminal',
   denied: 'denied',
+  parked: 'parked',
   waiting: 'without an answer',
 };
 
@@ -27,9 +32,12 @@ export interface Summary {
   answers: Counted<{ summary: string }>[];
   /** The latest calls that were denied, timed out, still wait or taught a rule. */
   notable: AuditRecord[];
+  /** What each session did, the most recently active first. */
+  work: SessionWork[];
 }
 
-export async function summarise(records: AsyncIterable<AuditRecord>, since: number): Promise<Summary> {
+export async function summarise(records: AsyncIterable<AuditRecord>, since: number, home: string): Promise<Summary> {
+  const work = new WorkTally(home);
   const totals = { calls: 0, questions: 0, waited_ms: 0 };
   const results: Summary['results'] = {};
   const sessions = new Set<string>();
@@ -38,6 +46,7 @@ export async function summarise(records: AsyncIterable<AuditRecord>, since: numb
   for await (const record of records) {
     const [result, { answer }] = [resultOf(record), record];
     totals.calls++;
+    work.add(record);
     results[result] = (results[result] ?? 0) + 1;
     sessions.add(record.session);
     if (answer) {
@@ -49,19 +58,47 @@ export async function summarise(records: AsyncIterable<AuditRecord>, since: numb
     if (isNotable && notable.push(record) > MOST_LISTED) notable.shift();
   }
   const start = new Date(since).toISOString();
-  return { since: start, ...totals, sessions: sessions.size, results, answers: answers.ranked(), notable };
+  return {
+    since: start,
+    ...totals,
+    sessions: sessions.size,
+    results,
+    answers: answers.ranked(),
+    notable,
+    work: work.all(),
+  };
 }
 
-export function summaryLines({
-  since,
-  calls,
-  sessions,
-  results,
-  questions,
-  waited_ms,
-  answers,
-  notable,
-}: Summary): string[] {
+function andMore(count: number, indent: string): string[] {
+  return count > 0 ? [`${indent}and ${count} more`] : [];
+}
+
+function workLines(work: SessionWork, home: string): string[] {
+  const rows = workRows(work, home, { most: MOST_LISTED, width: 110 });
+  const message = work.lastMessage
+    ? [
+        '  Last message',
+        ...visible(work.lastMessage.trim())
+          .split('\n')
+          .map((row) => `    ${row}`),
+      ]
+    : [];
+  return [
+    '',
+    `${visibleLine(basename(work.project))} · session ${visibleLine(work.session.slice(0, 8))} · ${plural(work.calls, 'call')}`,
+    ...rows.flatMap(({ label, items, more }) => [
+      `  ${label}`,
+      ...items.map((item) => `    ${item}`),
+      ...andMore(more, '    '),
+    ]),
+    ...message,
+  ];
+}
+
+export function summaryLines(
+  { since, calls, sessions, results, questions, waited_ms, answers, notable, work }: Summary,
+  home: string,
+): string[] {
   if (calls === 0) return [`No calls since ${localTime(since)}.`];
   const chart = Object.entries(RESULTS).flatMap(([result, words]) => {
     const count = results[result as keyof typeof RESULTS];
@@ -74,7 +111,14 @@ export function summaryLines({
   return [
     `Since ${localTime(since)}: ${plural(calls, 'call')} in ${plural(sessions, 'session')}`,
     ...table(chart, '  '),
-    ...(questions > 0 ? ['', waits, ...table(answered, '  ')] : []),
-    ...(notable.length > 0 ? ['', 'Worth a look', ...notable.map((record) => `  ${entryLine(record)}`)] : []),
+    ...(questions > 0 ? ['', waits, ...table(answered, '  '), ...andMore(answers.length - answered.length, '  ')] : []),
+    ...work.flatMap((each) => workLines(each, home)),
+    ...(notable.length > 0
+      ? [
+          '',
+          notable.length < MOST_LISTED ? 'Worth a look' : `Worth a look (the latest ${MOST_LISTED})`,
+          ...notable.map((record) => `  ${entryLine(record)}`),
+        ]
+      : []),
   ];
 }

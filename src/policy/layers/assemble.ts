@@ -1,7 +1,7 @@
 import type { RuleLabel, Timeout } from '../../core/verdict.ts';
 import { lastSegment } from '../../decide/match/wildcard.ts';
 import type { Policy } from '../../decide/policy.ts';
-import { FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
+import { completeTimeout, FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
 import type { Clause, Rule } from '../../decide/rule.ts';
 import { indexRules } from '../../decide/rule-index.ts';
 import type { Platform } from '../../effects/paths.ts';
@@ -60,12 +60,14 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
   }));
   const merged = mergeRules(trees, allowlists, config?.defaults ?? {});
   const rules = [...guard, ...(diagnostics.length > 0 ? merged.map(withoutLoosening) : merged)];
+  const setsTimeout = defaults.some(({ timeout, on_timeout }) => timeout || on_timeout);
   const isSet = (value: Defaults['unmatched']): boolean => defaults.some(({ unmatched }) => unmatched === value);
   return {
     ...places,
     unmatched: (['deny', 'ask-remote', 'pass'] as const).find(isSet) ?? 'ask-remote',
     allowlists: namesOf(allowlists),
-    timeout: sharedTimeout(defaults),
+    timeout: setsTimeout ? sharedTimeout(defaults) : FALLBACK_TIMEOUT,
+    setsTimeout,
     intercept: layers.intercept,
     // The first definition holds, so a later layer cannot hide a program's effects from an earlier one's rules.
     programs: Object.assign({}, ...[...kept, ...inForce].map((file) => file.programs).reverse()),
@@ -142,5 +144,5 @@ function sharedTimeout(defaults: Defaults[]): Timeout {
   const own = timeoutsOf(defaults.filter(({ on_timeout }) => on_timeout === action));
   // Another file's short timeout must not hurry an allow.
   const candidates = own.length > 0 || action === 'allow' ? own : timeoutsOf(defaults);
-  return candidates.length > 0 ? candidates.reduce(safer) : { ...FALLBACK_TIMEOUT, action };
+  return candidates.length > 0 ? candidates.reduce(safer) : completeTimeout({ action });
 }

@@ -144,6 +144,6 @@ function checkModifiers(spec: RuleSpec, report: RuleSite['report']): void {
     fault('expires', 'the rule ends before it is enforced', 'use `observe: true`, or a later date');
   }
   if (spec.approvers && spec.on_timeout === 'ask') {
-    fault('on_timeout', 'the terminal cannot answer for `approvers`', 'use `deny` or `wait`');
+    fault('on_timeout', 'the terminal cannot answer for `approvers`', 'use `park`, `deny` or `wait`');
   }
 }

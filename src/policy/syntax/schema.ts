@@ -67,10 +67,10 @@ const timeoutKeys = {
   timeout: duration
     .optional()
     .describe('How long a card waits for an answer: `90s`, `15m`, `1h30m`. A number is seconds.'),
-  on_timeout: keyword(['deny', 'allow', 'ask', 'wait'])
+  on_timeout: keyword(['park', 'deny', 'allow', 'ask', 'wait'])
     .optional()
     .describe(
-      'What an unanswered card does: deny, allow, leave it to the terminal (ask), or wait as long as possible.',
+      'What an unanswered card does: park it while the agent goes on, deny, allow, leave it to the terminal (ask), or wait as long as possible.',
     ),
 };
 

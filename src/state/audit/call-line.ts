@@ -1,11 +1,15 @@
 import type { Call } from '../../core/action.ts';
-import type { Decision } from '../../core/verdict.ts';
+import { UNKNOWN } from '../../core/effect.ts';
+import type { Decision, Finding } from '../../core/verdict.ts';
+import { pathBelow } from '../../effects/paths.ts';
+import type { Redactor } from '../../secrets/redact.ts';
 import { redactorFor } from '../../secrets/redact.ts';
 import { scrub, scrubText } from '../../secrets/scrub.ts';
 import type { CallLine } from './record.ts';
 
 const LONGEST_REASON = 2000;
 const LONGEST_INPUT = 70_000;
+const [MOST_LISTED, LONGEST_LISTED] = [20, 200];
 
 /** What is written into a file stays out of the log: it is large, and may be all secret. */
 export function withoutContents({ input, action, details, parts }: Call): Call['input'] {
@@ -15,11 +19,31 @@ export function withoutContents({ input, action, details, parts }: Call): Call['
   return Object.fromEntries(Object.entries(input).filter(([field, value]) => field in details || isPath(value)));
 }
 
+/** Undefined for a call that changes no file of the project, commits nothing and pushes nothing. */
+function workOf(findings: Finding[], root: string, hide: Redactor): CallLine['does'] {
+  const files = new Set<string>();
+  const [commits, pushes]: [string[], string[]] = [[], []];
+  for (const { effect } of findings) {
+    const file = (effect.kind === 'write' || effect.kind === 'delete') && pathBelow(root, effect.path);
+    if (file && !file.includes(UNKNOWN)) files.add(file);
+    if (effect.kind !== 'run' || effect.program !== 'git') continue;
+    const message = effect.flags.find((flag) => flag.startsWith('-m='))?.slice('-m='.length) ?? effect.part;
+    if (effect.operands[0] === 'commit') commits.push(message.trim().split('\n', 1)[0] ?? '');
+    if (effect.operands[0] === 'push') pushes.push(effect.part);
+  }
+  if (files.size + commits.length + pushes.length === 0) return undefined;
+  const short = (texts: string[]): string[] | undefined =>
+    texts.length > 0 ? texts.slice(0, MOST_LISTED).map((text) => scrubText(text, LONGEST_LISTED, hide)) : undefined;
+  const moreFiles = Math.max(0, files.size - MOST_LISTED) || undefined;
+  return { files: short([...files]), moreFiles, commits: short(commits), pushes: short(pushes) };
+}
+
 /** The part of an audit line that says what was called and why the verdict fell, redacted. */
 export function verdictFields(
   call: Call,
   { verdict, reason, observed, findings }: Decision,
-): Pick<CallLine, 'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules' | 'observed'> {
+  root: string,
+): Pick<CallLine, 'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules' | 'observed' | 'does'> {
   const labels = findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules : []));
   const rules = new Map(labels.map(({ id, file, line }) => [`${id} ${file}`, { id, file, line }]));
   const logged = withoutContents(call);
@@ -33,5 +57,6 @@ export function verdictFields(
     reason: scrubText(reason, LONGEST_REASON, hide),
     rules: [...rules.values()],
     observed: observed?.map((each) => ({ id: each.rule.id, verdict: each.verdict })),
+    does: workOf(findings, root, hide),
   };
 }

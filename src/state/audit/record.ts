@@ -33,6 +33,8 @@ export interface CallLine {
   rules: Pick<RuleLabel, 'id' | 'file' | 'line'>[];
   /** The verdict that each observed rule would have led to. */
   observed?: { id: string; verdict: Verdict }[];
+  /** What it does if it runs, for summaries. Paths are relative to the project. */
+  does?: { files?: string[]; moreFiles?: number; commits?: string[]; pushes?: string[] };
   /** What the hook did: an `ask-remote` can also pass (at the desk), or be denied (nobody to ask). */
   handling: 'allow' | 'deny' | 'pass' | 'prompt' | 'wait';
   /** Recorded when it had a bearing on `handling`. */
@@ -45,7 +47,7 @@ export interface CallLine {
 export interface AuditAnswer {
   time: string;
   /** `terminal`: it was left to the terminal's dialog, or answered there, and afk does not know how. */
-  result: 'allowed' | 'denied' | 'terminal';
+  result: 'allowed' | 'denied' | 'terminal' | 'parked';
   how:
     | 'approve'
     | 'deny'
@@ -54,6 +56,10 @@ export interface AuditAnswer {
     | 'choices'
     | 'instruction'
     | 'timed-out'
+    | 'parked'
+    /** It repeats a call that is parked, or that was approved late. */
+    | 'repeated'
+    | 'granted'
     | 'released'
     | 'told'
     | 'keyboard'

@@ -144,13 +144,14 @@ export class Outbox {
 
   /** Gives what is under way a moment to finish, and fails the rest. */
   async close(): Promise<void> {
-    await atMost(2000, this.idle());
+    await atMost(2000, this.settled());
     this.closed = true;
     for (const nap of this.naps) nap.abort();
     for (const { send, edit } of this.lanes.values()) for (const lane of [send, edit]) lane.flush();
   }
 
-  private async idle(): Promise<void> {
+  /** Resolves once nothing is under way. */
+  async settled(): Promise<void> {
     do {
       await Promise.allSettled(this.underway);
       // One edit can be followed by another that waited for it.
