@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { devNull, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gitEnvironment } from '../effects/git/run-git.ts';
+import { errorCode } from '../state/files.ts';
 import { UserError } from '../user-error.ts';
 import type { TestSpec } from './syntax/schema.ts';
 
@@ -26,8 +27,15 @@ function git(root: string, ...args: string[]): void {
 function writeFiles(folder: string, files: Record<string, string> = {}): void {
   for (const [name, text] of Object.entries(files)) {
     const path = join(folder, name);
-    mkdirSync(name.endsWith('/') ? path : dirname(path), { recursive: true });
-    if (!name.endsWith('/')) writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+    try {
+      mkdirSync(name.endsWith('/') ? path : dirname(path), { recursive: true });
+      if (!name.endsWith('/')) writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+    } catch (error) {
+      throw new UserError(
+        `cannot write \`${name}\` for a test: ${errorCode(error)}`,
+        'no path can be both a file and a folder',
+      );
+    }
   }
 }
 

@@ -1,0 +1,95 @@
+import { chmodSync, statSync, utimesSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { keepsOf } from '../../src/decide/losses.ts';
+import { runGit } from '../../src/effects/git/run-git.ts';
+import { judged, policyOf } from '../support/judging.ts';
+import { sandbox } from '../support/test-sandbox.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+function repository() {
+  const box = sandbox({ 'src/a.txt': 'one\n', 'src/b.dat': 'one\n', 'notes.md': 'one\n' });
+  box.git('add', '.');
+  box.git('commit', '--quiet', '--message=Start');
+  box.write('mine.txt', 'x');
+  const program = (name: string, body: string): string => {
+    const path = box.write(name, `#!/bin/sh\n${body}\n`);
+    chmodSync(path, 0o755);
+    return path;
+  };
+  const replaceGit = (body: string) => {
+    program('~/bin/git', body);
+    vi.stubEnv('PATH', box.path('~/bin') + delimiter + process.env.PATH);
+  };
+  const policy = policyOf('extends: [afk:recommended]', { root: box.project, home: box.home });
+  return { box, program, replaceGit, policy };
+}
+
+describe.skipIf(process.platform === 'win32')('asking git', () => {
+  test("runs none of the repository's programs, and leaves the index alone", () => {
+    const { box, program, policy } = repository();
+    const spy = (name: string) => program(name, `echo ${name} >> '${box.path('~/ran')}'; cat`);
+    box.write('.git/info/attributes', '*.txt filter=plain diff=text\n*.dat filter=long.running\n*.md diff=outer\n');
+    const settings = ['core.fsmonitor', 'core.pager', 'diff.external', 'diff.text.textconv', 'diff.outer.command'];
+    for (const key of [...settings, 'filter.plain.clean', 'filter.plain.smudge', 'filter.long.running.process'])
+      box.git(
+        'config',
+        key,
+        key.endsWith('process') ? program('~/process', `echo process >> '${box.path('~/ran')}'`) : spy(`~/${key}`),
+      );
+    spy('.git/hooks/post-index-change');
+    box.write('notes.md', 'two\n');
+    // Git compares the content of a file whose time has changed.
+    for (const file of ['src/a.txt', 'src/b.dat']) utimesSync(box.path(file), 1, 1);
+    const index = statSync(box.path('.git/index')).mtimeMs;
+
+    const calls = ['rm -r src', 'git restore notes.md', 'git reset --hard', 'git clean -fd'];
+    expect(calls.map((call) => judged(policy, call).verdict)).toEqual(['allow', 'allow', 'ask-remote', 'ask-remote']);
+    expect(runGit(box.project, ['diff'])).toContain('+two');
+    expect(runGit(box.project, ['log', '--patch'])).toContain('+one');
+    expect(runGit(box.project, ['ls-files', '-m'])).toBe('notes.md\n');
+    expect([box.exists('~/ran'), statSync(box.path('.git/index')).mtimeMs]).toEqual([false, index]);
+
+    box.git('status');
+    expect(box.read('~/ran')).toMatch(/fsmonitor.*filter\.plain\.clean/s);
+  });
+
+  test('refuses a command that could change the repository', () => {
+    const { box } = repository();
+    expect(runGit(box.project, ['add', 'mine.txt'])).toBeUndefined();
+    expect(runGit(box.project, ['clean', '-f'])).toBe('Would remove mine.txt\n');
+    expect(box.git('status', '--short')).toBe('?? mine.txt\n');
+  });
+
+  test.each([
+    ['fails', 'exit 128', ['rm -r src', 'git reset --hard', 'git clean -fd src', 'git branch -D main']],
+    ['hangs', 'exec sleep 60', ['rm -r src']],
+  ])('a git that %s gives no allow that depends on it', (_, body, commands) => {
+    const { box, replaceGit, policy } = repository();
+    box.git('branch', 'twin');
+    expect(commands.map((command) => judged(policy, command).verdict)).toEqual(commands.map(() => 'allow'));
+    replaceGit(body);
+    expect(commands.map((command) => judged(policy, command).verdict)).toEqual(commands.map(() => 'ask-remote'));
+    expect(keepsOf(judged(policy, 'rm notes.md'))).toEqual([box.path('notes.md')]);
+  });
+
+  test('a call that destroys nothing starts no git', () => {
+    const { box, replaceGit, policy } = repository();
+    box.write('out.log', 'x');
+    box.write('node_modules/a/index.js', 'x');
+    replaceGit(`echo "$@" >> '${box.path('~/ran')}'`);
+    for (const call of [
+      'ls > out.log',
+      'echo x >> notes.md; echo x > new.md',
+      'rm -rf node_modules',
+      'git status && git switch -c topic && git stash',
+      ['Edit', { file_path: 'notes.md', old_string: 'one', new_string: 'two' }],
+      ['Write', { file_path: 'new.md', content: 'x' }],
+    ])
+      expect(judged(policy, call).verdict).toBe('allow');
+    expect(box.exists('~/ran') && box.read('~/ran')).toBe(false);
+    judged(policy, 'rm notes.md');
+    expect(box.exists('~/ran')).toBe(true);
+  });
+});
