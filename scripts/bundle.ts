@@ -32,6 +32,7 @@ const BUNDLES: Record<string, string> = {
  */
 const PARTS: Record<string, string> = {
   'claude-folders': 'src/agents/claude/added-folders.ts',
+  git: 'src/effects/git/run-git.ts',
   loss: 'src/effects/loss/mark-losses.ts',
   keep: 'src/state/kept/keep.ts',
   content: 'src/decide/content/examine.ts',

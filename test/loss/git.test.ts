@@ -51,7 +51,9 @@ describe.skipIf(process.platform === 'win32')('asking git', () => {
     expect(runGit(box.project, ['ls-files', '-m'])).toBe('notes.md\n');
     expect([box.exists('~/ran'), statSync(box.path('.git/index')).mtimeMs]).toEqual([false, index]);
 
-    box.git('status');
+    // The spies do work: plain git runs them.
+    box.git('ls-files');
+    box.git('hash-object', 'src/a.txt');
     expect(box.read('~/ran')).toMatch(/fsmonitor.*filter\.plain\.clean/s);
   });
 

@@ -58,11 +58,11 @@ test('the card says what is lost, the copy is of the files as they are when appr
 
   phone.say('/undo');
   const list = await phone.message(/Restoring keeps/);
-  phone.tap(list, 'Restore 1', STRANGER);
+  phone.tap(list, 'Restore 1: app.db', STRANGER);
   phone.say('/status');
   await phone.message(/afk is on/);
   expect(box.exists('data')).toBe(false);
-  phone.tap(list, 'Restore 1');
+  phone.tap(list, 'Restore 1: app.db');
   await phone.shows(list, 'restored 1 file');
   expect(box.read('data/app.db')).toBe('more rows');
 });

@@ -7,7 +7,7 @@ import { judged, policyOf, rules } from '../support/judging.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const COMMITTED = {
-  '.gitignore': '*.db\n/storage/*\ndocs/\nuploads\ndeps\n_build\ndist\n/tmp\n/lib\n.env\n.claude/worktrees/\n',
+  '.gitignore': '*.db\n/storage/*\ndocs/\nuploads\ndeps\n_build\ndist\n/tmp\n/lib\npy312\n.env\n.claude/worktrees/\n',
   'README.md': '# app\n',
   'src/old.ts': 'x\n',
   'src/legacy/a.c': 'x\n',
@@ -31,6 +31,8 @@ const IGNORED = {
   'dist/a.js': 'x',
   'lib/a.js': 'x',
   'tmp/cache/a': 'x',
+  'tmp/plan.md': 'x',
+  'py312/pyvenv.cfg': 'x',
   'tmp/dev.sqlite3': 'rows',
   'packages/a/dist/index.js': 'x',
 };
@@ -76,6 +78,8 @@ describe.skipIf(process.platform === 'win32')('deleting, moving and overwriting'
     'draft/orders.js': 'v0',
     'draft/users.js': 'v0',
     'bin/mine.sh': 'x',
+    'fresh/server/orders.js': 'v0',
+    'fresh/README.md': 'x',
     'out.log': 'x',
     'big.bin': '',
     'src/legacy/__pycache__/a.pyc': 'x',
@@ -84,6 +88,7 @@ describe.skipIf(process.platform === 'win32')('deleting, moving and overwriting'
   };
   const prepare = (box: Sandbox) => {
     truncateSync(box.path('big.bin'), 101 * 1024 * 1024);
+    box.git('archive', '--output=bundle.tgz', 'HEAD', 'server');
     mkdirSync(box.path('empty'));
     symlinkSync('notes', box.path('link'));
     utimesSync(box.path('src/old.ts'), 1, 1);
@@ -98,7 +103,9 @@ describe.skipIf(process.platform === 'win32')('deleting, moving and overwriting'
     ['rm link', 'allow', ['link']],
     ['rm link/a.md', 'allow', ['notes/a.md']],
     ['rm src/old.ts', 'allow'],
-    ['rm missing.txt out.log dist/a.js', 'allow'],
+    ['rm missing.txt dist/a.js', 'allow'],
+    ['rm out.log', 'allow', ['out.log']],
+    ['rm tmp/plan.md tmp/cache/a', 'allow', ['tmp/plan.md']],
     ['rm ../elsewhere.txt', 'files.outside', ['../elsewhere.txt']],
     ['rm big.bin', 'files.only-copy'],
     ['rm big.bin notes/a.md', 'files.only-copy', ['notes/a.md']],
@@ -141,9 +148,9 @@ describe.skipIf(process.platform === 'win32')('deleting, moving and overwriting'
     ['git rm -rf src/legacy', 'allow'],
     ['rm src/*.ts', 'allow'],
     ["find src -name '*.c' -delete", 'allow'],
-    ['rm -rf deps _build dist lib', 'allow'],
+    ['rm -rf deps _build dist lib py312', 'allow'],
     ['mkdir probe && echo 1 > probe/a && rm -rf probe', 'allow'],
-    ['rm -rf tmp', 'allow', ['tmp/dev.sqlite3']],
+    ['rm -rf tmp', 'allow', ['tmp/dev.sqlite3', 'tmp/plan.md']],
     ['rm -rf bin', 'allow', ['bin/mine.sh']],
     ['rm -rf uploads', TREE, ['uploads/a.jpg']],
     ['mkdir -p uploads && rm -rf uploads', TREE, ['uploads/a.jpg']],
@@ -154,6 +161,14 @@ describe.skipIf(process.platform === 'win32')('deleting, moving and overwriting'
     ["find server -name '*.js' -delete", TREE, ['server/orders.js']],
     ['rsync -a --delete draft/ notes/', TREE, ['notes/a.md']],
     ['rm -rf missing', TREE],
+    ['rm -rf vendor', TREE],
+    ['rm -rf storage/gone', 'allow'],
+    ['git mv server old && rm -rf old', TREE],
+    ['mv draft/* notes/', 'allow'],
+    ['mv draft/* notes/ && rm notes/users.js', TREE, ['draft/orders.js', 'draft/users.js']],
+    ['cp -r fresh/. .', 'guard.policy', ['server/orders.js']],
+    ['tar xzf bundle.tgz', 'guard.policy', ['server/orders.js']],
+    ['tar czf bundle.tgz src', 'allow', ['bundle.tgz']],
     ['git stash pop && rm -rf src/legacy', TREE],
   ]);
 });

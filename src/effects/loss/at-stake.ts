@@ -9,11 +9,12 @@ const MAY_DISCARD =
 export function noteLosses(trace: Trace): void {
   const { world, effects } = trace;
   if (!world.git) return;
+  // Commands write over their logs all day.
+  const overwrites = ({ replaces, realPath }: FileEffect): boolean =>
+    replaces === true && !realPath.endsWith('.log') && world.files.kindOf(realPath) !== undefined;
   const isAtStake = (effect: Effect): effect is FileEffect =>
     effect.kind === 'delete' ||
-    (effect.kind === 'write' &&
-      ((effect.replaces === true && world.files.kindOf(effect.realPath) !== undefined) ||
-        world.needsState?.(effect) === true));
+    (effect.kind === 'write' && (overwrites(effect) || world.needsState?.(effect) === true));
   const mayDiscard = (effect: Effect): boolean =>
     effect.kind === 'run' && effect.folder !== undefined && MAY_DISCARD.test(effect.operands[0] ?? '');
   const changes = effects.filter(isAtStake);

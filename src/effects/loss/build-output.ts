@@ -4,25 +4,29 @@ const names = (list: string): Set<string> => new Set(list.split(' '));
 const ALWAYS = names(
   'node_modules bower_components .next .nuxt .svelte-kit .astro .angular .turbo .vite .parcel-cache .nyc_output .expo ' +
     '.docusaurus storybook-static playwright-report .eslintcache .DS_Store .dart_tool __pycache__ .pytest_cache ' +
-    '.mypy_cache .ruff_cache .hypothesis .tox .nox .venv .eggs .ipynb_checkpoints .gradle .terraform .coverage cdk.out ' +
+    '.mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints .gradle .terraform .coverage cdk.out ' +
     'CMakeFiles zig-out .zig-cache .serverless .rpt2_cache htmlcov DerivedData .stack-work dist-newstyle .elixir_ls',
 );
-const ALWAYS_ENDING = /\.(?:pyc|pyo|o|class|log|tsbuildinfo|egg-info)$/;
+const ALWAYS_ENDING = /\.(?:pyc|pyo|o|class|tsbuildinfo|egg-info)$/;
 
 /** Package managers fill these. Some projects commit them or write their own files there, so git has to ignore them. */
-const DEPENDENCIES = names('deps vendor Pods venv jspm_packages elm-stuff .bundle .pnpm-store');
+const DEPENDENCIES = names('deps vendor Pods jspm_packages elm-stuff .bundle .pnpm-store');
 
 /** The same holds for these, which builds fill. */
 const OUTPUT = names(
   'dist build out target bin obj _build _site site coverage tmp .tmp temp .cache cache .build .output test-results ' +
-    'TestResults .wrangler lib es esm cjs umd types typings gen generated __generated__ Debug Release logs',
+    'TestResults lib es esm cjs umd types typings gen generated __generated__ Debug Release logs',
 );
 const OUTPUT_PATTERN =
-  /\/(?:cmake-build|dist|build)-[^/.]*$|\.(?:tmp|out|test|prof|tgz|exe|so|dylib|dll|a|jar|whl)$|\/(?:public\/(?:assets|packs))$/;
+  /\/(?:cmake-build|dist|build)-[^/.]*$|\.(?:log|test|prof|exe|so|dylib|dll|a|jar|whl)$|\/(?:public\/(?:assets|packs))$/;
 
 /** No build makes these again, wherever they lie. */
 const HANDMADE =
   /(?:^|\/)\.env(?:\.[^/]*)?$|\.(?:db|sqlite3?|duckdb|dump|ipynb|csv|xlsx?|docx?|psd|tfstate|ckpt|pth?|safetensors)$/i;
+
+/** People also put their notes and results into these, so there only what looks compiled or cached is output. */
+const SHARED_FOLDER = /(?:^|\/)(?:\.?te?mp|out)\//;
+const COMPILED = /\/(?:cache|pids|sockets)\/|\.(?:[cm]?js|[cm]?ts|map|html|css|log|pid|lock|keep)$/;
 
 export type OutputKind = 'certain' | 'dependencies' | 'likely';
 
@@ -41,6 +45,7 @@ export function outputKindAlong(path: string): OutputKind | undefined {
   return (['certain', 'dependencies', 'likely'] as const).find((kind) => kinds.includes(kind));
 }
 
+/** Whether a file in a folder of build output is something else. The path is relative. */
 export function isHandmade(path: string): boolean {
-  return HANDMADE.test(path);
+  return HANDMADE.test(path) || (SHARED_FOLDER.test(path) && !COMPILED.test(path));
 }

@@ -2,16 +2,16 @@ import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { nativePath } from '../paths.ts';
 import type { World } from '../world.ts';
 
-/** What is at a path, without following a link. Undefined if nothing is. Throws if that cannot be told. */
+/** What is at a path, without following a link. Undefined if nothing is, or if it is out of this user's reach. */
 export function entryAt(path: string, { platform }: World): Stats | undefined {
   try {
     return lstatSync(nativePath(path, platform), { throwIfNoEntry: false });
-  } catch (error) {
-    if (/^(?:ENOTDIR|ENAMETOOLONG)$/.test((error as NodeJS.ErrnoException).code ?? '')) return undefined;
-    throw error;
+  } catch {
+    return undefined;
   }
 }
 
+/** Throws if the folder cannot be listed. */
 export function entriesIn(folder: string, { platform }: World): Dirent[] {
   return readdirSync(nativePath(folder, platform), { withFileTypes: true });
 }

@@ -1,6 +1,6 @@
-import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { posix } from 'node:path';
+import { type Effect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { hasFlag } from '../git/discards.ts';
-import { pathBelow } from '../paths.ts';
 import { pathInProject, type World } from '../world.ts';
 import { outputKindAlong } from './build-output.ts';
 
@@ -37,30 +37,51 @@ export function isUnsettled(run: RunEffect, earlier: Effect[], restoring: Set<Ef
   });
 }
 
-/** After this, files that are clean now may hold the only copy of some work. */
-export function bringsWorkBack(effect: Effect): boolean {
-  return isGitRun(effect) && effect.operands[0] === 'stash' && /^(?:pop|apply|branch)$/.test(effect.operands[1] ?? '');
+/** After this, a path that is clean or missing now may hold the only copy of some work. */
+export function movesWork(effect: Effect): boolean {
+  if (!isGitRun(effect)) return false;
+  const [subcommand, first = ''] = effect.operands;
+  return subcommand === 'mv' || (subcommand === 'stash' && /^(?:pop|apply|branch)$/.test(first));
 }
 
-function overlaps(a: string, b: string): boolean {
-  return pathBelow(a, b) !== undefined || pathBelow(b, a) !== undefined;
+const SWEPT_FOLDER = /(?:^|\/)(?:\.?te?mp|dist|build|out|target|\.cache)(?:\/|$)/;
+const SWEEPS = /^(?:clean|reset|checkout|restore|switch)$/;
+
+/** The path and each folder above it. */
+function lineOf(path: string): string[] {
+  return Array.from(path.matchAll(/\/|$/g), ({ index }) => path.slice(0, index));
 }
 
-/** A move loses nothing if it lands in the project, where no later step and no clean-up of build output removes it. */
-export function isSafeMove(move: FileEffect, destructive: Effect[], world: World): boolean {
-  if (!/^g?mv$/.test(move.cause?.program ?? '')) return false;
-  const at = destructive.findIndex(
-    (effect) => effect.kind === 'write' && effect.cause === move.cause && effect.source === move.path,
-  );
-  const landing = destructive[at];
-  if (landing?.kind !== 'write') return false;
-  const inProject = pathInProject(landing.realPath, world);
-  if (!inProject || inProject.includes(UNKNOWN)) return false;
-  const kind = outputKindAlong(inProject);
-  if (kind === 'certain' || (kind && /(?:^|\/)(?:\.?te?mp|dist|build|out|target|\.cache)(?:\/|$)/.test(inProject)))
-    return false;
-  return destructive.slice(at + 1).every((later) => {
-    if (later.kind === 'run') return !/^(?:clean|reset|checkout|restore|switch)$/.test(later.operands[0] ?? '');
-    return 'realPath' in later && !later.realPath.includes(UNKNOWN) && !overlaps(later.realPath, landing.realPath);
-  });
+/**
+ * The deletes that are moves, and lose nothing: they land in the project, where no later step and no clean-up of build
+ * output removes them. The call is read from its end, so that the later steps are known at each move.
+ */
+export function safeMoves(effects: Effect[], world: World): Set<Effect> {
+  const destroyed = new Set<string>();
+  const aboveDestroyed = new Set<string>();
+  const landed = new Map<Effect | undefined, Set<string>>();
+  const failed = new Set<Effect | undefined>();
+  const safe = new Set<Effect>();
+  let isSwept = false;
+  const isSafe = (path: string): boolean => {
+    const relative = pathInProject(path, world);
+    if (isSwept || !relative || SWEPT_FOLDER.test(relative) || outputKindAlong(relative) === 'certain') return false;
+    return !aboveDestroyed.has(path) && !lineOf(path).some((each) => destroyed.has(each));
+  };
+  for (const effect of effects.toReversed()) {
+    if (isGitRun(effect)) isSwept ||= SWEEPS.test(effect.operands[0] ?? '');
+    if (effect.kind !== 'delete' && !(effect.kind === 'write' && effect.replaces)) continue;
+    const { kind, path, realPath, source, cause } = effect;
+    isSwept ||= realPath.includes(UNKNOWN);
+    if (source && /^g?mv$/.test(cause?.program ?? '')) {
+      if (isSafe(realPath))
+        landed.set(cause, (landed.get(cause) ?? new Set<string>()).add(source).add(posix.dirname(source)));
+      else failed.add(cause);
+    }
+    // `mv a/* b` also counts as emptying `a`.
+    if (kind === 'delete' && !failed.has(cause) && landed.get(cause)?.has(path)) safe.add(effect);
+    destroyed.add(realPath);
+    for (const each of lineOf(realPath)) aboveDestroyed.add(each);
+  }
+  return safe;
 }

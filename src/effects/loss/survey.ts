@@ -1,8 +1,9 @@
+import type { Dirent, Stats } from 'node:fs';
 import { posix } from 'node:path';
 import { fileStatuses, type GitQuery, trackedFiles } from '../git/file-states.ts';
 import { pathBelow } from '../paths.ts';
 import { pathInProject, type World } from '../world.ts';
-import { isHandmade, outputKindAlong, outputKindOf } from './build-output.ts';
+import { isHandmade, type OutputKind, outputKindAlong, outputKindOf } from './build-output.ts';
 import { entriesIn, entryAt, holdsData } from './entries.ts';
 
 /** Past this many lost files, a call is asked about without a full list. */
@@ -29,8 +30,20 @@ function once<Value>(compute: () => Value): () => Value {
   };
 }
 
+/** A walk that throws, as at a folder that cannot be listed, leaves the contents partial. */
+function gathered(walk: (contents: Contents) => void): Contents {
+  const contents: Contents = { lost: [], files: [], isWhole: true };
+  try {
+    walk(contents);
+    return contents;
+  } catch {
+    return { ...contents, isWhole: false };
+  }
+}
+
 /** What git knows of some paths in one repository. Each question goes to git once, and only when it is needed. */
 export class Survey {
+  private readonly known = new Map<string, Contents>();
   private readonly tracked: () => Map<string, boolean> | undefined;
   private readonly statuses: () => Map<string, string> | undefined;
 
@@ -49,21 +62,29 @@ export class Survey {
 
   /** Where git fails, it is taken to hold nothing. */
   contentsOf(path: string): Contents {
-    const contents: Contents = { lost: [], files: [], isWhole: true };
-    try {
-      const entry = entryAt(path, this.world);
-      if (entry?.isDirectory()) this.addFolder(path, contents);
-      else if (entry && holdsData(entry)) this.addFile(path, contents);
-    } catch {
-      contents.isWhole = false;
-    }
+    const contents = this.known.get(path) ?? gathered((found) => this.add(path, entryAt(path, this.world), found));
+    this.known.set(path, contents);
     return contents;
+  }
+
+  /** The files in a folder that a copy of `source` lands on. */
+  overwrittenIn(folder: string, source: string): Contents {
+    const visit = (to: string, from: string, contents: Contents): void => {
+      if (outputKindOf(to) === 'certain') return;
+      const copied = new Set(this.world.files.list(from));
+      for (const entry of entriesIn(to, this.world).filter(({ name }) => copied.has(name))) {
+        const path = posix.join(to, entry.name);
+        if (entry.isDirectory()) visit(path, `${from}/${entry.name}`, contents);
+        else this.add(path, entry, contents);
+      }
+    };
+    return gathered((contents) => visit(folder, source, contents));
   }
 
   /** For a path that is not on the disk: whether it is one that comes and goes. */
   isDisposable(path: string): boolean {
     const relative = this.relative(path);
-    if (outputKindAlong(relative)) return true;
+    if (outputKindAlong(relative) === 'certain') return true;
     return this.root !== undefined && Boolean(this.world.git?.(this.root, ['check-ignore', '--', `./${relative}/`]));
   }
 
@@ -73,27 +94,33 @@ export class Survey {
     return inRepository ?? pathInProject(path, this.world) ?? posix.basename(path);
   }
 
+  private add(path: string, entry: Dirent | Stats | undefined, contents: Contents): void {
+    if (contents.lost.length > MOST_LOST) throw new Error('too many files');
+    if (entry?.isDirectory()) this.addFolder(path, contents);
+    else if (entry && holdsData(entry)) this.addFile(path, contents);
+  }
+
   private addFile(path: string, contents: Contents): void {
     const relative = this.relative(path);
     contents.files.push(path);
     if (this.isCommitted(relative)) return;
-    if (this.outputKind(relative) === undefined || this.isHandmadeOutput(relative)) contents.lost.push(path);
+    const kind = this.outputKind(relative);
+    if (kind === undefined || (kind === 'likely' && isHandmade(relative))) contents.lost.push(path);
   }
 
   private addFolder(folder: string, contents: Contents): void {
-    const kind = this.outputKind(this.relative(folder));
+    const relative = this.relative(folder);
+    const kind = this.outputKind(relative);
     if (kind === 'likely') this.addHandmade(folder, contents, HANDMADE_DEPTH);
     if (kind) return;
-    for (const entry of entriesIn(folder, this.world)) {
-      if (contents.lost.length > MOST_LOST) {
-        contents.isWhole = false;
-        return;
-      }
-      const path = posix.join(folder, entry.name);
+    const entries = entriesIn(folder, this.world);
+    // A cache and a Python environment say what they are, whatever their folder is called.
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    if (has('CACHEDIR.TAG') ? outputKindOf(folder) : has('pyvenv.cfg') && this.isIgnored(relative)) return;
+    for (const entry of entries) {
       // A worktree's `.git` only points at the repository.
-      if (entry.name === '.git' && entry.isFile() && folder === this.root) continue;
-      if (entry.isDirectory()) this.addFolder(path, contents);
-      else if (holdsData(entry)) this.addFile(path, contents);
+      if (entry.name !== '.git' || !entry.isFile() || folder !== this.root)
+        this.add(posix.join(folder, entry.name), entry, contents);
     }
   }
 
@@ -101,28 +128,23 @@ export class Survey {
     for (const entry of entriesIn(folder, this.world)) {
       const path = `${folder}/${entry.name}`;
       if (!entry.isDirectory()) {
-        if (isHandmade(path) && holdsData(entry)) contents.lost.push(path);
+        if (isHandmade(this.relative(path))) this.add(path, entry, contents);
       } else if (depth > 1 && outputKindOf(path) !== 'certain') this.addHandmade(path, contents, depth - 1);
     }
   }
 
   private isCommitted(relative: string): boolean {
-    // A log or a cache needs no git.
+    // A cache needs no git.
     if (outputKindOf(relative) === 'certain') return false;
     return this.tracked()?.get(relative) === true && this.statuses()?.has(relative) === false;
   }
 
-  private isHandmadeOutput(relative: string): boolean {
-    return isHandmade(relative) && outputKindAlong(relative) === 'likely';
-  }
-
   /** The kind of build output that a path is known to be. */
-  private outputKind(relative: string): ReturnType<typeof outputKindAlong> {
+  private outputKind(relative: string): OutputKind | undefined {
     const kind = /(?:^|\/)\.git(?:\/|$)/.test(relative) ? undefined : outputKindAlong(relative);
     if (kind === undefined || kind === 'certain') return kind;
     // With no repository to say what is ignored, only the usual names of build folders count.
-    if (this.root === undefined)
-      return /(?:^|\/)(?:dist|_?build|target|obj|venv)(?:\/|$)/.test(relative) ? kind : undefined;
+    if (this.root === undefined) return /(?:^|\/)(?:dist|_?build|target|obj)(?:\/|$)/.test(relative) ? kind : undefined;
     return this.isIgnored(relative) ? kind : undefined;
   }
 

@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
+import { ANYWHERE_BELOW } from '../bash/listener.ts';
+import { repositoryOf } from '../branches.ts';
+import { pathBelow } from '../paths.ts';
+import { pathInProject, type World } from '../world.ts';
+import { entryAt } from './entries.ts';
+import { lostWork, type Marking, mark } from './marking.ts';
+import { movesWork, safeMoves } from './sequence.ts';
+import { type Contents, Survey } from './survey.ts';
+
+const TEMP_FOLDER = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)\/|\/AppData\/Local\/Temp\//;
+
+/** Marks each write and delete as recoverable, or with what it loses. Where neither is known, it gets no mark. */
+export function markChanges(changes: FileEffect[], marking: Marking): void {
+  const { trace, world } = marking;
+  const known = changes.filter(({ realPath }) => !realPath.includes(UNKNOWN) && !isScratch(realPath, world));
+  const named = known.filter(({ path }) => !path.includes(ANYWHERE_BELOW));
+  const moves = safeMoves(trace.effects, world);
+  const unsettledFrom = trace.effects.findIndex(movesWork);
+  const unsettled = new Set(unsettledFrom < 0 ? [] : trace.effects.slice(unsettledFrom));
+
+  for (const [root, effects] of byRepository(named, marking)) {
+    const survey = new Survey(
+      world,
+      root,
+      effects.map(({ realPath }) => realPath),
+    );
+    for (const effect of effects) {
+      const found = reachedBy(effect, survey, world);
+      if (!found) continue;
+      const isDelete = effect.kind === 'delete';
+      if (!found.isWhole || (found.lost.length > 0 && !moves.has(effect))) {
+        if (isDelete || effect.replaces) mark(effect, { loses: lostWork(found, marking) });
+      } else if (!effect.altered && !unsettled.has(effect) && (!isDelete || hasEvidence(effect, survey, marking))) {
+        mark(effect, { recoverable: true, ...(isDelete && effect.recursive && { holds: found.files }) });
+      }
+    }
+  }
+  // What a search finds are effects of their own, which speak for its pattern.
+  for (const pattern of known.filter(({ path }) => path.includes(ANYWHERE_BELOW))) {
+    const found = named.filter(({ cause, kind }) => cause === pattern.cause && kind === pattern.kind);
+    if (found.length > 0 && found.every(({ recoverable }) => recoverable)) mark(pattern, { recoverable: true });
+  }
+}
+
+/** Nobody expects the temp folder to last, unless the project or HOME lies in it. */
+function isScratch(path: string, world: World): boolean {
+  const temp = TEMP_FOLDER.exec(path);
+  if (!temp || pathInProject(path, world) !== undefined) return false;
+  return pathBelow(world.home, path) === undefined || temp.index >= world.home.length;
+}
+
+function removesWorktree({ cause, kind }: FileEffect): boolean {
+  return kind === 'delete' && cause?.program === 'git' && cause.operands[0] === 'worktree';
+}
+
+/** A repository that is deleted cannot bring itself back, so a deleted folder belongs to the one around it. */
+function byRepository(effects: FileEffect[], { trace }: Marking): Map<string | undefined, FileEffect[]> {
+  const groups = new Map<string | undefined, FileEffect[]>();
+  for (const effect of effects) {
+    const isInside = removesWorktree(effect) || (effect.kind === 'write' && effect.recursive);
+    const root = repositoryOf(isInside ? effect.realPath : posix.dirname(effect.realPath), trace)?.root;
+    if (!groups.has(root)) groups.set(root, []);
+    groups.get(root)?.push(effect);
+  }
+  return groups;
+}
+
+/** The files that an effect reaches. Undefined for a write into a folder that does not say which. */
+function reachedBy(effect: FileEffect, survey: Survey, world: World): Contents | undefined {
+  const { kind, realPath, recursive, source } = effect;
+  if (!entryAt(realPath, world)?.isDirectory()) return survey.contentsOf(realPath);
+  if (kind === 'write')
+    return source && world.files.kindOf(source) ? survey.overwrittenIn(realPath, source) : undefined;
+  // `rmdir`, or `rm` without `-r`, leaves a folder's files alone.
+  return recursive || removesWorktree(effect) ? survey.contentsOf(realPath) : { lost: [], files: [], isWhole: true };
+}
+
+/** That a path is not on the disk does not show that deleting it is harmless: the call may get there by another way. */
+function hasEvidence({ path, realPath, recursive }: FileEffect, survey: Survey, { trace, world }: Marking): boolean {
+  if (entryAt(realPath, world) || trace.written.has(path)) return true;
+  // A program such as `git rm` expands a star itself.
+  if (!recursive || /[*?[]/.test(path)) return false;
+  return [...trace.written.keys()].some((written) => pathBelow(path, written)) || survey.isDisposable(realPath);
+}
