@@ -3,6 +3,7 @@ version: 1
 extends:
   - afk:strict
   - afk:read/core
+  - afk:read/windows
   - afk:read/git
   - afk:read/gh
   - afk:read/toolchains

@@ -4,6 +4,7 @@ version: 1
 extends:
   - afk:baseline
   - afk:core
+  - afk:windows
   - afk:git
   - afk:gh
   - afk:tasks

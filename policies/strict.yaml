@@ -6,6 +6,7 @@ extends:
   - afk:protect/files
   - afk:protect/shell
   - afk:protect/system
+  - afk:protect/windows
   - afk:protect/network
   - afk:protect/git
   - afk:protect/gh

@@ -46,6 +46,8 @@ const PARTS: Record<string, string> = {
   'tool-folders': 'src/effects/programs/tool-folders.ts',
   traits: 'src/effects/programs/traits.ts',
   'session-processes': 'src/effects/session-processes.ts',
+  'powershell-launch': 'src/effects/powershell/launch.ts',
+  powershell: 'src/effects/powershell/read-powershell.ts',
   'carries-secret': 'src/secrets/carries-secret.ts',
 };
 

@@ -37,7 +37,7 @@ rules:
       - claude {config,mcp,plugin} {set,add,add-json,remove,install,uninstall,enable,disable} *
       - claude {--dangerously-skip-permissions,--permission-mode} *
     except:
-      - { command: ["systemctl {status,show,cat,is-*,list-*} *", "launchctl {list,print} *", crontab -l, mount] }
+      - { command: ["systemctl {status,show,cat,is-*,list-*} *", "launchctl {list,print} *", schtasks /query *, crontab -l, mount] }
     reason: This changes the machine's services or settings, which outlast the project.
     risk: It changes this machine's services or settings.
 

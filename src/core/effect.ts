@@ -59,6 +59,15 @@ export interface LostWork {
  */
 export type Trait = 'help' | 'own' | 'local';
 
+/** A cmdlet or one of Windows' own tools as it was typed, in lower case. A rule may spell it in any case. */
+export interface Caseless {
+  /** Its own name, then its aliases. */
+  readonly names: readonly string[];
+  readonly args: readonly string[];
+  readonly operands: readonly string[];
+  readonly flags: readonly string[];
+}
+
 export interface RunEffect extends BaseEffect {
   readonly kind: 'run';
   /** The last segment of the program's path, without `.exe`. Denies and asks match it. */
@@ -106,6 +115,8 @@ export interface RunEffect extends BaseEffect {
   /** It is a git discard that loses nothing, or only files that it names, which are effects of their own. */
   readonly recoverable?: boolean;
   readonly loses?: LostWork;
+  /** A second spelling that rules match. The fields above then hold the like program, if any: `rm` for `Remove-Item`. */
+  readonly caseless?: Caseless;
   /** Set when nobody typed it. The fields above then hold the spelling that policies use. */
   readonly implied?: Implication;
 }

@@ -53,18 +53,19 @@ function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
 
 function keysOfCommand({ program, words }: CommandMatcher, restricts: boolean): string[] {
   if (typeof program !== 'string') return ['run'];
-  const key = `run ${lastSegment(program)}`;
+  const key = `run ${lastSegment(program).toLowerCase()}`;
   // What follows an option may be its value, which a command can spell `--name=value`.
   const word = words.findLast(
     (word, index) => typeof word === 'string' && canBeKey(word) && !isOption(words[index - 1]),
   );
   if (word === undefined) return [key];
-  return restricts ? [`${key} ${word}`, `${key}?`] : [`${key} ${word}`];
+  const withWord = `${key} ${String(word).toLowerCase()}`;
+  return restricts ? [withWord, `${key}?`] : [withWord];
 }
 
 /** An option has many spellings, `~` is expanded, and looking up a whole commit message would only take time. */
 function canBeKey(word: string): boolean {
-  return word[0] !== '-' && word[0] !== '~' && word.length <= 40;
+  return word[0] !== '-' && word[0] !== '~' && !word.includes('\\') && word.length <= 40;
 }
 
 function keysOfPath({ access, anchor, prefix, content }: PathMatcher, restricts: boolean): string[] {
@@ -108,15 +109,15 @@ function keysOfTool(tool: string): string[] {
   return server ? [`tool ${tool}`, `tool ${server}`, 'tool '] : [`tool ${tool}`, 'tool '];
 }
 
-function keysOfRun({ program, name, args, operands, push }: RunEffect): string[] {
+function keysOfRun({ program, name, args, operands, push, caseless }: RunEffect): string[] {
   const keys = push ? ['push', 'run'] : ['run'];
-  const words = new Set(args.concat(operands).filter(canBeKey));
+  const words = new Set(args.concat(operands, caseless?.args ?? [], caseless?.operands ?? []).filter(canBeKey));
   const hasUnknown = args.some((word) => word.includes(UNKNOWN));
-  for (const each of name === program ? [program] : new Set([program, lastSegment(name)])) {
-    const key = `run ${each}`;
+  for (const each of new Set([program, lastSegment(name), ...(caseless?.names ?? [])])) {
+    const key = `run ${each.toLowerCase()}`;
     keys.push(key);
     if (hasUnknown) keys.push(`${key}?`);
-    for (const word of words) keys.push(`${key} ${word}`);
+    for (const word of words) keys.push(`${key} ${word.toLowerCase()}`);
   }
   return keys;
 }

@@ -1,4 +1,4 @@
-import type { Action, Call } from '../core/action.ts';
+import type { Action, Call, ShellDialect } from '../core/action.ts';
 import type { Effect, ToolEffect } from '../core/effect.ts';
 import { attempt } from './bash/limits.ts';
 import { branchAt } from './branches.ts';
@@ -43,8 +43,7 @@ function recordAction(action: Action, site: Site): void {
   const withHome = (path: string): string => path.replace(/^~(?=[/\\]|$)/, () => site.trace.world.home);
   switch (action.kind) {
     case 'shell':
-      if (action.dialect === 'powershell') recordOpaque('afk does not read PowerShell', { ...site, part: action.text });
-      else recordCommandLine(action.text, site);
+      recordCommandLine(action.text, action.dialect, site);
       break;
     case 'read':
       for (const path of action.paths) recordFile('read', withHome(path), false, site);
@@ -88,10 +87,10 @@ function recordMcpArguments({ paths, urls, readOnly }: McpReading, site: Site): 
   }
 }
 
-function recordCommandLine(command: string, site: Site): void {
+function recordCommandLine(command: string, dialect: ShellDialect, site: Site): void {
   const { effects } = site.trace;
   const before = effects.length;
-  recordShell({ text: command, dialect: site.dialect, environment: new Map() }, site);
+  recordShell({ text: command, dialect, environment: new Map() }, site);
   // A line of comments, tests and assignments does what `true` does.
   if (effects.length === before) recordImplied({ kind: 'command', words: ['true'] }, { ...site, part: command });
 }

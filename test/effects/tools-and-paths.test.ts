@@ -14,7 +14,6 @@ test.each([
   ['WebFetch', { url: 'https://Docs.Example.com:443/a' }, ['fetch docs.example.com']],
   ['Monitor', { command: 'tail -f a' }, ['read /p/a']],
   ['Monitor', { ws: { url: 'wss://example.com' } }, ['fetch example.com']],
-  ['PowerShell', { command: 'ls' }, ['opaque afk does not read PowerShell']],
   ['Write', { file_path: 7 }, ['opaque it has no `file_path`']],
   ['mcp__db__run', { command: 'rm a' }, []],
 ])('%s %j', (tool, input, expected) => expect(touches([tool, input])).toEqual(expected));

@@ -60,6 +60,33 @@ function matchVariable(name: string, value: Wildcard, { environment, unexported 
 }
 
 function matchProgram(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
+  const { caseless } = run;
+  if (!caseless) return matchSpelling(matcher, run, reach, home);
+  const { names, args, operands, flags } = caseless;
+  const lowered: CommandMatcher = {
+    ...matcher,
+    program: inLowerCase(matcher.program),
+    words: matcher.words.map((word) => word && inLowerCase(word)),
+    flags: matcher.flags?.map(inLowerCase),
+  };
+  return bestMatch([undefined, ...names], (name) =>
+    name === undefined
+      ? matchSpelling(matcher, run, reach, home)
+      : matchSpelling(
+          lowered,
+          { ...run, program: name, name, args, words: args, operands, flags },
+          reach,
+          home.toLowerCase(),
+        ),
+  );
+}
+
+function inLowerCase(word: Wildcard): Wildcard {
+  const lower = (piece: string): string => piece.toLowerCase().replaceAll('\\', '/');
+  return typeof word === 'string' ? lower(word) : word.map(lower);
+}
+
+function matchSpelling(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
   const pattern = matcher.words.some(startsAtHome) ? matcher.words.map((word) => withHome(word, home)) : matcher.words;
   if (reach === 'narrow') return matchesNarrowly(matcher, pattern, run) ? 'yes' : 'no';
 

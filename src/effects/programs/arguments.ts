@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../../core/effect.ts';
+import { type Caseless, UNKNOWN } from '../../core/effect.ts';
 import { entryOf, type Option, type Program, type Role, subcommandOf, type Usage } from './program.ts';
 
 export interface Value {
@@ -158,7 +158,23 @@ function completions(name: string, { levels }: Reading): Option[] {
   return all.flatMap(([full, option]) => (full.startsWith(name) ? option : []));
 }
 
+export function caselessArguments(name: string, { words, operands, flags }: Arguments): Caseless {
+  const lower = (texts: string[]): string[] =>
+    texts.map((text) => text.toLowerCase().replace(/^(?:\/\/(?!.*\/)|-(?!-))/, '/'));
+  return { names: lower([name]), args: lower(words), operands: lower(operands), flags: lower(flags) };
+}
+
+/** `/name` or `/name:value`, in any letter case. Git Bash needs two slashes, and most such tools take a dash too. */
+function readWindowsOption(arg: string, reading: Reading): boolean {
+  const [, name, attached] = /^(?:\/\/?|--?)([\w?+-]+)(?::(.*))?$/s.exec(arg) ?? [];
+  if (name === undefined) return false;
+  const spelled = `/${name.toLowerCase()}`;
+  useOption(findOption(spelled, reading) ?? { role: 'flag', names: [spelled] }, attached, reading);
+  return true;
+}
+
 function readOption(arg: string, reading: Reading): boolean {
+  if (reading.levels.at(-1)?.style === 'windows') return readWindowsOption(arg, reading);
   const equals = arg.indexOf('=');
   const [name, attached] = equals > 0 ? [arg.slice(0, equals), arg.slice(equals + 1)] : [arg, undefined];
   if (arg[0] !== '-' || arg === '-') {

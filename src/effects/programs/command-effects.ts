@@ -7,9 +7,10 @@ import { branchAt } from '../branches.ts';
 import { inlineCodeOf, recordCode } from '../code/inline-code.ts';
 import { contextsAfter, withTargets } from '../context/targets.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
+import { recordPowerShell } from '../powershell/read-powershell.ts';
 import { tasksOf } from '../tasks/task-names.ts';
 import { record, recordHiddenCode, recordImplied, recordOpaque, type Site } from '../trace.ts';
-import { type Arguments, readArguments } from './arguments.ts';
+import { type Arguments, caselessArguments, readArguments } from './arguments.ts';
 import { filesFormatted, recordContainedFiles } from './contained-files.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
 import { readFind } from './find.ts';
@@ -26,10 +27,12 @@ const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
 const THIS_MACHINE = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/;
 
 /** Records every command and redirect in a piece of shell text. */
-export function recordShell({ text, dialect, environment, input, args }: ShellText, outer: Site): CommandResult {
+export function recordShell(given: ShellText, outer: Site): CommandResult {
+  const { text, dialect, environment, input, args } = given;
   const { trace } = outer;
   if (isReserveSpent(trace.budget) && trace.walked.has(text)) return unreadable(pastLimit('steps'), outer);
   trace.walked.add(text);
+  if (dialect === 'powershell' || dialect === 'cmd') return recordPowerShell(given, outer, recordCommand);
   const siteOf = (at: Pick<SimpleCommand, 'source' | 'cwd' | 'branches' | 'conditional'>): Site => ({
     ...outer,
     dialect,
@@ -103,6 +106,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const inner = innerWorkOf({ program, path, parsed, invocation }, here);
   const onlyWraps = inner.wraps && name === program && code.length === 0;
   const manifest = editedManifest(program, parsed, here);
+  const caseless = invocation.caseless ?? (description?.style === 'windows' && caselessArguments(name, parsed));
 
   // Then make its run effect, which is the cause of everything else that it does.
   const run = record<RunEffect>(
@@ -125,6 +129,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
         ...(/^(?:git|terraform|tofu)$/.test(program) && { folder: here.cwd }),
         ...(traits.length > 0 && { traits }),
         ...filesFormatted(program, parsed, here),
+        ...(caseless && { caseless }),
       },
       parsed,
       here,

@@ -1,7 +1,8 @@
-import { UNKNOWN } from '../../core/effect.ts';
+import { type Caseless, UNKNOWN } from '../../core/effect.ts';
 import type { Dialect, Input, SimpleCommand } from '../bash/listener.ts';
 import { type InlineCode, readCode } from '../code/inline-code.ts';
 import { kindAt, resolvePath } from '../file-effects.ts';
+import { launchedText } from '../powershell/launch.ts';
 import type { Site } from '../trace.ts';
 import type { Arguments, Value } from './arguments.ts';
 import { isHarmlessSetting } from './environment.ts';
@@ -11,11 +12,12 @@ import type { Role } from './program.ts';
 export type Invocation = Pick<SimpleCommand, 'words' | 'environment' | 'input' | 'globbed'> & {
   /** Set for a file that was given to an interpreter: whether afk could read all that it does. */
   script?: 'seen' | 'unseen';
+  caseless?: Caseless;
 };
 
 export interface ShellText extends Pick<Invocation, 'environment' | 'input'> {
   text: string;
-  dialect: Dialect;
+  dialect: Dialect | 'powershell' | 'cmd';
   /** `$0` and the positional parameters. */
   args?: string[];
 }
@@ -56,6 +58,12 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
   const launch = { ...starter, invocation, site: innerSite(parsed, site) };
   const alias = program === 'git' ? gitAlias(words.slice(1), parsed, site) : undefined;
   if (alias) return { steps: shellSteps(alias.text, alias.args, launch), isWholeProgram: false, wraps: true };
+  const launched =
+    /^(?:pwsh|powershell|cmd)$/i.test(program) && launchedText(program.toLowerCase(), words.slice(1), input);
+  if (launched) {
+    const steps = shellSteps(launched, undefined, launch, /^cmd/i.test(program) ? 'cmd' : 'powershell');
+    return { steps, isWholeProgram: false, wraps: true };
+  }
 
   const own = !script && path !== undefined ? writtenScript(path, undefined, words, launch) : undefined;
   const given = parsed.values.flatMap((value) => stepsOf(value, launch));
@@ -129,7 +137,7 @@ function shellSteps(
   text: string,
   args: string[] | undefined,
   launch: Launch,
-  dialect = dialectOf(launch),
+  dialect: ShellText['dialect'] = dialectOf(launch),
 ): InnerStep[] {
   const { environment, input } = launch.invocation;
   const steps: InnerStep[] = [];
@@ -169,7 +177,8 @@ function writtenScript(path: string, interpreter: Role | undefined, words: strin
       return { steps: downloaded ? [{ kind: 'hidden', reason }] : [], isWholeProgram: false };
     }
     const language = interpreter ?? (/^#!(?!.*\b(?:ba|z|da)?sh\b)/.test(text) ? 'code' : 'shell');
-    const dialect = !interpreter && /^#!.*\bzsh\b/.test(text) ? 'zsh' : undefined;
+    const ofWindows = /\.ps[dm]?1$/i.test(path) ? 'powershell' : /\.(?:bat|cmd)$/i.test(path) ? 'cmd' : undefined;
+    const dialect = interpreter ? undefined : (ofWindows ?? (/^#!.*\bzsh\b/.test(text) ? 'zsh' : undefined));
     if (language === 'shell') return { steps: shellSteps(text, words, launch, dialect), isWholeProgram: true };
     const code = readCode(language, text);
     return { steps: code ? [{ kind: 'code', code }] : [], isWholeProgram: code?.nature === 'plain' };

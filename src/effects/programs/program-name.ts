@@ -23,7 +23,7 @@ export function nameProgram(word: string, { trace, cwd }: Site): { program: stri
   const path =
     word.includes('/') || (platform === 'win32' && word.includes('\\')) ? resolvePath(word, cwd, trace) : undefined;
   const file = path === undefined ? word : posix.basename(path);
-  let program = file.replace(platform === 'win32' ? /\.(?:exe|cmd|bat)$/i : /\.exe$/, '').replace(OWN_EXECUTABLE, '$1');
+  let program = file.replace(/\.(?:exe|cmd|bat|ps1)$/i, '').replace(OWN_EXECUTABLE, '$1');
   // Where the file system ignores case, `RM` starts rm.
   if (platform !== 'linux' && describedProgram(program.toLowerCase(), trace)) program = program.toLowerCase();
   if (path === undefined) return { program, name: program };

@@ -90,7 +90,7 @@ export interface Program extends Usage {
   global?: Record<string, Option>;
   /** The options that stand inside the values of its `nested` options. */
   nested?: Record<string, Option>;
-  style?: 'gnu' | 'words' | 'tar' | 'find';
+  style?: 'gnu' | 'words' | 'tar' | 'find' | 'windows';
   forms?: (Usage & { when: string[] })[];
   /** A shipped program has, in their place, what their names start with in the table. */
   commands?: Record<string, Program> | string;

@@ -47,9 +47,11 @@ const program: z.ZodType<Program> = z
     global: options.optional().describe('Options that only stand before a subcommand.'),
     nested: options.optional().describe('Options inside the value of a `nested` option, parted by commas or spaces.'),
     style: z
-      .enum(['gnu', 'words', 'tar', 'find'])
+      .enum(['gnu', 'words', 'tar', 'find', 'windows'])
       .optional()
-      .describe('`gnu`: long options may be abbreviated. `words`: `-name` is one option, not a bundle.'),
+      .describe(
+        '`gnu`: long options may be abbreviated. `words`: `-name` is one option, not a bundle. `windows`: options are `/name`, in any case.',
+      ),
     ...usage,
     forms: z
       .array(form)

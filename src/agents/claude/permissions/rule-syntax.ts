@@ -11,7 +11,6 @@ const SPECIFIED_FIELD = new Map([
   ['Agent', 'subagent_type'],
   ['Skill', 'skill'],
   ['SlashCommand', 'command'],
-  ['PowerShell', 'command'],
   ['WebSearch', 'query'],
 ]);
 
@@ -31,7 +30,7 @@ export function translateClaudeRule(rule: string, options: ClaudeRuleOptions): M
       'write `Tool` or `Tool(text)`, like `Bash(npm test:*)`',
     );
   }
-  const known = [...SHELL_TOOLS, ...EDIT_TOOLS, ...READ_TOOLS, ...SPECIFIED_FIELD.keys(), 'WebFetch'];
+  const known = [...SHELL_TOOLS, ...EDIT_TOOLS, ...READ_TOOLS, ...SPECIFIED_FIELD.keys(), 'WebFetch', 'PowerShell'];
   const tool = name === 'Task' ? 'Agent' : (known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name);
   const specifier = given?.replace(/\\([()])/g, '$1').trim();
 
@@ -39,6 +38,7 @@ export function translateClaudeRule(rule: string, options: ClaudeRuleOptions): M
     return [{ tool: [SHELL_TOOLS, EDIT_TOOLS].find(([first]) => first === tool) ?? [tool] }];
   }
   if (SHELL_TOOLS.includes(tool)) return commandMatchers(specifier, options.restricts);
+  if (tool === 'PowerShell') return powerShellMatchers(specifier, options.restricts);
   if (EDIT_TOOLS.includes(tool)) return [{ write: [pathOf(specifier, options)] }];
   if (READ_TOOLS.includes(tool)) return [{ read: [pathOf(specifier, options)] }];
   if (tool === 'WebFetch') {
@@ -53,12 +53,23 @@ export function translateClaudeRule(rule: string, options: ClaudeRuleOptions): M
   ];
 }
 
-function commandMatchers(specifier: string, restricts: boolean): MatcherSpec[] {
+/** In PowerShell a backslash parts folders, and effects spell such a path with slashes. */
+function powerShellMatchers(specifier: string, restricts: boolean): MatcherSpec[] {
+  const slashed = specifier.replaceAll('\\', '/').replace(/^[&.] +/, '');
+  const fromRoot = slashed.replace(/(?<![^\s'"])([a-z]):(?=\/)/gi, (_, drive) => `/${drive.toLowerCase()}`);
+  const commands = [...new Set([slashed, fromRoot])].flatMap((text) =>
+    commandMatchers(text, restricts, ['PowerShell']),
+  );
+  const lines = commandMatchers(specifier, restricts, ['PowerShell']).filter((matcher) => matcher.tool);
+  return [...commands.filter((matcher) => !matcher.tool), ...lines];
+}
+
+function commandMatchers(specifier: string, restricts: boolean, tools = SHELL_TOOLS): MatcherSpec[] {
   // Claude Code's stars run over spaces, so a closing one takes the remaining words too.
   const text = specifier.replace(/\s*:\*$/, ' *');
   const pattern = /[^\s\\]\*$/.test(text) ? `${text} *` : text;
   const inLine = text.endsWith(' *') ? [`*${text}`, `*${text.slice(0, -2)}`] : [`*${text}*`];
-  const wholeLine = { tool: SHELL_TOOLS, input: { command: restricts ? inLine : [text] } };
+  const wholeLine = { tool: tools, input: { command: restricts ? inLine : [text] } };
   try {
     parseCommandPattern(pattern, '');
   } catch (error) {

@@ -1,0 +1,36 @@
+import { posix } from 'node:path';
+import { UNKNOWN } from '../../core/effect.ts';
+import type { CommandResult } from '../bash/listener.ts';
+import { resolvePath } from '../file-effects.ts';
+import type { ShellText } from '../programs/inner-commands.ts';
+import { recordImplied, type Site } from '../trace.ts';
+import { Interpreter } from './interpreter.ts';
+import type { GivenArgument, RecordCommand } from './shell-state.ts';
+import { parseBatch } from './syntax/batch.ts';
+import { parsePowerShell } from './syntax/parse.ts';
+import { textValue } from './value.ts';
+
+/** Records all that a piece of PowerShell, or of cmd's language, does. The programs in it go to `recordCommand`. */
+export function recordPowerShell(given: ShellText, site: Site, recordCommand: RecordCommand): CommandResult {
+  const [file, ...words] = given.args ?? [];
+  const shell = new Interpreter(site, given.environment, recordCommand);
+  if (file) {
+    const path = resolvePath(file, site.cwd, site.trace);
+    shell.set('pscommandpath', textValue(shell.spelled(path)));
+    shell.set('psscriptroot', textValue(shell.spelled(posix.dirname(path))));
+  }
+  const text = given.text.replace(/^\ufeff/, '');
+  const isBatch = given.dialect === 'cmd';
+  const args = words.map((word): GivenArgument => {
+    const [, parameter, value] = (!isBatch && /^-([a-z]\w*)(?::(.*))?$/is.exec(word)) || [];
+    return parameter ? { parameter, value: value ? textValue(value) : undefined } : { value: textValue(word) };
+  });
+  const start = site.trace.effects.length;
+  shell.runScript(isBatch ? parseBatch(text) : parsePowerShell(text), args);
+  // Text that only computes does what `true` does.
+  if (site.trace.effects.slice(start).every((effect) => effect.kind === 'run' && effect.implied?.kind === 'variable')) {
+    recordImplied({ kind: 'command', words: ['true'] }, { ...site, part: text });
+  }
+  const branches = shell.locations.map((location) => location.branches);
+  return { output: UNKNOWN, ok: branches, failed: branches };
+}
