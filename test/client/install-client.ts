@@ -2,23 +2,31 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { AgentName } from '../../src/agents/names.ts';
 import { packageRoot } from '../../src/installation.ts';
 
-const CLIENT_VERSION = '2.1.358';
+const PINNED: Record<AgentName, { name: string; from: string; version: string }> = {
+  claude: { name: 'claude-code', from: '@anthropic-ai/claude-code', version: '2.1.358' },
+  codex: { name: 'codex', from: '@openai/codex', version: '0.177.4' },
+  gemini: { name: 'gemini', from: '@google/gemini-cli', version: '0.72.0' },
+  copilot: { name: 'copilot', from: '@github/copilot', version: '1.0.102' },
+  opencode: { name: 'opencode', from: 'opencode-ai', version: '1.19.5' },
+};
 
 function npm(...args: string[]): string {
   const quiet = ['--no-audit', '--no-fund', '--loglevel=error'];
   return execFileSync('npm', [...args, ...quiet], { cwd: packageRoot, encoding: 'utf8' });
 }
 
-/** The pinned Claude Code, fetched on first use. It is too large to be one of the package's dependencies. */
-export function installClient(): string {
-  const folder = join(packageRoot, '.cache', `claude-code-${CLIENT_VERSION}`);
+/** A pinned client, fetched on first use. It is too large to be one of the package's dependencies. */
+export function installClient(agent: AgentName = 'claude'): string {
+  const { name, from, version } = PINNED[agent];
+  const folder = join(packageRoot, '.cache', `${name}-${version}`);
   if (!existsSync(folder)) {
-    npm('install', '--prefix', `${folder}.part`, `@anthropic-ai/claude-code@${CLIENT_VERSION}`);
+    npm('install', '--prefix', `${folder}.part`, `${from}@${version}`);
     renameSync(`${folder}.part`, folder);
   }
-  return join(folder, 'node_modules', '.bin', 'claude');
+  return join(folder, 'node_modules', '.bin', agent);
 }
 
 /** Vitest's global setup. The tests drive afk as a user gets it: packed, then installed outside the checkout. */
