@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { shellPayload } from '../test/agents/recorded.ts';
 import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { type Figure, race } from './measure.ts';
@@ -22,12 +23,24 @@ const COMMANDS = [
   'gh pr view 12 --json title,state | jq .state',
 ];
 
+/** The shell command that `afk install` gives each other agent to run before a call. */
+const GATES = {
+  codex: (box: Sandbox): string => JSON.parse(box.read('~/.codex/hooks.json')).hooks.PreToolUse[0].hooks[0].command,
+  gemini: (box: Sandbox): string =>
+    JSON.parse(box.read('~/.gemini/settings.json')).hooks.BeforeTool[0].hooks[0].command,
+  copilot: (box: Sandbox): string => JSON.parse(box.read('~/.copilot/hooks/afk.json')).hooks.preToolUse[0].bash,
+  opencode: (box: Sandbox): string =>
+    JSON.parse(/COMMAND = (".*");/.exec(box.read('~/.config/opencode/plugins/afk.js'))[1]),
+};
+const OTHERS = Object.keys(GATES) as (keyof typeof GATES)[];
+
 export async function run(): Promise<Figure[]> {
   const box = new Sandbox({ 'afk.policy.yaml': 'extends: [afk:recommended]\n', 'src/cart.ts': '', 'api/go.mod': '' });
   try {
     execFileSync('npm', ['install', '--prefix', box.path('~/peer'), '--ignore-scripts', '--silent', PEER]);
     await box.afk(['trust', '--yes']);
     await box.afk(['install', '--scope', 'user']);
+    for (const agent of OTHERS) await box.afk(['install', '--agent', agent]);
     const bash = (round: number, event?: string): object =>
       callPayload(box, 'Bash', { command: COMMANDS[round % COMMANDS.length] }, event);
     const start = ([program, args]: [string, string[]], payload: object, expected = ''): void => {
@@ -39,7 +52,15 @@ export async function run(): Promise<Figure[]> {
     const afterCall = installedCommand(box, 'PostToolUse');
     const peer = [box.path('~/peer/node_modules/cc-safety-net/dist/bin/cc-safety-net.js'), 'hook', '--coding-cli'];
     const edit = { file_path: box.path('src/cart.ts'), old_string: 'a', new_string: 'b' };
+    const others = OTHERS.map((agent) => {
+      const command: [string, string[]] = ['/bin/sh', ['-c', GATES[agent](box)]];
+      const call = (line: string): object => JSON.parse(shellPayload(agent, line, box)[1]);
+      // An allow is silence for some of them, so a deny shows that the hook works.
+      start(command, call('afk off'), '"deny"');
+      return [agent, (round: number) => start(command, call(COMMANDS[round % COMMANDS.length]))];
+    });
     const time = await race(ROUNDS, {
+      ...Object.fromEntries(others),
       node: (round) => start([process.execPath, ['-e', '']], bash(round)),
       bash: (round) => start(gate, bash(round), '"allow"'),
       edit: () => start(gate, callPayload(box, 'Edit', edit), '"allow"'),
@@ -55,6 +76,7 @@ export async function run(): Promise<Figure[]> {
       figure("node -e ''", time.node),
       figure('afk, an allowed command', time.bash, 'at most 1.2 x node'),
       figure('afk, an allowed edit', time.edit, 'at most 1.2 x node'),
+      ...OTHERS.map((agent) => figure(`afk, an allowed command of ${agent}`, time[agent], 'at most 1.2 x node')),
       figure('afk, each hook after a call', time.afterCall),
       figure(PEER, time.peer),
       { name: 'the peer takes', value: `${(time.peer / time.bash).toFixed(2)} x afk`, goal: 'at least 2' },

@@ -59,6 +59,8 @@ export interface Abilities {
   grant: 'gate' | 'dialog' | 'never';
   /** The reply to a call can carry a message for the model. */
   takesContext: boolean;
+  /** The reply to a call can end the turn. */
+  endsTurn: boolean;
   /** The hook hears of the agent's prompt, and can answer it while it is on screen. */
   racesDialog: boolean;
   /** A hook that waits at the end of a turn can start a new one, and keeps no script from ending. */

@@ -10,7 +10,7 @@ import { type Claim, callBehind, claim } from './claims.ts';
 import { type JudgedCall, judgeCall, modeFor, recordCall } from './judged-call.ts';
 import { keepBeforeCall } from './keep-before-call.ts';
 import { type Asking, agentAsks, callRequest, hasNoPrompt, originOf, summaryOfCall } from './new-request.ts';
-import { carriedGrant } from './parked.ts';
+import { carriedGrant, meetParked } from './parked.ts';
 import { awaitOutcome, notify } from './reach-daemon.ts';
 
 function resultFor({ decision }: JudgedCall, request: Request, outcome: Outcome): Result {
@@ -71,7 +71,10 @@ export async function askAtDialog(event: CallEvent): Promise<Result> {
   }
 
   const asking = { claimId: claimed.id, auditId: claimed.id, ...earlier };
-  const granted = carriedGrant(judged, asking.auditId);
+  // A way out of the sandbox is parked apart from its call, so the gate has not met its late approval.
+  const granted = event.leavesSandbox
+    ? await meetParked(judged, { ...claimed, id: asking.auditId }, mode)
+    : carriedGrant(judged, asking.auditId);
   if (granted) return granted;
   if (mode === 'on' || decision.question?.approvers) return ask(judged, asking, claimed);
   if (!event.abilities.terminal) return PASS;

@@ -17,8 +17,8 @@ export async function holdCall(event: CallEvent): Promise<Result | undefined> {
   const hangUp = transport.hangUp?.();
   for (; ; await pause(LOOK_EVERY)) {
     if (hasOrder(home, sessionId, 'stop')) {
-      // A subagent's end does not end the turn, so the order stands until the session itself has heard it.
-      if (!subagentId) liftOrder(home, sessionId, 'stop');
+      // A subagent's end does not end the turn, and nor does a refusal under some agents. The order then stands.
+      if (!subagentId && event.abilities.endsTurn) liftOrder(home, sessionId, 'stop');
       return { kind: 'deny', reason: STOPPED, endsTurn: true };
     }
     // Someone who is back at the desk should not need the phone to go on.

@@ -132,6 +132,7 @@ function abilitiesOf({ env, via }: Transport): Abilities {
     grant: 'gate',
     racesDialog: terminal,
     takesContext: true,
+    endsTurn: true,
     // A waiting hook would hold `claude -p` open.
     wake: terminal,
     longestWait: (via.includes(LASTING) ? LASTING_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS) * 1000,

@@ -49,6 +49,7 @@ function parse(payload: string, transport: Transport): AgentEvent {
       racesDialog: false,
       wake: terminal,
       takesContext: true,
+      endsTurn: false,
       longestWait: HOOK_TIMEOUT_SECONDS * 1000,
     },
     turn: optionalText(fields.turn_id),

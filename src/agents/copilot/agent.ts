@@ -64,6 +64,7 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
       racesDialog: false,
       wake: terminal,
       takesContext: true,
+      endsTurn: false,
       longestWait: HOOK_TIMEOUT_SECONDS * 1000,
     },
   });

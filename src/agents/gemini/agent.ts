@@ -54,6 +54,7 @@ function parse(payload: string, transport: Transport): AgentEvent {
       racesDialog: false,
       wake: terminal,
       takesContext: false,
+      endsTurn: true,
       longestWait: HOOK_TIMEOUT_SECONDS * 1000,
     },
   });

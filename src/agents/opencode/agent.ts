@@ -31,6 +31,7 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
       racesDialog: terminal,
       wake: terminal,
       takesContext: true,
+      endsTurn: true,
       longestWait: HOOK_TIMEOUT_SECONDS * 1000,
     },
   });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { AGENT_NAMES, type AgentName } from '../../../src/agents/names.ts';
-import { postMessage } from '../../../src/state/mailbox.ts';
+import { giveOrder, postMessage } from '../../../src/state/mailbox.ts';
 import { pending } from '../../support/session.ts';
 import { afk, auditOf } from '../harness.ts';
 import type { Mode } from './clients.ts';
@@ -22,6 +22,8 @@ const verdictsOf = async ({ box }: Stage) =>
   (await auditOf(box)).map(({ client, tool, verdict, rules }) =>
     [client, tool, verdict, ...rules.map(({ id }) => id)].join(' '),
   );
+
+const sessionOf = ({ box }: Stage): string => JSON.parse(box.read('~/.afk/audit.jsonl').split('\n')[0]).session;
 
 async function doctor({ box }: Stage): Promise<string[]> {
   const { findings } = JSON.parse((await box.afk(['doctor', '--json'])).stdout);
@@ -72,7 +74,7 @@ const SCENARIOS: Scenario[] = [
       s.phone.tap(await s.card('touch asked-2'), 'Deny');
       const third = await s.card('mkdir -p built');
       s.phone.tap(third, 'Allow All');
-      await s.expectSoon(() => third.text.includes('Exact'));
+      await s.expectSoon(() => JSON.stringify(third.buttons).includes('Exact'));
       s.phone.tap(third, 'Exact');
       await s.finished();
       expect(s.made('asked-1', 'asked-2', 'built', 'late')).toEqual(['asked-1', 'built']);
@@ -89,6 +91,21 @@ const SCENARIOS: Scenario[] = [
       s.phone.reply(await s.card(`${title} has finished`), 'now the docs');
       await s.expectSoon(() => s.box.exists('allowed-later'));
       expect(s.model.heard).toContain('now the docs');
+    },
+  },
+  {
+    name: 'a call parks, the next runs, and a late approval wakes the session and lets the call through',
+    modes: BOTH,
+    away: true,
+    async play(s) {
+      const { shell } = s.client;
+      s.start([shell('mkdir parked'), shell('touch allowed'), 'It waits.', shell('mkdir parked')]);
+      const card = await s.card('mkdir parked');
+      await s.card(`${s.client.title} has finished`);
+      expect(s.made('parked', 'allowed')).toEqual(['allowed']);
+      s.phone.tap(card, 'Approve');
+      await s.expectSoon(() => s.box.exists('parked'));
+      expect(s.model.heard).toContain('approved your parked call');
     },
   },
   {
@@ -141,11 +158,7 @@ const SCENARIOS: Scenario[] = [
     agents: ['claude', 'codex', 'copilot', 'opencode'],
     async play(s) {
       const second = () => {
-        const [{ session }] = s.box
-          .read('~/.afk/audit.jsonl')
-          .split('\n', 1)
-          .map((line) => JSON.parse(line));
-        postMessage(s.box.home, session, 'leave the docs alone');
+        postMessage(s.box.home, sessionOf(s), 'leave the docs alone');
         return s.client.shell('touch allowed-2');
       };
       s.start([s.client.shell('touch allowed-1'), second]);
@@ -154,6 +167,20 @@ const SCENARIOS: Scenario[] = [
         ['allowed-2'],
         expect.stringContaining('leave the docs alone'),
       ]);
+    },
+  },
+  {
+    name: 'a stop from the phone lets no further call run',
+    modes: ['headless'],
+    away: true,
+    async play(s) {
+      const second = () => {
+        giveOrder(s.box.home, sessionOf(s), 'stop');
+        return s.client.shell('touch allowed-2');
+      };
+      s.start([s.client.shell('touch allowed-1'), second, s.client.shell('touch allowed-3')]);
+      await s.exited();
+      expect(s.made('allowed-1', 'allowed-2', 'allowed-3')).toEqual(['allowed-1']);
     },
   },
   {

@@ -20,6 +20,7 @@ rules:
   - { id: vault, action: deny, write: vault/**, reason: The vault is closed. }
   - { id: careful, action: ask-remote, command: touch asked* }
   - { id: hasty, action: ask-remote, command: touch late*, timeout: 1s, on_timeout: deny }
+  - { id: patient, action: ask-remote, command: mkdir parked, timeout: 1s, on_timeout: park }
 `;
 
 /** The clients start slowly on a busy machine. */
@@ -61,6 +62,8 @@ export async function stage(agent: AgentName, mode: Mode, { away, patches, insta
       throw new Error(`${error.message}\n${shown}\n${model.heard.slice(-1000)}`);
     });
 
+  const exited = () => expectSoon(() => headless.child.exitCode !== null);
+
   return {
     agent,
     mode,
@@ -84,8 +87,9 @@ export async function stage(agent: AgentName, mode: Mode, { away, patches, insta
     /** The model has reached the end of its script, and a headless client has exited. */
     async finished() {
       await expectSoon(() => model.script.length === 0);
-      if (headless) await expectSoon(() => headless.child.exitCode !== null);
+      if (headless) await exited();
     },
+    exited,
     card: (text: string) => expectSoon(() => phone.card(text, 500).catch(() => undefined)),
     /** Those of `files` that exist. */
     made: (...files: string[]) => files.filter((file) => box.exists(file)),

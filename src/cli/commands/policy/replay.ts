@@ -23,7 +23,7 @@ interface Options {
 
 export function replayCommand(): Command {
   return new Command('replay')
-    .description("judge the calls in Claude Code's transcripts and the audit log, without running them")
+    .description("judge the calls in the agents' transcripts and the audit log, without running them")
     .argument('[transcripts...]', "transcripts, or folders of them (default: this project's)")
     .option('--since <time>', 'only calls since then: 7d, yesterday, 2025-03-14', parseTime)
     .option('--all', 'every project, each by its own policy')
