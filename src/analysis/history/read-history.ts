@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { callOf } from '../../agents/claude/tools.ts';
 import { headOf } from '../../agents/history/head.ts';
 import { type TranscriptCall, type TranscriptVisitor, transcriptsAt } from '../../agents/history/transcript.ts';
-import type { History } from '../../agents/integration.ts';
+import { AGENT_NAMES, type AgentName } from '../../agents/names.ts';
 import { INTEGRATIONS } from '../../agents/registry.ts';
 import type { Environment } from '../../core/session.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
@@ -14,6 +14,8 @@ import type { AuditRecord } from '../../state/audit/record.ts';
 const CALLS_REMEMBERED = 20_000;
 
 export interface PastCall extends Omit<TranscriptCall, 'id'> {
+  /** Default: Claude Code. */
+  agent?: string;
   startDir: string;
   cwd: string;
 }
@@ -57,11 +59,9 @@ function repeatFilter(): (call: TranscriptCall, file: number) => boolean {
   };
 }
 
-const HISTORIES = Object.values(INTEGRATIONS).map(({ history }) => history);
-
-function historyOf(path: string): History {
-  const head = headOf(path).trimStart();
-  return HISTORIES.find(({ mark }) => mark?.test(head)) ?? INTEGRATIONS.claude.history;
+function agentOf(transcript: string): AgentName {
+  const head = headOf(transcript).trimStart();
+  return AGENT_NAMES.find((agent) => INTEGRATIONS[agent].history.mark?.test(head)) ?? 'claude';
 }
 
 function isDeniedByPerson({ answer }: AuditRecord): boolean {
@@ -76,9 +76,9 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
   const isNamed = paths.length > 0;
   const place = { ...project, env };
   const found = isNamed
-    ? paths.flatMap(transcriptsAt).map((file) => ({ ...file, history: historyOf(file.path) }))
-    : HISTORIES.flatMap((history) =>
-        history.transcripts(place, all ? '' : project.root).map((file) => ({ ...file, history })),
+    ? paths.flatMap(transcriptsAt).map((file) => ({ ...file, agent: agentOf(file.path) }))
+    : AGENT_NAMES.flatMap((agent) =>
+        INTEGRATIONS[agent].history.transcripts(place, all ? '' : project.root).map((file) => ({ ...file, agent })),
       );
   const files = found.filter(({ modified }) => modified >= since || visitor.denied);
   const isHere = (dir: string): boolean => isNamed || all || folderInProject(dir, project.root) !== undefined;
@@ -88,13 +88,13 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
   const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
   let bytes = 0;
 
-  for (const [index, { path, size, history }] of files.sort((a, b) => a.modified - b.modified).entries()) {
+  for (const [index, { path, size, agent }] of files.sort((a, b) => a.modified - b.modified).entries()) {
     // OpenCode keeps the sessions of every project in one file.
     const belongs = new Map<string, boolean>();
     const deliver = (call: TranscriptCall, visit?: (past: PastCall) => void): void => {
       const { startDir = project.startDir, cwd = startDir } = call;
       if (!belongs.has(startDir)) belongs.set(startDir, isHere(startDir));
-      if (belongs.get(startDir)) visit?.(Object.assign(call, { startDir, cwd }));
+      if (belongs.get(startDir)) visit?.(Object.assign(call, { startDir, cwd, agent }));
     };
     const reader: TranscriptVisitor = {
       call(call) {
@@ -105,7 +105,7 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
       skipped: () => totals.skippedLines++,
       reached: (position) => progress?.((bytes + position) / totalBytes),
     };
-    history.read(path, reader, place);
+    INTEGRATIONS[agent].history.read(path, reader, place);
     bytes += size;
     if ([...belongs.values()].includes(true)) totals.transcripts++;
   }
@@ -116,6 +116,7 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
     const past = {
       call: callOf({ tool, input }),
       session,
+      agent: record.client,
       time: Date.parse(record.time),
       startDir,
       cwd,

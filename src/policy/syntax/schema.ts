@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { AGENT_NAMES } from '../../agents/names.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { programsSchema } from './program-schema.ts';
 
@@ -6,8 +7,6 @@ import { programsSchema } from './program-schema.ts';
 const LONGEST_TIMEOUT = 24 * 3_600_000;
 
 const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'] as const;
-
-const AGENTS = ['claude', 'codex', 'gemini', 'copilot', 'opencode'] as const;
 
 /** YAML reads `-9` and `true` as a number and a boolean; in a pattern they are text. */
 const text = z.preprocess(
@@ -144,7 +143,10 @@ const conditionSchema = z.strictObject({
     .describe('Variables as the command sees them, such as `{ AWS_PROFILE: prod* }`. `"*"` is any value.'),
   kube_context: patterns('The kube context that the command would use, however it was selected.'),
   agent: oneOrMany(
-    keyword([...AGENTS, ...AGENTS.map((name) => `!${name}`)], { claudecode: 'claude', '!claudecode': '!claude' }),
+    keyword([...AGENT_NAMES, ...AGENT_NAMES.map((name) => `!${name}`)], {
+      claudecode: 'claude',
+      '!claudecode': '!claude',
+    }),
   )
     .optional()
     .describe('The agent that makes the call.'),
@@ -232,7 +234,7 @@ export const testSchema = z.strictObject({
     .describe("Claude Code's permission mode."),
   env: z.record(z.string(), text).optional().describe('The variables that the session has. By default, none.'),
   kube_context: text.optional().describe('The current kube context. By default, there is none.'),
-  agent: keyword(AGENTS, { claudecode: 'claude' }).optional().describe('The agent. By default, `claude`.'),
+  agent: keyword(AGENT_NAMES, { claudecode: 'claude' }).optional().describe('The agent. By default, `claude`.'),
   subagent: text.optional().describe('The type of the subagent that makes the call, or `true` for any.'),
   at: time.optional().describe('The time of the call, for `expires` and `observe`. By default, now.'),
   expect: verdict.describe('The verdict when you are away.'),
