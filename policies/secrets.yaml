@@ -92,6 +92,7 @@ rules:
     recursive: false
     content: secret
     git: [untracked, ignored]
+    except: &installed { read: ["{node_modules,site-packages,vendor}", "~/{.cargo/registry,go/pkg/mod}"] }
     reason: This would print a secret into the transcript. Print only the other lines, or let the tool that needs it read it unseen.
     risk: It shows a secret to the agent, and so to the model's provider.
 
@@ -101,6 +102,7 @@ rules:
     recursive: true
     content: secret
     git: [untracked, ignored]
+    except: *installed
     reason: >-
       This search would print a secret from that file. Search again without it (`grep --exclude=NAME`, or the glob
       `!NAME`), or list only the names of the files (`-l`).

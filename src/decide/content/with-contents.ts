@@ -1,11 +1,18 @@
 import type { Action } from '../../core/action.ts';
 import type { Effect, FileEffect } from '../../core/effect.ts';
+import { pathBelow } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
 import { SECRET } from '../match/content.ts';
 import { matchesPath } from '../match/path.ts';
 import type { Policy } from '../policy.ts';
 import type { PathMatcher } from '../rule.ts';
 import { examineContents } from './examine.ts';
+
+/** Random text and chosen passwords mix letters with digits, or the cases as no identifier does. */
+const MIXED_CHARACTERS = /[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|(?:[A-Z][a-z]{1,2}){2}[A-Z]|A[KS]IA/;
+
+/** Past this, reading the file itself is quicker than looking it up. */
+const MOST_INDEX_BYTES = 2 * 1024 * 1024;
 
 /**
  * The effects, with what their files hold wherever a rule asks about that, and with a read of each file in which a
@@ -28,17 +35,33 @@ export function withContents(policy: Policy, effects: Effect[], action: Action, 
   const concerns = (matcher: PathMatcher, effect: FileEffect): boolean =>
     [effect.path, effect.realPath].some((path) => matchesPath(matcher, effect, path, 'narrow', policy));
 
+  const isTracked = trackedFinder(world);
+  // This quick look spares most reads and edits the loading of `examineContents`.
   const isWorthExamining = (effect: Effect): boolean => {
     if (effect.kind !== 'read' && effect.kind !== 'write' && effect.kind !== 'commit') return false;
     const matchers = matchersFor(effect);
-    const onlySecrets = matchers.every(({ content }) => content?.every((pattern) => pattern === SECRET));
-    return matchers.length > 0 && (!onlySecrets || mayShowSecret(effect, action, world));
+    if (matchers.length === 0) return false;
+    if (effect.edits && matchers.every(({ content }) => content?.every((pattern) => pattern === SECRET))) {
+      return effect.edits.some(({ after }) => MIXED_CHARACTERS.test(after));
+    }
+    if (effect.kind !== 'read' || effect.recursive) return true;
+    if (world.files.kindOf(effect.realPath) === 'folder') return false;
+    return matchers.some(({ git }) => !git || git.includes('tracked')) || !isTracked(effect.realPath);
   };
   return effects.some(isWorthExamining) ? examineContents(effects, action, { world, matchersFor, concerns }) : effects;
 }
 
-/** A quick look, which spares most edits and listings the loading of `examineContents`. */
-function mayShowSecret({ kind, realPath, recursive, edits }: FileEffect, action: Action, { files }: World): boolean {
-  if (edits) return edits.some(({ after }) => /[^\s][\d]|\d[^\s]|[a-z][A-Z]{2}|[A-Z][a-z]?[A-Z]/.test(after));
-  return kind !== 'read' || recursive || action.kind === 'shell' || files.kindOf(realPath) === 'file';
+/** True only if git's index plainly lists the file. Where it does not, as in its compressed format, git is asked later. */
+function trackedFinder({ root, files, git }: World): (path: string) => boolean {
+  let index: Buffer | undefined | null;
+  return (path) => {
+    const name = Buffer.from(pathBelow(root, path) ?? '');
+    if (!git || name.length === 0 || name.length > 255) return false;
+    if (index === undefined) {
+      const link = files.read?.(`${root}/.git`)?.toString().trim().slice('gitdir: '.length);
+      index = files.readPart?.(`${link?.startsWith('/') ? link : `${root}/.git`}/index`, 0, MOST_INDEX_BYTES) ?? null;
+    }
+    // An entry ends with the length of its name in two bytes, the name, and a NUL.
+    return index?.includes(Buffer.concat([Buffer.from([0, name.length]), name, Buffer.from([0])])) ?? false;
+  };
 }
