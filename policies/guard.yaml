@@ -73,6 +73,7 @@ rules:
       - GEMINI_CLI_HOME=* gemini *
       - COPILOT_HOME=* copilot *
     reason: This runs another agent without afk's hooks.
+    risk: It starts another agent that afk would not see, so none of your rules would hold for it.
 
 tests:
   - { tool: Edit, input: { file_path: afk.policy.yaml }, expect: ask-remote, rule: guard.policy }

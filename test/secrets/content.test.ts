@@ -1,6 +1,7 @@
 import { rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { callOf } from '../../src/agents/claude/tools.ts';
+import { translate } from '../../src/agents/translate/tool-table.ts';
 import { withContents } from '../../src/decide/content/with-contents.ts';
 import { decide, worldOf } from '../../src/decide/decide.ts';
 import { judge } from '../../src/decide/judge.ts';
@@ -122,6 +123,18 @@ describe.each([
     grep({ pattern: 'github' }),
   ];
   check(policy, [...stopped.map((call) => [call, 'secrets.searched']), ...allowed.map((call) => [call])]);
+});
+
+test.each([
+  ['search', { pattern: 'DATABASE' }, 'deny'],
+  ['search', { pattern: 'DATABASE', names_only: true }, 'allow'],
+  ['shell', { command: 'grep -r github .' }, 'deny'],
+])("another agent's %s prints more than Claude Code's: %j", (name, input, verdict) => {
+  const tools = {
+    search: { tool: 'Grep', fields: { pattern: 'pattern' } },
+    shell: { tool: 'Bash', fields: { command: 'command' } },
+  };
+  expect(decide(small(), translate({ agent: 'other', tools }, name, input)).verdict).toBe(verdict);
 });
 
 describe('printing a file', () => {

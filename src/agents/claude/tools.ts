@@ -197,7 +197,8 @@ function jointAction(actions: Action[]): Action {
   const paths = actions.flatMap((action) => ('paths' in action ? action.paths : []));
   const urls = actions.flatMap((action) => (action.kind === 'fetch' ? action.urls : []));
   if (changes.length > 0) return { kind: 'change', changes };
-  if (paths.length > 0) return { kind: actions[0]?.kind === 'search' ? 'search' : 'read', paths };
+  if (actions[0]?.kind === 'search') return { kind: 'search', paths, search: actions[0].search };
+  if (paths.length > 0) return { kind: 'read', paths };
   return urls.length > 0 ? { kind: 'fetch', urls } : { kind: 'unknown' };
 }
 

@@ -1,4 +1,4 @@
-import type { Call, ShellDialect, ToolCall } from '../../core/action.ts';
+import type { Action, Call, Search, ShellDialect, ToolCall } from '../../core/action.ts';
 import { type Fields, isObject } from '../../text/json.ts';
 import { UserError } from '../../user-error.ts';
 import { batchOf, callOf } from '../claude/tools.ts';
@@ -65,5 +65,24 @@ export function translate(vocabulary: Vocabulary, name: string, input: unknown, 
   const entry = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (!entry) return callOf({ tool: `${agent}.${name}`, input });
   const calls = typeof entry === 'function' ? entry(input) : [renamed(agent, entry, input)];
-  return callOf(batchOf(calls.flatMap((call) => eachSpelling(call, vocabulary))), shell);
+  const call = callOf(batchOf(calls.flatMap((each) => eachSpelling(each, vocabulary))), shell);
+  return { ...call, action: withOwnSearch(call.action, input) };
+}
+
+/** Other agents leave the shell's `grep` alone, and their search tools print lines, some of them in any letter case. */
+function withOwnSearch(action: Action, input: Fields): Action {
+  if (action.kind === 'shell') return { ...action, grepSkipsIgnored: false };
+  if (action.kind !== 'search') return action;
+  const listsNames = input.names_only === true || /^(?:files_with_matches|count)$/.test(String(input.output_mode));
+  const context = Math.max(
+    ...['-A', '-B', '-C', 'after', 'before', 'context'].map((field) => Number(input[field] ?? 0)),
+  );
+  const search: Search = {
+    ...action.search,
+    ignoresCase: true,
+    before: context,
+    after: context,
+    prints: listsNames ? 'names' : 'lines',
+  };
+  return { ...action, search: { ...search, skipsIgnored: input.no_ignore !== true } };
 }
