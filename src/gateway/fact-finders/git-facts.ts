@@ -23,7 +23,7 @@ export function gitFacts(scene: Scene): string[] {
     const folder = run.folder ?? run.cause?.folder;
     if (!folder || run.branch?.includes(UNKNOWN)) return [];
     const git: Git = (...args) => scene.world.git?.(folder, args)?.split('\n').filter(Boolean);
-    const earlier = runsBefore(run, scene).filter(({ program }) => program === 'git');
+    const earlier = runsBefore(run, scene).filter((each) => each.program === 'git' && each !== run.cause);
     const commitsFirst = earlier.some(({ operands }) =>
       /^(?:commit|merge|cherry-pick|revert|rebase|reset|pull|am)$/.test(operands[0] ?? ''),
     );
