@@ -102,6 +102,8 @@ export interface CallEvent extends BaseEvent {
   subagentId?: string;
   /** What the dialog asks, if that is not permission. */
   form?: { kind: 'question'; questions: Choice[] } | { kind: 'plan'; plan: string };
+  /** In place of a dialog, the agent has refused the call by its own judgement, for this reason, and has gone on. */
+  refusal?: string;
   /** The folders that the user has added to the session. Finding them may read a large file. */
   addedFolders?(): string[];
   /** Allowing this dialog may take the call out of the agent's sandbox, so only a person can, and only here. */

@@ -256,6 +256,7 @@ export class Approvals {
   private onParked(id: string): void {
     this.answerHooks(id, { kind: 'parked', id });
     this.log(`request ${id} parked`);
+    if (this.store.get(id)?.wasRefused) return;
     for (const other of this.store.waiting()) this.apply(other.id, { kind: 'nobody-there' });
   }
 

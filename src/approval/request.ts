@@ -141,6 +141,8 @@ const common = {
   /** When the hook has to answer, whatever the deadline. */
   cutoff: time,
   parkedAt: z.optional(time),
+  /** The agent refused the call itself. It is parked without a wait, which shows nothing about who is there. */
+  wasRefused: flag,
   /** The id of an earlier request for the same call, whose effects have changed since. */
   replaces: someText,
   /** Some of its texts were too long to store whole. */

@@ -122,7 +122,11 @@ function answered(
 
 function parked(request: Request, progress: CardProgress, now: number): Request {
   const uncertain = request.terminal === 'showing';
-  return { ...request, parkedAt: now, state: { kind: 'parked', since: now, progress, unseen: true, uncertain } };
+  return {
+    ...request,
+    parkedAt: now,
+    state: { kind: 'parked', since: now, progress, unseen: !request.wasRefused, uncertain },
+  };
 }
 
 /** No hook waits for it any more, so it outlasts its session, `afk off` and a channel that is down. */

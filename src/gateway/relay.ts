@@ -2,6 +2,7 @@ import type { AgentEvent, Result } from '../agents/agent.ts';
 import { ensureExporter } from '../otlp/exporter.ts';
 import { askAtDialog } from './ask.ts';
 import { onIdle, onReady, onTurnEnd } from './follow-up.ts';
+import { parkRefused } from './refused-call.ts';
 import { onCallsDone, onCommand, onPrompt, onSessionEnd, onSessionStart } from './session-life.ts';
 
 // This is a bundle of its own, which an allowed or denied call never loads.
@@ -31,6 +32,6 @@ export function relay(event: AgentEvent): Promise<Result> {
     case 'session-end':
       return onSessionEnd(event).finally(startExporter);
     default:
-      return askAtDialog(event);
+      return event.refusal ? parkRefused(event, event.refusal) : askAtDialog(event);
   }
 }

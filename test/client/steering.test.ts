@@ -105,6 +105,21 @@ test('a reply after an API error starts the next turn', async () => {
   expect(model.heard).toContain('the limit has reset');
 });
 
+test('a call that auto mode refused runs after an approval from the phone', async () => {
+  const policy = 'version: 1\ndefaults: { unmatched: pass }\n';
+  const { box, phone, model } = await away([], { policy });
+  box.write('job.sh', 'touch ran\n');
+  const { step, release } = heldBack(bash('sh job.sh'));
+  model.script = [bash('sh job.sh'), step, 'It ran.'];
+  const run = box.print(['--permission-mode', 'auto']);
+  const card = await phone.card('Auto mode refused it');
+  expect(box.exists('ran')).toBe(false);
+  phone.tap(await phone.shows(card, 'Parked.'), 'Approve');
+  await phone.shows(card, 'Approved by');
+  release();
+  expect([(await run).result, box.exists('ran')]).toEqual(['It ran.', true]);
+});
+
 test('a Yes at the keyboard closes the card while the call still runs', async () => {
   const { box, phone } = await away([bash('touch asked && sleep 60')]);
   const terminal = box.open();

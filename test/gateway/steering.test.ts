@@ -72,9 +72,10 @@ describe('a busy session', () => {
     const { phone, session } = await working();
     phone.say('ok');
     phone.say('skip the docs');
-    await phone.message('with its next call');
+    phone.reply(await phone.message('with its next call'), 'and the tests');
+    await until(() => phone.messages.filter(({ text }) => text.startsWith('Sent to')).length === 2);
     const contextOf = async () => (await session.gate(bash('npm test'))).output.hookSpecificOutput.additionalContext;
-    expect(await contextOf()).toMatch(/away:\s+skip the docs$/);
+    expect(await contextOf()).toMatch(/away:\s+skip the docs\s+and the tests$/);
     expect(await contextOf()).toBeUndefined();
   });
 
@@ -108,6 +109,29 @@ describe('a busy session', () => {
       });
     }
   });
+});
+
+test('a call that auto mode refused can be allowed once, and parks no other request', async () => {
+  const { box, phone, session } = await working();
+  const other = new Session(box);
+  await other.raise(bash('npm publish'));
+  const call = () => callTo('Read', { file_path: '/srv/notes.txt' });
+  const refused = call();
+  expect((await session.gate(refused)).verdict).toBe('none');
+  expect(await session.send('PermissionDenied', { ...refused, reason: 'Not asked for' })).toMatchObject({
+    code: 0,
+    stdout: '',
+  });
+  const card = await phone.shows(await phone.card('Auto mode refused it: Not asked for'), 'Parked.');
+  expect((await other.waiting()).state.kind).toBe('open');
+  phone.tap(card, 'Approve');
+  await phone.shows(card, 'Approved by');
+  const again = await session.gate(call());
+  expect([again.verdict, again.output.hookSpecificOutput.additionalContext]).toEqual([
+    'allow',
+    expect.stringContaining('approved'),
+  ]);
+  expect((await session.gate(call())).verdict).toBe('none');
 });
 
 test('a dialog that afk did not raise, and then a death, send one notice each', async () => {

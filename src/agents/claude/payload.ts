@@ -38,11 +38,16 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
   });
   switch (name) {
     case 'PreToolUse':
+    case 'PermissionDenied':
     case 'PermissionRequest': {
       const common = { ...base(), addedFolders: () => addedFolders(optionalText(fields.transcript_path) ?? '') };
       const call = callIn(fields, common.session.shell);
       const ids = { callId: optionalText(fields.tool_use_id), subagentId: optionalText(fields.agent_id) };
       if (name === 'PermissionRequest') return { ...common, ...ids, kind: 'dialog', call, form: formOf(call) };
+      if (name === 'PermissionDenied') {
+        const refusal = `Auto mode refused it: ${optionalText(fields.reason) ?? 'no reason given'}`;
+        return { ...common, ...ids, kind: 'dialog', call, refusal };
+      }
       // A repository can set the variable, but a real call always names its transcript.
       const isProbe = transport.env.AFK_PROBE === '1' && !fields.transcript_path;
       return { ...common, ...ids, kind: 'call', call, isProbe };

@@ -135,7 +135,7 @@ export async function handlePlain(
       : waiting.findLast(({ kind, origin }) => kind === 'follow-up' && origin.sessionId === session);
   if (meant) return inbox.reply(meant.id, text, personOf(user));
   // While one of its cards waits, the text may be meant as the answer.
-  const isAsking = inbox.requests().some((each) => isWaiting(each) && each.origin.sessionId === session);
+  const isAsking = inbox.requests().some((each) => each.state.kind === 'open' && each.origin.sessionId === session);
   const busy = !isAsking && !isBareAnswer(text) && sessions.find(({ origin }) => origin.sessionId === session);
   if (busy) return inbox.tell(busy, text);
   return refusal(

@@ -49,6 +49,17 @@ function status(inbox: Inbox): string {
   );
 }
 
+function listSessions(inbox: Inbox): string {
+  const sessions = inbox.sessions();
+  // A reply goes to the session on a message's first line, so a list must not start with one.
+  return paragraphs(
+    sessions.length > 1 && `${sessions.length} sessions:`,
+    list(sessions, 'No session has been seen yet.', ({ origin, mode, activity, lastSeen }) =>
+      lines(sourceLine(sourceOf(origin)), `${activity}, afk ${mode}, last seen ${ago(lastSeen)}`),
+    ),
+  );
+}
+
 function switchTo(mode: Mode): BotCommand {
   return {
     description: `From now on ${MEANINGS[mode]}${mode === 'on' ? ', or for a time: /on 8h' : ''}`,
@@ -92,10 +103,7 @@ export const BOT_COMMANDS: Map<string, BotCommand> = new Map(
     },
     sessions: {
       description: 'The sessions and their modes',
-      run: (inbox) =>
-        list(inbox.sessions(), 'No session has been seen yet.', ({ origin, mode, activity, lastSeen }) =>
-          lines(sourceLine(sourceOf(origin)), `${activity}, afk ${mode}, last seen ${ago(lastSeen)}`),
-        ),
+      run: listSessions,
     },
     pause: { description: 'Make the next calls wait', run: steeringCommand('pause') },
     resume: { description: 'Let paused calls go on', run: steeringCommand('resume') },

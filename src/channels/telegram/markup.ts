@@ -49,7 +49,7 @@ export function sourceLine([project = '', ...others]: string[]): string {
 
 /** The short session id in a message that starts with a `sourceLine`. */
 export function sessionNamedIn(text: string): string | undefined {
-  return /^.* · session (\S+)/.exec(text)?.[1];
+  return /^.* · session (\S+?)\.?(?!\S)/.exec(text)?.[1];
 }
 
 /** A button's data names its request, so that a tap needs nothing else to be understood. */

@@ -30,6 +30,7 @@ export function steeringCommand(command: SteeringCommand) {
     for (const each of chosen)
       results.push(lines(sourceLine(sourceOf(each.origin)), await inbox.steer(each, command, by)));
     const more = results.length > MOST_LISTED && `And ${results.length - MOST_LISTED} more.`;
-    return paragraphs(...results.slice(0, MOST_LISTED), more);
+    // A reply goes to the session on a message's first line, so a list must not start with one.
+    return paragraphs(results.length > 1 && `${results.length} sessions:`, ...results.slice(0, MOST_LISTED), more);
   };
 }

@@ -82,7 +82,7 @@ async function meetBot(
 }
 
 /** White on black whatever the terminal's theme, since the blocks are the code's light squares. */
-export function qrCode(link: string): string[] {
+function qrCode(link: string): string[] {
   return renderUnicodeCompact(link, { border: 2 })
     .split('\n')
     .map((row) => `\x1b[97;40m${row}\x1b[0m`);

@@ -67,6 +67,8 @@ export function wiring(options: WiringOptions = {}): Hooks {
   return {
     PreToolUse: [{ hooks: [{ ...gate, timeout, onFailure: 'block' }] }],
     PermissionRequest: [{ hooks: [{ ...afk(), timeout }] }],
+    // It parks the call and returns, before the model can try again.
+    PermissionDenied: [{ hooks: [{ ...afk(), timeout: 30 }] }],
     PostToolUse: afterCall,
     PostToolUseFailure: afterCall,
     PostToolBatch: afterCall,
