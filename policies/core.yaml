@@ -10,9 +10,19 @@ rules:
   - id: core.edit
     action: allow
     command:
-      - "{mkdir,touch,cp,mv,rm,rmdir,unlink,ln,chmod,mktemp,truncate,rsync,patch,sd,sponge,dos2unix,split,pdftotext} *"
+      - "{mkdir,touch,cp,mv,rm,rmdir,unlink,ln,chmod,mktemp,truncate,rsync,patch,sd,sponge,dos2unix,split,pdftotext,ctags} *"
       - "{tar,zip,unzip,gzip,gunzip,bzip2,bunzip2,xz,zstd} *"
     except: { command: [tar --absolute-names *, "unzip -: *"] }
+
+  - id: core.reports
+    action: allow
+    command: "* {status,list} *"
+    flags: [--afk-report]
+
+  - id: core.open-locally
+    action: allow
+    command: "{open,xdg-open} {http://localhost:*,http://127.0.0.1:*}"
+    except: { command: "{open,xdg-open} *@*" }
 
   - id: core.own-jobs
     action: allow
@@ -22,7 +32,7 @@ rules:
   # Each host that one of these contacts needs an allow of its own.
   - id: network.clients
     action: allow
-    command: ["{curl,wget} *", nc -z *, '{http,xh} "*"', '{http,xh} GET "*"']
+    command: ["{curl,wget,wait-on,lighthouse} *", "grpcurl -plaintext \"*\" {list,describe} *", nc -z *, '{http,xh} "*"', '{http,xh} GET "*"']
     except: { command: curl *, flags: [--write-out=*%output*] }
 
   - id: network.localhost
@@ -30,6 +40,8 @@ rules:
     domain: [localhost, "*.localhost", 127.0.0.1, 0.0.0.0, "[::1]"]
 
 tests:
+  - { command: unheard-of status, expect: allow, rule: core.reports }
+  - { command: "open http://localhost:3000", expect: allow, rule: core.open-locally }
   - { command: rm -rf src, files: { committed: src/a.ts }, expect: allow, rule: files.edit }
   - { command: mkdir -p a/b && cp x.txt a/b/ && rm x.txt, expect: allow, rule: core.edit }
   - { command: "find . -name __pycache__ -type d -exec rm -rf {} +", expect: allow }

@@ -13,7 +13,7 @@ rules:
       - "{jupytext,nbstripout} *"
       - dvc {status,diff,dag,list,ls,doctor} *
       - dvc {metrics,params,exp} {show,diff} *
-    except: { command: ["nbstripout {--install,--uninstall} *"] }
+    except: { command: ["nbstripout {--install,--uninstall} *", "dbt {--target=prod*,--no-clean-project-files-only} *"] }
 
   - id: data.ansible
     action: allow

@@ -12,7 +12,13 @@ rules:
       - quarto {render,preview,check,inspect} *
       - zola {build,check,serve} *
       - "{pdftoppm,pdftocairo,pdfimages,pdffonts,tesseract} *"
-    except: { command: ["pandoc {--pdf-engine=*/*,--pdf-engine=*sh} *", "pandoc * *://* *", "latexmk {-pdflatex=*,-latex=*,-xelatex=*,-lualatex=*} *"] }
+    except:
+      command:
+        - pandoc {--pdf-engine=*/*,--pdf-engine=*sh} *
+        - pandoc * *://* *
+        - latexmk {-pdflatex=*,-latex=*,-xelatex=*,-lualatex=*} *
+        # TeX takes any abbreviation of `-shell-escape`.
+        - "{pdflatex,xelatex,lualatex,latex,latexmk} {-shell-e*,--shell-e*} *"
 
   - id: documents.media
     action: allow

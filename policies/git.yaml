@@ -12,7 +12,8 @@ rules:
       - git submodule {update,init,sync,foreach} *
       - git update-index {--chmod=*,--refresh} *
       - git remote {update,prune} *
-      - git lfs {pull,fetch} *
+      - git lfs {pull,fetch,track} *
+      - git bundle create *
       - git config user.{name,email} *
       - git config --local user.{name,email} *
     except: { command: git apply --unsafe-paths * }

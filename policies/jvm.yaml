@@ -14,7 +14,7 @@ rules:
       - "{clj,clojure} {-M:*,-X:*,-T:*,-A:*,-P,-Spath,-Stree} *"
       - bb "*" *
       - jar {tf,tvf,-tf,-tvf} *
-    except: { command: ["{mvn,mvnd} * exec:exec *", "{sbt,sbtn} * \"eval *\" *", "lein {exec,update-in} *", "{clj,clojure,bb} -e *", "bb * *(* *", "bb {/*,..*} *"] }
+    except: { command: ["{mvn,mvnd} * exec:exec *", "{sbt,sbtn} * \"eval *\" *", "lein {exec,update-in} *", "{clj,clojure,bb} -e *", "bb * *(* *", "bb {/*,..*,*repl*} *"] }
 
 tests:
   - { command: mvn -q clean install -DskipTests, expect: allow, rule: jvm.tools }

@@ -33,7 +33,7 @@ rules:
     action: allow
     command:
       - "{swiftc,swift-format,xcresulttool,xccov,xcbeautify,xcpretty,xcodegen,plutil} *"
-      - swift package {resolve,describe,dump-package,show-dependencies,clean,init,generate-documentation} *
+      - swift package {resolve,describe,dump-package,show-dependencies,clean,init,generate-*} *
       - simctl {list,listapps,appinfo,boot,bootstatus,shutdown,install,launch,terminate,io,ui,openurl,get_app_container} *
       - simctl spawn "*" log {show,stream} *
       - xcrun {--find,-f,--show-sdk-*} *
@@ -46,6 +46,7 @@ rules:
       - carthage {bootstrap,build} *
       - periphery scan *
       - open -a Simulator
+    except: { command: tuist install --update * }
 
   - id: mobile.cross-platform
     action: allow

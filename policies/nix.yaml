@@ -11,7 +11,7 @@ rules:
       - nix run {.,.#*} *
       - nix {run,develop}
       - nix profile list
-      - "{nix-build,nix-instantiate,nixfmt,nixpkgs-fmt,alejandra,treefmt,statix,deadnix} *"
+      - "{nix-build,nix-fast-build,nix-instantiate,nixfmt,nixpkgs-fmt,alejandra,treefmt,statix,deadnix} *"
       - "{nixos-rebuild,darwin-rebuild,home-manager} {build,dry-build} *"
       - devenv {test,info,build} *
 

@@ -28,7 +28,7 @@ rules:
   - id: other-languages.php
     action: allow
     command:
-      - composer {test*,lint*,check*,analy*,format,fix*,cs*,phpstan,psalm,phpunit,phpcs,pint,stan,types,dev,build,why*,dumpautoload,diagnose,licenses} *
+      - composer {*:*,test*,lint*,check*,analy*,format,fix*,cs*,phpstan,psalm,phpunit,phpcs,pint,stan,types,dev,build,why*,dumpautoload,diagnose,licenses} *
       - "{rector,ecs,twig-cs-fixer,behat,codecept,paratest,infection,phpspec,phpmd,deptrac,parallel-lint} *"
       - php {-m,--ini}
       - php -S {localhost:*,127.0.0.1:*} *
@@ -50,14 +50,16 @@ rules:
     action: allow
     command:
       - R CMD {check,build,Rd2pdf,config} *
-      - "{busted,luacheck,selene,stylua,prove} *"
+      - "{busted,luacheck,selene,stylua,prove,bats,shellspec,zizmor} *"
+      - semgrep {scan,--config,--config=*} *
+      - trivy {fs,config} *
       - luac -p *
       - perl -c *
       - luarocks {list,show,search,lint,test,path} *
       - "{nim,nimble,crystal,shards,dub,odin} {c,check,build,test,spec} *"
       - forge {build,test,fmt,coverage,snapshot,clean,inspect} *
       - godot --headless *
-    except: { command: ["{busted,prove} -e *", "godot --export-* *", forge --ffi *] }
+    except: { command: ["{busted,prove} -e *", "godot --export-* *", forge --ffi *, "trivy * {/*,..*} *"] }
 
   - id: other-languages.inline-code
     action: allow

@@ -8,6 +8,8 @@ rules:
     command:
       - "{pytest,py.test,unittest,doctest,coverage,tox,nox,py_compile,compileall,json.tool,build,sphinx-build} *"
       - "{ruff,black,isort,flake8,pylint,pyflakes,pycodestyle,mypy,pyright,basedpyright,ty,bandit,vulture,pip-audit} *"
+      - "{pydocstyle,autopep8,yapf,autoflake,docformatter,djlint,radon,pyrefly,deptry,interrogate,lint-imports,behave,sphinx-apidoc,pdoc} *"
+      - twine check *
       - "{uvicorn,gunicorn,http.server} *"
       - "{flask,fastapi,streamlit} {run,dev,routes} *"
       - "{django-admin,django} {test,check,runserver,makemigrations,showmigrations} *"
@@ -28,6 +30,8 @@ rules:
       - uv pip {install,sync,compile} *
       - "{poetry,pdm,pipenv,rye,pixi} {install,sync,lock,build} *"
       - "{hatch,pdm,rye} {test,fmt,lint,build,run} *"
+      - poetry env use *
+      - prek run *
       - maturin {build,develop} *
 
 tests:

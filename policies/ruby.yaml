@@ -17,7 +17,7 @@ rules:
     command: ruby *
     flags: [--afk-local]
     # With `-i`, it rewrites the files that it reads.
-    except: { command: ruby -i * }
+    except: { command: [ruby -i *, "ruby -r=*/* *"] }
 
 tests:
   - { command: "ruby -ryaml -e 'p YAML.load_file(\"a.yml\")'", expect: allow, rule: ruby.inline-code }

@@ -169,6 +169,7 @@ git:
     reflog: { options: { write: [--output] }, commands: {} }
     remote: { commands: { update prune: { builds: true } } }
     lfs: { commands: { pull fetch: { builds: true, options: { flag: [-p --prune] } } } }
+    bundle: { commands: { create: { operands: [write, text] } } }
     notes sparse-checkout maintenance: { commands: {} }
 
     # Talking to a remote

@@ -111,6 +111,7 @@ cargo:
     run xtask make: { operands: task, builds: true, options: { task: [--bin, --example, -p --package] } }
     new init: { operands: write, builds: true }
     sqlx: { operands: task }
+    sort mutants bloat semver-checks tauri: { builds: true }
 
 rustup:
   commands:

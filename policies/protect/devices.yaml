@@ -5,7 +5,7 @@ rules:
   - id: devices.flash
     action: ask-remote
     command:
-      - run-task * {flash,burn,dfu,ota,uploadfs,fuses,efuse} *
+      - run-task * {flash,burn,dfu,ota,uploadfs,fuses,efuse,openocd,jlink,stlink,pyocd,avrdude} *
       - "{esptool,esptool.py,espefuse,espefuse.py,espflash,avrdude,openocd,pyocd,st-flash,dfu-util,nrfjprog,JLinkExe} *"
       - "{STM32_Programmer_CLI,probe-rs,picotool,mpremote,ampy,bossac,fastboot,flashrom,openFPGALoader} *"
       - "{west,cargo,tinygo,qmk} {flash,embed,espflash,debug,attach} *"
@@ -16,7 +16,7 @@ rules:
     except:
       command:
         - run-task {test,lint,build} flash
-        - "{pio,platformio} test * {native*,--without-uploading} *"
+        - "{pio,platformio} test * {*native*,--without-uploading} *"
     reason: This writes to a connected board. Building the firmware needs no approval.
     risk: It overwrites what is on a connected board.
 

@@ -149,6 +149,8 @@ rules:
       - "{sbt,lein} new *"
       - golangci-lint custom *
       - nix {run,shell,develop} {*:*,nixpkgs*} *
+      - nix build *:* *
+      - "{nix-shell,nix-build} *://* *"
       - nix-shell --packages *
       - "{jbang,mint} run *"
       - composer create-project *
@@ -158,6 +160,7 @@ rules:
       command:
         - ./* *
         - uvx {ruff,black,isort,mypy,pyright,ty,flake8} *
+        - uv tool run {ruff,black,isort,mypy,pyright,ty,flake8} *
     reason: This downloads a package and runs it. Use a tool that the project already has.
     risk: It downloads a package and runs it at once.
 

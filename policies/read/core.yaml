@@ -62,6 +62,23 @@ rules:
       # tmux runs what follows a `;`, and the command in `#(...)`.
       - { command: ['tmux * "*;" *', 'tmux * "*#(*" *'] }
 
+  - id: core.more-utilities
+    action: allow
+    command:
+      - "{colordiff,difft,delta,csvlook,csvstat,csvcut,csvgrep,gron,tomlq,xq,gojq,jaq,tsort,zipgrep,base32,dwarfdump} *"
+      - "{lspci,system_profiler,mdfind,locate,w,who,fc-list,wslpath,compgen} *"
+      - "{alias,dmesg,timedatectl}"
+      - "{7z,7zz} {l,t} *"
+      - hostname {-I,-f,-s}
+      - ifconfig "*"
+      - ip {a,addr,route,link} show *
+      - getent {hosts,group} *
+      - log {show,stream} *
+      - lipo {-info,-archs} "*"
+      - codesign {-d,-dv,-dvv,-dvvv,--verify} "*"
+      - xattr -l "*"
+      - screen -ls
+
   - id: core.afk
     action: allow
     command:

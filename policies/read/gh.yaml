@@ -10,6 +10,9 @@ rules:
       - gh pr {diff,checks,status} *
       - gh {issue,auth} status *
       - gh run watch *
+      - gh repo set-default --view
+      - gh config list
+      - gh attestation verify *
       - gh {label,cache,secret,variable,extension,org} list *
       - gh project {item-list,field-list} *
       - gh {api,search,status,help,version,--version,--help} *

@@ -13,6 +13,9 @@ rules:
       - git remote {-v,--verbose,show,get-url} *
       - git {stash,worktree,notes,sparse-checkout} {list,show} *
       - git {submodule,lfs} {status,summary,ls-files} *
+      - git lfs {env,version}
+      - git bundle {verify,list-heads} *
+      - "{hg,svn,jj} {status,st,log,diff,show,info,blame,annotate,cat} *"
       - git symbolic-ref "*"
       - git symbolic-ref {--short,-q,--quiet} "*"
       - git symbolic-ref {-q,--quiet} --short "*"

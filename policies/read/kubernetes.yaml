@@ -13,6 +13,7 @@ rules:
       - helm {list,ls,status,history,get,show,search,template,lint,diff,version,env} *
       - helm {repo,dependency} list *
       - kustomize build *
+      - kind get {clusters,nodes}
 
 tests:
   - { command: kubectl --context dev -n shop get pods -o wide, expect: allow, rule: kubernetes.read }

@@ -6,12 +6,17 @@ rules:
   - id: toolchains.help
     action: allow
     command:
-      - "* {--version,--help}"
+      - '"*" {--version,--help}'
       # These are known to print their help whatever the subcommand.
       - "{docker,kubectl,helm,terraform,cargo,uv,pip,npm,dotnet,gcloud,az,flutter,dbt,nix,brew,claude} * --help"
       - "{vercel,wrangler,supabase,firebase,fly,prisma} * --help"
     flags: [--afk-help]
-    except: { command: ["*/* *", "{shutdown,reboot,halt,poweroff} *"] }
+    except:
+      command: &does-more
+        - "{shutdown,reboot,halt,poweroff} *"
+        # What follows an image or a package is passed on to it.
+        - '{docker,podman} * {run,exec,create} "*" * --help'
+        - nix run "*" * --help
     overrides:
       - cloud.change
       - terraform.apply
@@ -27,6 +32,12 @@ rules:
       - packages.add
       - packages.global
       - packages.publish
+
+  - id: toolchains.subcommand-help
+    action: allow
+    command: "* --help"
+    flags: [--afk-help]
+    except: { command: *does-more }
 
   - id: toolchains.version
     action: allow
@@ -66,12 +77,24 @@ rules:
       - dotnet package {search,list} *
       - dotnet {workload,nuget} list *
       - java_home *
+      - "{npm,pnpm} version"
+      - uv tool list *
+      - uv cache dir
+      - "{pipdeptree,site}"
+      - go mod edit -json
+      - cargo --list
+      - brew {doctor,config,leaves}
+      - dpkg {-l,-L,-s,-S} *
+      - pm2 {ls,list,logs,status} *
+      - claude plugin {list,validate} *
+      - bd {ready,list,show,stats,blocked,search} *
       - dotnet {list,--info,--list-sdks,--list-runtimes} *
       - "{mise,asdf,nvm,pyenv,rbenv} {ls,list,current,which,where,versions,version,doctor} *"
       - "{dpkg-query,apt-cache,pkg-config} *"
     except: { command: apt-cache gencaches * }
 
 tests:
+  - { command: unheard-of sync --help, expect: allow, rule: toolchains.subcommand-help }
   - { command: node --version && go version, expect: allow, rule: toolchains.help }
   - { command: java -version, expect: allow, rule: toolchains.version }
   - { command: npm ls react, expect: allow, rule: toolchains.inspect }

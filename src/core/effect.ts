@@ -54,10 +54,11 @@ export interface LostWork {
   readonly isPartial?: boolean;
 }
 /**
- * What afk has found out about a command. `help`: it only asks for its version or its help. `own`: it stops only the
- * session's processes, or tests in the project's Compose service. `local`: nothing in its inline code speaks of a change.
+ * What afk has found out about a command. `help`: it only asks for its version or its help. `report`: it asks an unknown
+ * program for its `status` or its `list`. `own`: it stops only the session's processes, or tests in the project's Compose
+ * service. `local`: nothing in its inline code speaks of a change.
  */
-export type Trait = 'help' | 'own' | 'local';
+export type Trait = 'help' | 'report' | 'own' | 'local';
 
 /** A cmdlet or one of Windows' own tools as it was typed, in lower case. A rule may spell it in any case. */
 export interface Caseless {

@@ -91,3 +91,12 @@ test.each([
 ])('%s with %j is decided by %j', (tool, input, deciding) => {
   expect(judged(recommended, [tool, input]).rules).toEqual(deciding);
 });
+
+// From public reports, such as https://github.com/anthropics/claude-code/issues/87452.
+test.each([
+  ['github__list_issues', { owner: 'a', repo: 'b' }, 'allow'],
+  ['playwright__browser_snapshot', {}, 'allow'],
+  ['vault__get_secret', { path: 'prod/db' }, 'ask-remote'],
+])('the reported call of %s with %j: %s', (name, input, verdict) => {
+  expect(mcp(name, input).verdict).toBe(verdict);
+});

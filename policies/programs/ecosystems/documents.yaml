@@ -7,7 +7,7 @@ pdflatex xelatex lualatex latex latexmk tectonic bibtex biber makeindex makeglos
     text: [-interaction]
     # These let the document, or the option itself, run any command.
     alter-flag: [-shell-escape -enable-write18]
-    alter: [-e, -r, -pdflatex*, -latexoption, -Z]
+    alter: [-e, -r, -latexoption, -Z]
   operands: project
   builds: true
 

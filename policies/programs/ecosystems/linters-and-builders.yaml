@@ -52,7 +52,7 @@ http.server:
   otherwise: .
   recursive: true
 
-serve:
+serve http-server:
   options: { text: [-l --listen, -p, -c --config] }
   operands: read
   recursive: true
@@ -192,5 +192,28 @@ mkdocs mdbook jekyll hugo:
     build serve server: { builds: true }
 
 pre-commit lefthook:
+  commands:
+    run: { options: { project: [-c --config] }, builds: true }
+
+# More linters, test runners and generators
+
+autopep8 yapf autoflake docformatter djlint golines:
+  operands: read
+  forms: [{ when: [-i, --in-place, --reformat, -w], edits: true }]
+
+? >-
+  pydocstyle radon pyrefly deptry interrogate lint-imports behave sphinx-apidoc pdoc semgrep trivy zizmor gocyclo bats
+  shellspec ceedling ts-prune type-coverage html-validate htmlhint spectral redocly openapi-typescript orval tsc-alias
+  cucumber-js ultracite eleventy wasm-opt wasm-bindgen cbindgen nix-fast-build
+: options: { write: [-o --output --out --outfile --output-file --output-dir --out-dir --outDir, --sarif-output, --json-output] }
+  operands: project
+  builds: true
+
+vue-cli-service craco react-router electron-vite hardhat cross:
+  options: { write: [--dest, --outDir, --target-dir] }
+  builds: true
+  commands: {}
+
+prek:
   commands:
     run: { options: { project: [-c --config] }, builds: true }

@@ -1,4 +1,5 @@
 import { UNKNOWN } from '../../core/effect.ts';
+import { isLocalJavaScript } from './local-code.ts';
 import {
   type CodeReading,
   constantOf,
@@ -71,14 +72,25 @@ export function readJavaScript(source: string): CodeReading {
   if (!familiar) variables.push(...settingsRead(code));
   const callable = familiar ? `${INSPECTING} ${COMPUTING}` : INSPECTING;
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[\]"]\s*\(|\?\.\(|\w\)\(/g)];
-  const plain =
+  const isLegible =
     !/[^\t\n\r -~]|['`\\]|\b(?:fs|process)\s*\[|"\)\s*\["/.test(code) &&
     !modules.some((module) => module.includes(UNKNOWN) || mayActOnLoad(module)) &&
-    !writes.some((path) => path.includes(UNKNOWN)) &&
-    calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
-  if (reads.some((path) => path.includes(UNKNOWN))) reads.push(...possiblePaths(masked));
+    !writes.some((path) => path.includes(UNKNOWN));
+  const plain =
+    isLegible && calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
+  const others = calls.map(([, , name = '(']) => name).filter((name) => !isAmong(name, `${INSPECTING} ${COMPUTING}`));
+  const staysLocal =
+    !plain &&
+    isLegible &&
+    isLocalJavaScript(
+      masked,
+      modules.filter((module) => !isAmong(module, MODULES)),
+      others,
+    );
+  if (staysLocal || reads.some((path) => path.includes(UNKNOWN))) reads.push(...possiblePaths(masked));
   return {
     nature: plain ? 'plain' : 'unclear',
+    ...(staysLocal && { staysLocal }),
     variables,
     reads,
     writes: writes.filter((path) => !path.includes(UNKNOWN)),

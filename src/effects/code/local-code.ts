@@ -10,7 +10,11 @@ const CHANGES =
   'downgrade seed insert upsert commit execute exec run main start launch serve spawn call invoke cmd command shell ' +
   'system popen install uninstall connect connection login request fetch submit notify email charge refund pay transfer ' +
   'order buy sell cancel revoke rotate save write dump export store persist copy cp move mv rename chmod touch mkdir ' +
-  'makedirs symlink extract extractall sql db database session client engine cursor eval import set init setup backfill restore';
+  'makedirs symlink hardlink mail writer extract extractall sql db database session client engine cursor eval import set init setup backfill restore';
+
+/** These count inside a longer word too, and wherever they stand: `dropdb`, `f = users.removeAll`. */
+const SURE_CHANGE =
+  /delete|remove(?!prefix|suffix)|wipe|purge|destroy|dropdb|dropall|sendmail|migrat|deploy|upload|truncate/i;
 
 const SECRETS =
   'secret secrets password passwd credential credentials keychain keyring env getenv environ dotenv apikey';
@@ -20,7 +24,8 @@ const SERVICES =
   'django alembic celery kafka pika paho elasticsearch supabase firebase_admin google azure botocore docker kubernetes ' +
   'git github gitlab jira slack_sdk stripe twilio sendgrid openai anthropic huggingface_hub wandb fabric pexpect sh ' +
   'plumbum psutil signal multiprocessing runpy importlib pip ensurepip venv setuptools serial pyautogui selenium ' +
-  'playwright winreg posix nt code pdb timeit cProfile marshal shelve dbm tarfile zipfile fileinput send2trash';
+  'playwright winreg posix nt code pdb timeit cProfile marshal shelve dbm tarfile zipfile fileinput send2trash ' +
+  'asyncio logging gzip bz2 lzma netrc telnetlib poplib mailbox compileall py_compile zipapp mmap fcntl ssl getpass spwd';
 
 /** The writers of data libraries, whose first argument is the file. */
 const WRITER =
@@ -28,7 +33,7 @@ const WRITER =
 
 /** Calls that hold one of the words above and change nothing outside the process. */
 const HARMLESS_CALL =
-  /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|dump|write|TestClient|import|clean_(?:text|name|html))\s*\(/g;
+  /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|(?:json|yaml)\.dump|write|TestClient|import|clean_(?:text|name|html))\s*\(/g;
 
 function wordsOf(name: string): string[] {
   const parted = name.replace(/([a-z\d])([A-Z])/g, '$1_$2');
@@ -39,6 +44,26 @@ function speaksOf(name: string, list: string): boolean {
   return wordsOf(name).some((word) => isAmong(word, list));
 }
 
+function mayAct(name: string): boolean {
+  return (
+    speaksOf(name, `${CHANGES} ${SECRETS}`) ||
+    /^(?:create|update|mark|apply)|^add_|(?:api|private|access)_?key|token$/i.test(name)
+  );
+}
+
+/** Any library call may write the file that it is given, so a path elsewhere or a mode must go to a call that afk knows. */
+function mayWriteUnseen({ code, strings }: MaskedCode): boolean {
+  const known =
+    /(?:\b(?:read\w*|load\w*|imread|get|exists|glob|Path|open)\(|\bopen\([^()]*, ?|path\.(?:insert\(\d, ?|append\())$/;
+  return [...code.matchAll(/"(\d+)"/g)].some(({ 1: number, index }) => {
+    const before = code.slice(Math.max(0, index - 60), index);
+    const text = strings[Number(number)] ?? '';
+    const isMode = /^(?:[wx][bt+]?|r\+|a[b+])$/.test(text) && /(?:, ?|mode=)$/.test(before);
+    const isWritten = new RegExp(WRITER.source).test(`${/\.\w+\($/.exec(before)?.[0]}`);
+    return (isMode || /^(?:~|\/\w|\.\.|[A-Za-z]:\/)/.test(text)) && !known.test(before) && !isWritten;
+  });
+}
+
 /** The files of Python that stays local, besides those of `open` and `Path`. Undefined if it may not stay local. */
 export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeReading, 'reads' | 'writes'> | undefined {
   const { code, strings } = masked;
@@ -46,7 +71,14 @@ export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeRea
     module !== 'urllib.parse' && module !== 'importlib.metadata' && isAmong(module.split('.')[0] ?? '', SERVICES);
   if (imports.some((module) => isService(module) || mayActOnLoad(module) || speaksOf(module, 'db database')))
     return undefined;
-  if (strings.some((text) => /^\w+:\/\//.test(text))) return undefined;
+  if (SURE_CHANGE.test(code) || strings.some((text) => /^\w+:\/\//.test(text)) || mayWriteUnseen(masked))
+    return undefined;
+  if (
+    /\bos\.(?!path\.|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|environ|getenv)|\b(?:print|vars|dict)\((?:settings|config|Settings\(\)|Config\(\))\)/.test(
+      code,
+    )
+  )
+    return undefined;
   // A whole settings object holds the project's secrets, and an alias hides what a name says.
   if (/\b(?:get|load)_?(?:config|settings)\w*\(\)\s*[,)]|\b(?:settings|config)\.(?:model_dump|dict)\b/i.test(code))
     return undefined;
@@ -59,16 +91,35 @@ export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeRea
     return '(';
   });
   const calls = rest.replace(HARMLESS_CALL, '(').match(/[A-Za-z_]\w*(?=\s*\()/g) ?? [];
-  const acts = (name: string): boolean =>
-    speaksOf(name, `${CHANGES} ${SECRETS}`) ||
-    /^(?:create|update|add|mark|apply)_|^create$|(?:api|private|access)_?key|token$/i.test(name);
   const isOwn = (name: string): boolean => /^(?:write|read)_(?:text|bytes)$/.test(name);
   if (
     writes.some((path) => path.includes(UNKNOWN)) ||
-    [...calls, ...aliased].some((name) => acts(name) && !isOwn(name))
+    [...calls, ...aliased].some((name) => mayAct(name) && !isOwn(name))
   )
     return undefined;
   return { reads: possiblePaths(masked), writes };
+}
+
+/** `modules` are those that afk does not know, and `calls` the names that are not known to only compute. */
+export function isLocalJavaScript({ code, strings }: MaskedCode, modules: string[], calls: string[]): boolean {
+  const isProjectCode = (module: string): boolean =>
+    module.startsWith('./') && !speaksOf(module, `${CHANGES} ${SECRETS}`);
+  // Much of `fs` changes files under names that say nothing of it, such as `openSync` and `link`.
+  const usesFiles = strings.some((text) => /^(?:node:)?fs\b/.test(text)) || /\bfs\b/.test(code);
+  const aliased = code.match(/\w+(?= as \w| ?: ?\w+ ?[,}])/g) ?? [];
+  return (
+    modules.length > 0 &&
+    !SURE_CHANGE.test(code) &&
+    modules.every(isProjectCode) &&
+    !strings.some((text) => /^\w+:\/\//.test(text)) &&
+    ![...calls, ...aliased].some(
+      (name) =>
+        name === '(' ||
+        mayAct(name) ||
+        /config|settings/i.test(name) ||
+        (usesFiles && /Sync$|^(?:open|l?link|l?ch|l?utimes|mkd)/.test(name)),
+    )
+  );
 }
 
 /** R, Julia, Ruby, PHP and Lua, whose strings and bare words can be calls too. Returns the paths that it may read. */
@@ -76,9 +127,9 @@ export function localCodeReads(code: string): string[] | undefined {
   // The usual way to run a package's tests and tools, and to install what its lockfile lists.
   const rest = code.replace(/\brenv::restore\b|\bimport (?=[A-Z])|\brun_examples\b|\bbundler\/setup\b/g, '');
   const others =
-    'add update create open fopen sink pipe pipeline pak develop dev build_site_github socket http url curl io dir';
+    'add update create open fopen sink pipe pipeline pak develop dev socket http url curl io dir ggsave github usethis pdo mysqli phpinfo server environment';
   if (
-    /[\0`]|:\/\/|\bfile\s*=|\$\w+\s*\(|\.\.\/|["'][~/]/.test(rest) ||
+    /[\0`]|\w!(?!=)|:\/\/|\bfile\s*=|\$\w+\s*\(|\.\.\/|["'][~/]/.test(rest) ||
     speaksOf(rest, `${CHANGES} ${SECRETS} ${others}`)
   )
     return undefined;

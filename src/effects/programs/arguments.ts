@@ -89,6 +89,8 @@ export function readArguments(
     const tool = first && usage.tools ? toolRole(arg, isTool) : undefined;
     const role = tool ?? roleAt(withForms(usage, reading.flags), positional.length);
     if (tool) reading.usage = { ...usage, wrapper: true };
+    // The launcher may keep a `--` after the tool's name to itself, so what follows can still be options.
+    if (tool === 'command' && args[reading.at] === '--') reading.at++;
     // After `sh -c TEXT`, every word is a parameter, `--` included.
     if (role === 'shell' && usage.stdin === 'shell') optionsEnded = true;
     if (TAKES_THE_REST.has(role)) {

@@ -96,7 +96,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const { program, name, path } = nameProgram(word, outer);
   const description = describedProgram(program, outer.trace);
   const given = argumentsOf(description ?? {}, args, outer);
-  const traits = mayHaveTraits(program, given) ? traitsOf(program, args, given, outer) : [];
+  const traits = mayHaveTraits(program, given) ? traitsOf({ program, name }, args, given, outer) : [];
   // The project's own service holds the project, so its tests are judged as if they ran here.
   const parsed = traits.includes('own') ? { ...given, usage: { ...given.usage, runs: undefined } } : given;
   const alteredHere = outer.altered ? undefined : alteration(parsed, name);
@@ -169,8 +169,11 @@ function recordStep(step: InnerStep, site: Site): CommandResult | undefined {
 }
 
 /** A quick test, which spares most calls the loading of `traitsOf`. */
-function mayHaveTraits(program: string, { flags, usage }: Arguments): boolean {
-  return program === 'kill' || usage.runs === 'elsewhere' || flags.includes('--help') || flags.includes('--version');
+function mayHaveTraits(program: string, { flags, usage, operands }: Arguments): boolean {
+  if (program === 'kill' || usage.runs === 'elsewhere') return true;
+  const isReport =
+    !usage.options && !usage.commands && operands.length === 1 && /^(?:status|list)$/.test(operands[0] ?? '');
+  return isReport || flags.includes('--help') || flags.includes('--version');
 }
 
 function argumentsOf(description: Program, args: string[], { trace }: Site): Arguments {

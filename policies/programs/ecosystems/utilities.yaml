@@ -1,0 +1,34 @@
+# Less common utilities and clients.
+
+difft delta csvlook csvstat csvcut csvgrep gron tsort zipgrep lipo dwarfdump:
+  operands: read
+
+ctags:
+  options: { write: [-f, -o] }
+  builds: true
+
+7z 7zz:
+  commands:
+    l t: { operands: read }
+
+hg svn jj:
+  global: { folder: [-R --repository --cwd], alter: [--config, --config-file, --config-toml] }
+  options: { alter: [--diff-cmd, --tool, --config, --config-option] }
+  commands:
+    cat diff blame annotate: { operands: read }
+
+# An agent takes any other word as its prompt.
+claude codex gemini copilot opencode aider llm: {}
+
+sail:
+  commands:
+    artisan: { operands: task, commands: { test: {} } }
+
+wait-on:
+  options: { text: [-t --timeout, -i --interval, -d --delay], project: [-c --config] }
+  operands: url
+
+grpcurl lighthouse:
+  style: words
+  options: { text: [-output, -H, -d], write: [-output-path] }
+  operands: [url, text]
