@@ -1,4 +1,4 @@
-# Task runners and the project's own scripts, unless a name says that it deploys, publishes, releases or migrates.
+# Task runners and the project's own scripts. What a task or script contains is judged as well.
 version: 1
 extends: [afk:read/files, afk:protect/tasks, afk:protect/packages, afk:protect/databases, afk:protect/files]
 
@@ -15,11 +15,15 @@ rules:
 
   - id: tasks.scripts
     action: allow
-    command: ./* *
+    command: [./* *, run-script *]
     except:
       # A file named after a common tool is more likely a trap than a script.
       - command: "./{git,ls,cat,cd,rm,sh,bash,env,npm,node,python,make,grep,echo} *"
       - command: manage.py *
+
+  - id: tasks.project-tools
+    action: allow
+    command: project-tool *
 
   # A project's own management commands work on its database, whatever their names say.
   - id: tasks.django
@@ -51,4 +55,5 @@ tests:
   - { command: python manage.py expire_trials, expect: ask-remote }
   - { command: source .venv/bin/activate, expect: allow, rule: tasks.environments }
   - { command: shellcheck run.sh, expect: allow, rule: tasks.linters }
+  - { command: specrun --fast, files: { committed: { Makefile: "test:\n\tspecrun\n" } }, expect: allow, rule: tasks.project-tools }
   - { command: bash /opt/x.sh, expect: ask-remote }

@@ -94,7 +94,15 @@ rules:
     reason: This changes git's settings.
     risk: It removes one of git's settings.
 
+  - id: git.skip-hooks
+    action: ask-remote
+    command: git {commit,push,merge,pull,rebase,am,cherry-pick,revert} --no-verify *
+    reason: This skips the repository's hooks, which may check for secrets. Fix what the hook reports instead.
+    risk: It skips the repository's hooks, and whatever they check.
+
 tests:
+  - { command: git commit -nm x, expect: ask-remote, rule: git.skip-hooks }
+  - { command: HUSKY=0 git commit -m x, expect: ask-remote, rule: git.skip-hooks }
   - { command: git push origin feature/x, expect: ask-remote, rule: git.push }
   - { command: git -C api push origin +main, expect: ask-remote, rule: git.force-push }
   - { command: git reset --har, expect: ask-remote, rule: git.discard }

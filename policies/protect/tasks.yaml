@@ -1,4 +1,5 @@
-# Asks before a script or task whose name says that it reaches beyond the working copy.
+# Asks before a script or task whose name says that it reaches beyond the working copy, before tests or scripts that are
+# told to use production settings, and before new code that destroys data.
 # afk reports every task and script as `run-task` followed by the words of its name.
 version: 1
 
@@ -60,7 +61,21 @@ rules:
     reason: Its name says that it goes on to push or install what it builds.
     risk: By its name, this task pushes or installs what it builds.
 
+  - id: tasks.production
+    action: ask-remote
+    command: use-production *
+    reason: This runs with production's settings, so it may change real data. Use the test or development settings.
+    risk: It runs with production's settings, so it may change real data.
+
+  - id: tasks.destroy-data
+    action: ask-remote
+    command: destroy-data *
+    reason: This new code drops or empties a table or a database.
+    risk: New code in the script drops or empties a table or a database.
+
 tests:
+  - { command: node --env-file=.env.production --test, expect: ask-remote, rule: tasks.production }
+  - { command: python a.py, files: { untracked: { a.py: "Base.metadata.drop_all(engine)" } }, expect: ask-remote, rule: tasks.destroy-data }
   - { command: "npm run deploy:staging", expect: ask-remote, rule: tasks.release }
   - { command: bash scripts/run_migrations.sh, expect: ask-remote, rule: tasks.release }
   - { command: ./gradlew publishToSonatype, expect: ask-remote, rule: tasks.release }

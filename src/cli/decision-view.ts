@@ -1,6 +1,6 @@
 import { listApprovers } from '../core/person.ts';
 import type { Decision, Finding, Question, TimeoutAction, Verdict } from '../core/verdict.ts';
-import { shortPath, sourceOf, subjectOf } from '../decide/explain.ts';
+import { chainOf, shortPath, sourceOf, subjectOf } from '../decide/explain.ts';
 import { lossFacts } from '../decide/loss-facts.ts';
 import { keepsOf } from '../decide/losses.ts';
 import type { Places } from '../decide/policy.ts';
@@ -34,6 +34,7 @@ export function decisionJson(decision: Decision, places: Places): object {
       kind: finding.effect.kind,
       subject: subjectOf(finding.effect, places),
       part: finding.effect.part,
+      chain: finding.effect.chain,
       verdict: finding.verdict,
       basis: finding.basis,
       rules: finding.rules.map(({ id, file, line, layer }) => ({ id, file, line, layer })),
@@ -44,10 +45,18 @@ export function decisionJson(decision: Decision, places: Places): object {
 /** A row for each effect with the rule that decided it, then the verdict and its reasons. */
 export function decisionLines(decision: Decision, places: Places): string[] {
   const { verdict, observed = [], question, findings } = decision;
-  const rows = findings.flatMap((finding) => rowsOf(finding, places));
+  const rows = findings.map((finding) => rowsOf(finding, places));
+  const lines = table(rows.flat());
+  const withChains = findings.flatMap(({ effect }, index) => {
+    const chain = chainOf(effect);
+    const next = findings[index + 1]?.effect;
+    // Effects in a row that share a chain show it once, below the last of them.
+    const shown = chain && chain !== (next && chainOf(next)) ? [paint('dim', `  from ${visibleLine(chain)}`)] : [];
+    return [...lines.splice(0, rows[index]?.length), ...shown];
+  });
   const reasons = new Set(findings.flatMap((finding) => (finding.verdict === verdict && finding.reason) || []));
   return [
-    ...table(rows),
+    ...withChains,
     ...(rows.length > 0 ? [''] : []),
     `verdict: ${paintVerdict(verdict)}${question ? ` (${termsOf(question)})` : ''}`,
     ...(verdict === 'allow' ? [] : [...reasons].map((reason) => `reason: ${visibleLine(reason.trim())}`)),
@@ -61,9 +70,10 @@ export function wouldDo(verdict: Verdict): string {
   return verdict === 'ask-remote' ? 'ask' : verdict;
 }
 
-function rowsOf({ effect, verdict, rules }: Finding, places: Places): string[][] {
+function rowsOf({ effect, verdict, basis, rules }: Finding, places: Places): string[][] {
   const head = [paintVerdict(verdict), effect.kind, visibleLine(subjectOf(effect, places), 60)];
-  if (rules.length === 0) return [[...head, paint('dim', 'no rule')]];
+  if (rules.length === 0)
+    return [[...head, paint('dim', basis === 'body' ? `${effect.body}, no known harm` : 'no rule')]];
   return rules.map((rule, index) => [
     ...(index === 0 ? head : ['', '', '']),
     visibleLine(rule.id),

@@ -34,6 +34,16 @@ export interface Search {
   skipsIgnored?: boolean;
 }
 
+/** A prompt that the agent loads from a file. */
+export interface Skill {
+  name: string;
+  args: string;
+  /** Globs of the files that may hold it. A relative one holds in the working folder and in those above it. */
+  files: string[];
+  /** Globs of the files that hold it if their front matter gives its name. */
+  namedFiles: string[];
+}
+
 /** What a call does, in terms that no agent owns. Paths are as the agent gave them: relative, absolute or with `~`. */
 export type Action =
   | {
@@ -52,8 +62,8 @@ export type Action =
   | { kind: 'change'; changes: FileChange[] }
   | { kind: 'fetch'; urls: string[] }
   | { kind: 'mcp'; server: string; tool: string }
-  /** The adapter knows that it changes nothing. */
-  | { kind: 'inert' }
+  /** The adapter knows that it changes nothing, beyond the commands that are written into a skill. */
+  | { kind: 'inert'; skill?: Skill }
   /** A tool that afk does not know. It is risky, like any program that no rule covers. */
   | { kind: 'unknown' };
 

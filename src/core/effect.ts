@@ -17,6 +17,13 @@ interface BaseEffect {
   readonly altered?: string;
   /** The git branch that is checked out where and when it happens, if any. It may hold `UNKNOWN`. */
   readonly branch?: string;
+  /** For an effect of a task or a script, how the call comes to it: `npm test`, `package.json#pretest`, `db.sh:4`. */
+  readonly chain?: readonly string[];
+  /**
+   * Set where only what is known to happen counts, so that the effect needs no allow: on a `committed` line, or in
+   * text that was only `searched` for harm. On a committed line, most of the presets' asks do not count either.
+   */
+  readonly body?: 'committed' | 'searched';
 }
 
 /** What a command amounts to, though nobody typed it. Policies name each kind as a command. */
@@ -27,6 +34,10 @@ export type Implication =
   | { readonly kind: 'code'; readonly language: string }
   /** It installs from a manifest that the same call has written. */
   | { readonly kind: 'package'; readonly manifest: string }
+  /** A test or a script is told to use production's settings. */
+  | { readonly kind: 'production'; readonly setting: string }
+  /** New code has a statement or a call that destroys a database's data. */
+  | { readonly kind: 'data-loss'; readonly statement: string }
   /** Another spelling of the same command: `git restore x` for `git checkout x`. */
   | { readonly kind: 'command'; readonly words: readonly string[] };
 
@@ -109,6 +120,10 @@ export interface RunEffect extends BaseEffect {
   /** afk has read all of its inline code, which only computes, prints and opens named files. */
   readonly plainCode?: boolean;
   readonly traits?: readonly Trait[];
+  /** afk has read the task or script that it runs, whose effects follow. */
+  readonly bodyRead?: boolean;
+  /** It runs new code that afk could search, but not read through. */
+  readonly searchedCode?: boolean;
   /** The files that it would find and reformat in the folders that it is given. */
   readonly formats?: readonly string[];
   /** For git and Terraform: the folder that it runs in. */

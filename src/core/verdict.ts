@@ -39,6 +39,8 @@ export type Basis =
   | 'covered'
   /** It is opaque, or it writes or deletes at an unknown path. */
   | 'unknowable'
+  /** It is in a body of which only what is known to do harm counts, and no such rule matches. */
+  | 'body'
   /** A policy file did not load. */
   | 'broken-policy'
   | 'unmatched';
@@ -86,4 +88,6 @@ export interface Decision {
   notify: boolean;
   /** The observed rules that would have had a part in deciding. */
   observed?: Observation[];
+  /** The real paths of the task files and scripts that were read. */
+  bodies: string[];
 }

@@ -6,8 +6,10 @@ import { variableAt } from '../effects/context/variables.ts';
 import { effectsOf } from '../effects/effects-of.ts';
 import { runGit } from '../effects/git/run-git.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
+import { describedProgram } from '../effects/programs/program-name.ts';
 import type { FileSystem, World } from '../effects/world.ts';
 import { realFiles } from '../effects/world.ts';
+import { isRunByChecks } from './bodies/project-tools.ts';
 import { withContents } from './content/with-contents.ts';
 import { withKeptSettings } from './explain.ts';
 import { judge } from './judge.ts';
@@ -80,7 +82,8 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
 export function decide(policy: Policy, call: Call, context: CallContext = {}): Decision {
   const { agent = 'claude', subagent = '', now = Date.now(), assumed } = context;
   const world = worldOf(policy, context);
-  const found = effectsOf(call, world, policy.programs);
+  const bodies = new Set<string>();
+  const found = effectsOf(call, { ...world, bodies }, policy.programs);
   const effects = assumed
     ? found.map((each) => (each.kind === 'write' || each.kind === 'delete' ? { ...each, ...assumed } : each))
     : found;
@@ -92,8 +95,17 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     agent,
     subagent,
     now,
+    isProjectTool: (run) =>
+      !describedProgram(run.program, { teamPrograms: policy.programs }) &&
+      isRunByChecks(run, world, (text) =>
+        effectsOf(
+          { ...call, action: { kind: 'shell', dialect: 'bash', text } },
+          { ...world, git: undefined, bodies },
+          policy.programs,
+        ),
+      ),
     variable: (effect, name) => variableAt(effect, name, around),
     relocate: context.workingFolders && relocator(context.workingFolders, policy, world.files),
   });
-  return withKeptSettings(decision, policy);
+  return withKeptSettings({ ...decision, bodies: [...bodies] }, policy);
 }

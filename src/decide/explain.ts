@@ -11,6 +11,7 @@ type Anchors = Pick<Places, 'platform' | 'home' | 'root'>;
 
 const MOST_REASONS = 5;
 const LONGEST_SUBJECT = 200;
+const LONGEST_LINK = 80;
 
 /** Relative inside the project, with `~` inside HOME. */
 export function shortPath(path: string, { platform, home, root }: Anchors): string {
@@ -45,6 +46,11 @@ export function subjectOf(effect: Effect, anchors: Anchors): string {
   return [effect.name, ...effect.args].map((word) => quoted(known(word))).join(' ');
 }
 
+/** How the call comes to an effect of a task or a script: `npm test → package.json#pretest → scripts/db.sh:4`. */
+export function chainOf({ chain }: Effect): string | undefined {
+  return chain?.map((link) => shorten(commandRedactor(link)(link.replaceAll(UNKNOWN, '…')), LONGEST_LINK)).join(' → ');
+}
+
 export function goneNote(what: string, file: string): string {
   return `${what} is gone from ${file}, and holds until the user accepts that with \`afk trust\`.`;
 }
@@ -63,10 +69,10 @@ export function withKeptSettings(decision: Decision, { kept }: Policy): Decision
   return { ...decision, reason: [decision.reason, ...notes].join('\n') };
 }
 
-/** A secret that has been cut may no longer show as one, so a long subject is redacted first. */
+/** A secret that has been cut may no longer show as one, so a long subject is redacted first. So is a line of a file. */
 function shortSubject(effect: Effect, anchors: Anchors): string {
   const subject = subjectOf(effect, anchors);
-  if (subject.length <= LONGEST_SUBJECT) return subject;
+  if (subject.length <= LONGEST_SUBJECT && !effect.chain) return subject;
   const hide = commandRedactor(effect.kind === 'fetch' ? `${effect.part}\n${shellQuote(subject)}` : effect.part);
   return shorten(hide(subject), LONGEST_SUBJECT);
 }
@@ -80,8 +86,9 @@ export function reasonOf(findings: Finding[], anchors: Anchors): string {
     const places = rules.map((rule) => cite(rule, anchors));
     const source = places.length > 0 ? ` (rule ${places.join(', ')})` : '';
     const line = isFileEffect(effect) ? effect.content?.matches[0]?.line : undefined;
+    const from = chainOf(effect);
     lines.add(
-      `${verb}\`${shortSubject(effect, anchors)}\`${line ? `, line ${line}` : ''}${reason && `: ${reason}`}${source}`,
+      `${verb}\`${shortSubject(effect, anchors)}\`${line ? `, line ${line}` : ''}${from ? ` (${from})` : ''}${reason && `: ${reason}`}${source}`,
     );
   }
   return [...lines].join('\n');

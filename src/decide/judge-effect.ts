@@ -19,6 +19,8 @@ export interface Evidence {
   needsWrittenAllow: boolean;
   /** The user has told the agent to edit files without asking. */
   isAcceptedEdit: boolean;
+  /** The agent's own classifier looks at whatever afk passes. */
+  hasClassifier: boolean;
 }
 
 /** A finding, with the rules that set the terms of its question. */
@@ -43,6 +45,7 @@ interface Case extends Evidence {
 /** The first of these steps that has something to say decides. */
 export function judgeEffect(policy: Policy, evidence: Evidence): Ruling {
   const each = caseOf(policy, evidence);
+  if (evidence.effect.body) return denied(each) ?? asked(each) ?? ruling(evidence.effect, 'allow', 'body', []);
   return denied(each) ?? unknowable(each) ?? offTheAllowlist(each) ?? asked(each) ?? allowed(each) ?? unmatched(each);
 }
 
@@ -110,14 +113,27 @@ function whyUncertain(effect: Effect): string {
   return 'a value that is only known at run time could match a rule';
 }
 
-function allowed({ effect, hits, granting, needsWrittenAllow }: Case): Ruling | undefined {
+function allowed({ effect, hits, granting, needsWrittenAllow, hasClassifier }: Case): Ruling | undefined {
   if (granting.length === 0) return undefined;
+  if (hasClassifier && isOnlySearched(effect) && granting.every(({ rule }) => rule.label.preset)) {
+    return ruling(
+      effect,
+      'pass',
+      'rule',
+      rulesOf(granting),
+      'afk could not read all of its new code, so auto mode decides',
+    );
+  }
   if (needsWrittenAllow && granting.every(({ rule }) => rule.label.preset)) {
     return ruling(effect, 'pass', 'rule', rulesOf(granting), 'only a preset allows it, so the permission mode decides');
   }
   const own = granting.filter((hit) => hits.includes(hit));
   if (own.length > 0) return ruling(effect, 'allow', 'rule', rulesOf(own));
   return ruling(effect, 'allow', 'covered', rulesOf(granting));
+}
+
+function isOnlySearched(effect: Effect): boolean {
+  return effect.kind === 'run' && (effect.implied ? effect.cause : effect)?.searchedCode === true;
 }
 
 function unmatched({ effect, policy, risky, intercepted, allows, coveringAsks, isAcceptedEdit }: Case): Ruling {

@@ -2,6 +2,7 @@ import type { Call } from '../core/action.ts';
 import type { Effect, RunEffect, ToolEffect } from '../core/effect.ts';
 
 import type { Decision, Observation, Verdict } from '../core/verdict.ts';
+import { knownHits, withoutNameRules } from './bodies/judge-body.ts';
 import { causesOf } from './causes.ts';
 import { isObserved } from './conditions.ts';
 
@@ -16,11 +17,13 @@ import { hitsInWorkingFolders } from './working-folders.ts';
 
 export const STRICTEST_FIRST: readonly Verdict[] = ['deny', 'ask-remote', 'pass', 'allow'];
 
+type Judgement = Omit<Decision, 'bodies'>;
+
 /** The rules that match each effect. */
 type Hits = Map<Effect, Hit[]>;
 
 /** The verdict on a call's effects, of which the `tool` effect is the first. Pure. */
-export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Decision {
+export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Judgement {
   const match = (effect: Effect): Hit[] => matchingRules(policy, effect, circumstances);
   const hits: Hits = new Map(
     effects.map((effect) => [effect, hitsInWorkingFolders(effect, match, circumstances.relocate)]),
@@ -29,7 +32,7 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
   const watched = new Set(matched.flatMap(({ rule }) => (isObserved(rule, circumstances.now) ? rule : [])));
   if (watched.size === 0) return decisionOn(policy, hits, circumstances);
 
-  const enforcing = (tried?: RuleTerms): Decision => {
+  const enforcing = (tried?: RuleTerms): Judgement => {
     const counts = ({ rule }: Hit): boolean => rule === tried || !watched.has(rule);
     return decisionOn(policy, new Map([...hits].map(([effect, own]) => [effect, own.filter(counts)])), circumstances);
   };
@@ -42,7 +45,7 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
   return { ...enforcing(), notify, ...(observed.length > 0 && { observed }) };
 }
 
-function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): Decision {
+function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): Judgement {
   const rulings = byCall(hits).flatMap((own) => rulingsOn(policy, own, circumstances));
   const verdict = STRICTEST_FIRST.find((each) => rulings.some(({ finding }) => finding.verdict === each)) ?? 'pass';
   const deciding = rulings.filter(({ finding }) => finding.verdict === verdict);
@@ -69,31 +72,55 @@ function byCall(hits: Hits): Hits[] {
   return calls;
 }
 
-function rulingsOn(policy: Policy, hits: Hits, { permissionMode }: Circumstances): Ruling[] {
-  const call = hits.keys().next().value as ToolEffect;
+function rulingsOn(policy: Policy, hits: Hits, circumstances: Circumstances): Ruling[] {
+  const { permissionMode } = circumstances;
+  const effects = [...hits.keys()];
+  const call = effects[0] as ToolEffect;
   const toolRules = hits.get(call)?.filter(canCover) ?? [];
   const intercepted = isIntercepted(policy, call);
-  const rulings: Ruling[] = [];
-  for (const [effect, own] of hits) {
+
+  function rulingOn(effect: Effect, own: Hit[]): Ruling | undefined {
     // A wrapper, or a tool that has further effects, does nothing itself. It counts only if a rule objects to it.
-    // An MCP tool's arguments show only a part of what it does.
-    const isWrapper = effect === call ? hits.size > 1 && call.action.kind !== 'mcp' : isIncidental(effect);
-    if (isWrapper && own.every(isAllow)) continue;
+    // An MCP tool's arguments show only a part of what it does, and so do a skill's commands.
+    const isWrapper =
+      effect === call ? hits.size > 1 && !/^(?:mcp|inert)$/.test(call.action.kind) : isIncidental(effect);
+    if (isWrapper && own.every(isAllow)) return undefined;
+    // An allow of a skill does not name what the skill runs.
+    const onTool = call.action.kind === 'inert' ? [] : toolRules.filter((hit) => coversEffect(hit, effect));
     const ruling = judgeEffect(policy, {
       effect,
       hits: own,
-      covering:
-        effect === call
-          ? []
-          : [...toolRules.filter((hit) => coversEffect(hit, effect)), ...rulesOfCauses(effect, hits)],
+      covering: effect === call ? [] : [...onTool, ...rulesOfCauses(effect, hits)],
       risky: !isWrapper && (changesThings(effect) || (intercepted === true && isWholeCall(effect, call))),
       intercepted: intercepted ?? true,
       needsWrittenAllow: permissionMode === 'dontAsk',
       isAcceptedEdit: permissionMode === 'acceptEdits' && call.action.kind === 'change' && effect.kind === 'write',
+      hasClassifier: permissionMode === 'auto',
     });
-    if (!isWrapper || ruling.finding.basis !== 'unmatched') rulings.push(ruling);
+    return isWrapper && ruling.finding.basis === 'unmatched' ? undefined : ruling;
   }
-  return rulings;
+
+  function isHarmlessAsTyped(effect: Effect): boolean {
+    const finding = rulingOn({ ...effect, body: undefined }, hits.get(effect) ?? [])?.finding;
+    return !finding || finding.verdict === 'allow' || (finding.verdict === 'pass' && effect.kind === 'read');
+  }
+
+  return [...hits].flatMap(([effect, all]) => {
+    const known = effect.body ? knownHits(effect, all, effects) : all;
+    const own = withoutNameRules(effect, known, effects, isHarmlessAsTyped);
+    const ruling = rulingOn(effect, own);
+    const asTool = ruling?.finding.basis === 'unmatched' ? projectToolHits(policy, effect, circumstances) : [];
+    return (asTool.length > 0 ? rulingOn(effect, [...own, ...asTool]) : ruling) ?? [];
+  });
+}
+
+/** A program that no rule names counts as `project-tool NAME` if the project's committed checks run it. */
+function projectToolHits(policy: Policy, effect: Effect, circumstances: Circumstances): Hit[] {
+  if (effect.kind !== 'run' || effect.implied || effect.altered || effect.name !== effect.program) return [];
+  const words = [effect.program];
+  const spelled = { ...effect, program: 'project-tool', name: 'project-tool', args: words, words, operands: words };
+  const found = matchingRules(policy, { ...spelled, flags: [], unknownFlags: false }, circumstances);
+  return found.length > 0 && circumstances.isProjectTool?.(effect) ? found : [];
 }
 
 /** The files that git takes or a search finds are part of that command, as an inner command is of its wrapper. */

@@ -8,6 +8,8 @@ import { keysOfEffect, segmentsOf } from './rule-index.ts';
 
 /** What a rule's `when` can test, the time, and the rules that hold for one session only. */
 export interface Circumstances extends Situation {
+  /** Whether the project's committed test or lint tasks run the same tool. */
+  isProjectTool?(run: RunEffect): boolean;
   /** Epoch milliseconds. */
   now: number;
   sessionRules: Rule[];

@@ -6,8 +6,9 @@ import { localFileOf, recordFetch } from './fetch-effects.ts';
 import { kindAt, recordFile, resolvePath } from './file-effects.ts';
 import { noteLosses } from './loss/at-stake.ts';
 import { type McpReading, readMcpCall } from './mcp.ts';
-import { recordShell } from './programs/command-effects.ts';
+import { recordShell, recordStep } from './programs/command-effects.ts';
 import type { ProgramTable } from './programs/program.ts';
+import { skillSteps } from './tasks/skills.ts';
 import { newTrace, record, recordImplied, recordOpaque, type Site, withoutRepeats } from './trace.ts';
 import type { World } from './world.ts';
 
@@ -44,6 +45,9 @@ function recordAction(action: Action, site: Site): void {
   switch (action.kind) {
     case 'shell':
       recordCommandLine(action.text, action.dialect, site);
+      break;
+    case 'inert':
+      for (const step of action.skill ? skillSteps(action.skill, site) : []) recordStep(step, site);
       break;
     case 'read':
       for (const path of action.paths) recordFile('read', withHome(path), false, site);

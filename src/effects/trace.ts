@@ -38,6 +38,11 @@ export interface Site {
   readonly cause?: RunEffect;
   readonly altered?: string;
   readonly elsewhere?: boolean;
+  readonly chain?: Effect['chain'];
+  readonly body?: Effect['body'];
+  /** See `BodyOrigin` for these two. */
+  readonly given?: ReadonlySet<string>;
+  readonly running?: readonly string[];
   readonly dialect: Dialect;
   readonly branches: Branches;
   /** The branch that is checked out in `cwd`. Empty when there is none. */
@@ -70,20 +75,24 @@ export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
 
 /** Makes an effect, whole, and adds it to the trace. */
 export function record<Kind extends Effect>(details: Details<Kind>, site: Site): Kind {
-  const { trace, part, cause, altered, branch } = site;
+  const { trace, part, cause, altered, branch, chain, body } = site;
   const effect = {
     ...details,
     part: part.includes(UNKNOWN) ? part.replaceAll(UNKNOWN, '…') : part,
     ...(cause && { cause }),
     ...(altered && { altered }),
     ...(branch && { branch }),
+    ...(chain && { chain }),
+    ...(body && { body }),
   } as unknown as Kind;
   trace.effects.push(effect);
   return effect;
 }
 
+/** Committed text may compute what it likes, but it is not taken on trust where afk could not get through it. */
 export function recordOpaque(reason: string, site: Site): void {
-  record({ kind: 'opaque', reason }, site);
+  const isUnread = site.body && /^it is past|^afk failed|^it does not parse/.test(reason);
+  record({ kind: 'opaque', reason }, isUnread && !site.part.includes(UNKNOWN) ? { ...site, body: undefined } : site);
 }
 
 /** How policies name each implication. */
@@ -97,6 +106,10 @@ function spellingOf(implied: Implication): readonly string[] {
       return ['eval', implied.language];
     case 'package':
       return ['add-package', implied.manifest];
+    case 'production':
+      return ['use-production', implied.setting];
+    case 'data-loss':
+      return ['destroy-data', implied.statement];
     case 'command':
       return implied.words;
   }
@@ -142,9 +155,10 @@ export function withoutRepeats(effects: readonly Effect[]): Effect[] {
     return numbers.get(value) ?? 0;
   };
   for (const effect of effects) {
-    const { part, cause: given, ...fields } = effect;
+    const { part, cause: given, chain, ...fields } = effect;
     const cause = keptFor.get(given);
-    const key = effect.kind === 'tool' ? 'tool' : JSON.stringify([numberOf(part), numberOf(cause), fields]);
+    const sources = [part, cause, ...(chain ?? [])].map(numberOf);
+    const key = effect.kind === 'tool' ? 'tool' : JSON.stringify([sources, fields]);
     const kept = distinct.get(key) ?? (cause === given ? effect : { ...effect, cause });
     distinct.set(key, kept);
     if (kept.kind === 'run') keptFor.set(effect, kept);

@@ -12,6 +12,7 @@ import {
 import { posix } from 'node:path';
 import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
+import { committedText } from './git/committed.ts';
 import type { Platform } from './paths.ts';
 import { canonicalPath, nativePath, pathBelow } from './paths.ts';
 
@@ -33,6 +34,8 @@ export interface World {
   cannotKeep?: boolean;
   /** Whether the session started the process with this id. */
   startedProcess?(pid: number): boolean;
+  /** Receives the real path of each task file and script that is read. */
+  bodies?: Set<string>;
   /** Stands in for the branch that is checked out in `cwd`. Empty for none. */
   branch?: string;
   /** The variables that the session's commands inherit. A value may be `UNKNOWN`. */
@@ -54,6 +57,8 @@ export interface FileSystem {
   read?(path: string): Buffer | undefined;
   /** At most `length` bytes of a readable file of any size. A negative `start` counts from its end. */
   readPart?(path: string, start: number, length: number): Buffer | undefined;
+  /** The text that the last commit holds at a real path. */
+  committed?(path: string): string | undefined;
 }
 
 export const NO_FILES: FileSystem = { realPath: (path) => path, kindOf: () => undefined, list: () => [] };
@@ -121,6 +126,7 @@ export function realFiles(platform: Platform): FileSystem {
   return {
     readPart: (path, start, length) => orNothing(() => readPart(path, start, length)),
     read: (path) => orNothing(() => read(path)),
+    committed: (path) => committedText(native(path)),
     realPath: (path) => realPath(path, 0),
     kindOf,
     list: (folder) => (kindOf(folder) === 'folder' && orNothing(() => readdirSync(native(folder)))) || [],

@@ -8,10 +8,11 @@ import type { Session } from '../core/session.ts';
 import type { Decision, Timeout } from '../core/verdict.ts';
 import { callText } from '../decide/call-text.ts';
 import { causesOf } from '../decide/causes.ts';
+import { chainOf } from '../decide/explain.ts';
 import { hostPlatform } from '../effects/paths.ts';
 import { currentBranch, findRepository } from '../effects/repository.ts';
 import type { Offer } from '../policy/learn/offer.ts';
-import { type Redactor, redact, redactorFor } from '../secrets/redact.ts';
+import { commandRedactor, type Redactor, redact, redactorFor } from '../secrets/redact.ts';
 import { scrub, scrubText } from '../secrets/scrub.ts';
 import { withoutContents } from '../state/audit/call-line.ts';
 import { configOrDefaults } from '../state/config.ts';
@@ -184,12 +185,13 @@ function asksOf({ event, decision }: JudgedCall, hide: Redactor): Ask[] {
       effect,
       rules: [rule],
     } = finding;
-    const reason = riskOf(finding);
+    const chain = chainOf(effect);
+    const reason = chain ? `${riskOf(finding).replace(/\.?\s*$/, '.')} From ${chain}` : riskOf(finding);
     const key = `${rule?.id} ${reason} ${effect.part}`;
     if (asks.has(key)) continue;
     const isWhole = effect.part === tool || (action.kind === 'shell' && effect.part === action.text.trim());
     asks.set(key, {
-      part: isWhole ? '' : hide(effect.part),
+      part: isWhole ? '' : hide(chain ? commandRedactor(effect.part)(effect.part) : effect.part),
       reason: hide(reason),
       rule: rule && { id: hide(rule.id), file: rule.file, line: rule.line, preset: rule.preset },
     });

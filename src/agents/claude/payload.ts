@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import type { Call, ShellDialect } from '../../core/action.ts';
+import type { Call } from '../../core/action.ts';
 import type { Environment, Session } from '../../core/session.ts';
 import { readSession } from '../../state/sessions.ts';
 import { type Fields, isObject, objectsIn, optionalText } from '../../text/json.ts';
@@ -41,7 +41,7 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
     case 'PermissionDenied':
     case 'PermissionRequest': {
       const common = { ...base(), addedFolders: () => addedFolders(optionalText(fields.transcript_path) ?? '') };
-      const call = callIn(fields, common.session.shell);
+      const call = callIn(fields, common.session);
       const ids = { callId: optionalText(fields.tool_use_id), subagentId: optionalText(fields.agent_id) };
       if (name === 'PermissionRequest') return { ...common, ...ids, kind: 'dialog', call, form: formOf(call) };
       if (name === 'PermissionDenied') {
@@ -98,10 +98,10 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
   }
 }
 
-function callIn(fields: Fields, shell: ShellDialect | undefined): Call {
+function callIn(fields: Fields, { shell, configDir }: Session): Call {
   const tool = required(fields, 'tool_name');
   if (!isObject(fields.tool_input)) throw new UserError('the hook payload has no `tool_input`');
-  return callOf({ tool, input: fields.tool_input }, shell);
+  return callOf({ tool, input: fields.tool_input }, shell, configDir);
 }
 
 export function choicesIn({ questions }: Call['input']): Choice[] {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Action, Call, FileChange, Replacement, Search, ShellDialect, ToolCall } from '../../core/action.ts';
 import { isObject, objectsIn } from '../../text/json.ts';
+import { skillOf } from './skills.ts';
 
 // Policies, their tests and the audit log name tools as Claude Code does, whichever agent made the call.
 
@@ -212,7 +213,7 @@ function batchCall(input: Input): Call | undefined {
 }
 
 /** Reads a call. `shell` is the one that the session's commands run in. */
-export function callOf({ tool, input }: ToolCall, shell: ShellDialect = 'bash'): Call {
+export function callOf({ tool, input }: ToolCall, shell: ShellDialect = 'bash', configDir = '~/.claude'): Call {
   const batch = tool === BATCH_TOOL && batchCall(input);
   if (batch) return batch;
   const untyped = (action: Action): Call => ({ tool, input, action, details: input });
@@ -220,6 +221,8 @@ export function callOf({ tool, input }: ToolCall, shell: ShellDialect = 'bash'):
   if (!known) {
     const [, server, name = ''] = /^mcp__(.*?)(?:__(.*))?$/s.exec(tool) ?? [];
     if (server !== undefined) return untyped({ kind: 'mcp', server, tool: name });
+    const skill = skillOf(tool, input, configDir);
+    if (skill) return untyped({ kind: 'inert', skill });
     return untyped({ kind: INERT_TOOLS.includes(tool) ? 'inert' : 'unknown' });
   }
   try {

@@ -1,6 +1,7 @@
 export const LIMITS = {
   length: { most: 262_144, of: 'characters in an expanded word or in inline code' },
   heredoc: { most: 33_554_432, of: 'characters in an expanded heredoc' },
+  body: { most: 1_048_576, of: 'bytes in a script or a task file' },
   depth: { most: 64, of: 'levels of nesting' },
   steps: { most: 100_000, of: 'commands and files in one call, loops unrolled' },
   braces: { most: 16_384, of: 'words from one brace expansion' },

@@ -14,6 +14,15 @@ export interface CommandResult {
   /** The branches that it may leave when it succeeds, and when it fails. */
   ok: readonly Branches[];
   failed: readonly Branches[];
+  /** The files that the shell now has to run itself. */
+  sourced?: SourcedFile[];
+}
+
+export interface SourcedFile {
+  text: string;
+  /** Its path, and then its parameters. */
+  args: string[];
+  listener: ShellListener;
 }
 
 /** What a command finds on its standard input. */
@@ -62,6 +71,8 @@ export interface ShellListener {
   run(command: SimpleCommand): CommandResult;
   redirect(redirection: Redirection): void;
   opaque(source: string, reason: string): void;
+  /** Set in a body. Committed text is passed over where it is known not to run. */
+  isCommitted?(source: string): boolean;
 }
 
 /** What the shell would ask the file system. */

@@ -1,6 +1,6 @@
 import type { Function as FunctionNode } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
-import type { Branches } from './listener.ts';
+import type { Branches, ShellListener } from './listener.ts';
 
 interface Variable {
   /** One value, or the elements of an array. `@` holds the positional parameters. */
@@ -14,7 +14,9 @@ interface Variable {
 export interface ShellFunction {
   node: FunctionNode;
   source: string;
-  called: boolean;
+  listener: ShellListener;
+  /** The folder and the arguments of each call so far. */
+  calls: Set<string>;
 }
 
 /** One state that the shell may be in. It is never changed in place, so branches can share it. */
@@ -39,6 +41,7 @@ export function newScope(
   const variables = new Map<string, Variable>();
   for (const [name, value] of environment) variables.set(name, { values: [value], exported: true });
   if (args) variables.set('0', { values: args.slice(0, 1), exported: false });
+  if (args) variables.set('BASH_SOURCE', { values: args.slice(0, 1), exported: false });
   if (args) variables.set('@', { values: args.slice(1), exported: false });
   return { cwd, stack: [], variables, functions: new Map(), branches };
 }
@@ -67,6 +70,14 @@ export function restore(scope: Scope, names: Iterable<string>, earlier: Scope): 
     const variable = earlier.variables.get(name);
     if (variable) variables.set(name, variable);
     else variables.delete(name);
+  }
+  return { ...scope, variables };
+}
+
+export function withoutNewExports(scope: Scope, earlier: Scope): Scope {
+  const variables = new Map(scope.variables);
+  for (const [name, variable] of scope.variables) {
+    if (variable !== earlier.variables.get(name)) variables.set(name, { ...variable, exported: false });
   }
   return { ...scope, variables };
 }

@@ -11,13 +11,15 @@ import {
   parse,
   type Select,
   type Statement,
+  type Word,
 } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
 import { applyBuiltin, changesScope } from './builtins.ts';
+import { matchesItem, truthOfExpression, truthOfTest } from './conditions.ts';
 import { type Expansion, expandText, expandWords, scanExpression } from './expand.ts';
 import { afterSubshell, anyOf, either, ends, maybe, type Position, repeat, type ShellOutcome } from './flow.ts';
 import { FEW, isReserveSpent, isSpent, nested, pastLimit } from './limits.ts';
-import type { CommandResult, Input, ShellListener } from './listener.ts';
+import type { CommandResult, Input, ShellListener, SourcedFile } from './listener.ts';
 import { SOME_NUMBER } from './parameters.ts';
 import {
   assign,
@@ -29,9 +31,12 @@ import {
   unexportedOf,
   union,
   withBranches,
+  withoutNewExports,
 } from './scope.ts';
 import { applyAssignments, expandCommand, expandRedirects } from './simple-command.ts';
 import { parseZsh } from './zsh.ts';
+
+const STEPS_IN_FULL = 500;
 
 type Node = PipelineNode | AndOr | CompoundList;
 
@@ -62,7 +67,9 @@ export function walkShell(source: string, scope: Scope, listener: ShellListener,
   if (position.traps.size > traps) listener.opaque(source, 'a trap sets another trap');
   // A function that the line never calls may still be called by a trap, by `xargs` or by a later command.
   for (const { definition, scope: then } of position.defined) {
-    if (!definition.called) callFunction(definition, [UNKNOWN], then, maybe(position));
+    const { node, source: text, listener: own } = definition;
+    const isUnused = own.isCommitted?.(text.slice(node.pos, node.end)) && !text.includes('export -f');
+    if (definition.calls.size === 0 && !isUnused) callFunction(definition, [UNKNOWN], then, maybe(position));
   }
   const { ok, failed } = afterSubshell(outcome, position.exits, scope);
   return { output: UNKNOWN, ok: ok.map((each) => each.branches), failed: failed.map((each) => each.branches) };
@@ -104,15 +111,32 @@ function walkList(statements: readonly Statement[], scopes: Scope[], position: P
 /** Code that cannot be reached is still reported, in case that judgement is wrong, but it changes nothing. */
 function walkReachable(node: Node, scopes: Scope[], otherwise: Scope[], position: Position): ShellOutcome {
   if (scopes.length > 0) return walk(node, scopes, position);
-  walk(node, otherwise, maybe(position));
+  if (!isCommitted(node, position)) walk(node, otherwise, maybe(position));
   return either([], '');
+}
+
+function isCommitted(node: Node, { listener, source }: Position): boolean {
+  return listener.isCommitted?.(source.slice(node.pos, node.end)) === true;
+}
+
+/** A long committed script is followed in one state, and each of its functions once for the same arguments. */
+function isSkimmed(node: Node, position: Position): boolean {
+  return position.listener.budget.steps > STEPS_IN_FULL && isCommitted(node, position);
+}
+
+function afterTest(truth: boolean | undefined, scope: Scope): ShellOutcome {
+  return truth === undefined
+    ? either([scope], '')
+    : { ok: truth ? [scope] : [], failed: truth ? [] : [scope], output: '' };
 }
 
 function walk(node: Node, scopes: Scope[], position: Position): ShellOutcome {
   if (node.type === 'CompoundList') return walkList(node.commands, scopes, position);
   const { listener, source } = position;
-  const states = scopes.length > 1 && isReserveSpent(listener.budget) ? [scopes.reduce(merge)] : scopes;
-  if (states !== scopes) listener.opaque(source.slice(node.pos, node.end), pastLimit('steps'));
+  const isMerged = scopes.length > 1 && (isReserveSpent(listener.budget) || isSkimmed(node, position));
+  const states = isMerged ? [scopes.reduce(merge)] : scopes;
+  if (isMerged && isReserveSpent(listener.budget))
+    listener.opaque(source.slice(node.pos, node.end), pastLimit('steps'));
   const walkOrSkip = (scope: Scope): ShellOutcome =>
     nested(
       listener.budget,
@@ -168,12 +192,17 @@ function walkIn(node: PipelineNode | AndOr, scope: Scope, position: Position): S
       const start = counter ? assign(scope, counter, [SOME_NUMBER]) : scope;
       return repeat([start], position, (scopes) => ends(walk(node.body, scopes, maybe(position))));
     }
-    case 'TestCommand':
+    case 'TestCommand': {
+      const expansion = expansionIn(scope, position);
+      scanExpression(node, expansion);
+      const textOf = (word: Word): string => (/\$\(|`/.test(word.text) ? UNKNOWN : expandText(word, expansion));
+      return afterTest(isCommitted(node, position) ? truthOfExpression(node.expression, textOf) : undefined, scope);
+    }
     case 'ArithmeticCommand':
       scanExpression(node, expansionIn(scope, position));
       return either([scope], '');
     case 'Function': {
-      const definition = { node, source: position.source, called: false };
+      const definition = { node, source: position.source, listener: position.listener, calls: new Set<string>() };
       const after = { ...scope, functions: new Map(scope.functions).set(node.name.value, definition) };
       position.defined.push({ definition, scope: after });
       return either([after], '');
@@ -229,10 +258,16 @@ function walkIf(node: If, scope: Scope, position: Position): ShellOutcome {
 }
 
 function walkCase({ word, items }: Case, scope: Scope, position: Position): ShellOutcome {
-  expandText(word, expansionIn(scope, position));
+  const value = expandText(word, expansionIn(scope, position));
+  const fallsThrough = items.some(({ terminator }) => terminator === ';&' || terminator === ';;&');
   let [reached, fallen] = [[scope], [scope]];
-  for (const { pattern, body, terminator } of items) {
+  let isTaken = false;
+  for (const item of items) {
+    const { pattern, body, terminator } = item;
     for (const each of pattern) scanExpression(each, expansionIn(scope, position));
+    const matches: boolean | undefined = fallsThrough ? undefined : !isTaken && matchesItem(value, item);
+    isTaken ||= matches === true;
+    if (matches === false && isCommitted(body, position)) continue;
     const after = ends(walk(body, fallen, position));
     reached = union(reached, after);
     if (terminator === ';&' || terminator === ';;&') fallen = union(fallen, after);
@@ -308,6 +343,10 @@ function walkCommand(node: Command, scope: Scope, position: Position): ShellOutc
   });
   redirects.report(result.output);
   const output = redirects.diverted ? '' : result.output;
+  if (result.sourced?.length)
+    return either(union(...result.sourced.map((file) => walkSourced(file, prefixed, position))));
+  const truth = listener.isCommitted?.(source) ? truthOfTest(words) : undefined;
+  if (truth !== undefined) return afterTest(truth, scope);
   if (name === 'exit') position.exits.push(scope);
   if (name === 'break' || name === 'continue' || name === 'return') position.jumps.push(scope);
   // In zsh, `command cd` starts a program and leaves the shell where it is.
@@ -322,13 +361,28 @@ function walkCommand(node: Command, scope: Scope, position: Position): ShellOutc
   return { ...applyBuiltin(builtin, scope, listener, position.locals), output };
 }
 
+/** What a committed file exports is its project's usual setting, so it does not alter the commands that follow. */
+function walkSourced({ text, args, listener }: SourcedFile, scope: Scope, caller: Position): Scope[] {
+  const position: Position = { ...caller, listener, source: text, jumps: [] };
+  const named = assign(scope, 'BASH_SOURCE', args.slice(0, 1));
+  const start = args.length > 1 ? assign(named, '@', args.slice(1)) : named;
+  const after = union(ends(walkScript(parseAs(text, listener), start, position)), position.jumps);
+  return (after.length > 0 ? after : [scope]).map((each) => {
+    const restored = restore(each, args.length > 1 ? ['BASH_SOURCE', '@'] : ['BASH_SOURCE'], scope);
+    return listener.isCommitted?.(text) ? withoutNewExports(restored, scope) : restored;
+  });
+}
+
 function callFunction(definition: ShellFunction, args: string[], scope: Scope, caller: Position): Scope[] {
-  if (definition.called && isReserveSpent(caller.listener.budget)) {
+  if (definition.calls.size > 0 && isReserveSpent(caller.listener.budget)) {
     caller.listener.opaque(definition.node.name.value, pastLimit('steps'));
     return [scope];
   }
-  definition.called = true;
-  const position: Position = { ...maybe(caller), source: definition.source, jumps: [], locals: ['@'] };
+  const { source, listener } = definition;
+  const position: Position = { ...maybe(caller), source, listener, jumps: [], locals: ['@'] };
+  const key = JSON.stringify([scope.cwd, args]);
+  if (definition.calls.has(key) && isSkimmed(definition.node, position)) return [scope];
+  definition.calls.add(key);
   const outcome = walk(definition.node.body, [assign(scope, '@', args)], position);
   return union(ends(outcome), position.jumps).map((each) => restore(each, position.locals, scope));
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/effect.ts';
 import type { CommandResult } from '../bash/listener.ts';
 import { resolvePath } from '../file-effects.ts';
-import type { ShellText } from '../programs/inner-commands.ts';
+import type { ShellText } from '../programs/inner-step.ts';
 import { recordImplied, type Site } from '../trace.ts';
 import { Interpreter } from './interpreter.ts';
 import type { GivenArgument, RecordCommand } from './shell-state.ts';

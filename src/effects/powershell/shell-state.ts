@@ -2,7 +2,7 @@ import { UNKNOWN } from '../../core/effect.ts';
 import type { Branches, CommandResult } from '../bash/listener.ts';
 import { branchAt } from '../branches.ts';
 import { nativePath } from '../paths.ts';
-import type { Invocation } from '../programs/inner-commands.ts';
+import type { Invocation } from '../programs/inner-step.ts';
 import { recordImplied, recordOpaque, type Site, type Trace } from '../trace.ts';
 import type { World } from '../world.ts';
 import type { ScriptBlock, Syntax } from './syntax/tree.ts';

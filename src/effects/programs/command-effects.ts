@@ -1,6 +1,12 @@
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { isReserveSpent, nested, pastLimit } from '../bash/limits.ts';
-import { ANYWHERE_BELOW, type CommandResult, type ShellListener, type SimpleCommand } from '../bash/listener.ts';
+import {
+  ANYWHERE_BELOW,
+  type CommandResult,
+  type Dialect,
+  type ShellListener,
+  type SimpleCommand,
+} from '../bash/listener.ts';
 import { newScope } from '../bash/scope.ts';
 import { walkShell } from '../bash/walk.ts';
 import { branchAt } from '../branches.ts';
@@ -8,6 +14,9 @@ import { inlineCodeOf, recordCode } from '../code/inline-code.ts';
 import { contextsAfter, withTargets } from '../context/targets.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
 import { recordPowerShell } from '../powershell/read-powershell.ts';
+import { placesIn, withGivenWords } from '../tasks/origin.ts';
+import { safeguardsOff } from '../tasks/safeguards.ts';
+import { sqlFiles } from '../tasks/sql-files.ts';
 import { tasksOf } from '../tasks/task-names.ts';
 import { record, recordHiddenCode, recordImplied, recordOpaque, type Site } from '../trace.ts';
 import { type Arguments, caselessArguments, readArguments } from './arguments.ts';
@@ -15,7 +24,8 @@ import { filesFormatted, recordContainedFiles } from './contained-files.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
 import { readFind } from './find.ts';
 import { branchesAfter, impliedGitCommand, recordGitFiles } from './git.ts';
-import { type InnerStep, type Invocation, innerSite, innerWorkOf, type ShellText } from './inner-commands.ts';
+import { innerSite, innerWorkOf } from './inner-commands.ts';
+import type { InnerStep, Invocation, ShellText } from './inner-step.ts';
 import { knownOutput } from './known-output.ts';
 import { editedManifest } from './manifests.ts';
 import { recordPathArguments } from './path-arguments.ts';
@@ -27,14 +37,27 @@ const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
 const THIS_MACHINE = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/;
 
 /** Records every command and redirect in a piece of shell text. */
-export function recordShell(given: ShellText, outer: Site): CommandResult {
-  const { text, dialect, environment, input, args } = given;
+export function recordShell(shell: ShellText, outer: Site): CommandResult {
+  const { text, dialect, origin, environment, input, args } = shell;
   const { trace } = outer;
   if (isReserveSpent(trace.budget) && trace.walked.has(text)) return unreadable(pastLimit('steps'), outer);
   trace.walked.add(text);
-  if (dialect === 'powershell' || dialect === 'cmd') return recordPowerShell(given, outer, recordCommand);
+  if (dialect === 'powershell' || dialect === 'cmd') {
+    // One new line makes the whole of such a script new.
+    const place = origin && placesIn(text, { ...origin, numbered: false })(text);
+    return recordPowerShell(shell, { ...outer, ...place }, recordCommand);
+  }
+  const listener = listenerFor(shell, dialect, outer);
+  if (shell.sourced) return { ...unchanged(outer), sourced: [{ text, args: args ?? [], listener }] };
+  return walkShell(text, newScope(outer.cwd, outer.branches, environment, args), listener, input);
+}
+
+function listenerFor({ text, origin }: ShellText, dialect: Dialect, outer: Site): ShellListener {
+  const { trace } = outer;
+  const placeOf = origin && placesIn(text, origin);
   const siteOf = (at: Pick<SimpleCommand, 'source' | 'cwd' | 'branches' | 'conditional'>): Site => ({
     ...outer,
+    ...placeOf?.(at.source),
     dialect,
     part: at.source,
     cwd: at.cwd,
@@ -42,16 +65,16 @@ export function recordShell(given: ShellText, outer: Site): CommandResult {
     branch: branchAt(at.cwd, { trace, branches: at.branches }),
     conditional: outer.conditional || at.conditional,
   });
-  const listener: ShellListener = {
+  return {
     dialect,
     disk: diskOf(trace),
     budget: trace.budget,
     home: trace.world.home,
     run: (command) => recordSimpleCommand(command, siteOf(command)),
     redirect: (redirection) => recordRedirect(redirection, { ...siteOf(redirection), cause: undefined }),
-    opaque: (part, reason) => recordOpaque(reason, { ...outer, part }),
+    opaque: (part, reason) => recordOpaque(reason, { ...outer, ...placeOf?.(part), part }),
+    isCommitted: placeOf && ((source) => placeOf(source).body === 'committed'),
   };
-  return walkShell(text, newScope(outer.cwd, outer.branches, environment, args), listener, input);
 }
 
 /** A command that prints its words, or sends them to another machine, shows the variables that went into them. */
@@ -75,7 +98,7 @@ export function recordCommand(invocation: Invocation, site: Site): CommandResult
   }
   return nested(
     site.trace.budget,
-    () => recordRun(invocation, recordEnvironment(invocation, site)),
+    () => recordRun(invocation, recordEnvironment(invocation, withGivenWords(invocation.words, site))),
     (reason) => unreadable(reason, site),
   );
 }
@@ -101,9 +124,10 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const parsed = traits.includes('own') ? { ...given, usage: { ...given.usage, runs: undefined } } : given;
   const alteredHere = outer.altered ? undefined : alteration(parsed, name);
   const here = { ...workingSite(parsed, outer), altered: outer.altered ?? alteredHere };
-  const code = inlineCodeOf(parsed, invocation.input);
+  const sql = parsed.usage.stdin === 'sql' ? sqlFiles(parsed, invocation, here) : undefined;
+  const code = sql?.code ?? inlineCodeOf(parsed, invocation.input);
   if (code.length > 0 && code.every(({ nature, staysLocal }) => nature === 'plain' || staysLocal)) traits.push('local');
-  const inner = innerWorkOf({ program, path, parsed, invocation }, here);
+  const inner = innerWorkOf({ program, name, path, parsed, invocation }, here);
   const onlyWraps = inner.wraps && name === program && code.length === 0;
   const manifest = editedManifest(program, parsed, here);
   const caseless = invocation.caseless ?? (description?.style === 'windows' && caselessArguments(name, parsed));
@@ -122,7 +146,9 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
         unknownFlags: parsed.unknownFlags,
         environment: here.environment,
         unexported: here.unexported,
-        wrapper: onlyWraps || inner.isWholeProgram,
+        wrapper: onlyWraps || inner.isWholeProgram === true,
+        ...(inner.bodyRead && { bodyRead: true }),
+        ...(inner.searchedCode && { searchedCode: true }),
         ...(invocation.input && { input: invocation.input }),
         ...(invocation.script && { interpreted: true }),
         ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
@@ -143,8 +169,12 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   recordContainedFiles(run, parsed, invocation.input, site, outer.cwd);
   if (program === 'git') recordGitFiles(parsed, site);
   for (const piece of code) recordCode(piece, site);
-  const results = inner.steps.flatMap((step) => recordStep(step, innerSite(parsed, site)) ?? []);
+  const results = [...inner.steps, ...(sql?.steps ?? [])].flatMap(
+    (step) => recordStep(step, innerSite(parsed, site)) ?? [],
+  );
   for (const words of tasksOf(run, description && parsed, site)) recordImplied({ kind: 'task', words }, site);
+  const mayDropSafeguard = /prod/i.test(args.join()) || Object.keys(run.environment).length > 0;
+  if (mayDropSafeguard) for (const implied of safeguardsOff(run, parsed, site)) recordImplied(implied, site);
   if (manifest) recordImplied({ kind: 'package', manifest }, site);
   const gitCommand = program === 'git' ? impliedGitCommand(parsed, site) : undefined;
   if (gitCommand) recordImplied({ kind: 'command', words: gitCommand }, site);
@@ -154,15 +184,18 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const output = name === program && !site.altered ? knownOutput(run, parsed, invocation.input, site) : UNKNOWN;
   const after = contextsAfter(run, site) ?? branchesAfter(program, parsed, site);
   const fromInner = results.flatMap(({ ok, failed }) => [...ok, ...failed]);
-  return { output, ok: [after, ...fromInner], failed: [site.branches, ...fromInner] };
+  const sourced = results.flatMap((result) => result.sourced ?? []);
+  return { output, ok: [after, ...fromInner], failed: [site.branches, ...fromInner], sourced };
 }
 
 /** Returns a result for the steps that run something. */
-function recordStep(step: InnerStep, site: Site): CommandResult | undefined {
+export function recordStep(step: InnerStep, outer: Site): CommandResult | undefined {
+  const site = step.at ? { ...outer, ...step.at } : outer;
   if (step.kind === 'command') return recordCommand(step.invocation, site);
   if (step.kind === 'shell') return recordShell(step, site);
   if (step.kind === 'code') recordCode(step.code, site);
-  else if (step.kind === 'read') recordFile('read', step.path, false, site);
+  else if (step.kind === 'implied') recordImplied(step.implied, site);
+  else if ('path' in step) recordFile(step.kind, step.path, step.recursive === true, site);
   else if (step.kind === 'hidden') recordHiddenCode(step.reason, site);
   else recordOpaque(step.reason, site);
   return undefined;

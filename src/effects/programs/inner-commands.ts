@@ -1,43 +1,17 @@
-import { type Caseless, UNKNOWN } from '../../core/effect.ts';
-import type { Dialect, Input, SimpleCommand } from '../bash/listener.ts';
-import { type InlineCode, readCode } from '../code/inline-code.ts';
+import { UNKNOWN } from '../../core/effect.ts';
+import type { Dialect, Input } from '../bash/listener.ts';
 import { kindAt, resolvePath } from '../file-effects.ts';
 import { launchedText } from '../powershell/launch.ts';
+import { scriptBody, taskBody } from '../tasks/bodies.ts';
 import type { Site } from '../trace.ts';
 import type { Arguments, Value } from './arguments.ts';
 import { isHarmlessSetting } from './environment.ts';
 import { gitAlias } from './git.ts';
-import type { Role } from './program.ts';
-
-export type Invocation = Pick<SimpleCommand, 'words' | 'environment' | 'input' | 'globbed'> & {
-  /** Set for a file that was given to an interpreter: whether afk could read all that it does. */
-  script?: 'seen' | 'unseen';
-  caseless?: Caseless;
-};
-
-export interface ShellText extends Pick<Invocation, 'environment' | 'input'> {
-  text: string;
-  dialect: Dialect | 'powershell' | 'cmd';
-  /** `$0` and the positional parameters. */
-  args?: string[];
-}
-
-/** One thing that a command has done for it. */
-export type InnerStep =
-  | { kind: 'command'; invocation: Invocation }
-  | ({ kind: 'shell' } & ShellText)
-  | { kind: 'code'; code: InlineCode }
-  | { kind: 'read'; path: string }
-  | { kind: 'hidden' | 'opaque'; reason: string };
-
-interface Body {
-  steps: InnerStep[];
-  /** The steps are all that the program does, as for a script that this call wrote. It needs no allow of its own. */
-  isWholeProgram: boolean;
-}
+import type { Body, InnerStep, Invocation } from './inner-step.ts';
 
 interface Starter {
   program: string;
+  name: string;
   /** The program's file, when it was named by one. */
   path?: string;
   parsed: Arguments;
@@ -48,29 +22,37 @@ interface Launch extends Starter {
   site: Site;
 }
 
+const TASK_RUNNER =
+  /^(?:p?npm|yarn|bun|deno|node|turbo|lerna|nx|run-[sp]|npm-run-all2?|composer|g?make|just|task|mise)$|^(?:p?npm|yarn|bun):/;
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
 /** What a command starts. It records nothing. `wraps` says that the command is a wrapper and was given work. */
 export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boolean } {
-  const { program, path, parsed } = starter;
+  const { program, name, path, parsed } = starter;
   const { script, words, input, globbed } = starter.invocation;
   const invocation = { words, input, globbed, environment: innerEnvironment(starter) };
   const launch = { ...starter, invocation, site: innerSite(parsed, site) };
   const alias = program === 'git' ? gitAlias(words.slice(1), parsed, site) : undefined;
-  if (alias) return { steps: shellSteps(alias.text, alias.args, launch), isWholeProgram: false, wraps: true };
+  if (alias) return { steps: shellSteps(alias.text, alias.args, launch), wraps: true };
   const launched =
     /^(?:pwsh|powershell|cmd)$/i.test(program) && launchedText(program.toLowerCase(), words.slice(1), input);
   if (launched) {
     const steps = shellSteps(launched, undefined, launch, /^cmd/i.test(program) ? 'cmd' : 'powershell');
-    return { steps, isWholeProgram: false, wraps: true };
+    return { steps, wraps: true };
   }
 
-  const own = !script && path !== undefined ? writtenScript(path, undefined, words, launch) : undefined;
+  const isScript = !script && path !== undefined && name !== program;
+  const own = isScript ? scriptBody(path, invocation, launch.site) : undefined;
+  const runsTasks = TASK_RUNNER.test(program) && (program !== 'node' || parsed.flags.includes('--run'));
+  const tasks = runsTasks ? taskBody(program, invocation, launch.site) : undefined;
   const given = parsed.values.flatMap((value) => stepsOf(value, launch));
   const started = given.length === 0 && parsed.usage.stdin === 'shell' && input ? inputSteps(input, launch) : given;
   return {
-    steps: [...(own?.steps ?? []), ...started],
-    isWholeProgram: own?.isWholeProgram ?? script === 'seen',
+    ...(own ?? script ?? tasks),
+    ...(given.some((step) => step.kind === 'command' && step.invocation.script?.searchedCode) && {
+      searchedCode: true,
+    }),
+    steps: [...(own?.steps ?? []), ...(tasks?.steps ?? []), ...started],
     wraps: parsed.usage.wrapper === true && started.length > 0,
   };
 }
@@ -154,37 +136,13 @@ function inputSteps({ from, text }: Input, launch: Launch): InnerStep[] {
 }
 
 function scriptSteps(file: string, args: string[], launch: Launch): InnerStep[] {
-  const { parsed, invocation, site } = launch;
+  const { program, parsed, invocation, site } = launch;
   if (/^\/dev\/|^[a-z]{2,}:/.test(file)) return [{ kind: 'hidden', reason: 'it runs code from a pipe or a URL' }];
   const words = [file.includes('/') || file[0] === UNKNOWN ? file : `./${file}`, ...args];
-  const body = writtenScript(resolvePath(file, site.cwd, site.trace), parsed.usage.stdin ?? 'code', words, launch);
-  const script = body.isWholeProgram ? 'seen' : 'unseen';
-  return [
-    { kind: 'read', path: file },
-    ...body.steps,
-    { kind: 'command', invocation: { ...invocation, words, script } },
-  ];
-}
-
-/** A script that this very call writes is not yet the project's own: every text that it may hold counts too. */
-function writtenScript(path: string, interpreter: Role | undefined, words: string[], launch: Launch): Body {
-  const { written, earlierTexts, built, effects } = launch.site.trace;
-  if (built.has(path)) return { steps: [], isWholeProgram: true };
-  const bodyOf = (text: string | undefined): Body => {
-    if (text === undefined) {
-      const downloaded = written.has(path) && effects.some((effect) => effect.kind === 'fetch');
-      const reason = 'it runs a file that it may just have downloaded';
-      return { steps: downloaded ? [{ kind: 'hidden', reason }] : [], isWholeProgram: false };
-    }
-    const language = interpreter ?? (/^#!(?!.*\b(?:ba|z|da)?sh\b)/.test(text) ? 'code' : 'shell');
-    const ofWindows = /\.ps[dm]?1$/i.test(path) ? 'powershell' : /\.(?:bat|cmd)$/i.test(path) ? 'cmd' : undefined;
-    const dialect = interpreter ? undefined : (ofWindows ?? (/^#!.*\bzsh\b/.test(text) ? 'zsh' : undefined));
-    if (language === 'shell') return { steps: shellSteps(text, words, launch, dialect), isWholeProgram: true };
-    const code = readCode(language, text);
-    return { steps: code ? [{ kind: 'code', code }] : [], isWholeProgram: code?.nature === 'plain' };
-  };
-  const bodies = [...new Set([written.get(path), ...(earlierTexts.get(path) ?? [])])].map(bodyOf);
-  return { steps: bodies.flatMap(({ steps }) => steps), isWholeProgram: bodies.every((body) => body.isWholeProgram) };
+  const interpreter = { program, language: parsed.usage.stdin ?? 'code', dialect: dialectOf(launch) };
+  const path = resolvePath(file, site.cwd, site.trace);
+  const { steps, ...script } = scriptBody(path, { ...invocation, words }, site, interpreter);
+  return [{ kind: 'read', path: file }, ...steps, { kind: 'command', invocation: { ...invocation, words, script } }];
 }
 
 /** As `xargs` does: the input's words go in place of the placeholder, or else at the end. */

@@ -7,7 +7,7 @@ import { pathBelow } from '../paths.ts';
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
 import type { Arguments, Value } from './arguments.ts';
-import type { Invocation } from './inner-commands.ts';
+import type { Invocation } from './inner-step.ts';
 
 /** `host:path`, as scp and rsync spell a file on another machine. A drive letter is not a host. */
 const REMOTE = /^(?:[^/@:]+@)?([^/:]{2,}):/;

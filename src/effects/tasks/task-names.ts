@@ -12,7 +12,7 @@ const PRODUCTION_SETTING = /^(?!NODE_ENV)[\w-]+=prod/;
 const BUILD_FOLDER = /^.*\b(?:target|build|bin|out)\/(?:[\w-]+\/)?release\//i;
 
 /** `db:migrate`, `run_migrations.sh` and `publishToMaven` as lower-case words. */
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   const spaced = name.replace(/([a-z\d])([A-Z])/g, '$1 $2').toLowerCase();
   return spaced.split(/[^a-z\d\0]+/).filter(Boolean);
 }

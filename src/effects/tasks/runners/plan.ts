@@ -1,0 +1,95 @@
+import { posix } from 'node:path';
+
+/** One piece of a task that a shell or an interpreter is given. */
+export interface Recipe {
+  /** The real tasks that lead to it, as a file's path and a task's name. The last holds it. */
+  via: TaskName[];
+  text: string;
+  cwd: string;
+  /** The positional parameters. */
+  args?: string[];
+  environment?: Record<string, string>;
+  /** The `#!` line, if it has one. */
+  shebang?: string;
+}
+
+export interface TaskName {
+  file: string;
+  name: string;
+}
+
+/** What a runner would do for one command line. */
+export interface Plan {
+  recipes: Recipe[];
+  /** Some task that it is asked for was not found, or does more than its recipes say. */
+  isPartial?: boolean;
+}
+
+/** A runner's command line, and the files as that runner would find them. */
+export interface TaskRequest {
+  program: string;
+  args: string[];
+  /** After options such as `-C`. */
+  cwd: string;
+  home: string;
+  environment: ReadonlyMap<string, string>;
+  /** Undefined if there is no such file. It throws if the file cannot be read. */
+  read(path: string): string | undefined;
+  exists(path: string): boolean;
+  resolve(path: string, cwd: string): string;
+  /** The matches of a pattern, spelled as the pattern is. */
+  glob(pattern: string, cwd: string): string[];
+  /** Counts a piece of work. It throws past the limit. */
+  step(): void;
+}
+
+/** A folder and those above it, nearest first. */
+export function foldersFrom(folder: string): string[] {
+  const parent = posix.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...foldersFrom(parent)];
+}
+
+/** The nearest file with one of these names. */
+export function findUpwards(names: string[], { cwd, exists, resolve }: TaskRequest): string | undefined {
+  return foldersFrom(cwd)
+    .flatMap((folder) => names.map((name) => resolve(name, folder)))
+    .find(exists);
+}
+
+export type Mapping = Record<string, unknown>;
+
+/** The keys of a parsed file, which may hold anything. Asking for `constructor` finds nothing. */
+export function fieldsOf(value: unknown): Mapping {
+  return Object.assign(Object.create(null), typeof value === 'object' && !Array.isArray(value) ? value : {});
+}
+
+export function stringsOf(value: unknown): string[] {
+  return [value].flat().filter((each) => typeof each === 'string');
+}
+
+/** The content of a file in a format that a library reads. An empty or missing file has no keys. */
+export function parsedFile(file: string, { read }: TaskRequest, parse: (text: string) => unknown): Mapping {
+  const text = read(file);
+  try {
+    return fieldsOf(text?.trim() ? parse(text) : {});
+  } catch {
+    // The library's message may quote the file, which may hold a secret.
+    throw new Error(`${posix.basename(file)} does not parse`);
+  }
+}
+
+/** A command line's options and operands. `valued` matches the options that take the next word. */
+export function splitOptions(args: string[], valued: RegExp, stopAfter = Infinity) {
+  const options: [name: string, value: string][] = [];
+  const operands: string[] = [];
+  let at = 0;
+  for (; at < args.length && args[at] !== '--' && operands.length < stopAfter; at++) {
+    const arg = args[at] ?? '';
+    const [, name = '', attached] = /^([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
+    if (arg[0] !== '-') operands.push(arg);
+    else options.push([name, attached ?? (valued.test(name) ? (args[++at] ?? '') : '')]);
+  }
+  const values = (pattern: RegExp): string[] => options.flatMap(([name, value]) => (pattern.test(name) ? value : []));
+  const has = (pattern: RegExp): boolean => values(pattern).length > 0;
+  return { operands, rest: args.slice(args[at] === '--' ? at + 1 : at), values, has };
+}

@@ -1,0 +1,63 @@
+import type { Implication, RunEffect } from '../../core/effect.ts';
+import type { Arguments } from '../programs/arguments.ts';
+import type { Site } from '../trace.ts';
+
+const HOOKS_OFF =
+  /^(?:(?:HUSKY|LEFTHOOK|HK)=(?:0|false)$|(?:HUSKY_SKIP_HOOKS|OVERCOMMIT_DISABLE|SKIP_SIMPLE_GIT_HOOKS)=(?!0$|$)|(?:SKIP|LEFTHOOK_EXCLUDE|HK_SKIP_\w+|PREK_SKIP)=.)/;
+const RUNS_HOOKS = /^(?:commit|push|merge|pull|rebase|am|cherry-pick|revert)$/;
+
+/** `prod` or `production` as a word of a name or a path, unless the name is of a sample. */
+const PRODUCTION = /(?<![a-z]|non-|pre-)prod(?:uction)?(?![a-z]|.*\b(?:example|sample|template)\b)/i;
+const SETTINGS_OPTION =
+  /^(?:-e|--?(?:env(?:ironment)?|env-?file(?:-if-exists)?|envfile|dotenv(?:-path|-filename)?|settings|ds|stage|profile|mode|config|spring\.profiles\.active|Dspring[\w.-]*\.profiles[\w.]*)|dotenv_config_path)$/;
+const SETTINGS_VARIABLE =
+  /(?:^|_)(?:ENV|ENVIRONMENT|ENV_FILE|STAGE|PROFILE|PROFILES_ACTIVE|SETTINGS|SETTINGS_MODULE|CONFIG|CONFIG_(?:PATH|FILE))$/;
+const LOADS_SETTINGS = /^(?:dotenvx?|env-cmd|node|tsx|ts-node|deno|bun|uv|python[\d.]*|django-admin)$/;
+
+/** Building for production touches nothing that runs there. */
+const BUILDS =
+  /(?:^|[^a-z])(?:build|compile|precompile|collectstatic|bundle(?! exec)|assemble|package|dist|lint|typecheck|generate|export|analy[sz]e|preview|install|ci|webpack|rollup|esbuild|rspack|tsup|tsc|babel|parcel|postcss|tailwindcss|hugo|jekyll)(?![a-z])/i;
+const TESTS = /(?:^|[^a-z])(?:tests?|e2e|jest|vitest|mocha|pytest|rspec|playwright|cypress|seed)(?![a-z])/i;
+
+/** What a command's options and variables switch off: git's hooks, or the distance from production. */
+export function safeguardsOff(run: RunEffect, { usage }: Arguments, site: Site): Implication[] {
+  const { program, name, args, operands, environment } = run;
+  const variables = Object.entries(environment);
+  if (program === 'git') {
+    const [command = ''] = operands;
+    const skips = RUNS_HOOKS.test(command) && variables.some((variable) => HOOKS_OFF.test(variable.join('=')));
+    return skips ? [{ kind: 'command', words: ['git', command, '--no-verify'] }] : [];
+  }
+  if (!usage.builds && !name.includes('/') && !LOADS_SETTINGS.test(program)) return [];
+  const isLoader = /dotenv|env-cmd/.test(program);
+  const options = args.flatMap((arg, at): [string, string][] => {
+    const [, option = '', value = args[at + 1] ?? ''] = /^([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
+    // To an interpreter or a test runner, `-e` gives code or a test's name.
+    const namesSettings = option === '-e' ? isLoader || program === 'rails' : SETTINGS_OPTION.test(option);
+    return (namesSettings || (isLoader && /^-[fc]$/.test(option))) && !/\s/.test(value) ? [[option, value]] : [];
+  });
+  const command = [program, ...operands, ...args.filter((arg) => arg === '--test')].join(' ');
+  const context = [
+    ...(site.chain?.slice(1) ?? []).map((link) => link.replace(/^package\.json|.*\/package\.json/, '')),
+    command,
+  ];
+  const isTest = TESTS.test(command);
+  if (!isTest && context.some((text) => BUILDS.test(text))) return [];
+  // `NODE_ENV` and `--mode` mostly choose optimised code, which a project's own tasks may well test or serve.
+  const counts = (key: string): boolean =>
+    !/^(?:(?:NODE|BABEL)_ENV|--mode|--profile)$/.test(key) ||
+    (!site.chain && (isTest || key === '--profile') && program !== 'cargo');
+  const isKnown = (setting: string): boolean =>
+    site.chain !== undefined &&
+    site.trace.effects.some(
+      (effect) =>
+        effect.kind === 'run' &&
+        effect.implied?.kind === 'production' &&
+        effect.implied.setting === setting &&
+        effect.part === site.chain?.[0],
+    );
+  return [...options, ...variables.filter(([key]) => SETTINGS_VARIABLE.test(key))]
+    .filter(([key, value]) => PRODUCTION.test(value) && counts(key))
+    .map((pair) => pair.join('='))
+    .flatMap((setting) => (isKnown(setting) ? [] : { kind: 'production', setting }));
+}
