@@ -34,6 +34,9 @@ export function knownHits(effect: Effect, hits: Hit[], all: Effect[]): Hit[] {
 function isRoutine(id: string, effect: Effect, all: Effect[]): boolean {
   if (ROUTINE_IN_A_TASK.some((pattern) => pattern.test(id))) return true;
   if (id === 'files.outside' || id === 'files.git') return 'path' in effect && SCRATCH.test(effect.path);
+  // The shell leaves a glob as it is when nothing matches.
+  if (effect.kind === 'delete' && effect.cause?.program === 'rm')
+    return effect.path.includes('*') && !effect.path.includes('**');
   if (NAME_RULE.test(id) && effect.kind === 'run')
     return effect.cause?.bodyRead === true || !LOSES_OR_SHIPS.test(effect.args.join(' '));
   if (!id.startsWith('network.')) return false;
