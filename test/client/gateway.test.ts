@@ -41,6 +41,8 @@ describe.each(Object.entries(CLIENTS))('%s', (_, session) => {
   test('Allow All shows the rule and saves it, and the next such call needs no card', async () => {
     const { box, phone, model } = await away([bash('sh make.sh --one'), bash('sh make.sh --two'), END]);
     box.write('make.sh', 'echo "$1" >> made');
+    box.git('add', 'make.sh');
+    box.git('commit', '--quiet', '--message=Add a script');
     const ended = session(box);
     const card = await phone.card('make.sh --one');
     phone.tap(card, 'Allow All');
