@@ -7,7 +7,7 @@ import type { Site } from '../trace.ts';
 import type { Arguments, Value } from './arguments.ts';
 import { isHarmlessSetting } from './environment.ts';
 import { gitAlias } from './git.ts';
-import type { Body, InnerStep, Invocation } from './inner-step.ts';
+import type { Body, InnerStep, Invocation, ShellText } from './inner-step.ts';
 
 interface Starter {
   program: string;
