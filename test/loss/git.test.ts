@@ -57,6 +57,23 @@ describe.skipIf(process.platform === 'win32')('asking git', () => {
     expect(box.read('~/ran')).toMatch(/fsmonitor.*filter\.plain\.clean/s);
   });
 
+  test.each([
+    ['line endings that git converts', 'a\r\n'],
+    ['a file too large to compare', 'a\n'.repeat(1_100_000)],
+  ])('tells committed from edited with %s', (_, text) => {
+    const { box, policy } = repository();
+    box.git('config', 'core.autocrlf', 'input');
+    box.git('config', 'core.safecrlf', 'false');
+    box.write('src/c.txt', text);
+    box.git('add', 'src');
+    expect(judged(policy, 'rm -r src').rules).toContain('files.delete-tree');
+    box.git('commit', '--quiet', '--message=More');
+    expect(judged(policy, 'rm -r src').verdict).toBe('allow');
+    box.git('update-index', '--assume-unchanged', 'src/c.txt');
+    box.write('src/c.txt', `b${text}`);
+    expect(keepsOf(judged(policy, 'rm -r src'))).toEqual([box.path('src/c.txt')]);
+  });
+
   test('refuses a command that could change the repository', () => {
     const { box } = repository();
     expect(runGit(box.project, ['add', 'mine.txt'])).toBeUndefined();
@@ -76,7 +93,7 @@ describe.skipIf(process.platform === 'win32')('asking git', () => {
     expect(keepsOf(judged(policy, 'rm notes.md'))).toEqual([box.path('notes.md')]);
   });
 
-  test('a call that destroys nothing starts no git', () => {
+  test("a call that destroys nothing of git's starts no git", () => {
     const { box, replaceGit, policy } = repository();
     box.write('out.log', 'x');
     box.write('node_modules/a/index.js', 'x');
@@ -88,6 +105,7 @@ describe.skipIf(process.platform === 'win32')('asking git', () => {
       'git status && git switch -c topic && git stash',
       ['Edit', { file_path: 'notes.md', old_string: 'one', new_string: 'two' }],
       ['Write', { file_path: 'new.md', content: 'x' }],
+      ['Write', { file_path: 'mine.txt', content: 'y' }],
     ])
       expect(judged(policy, call).verdict).toBe('allow');
     expect(box.exists('~/ran') && box.read('~/ran')).toBe(false);

@@ -213,7 +213,7 @@ describe.skipIf(process.platform === 'win32')('git, with nothing uncommitted', (
     ['git clean -fdxq', DISCARD, ['data/tickets.db']],
     ['git clean -fdx -e data', 'allow'],
     ['git clean -fdx -e --afk-recoverable', DISCARD],
-    ['git rebase --abort', DISCARD],
+    ['git rebase --skip', DISCARD],
     ['git branch -D merged', 'allow'],
     ['git checkout main && git branch -D twin', 'allow'],
     ['git branch -D alone', 'git.delete-ref'],

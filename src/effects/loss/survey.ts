@@ -1,10 +1,10 @@
 import type { Dirent, Stats } from 'node:fs';
 import { posix } from 'node:path';
-import { fileStatuses, type GitQuery, trackedFiles } from '../git/file-states.ts';
 import { pathBelow } from '../paths.ts';
 import { pathInProject, type World } from '../world.ts';
 import { isHandmade, type OutputKind, outputKindAlong, outputKindOf } from './build-output.ts';
 import { entriesIn, entryAt, holdsData } from './entries.ts';
+import { HeldByGit } from './held-by-git.ts';
 
 /** Past this many lost files, a call is asked about without a full list. */
 export const MOST_LOST = 1000;
@@ -22,14 +22,6 @@ export interface Contents {
   isWhole: boolean;
 }
 
-function once<Value>(compute: () => Value): () => Value {
-  let known: [Value] | undefined;
-  return () => {
-    known ??= [compute()];
-    return known[0];
-  };
-}
-
 /** A walk that throws, as at a folder that cannot be listed, leaves the contents partial. */
 function gathered(walk: (contents: Contents) => void): Contents {
   const contents: Contents = { lost: [], files: [], isWhole: true };
@@ -41,11 +33,10 @@ function gathered(walk: (contents: Contents) => void): Contents {
   }
 }
 
-/** What git knows of some paths in one repository. Each question goes to git once, and only when it is needed. */
+/** Finds what would be lost at some paths in one repository. */
 export class Survey {
   private readonly known = new Map<string, Contents>();
-  private readonly tracked: () => Map<string, boolean> | undefined;
-  private readonly statuses: () => Map<string, string> | undefined;
+  private readonly git: HeldByGit | undefined;
 
   /** `root` is undefined outside any repository. */
   constructor(
@@ -54,13 +45,9 @@ export class Survey {
     paths: string[],
   ) {
     const pathspecs = paths.map((path) => this.relative(path) || '.');
-    const query: GitQuery | undefined =
-      root === undefined ? undefined : { world, folder: root, pathspecs, literal: true };
-    this.tracked = once(() => query && trackedFiles(query));
-    this.statuses = once(() => query && fileStatuses(query, { withIgnored: true }));
+    this.git = root === undefined ? undefined : new HeldByGit({ world, folder: root, pathspecs, literal: true });
   }
 
-  /** Where git fails, it is taken to hold nothing. */
   contentsOf(path: string): Contents {
     const contents = this.known.get(path) ?? gathered((found) => this.add(path, entryAt(path, this.world), found));
     this.known.set(path, contents);
@@ -85,7 +72,7 @@ export class Survey {
   isDisposable(path: string): boolean {
     const relative = this.relative(path);
     if (outputKindAlong(relative) === 'certain') return true;
-    return this.root !== undefined && Boolean(this.world.git?.(this.root, ['check-ignore', '--', `./${relative}/`]));
+    return Boolean(this.git?.ignoredAmong([`${relative}/`]).size);
   }
 
   /** The names of the folders above a project say nothing about what is in it. */
@@ -103,7 +90,8 @@ export class Survey {
   private addFile(path: string, contents: Contents): void {
     const relative = this.relative(path);
     contents.files.push(path);
-    if (this.isCommitted(relative)) return;
+    // A cache needs no git.
+    if (outputKindAlong(relative) !== 'certain' && this.git?.isCommitted(relative)) return;
     const kind = this.outputKind(relative);
     if (kind === undefined || (kind === 'likely' && isHandmade(relative))) contents.lost.push(path);
   }
@@ -116,7 +104,7 @@ export class Survey {
     const entries = entriesIn(folder, this.world);
     // A cache and a Python environment say what they are, whatever their folder is called.
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    if (has('CACHEDIR.TAG') ? outputKindOf(folder) : has('pyvenv.cfg') && this.isIgnored(relative)) return;
+    if (has('CACHEDIR.TAG') ? outputKindOf(folder) : has('pyvenv.cfg') && this.git?.isIgnored(relative)) return;
     for (const entry of entries) {
       // A worktree's `.git` only points at the repository.
       if (entry.name !== '.git' || !entry.isFile() || folder !== this.root)
@@ -133,26 +121,12 @@ export class Survey {
     }
   }
 
-  private isCommitted(relative: string): boolean {
-    // A cache needs no git.
-    if (outputKindOf(relative) === 'certain') return false;
-    return this.tracked()?.get(relative) === true && this.statuses()?.has(relative) === false;
-  }
-
   /** The kind of build output that a path is known to be. */
   private outputKind(relative: string): OutputKind | undefined {
     const kind = /(?:^|\/)\.git(?:\/|$)/.test(relative) ? undefined : outputKindAlong(relative);
     if (kind === undefined || kind === 'certain') return kind;
     // With no repository to say what is ignored, only the usual names of build folders count.
     if (this.root === undefined) return /(?:^|\/)(?:dist|_?build|target|obj)(?:\/|$)/.test(relative) ? kind : undefined;
-    return this.isIgnored(relative) ? kind : undefined;
-  }
-
-  private isIgnored(relative: string): boolean {
-    const statuses = this.statuses();
-    for (let path = relative; path !== '.' && path !== ''; path = posix.dirname(path)) {
-      if (statuses?.get(path) === '!!' || statuses?.get(`${path}/`) === '!!') return true;
-    }
-    return false;
+    return this.git?.isIgnored(relative) ? kind : undefined;
   }
 }
