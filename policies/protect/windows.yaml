@@ -30,6 +30,7 @@ rules:
       - wsl {--unregister,--shutdown,--terminate,-t,--install,--import,--update} *
     except: { command: ["Set-ExecutionPolicy -Scope Process *", "Set-ExecutionPolicy * -Scope Process *"] }
     reason: This changes the machine's services or settings, which outlast the project.
+    risk: It changes this machine's services or settings.
 
   - id: windows.packages
     action: ask-remote
@@ -42,6 +43,7 @@ rules:
       - "{winget,choco,scoop} {source,bucket,pin} {add,remove,rm,reset} *"
       - choco push *
     reason: This installs, removes or publishes software beyond the project.
+    risk: It installs, removes or publishes software beyond the project.
 
   - id: windows.remote
     action: ask-remote
@@ -51,11 +53,13 @@ rules:
       - "{bitsadmin,psexec,winrs} *"
       - certutil * /urlcache *
     reason: This reaches another machine, a cloud account or a database.
+    risk: It reaches another machine, a cloud account or a database.
 
   - id: windows.hidden-code
     action: ask-remote
     command: "{mshta,rundll32,wscript,cscript,forfiles,Invoke-Item} *"
     reason: This runs code that afk cannot check. Run the commands themselves, one by one.
+    risk: It runs code that afk cannot check. Read it before you approve.
 
   - id: windows.secrets
     action: ask-remote
@@ -67,6 +71,7 @@ rules:
       - reg query {*environment*,*winlogon*,*\\sam*,*\\security*} *
       - netsh * key=clear *
     reason: This may print a stored secret.
+    risk: It may print a stored secret, which then goes to the model's provider.
 
 tests:
   - { tool: PowerShell, input: { command: "Format-Volume -DriveLetter D" }, expect: deny, rule: windows.disks }

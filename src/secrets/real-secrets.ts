@@ -99,7 +99,8 @@ function realValue(text: string, span: SecretSpan, path: string): string | undef
     return undefined;
   if (isRandom(value)) {
     // A bare `key` is mostly that of a map or a cache, and tests make up their passwords.
-    if (confidence === 'low') return !isSample && /.key$/i.test(name) && value.length >= 24 ? value : undefined;
+    if (confidence === 'low')
+      return !isSample && (/.key$/i.test(name) || /(?:KEY|AUTH)$/.test(name)) && value.length >= 24 ? value : undefined;
     return !isSample || (value.length >= 12 && /[A-Z]/.test(value) && /[a-z]/.test(value) && /\d/.test(value))
       ? value
       : undefined;

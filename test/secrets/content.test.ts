@@ -173,6 +173,8 @@ describe('writing', () => {
     ["printf 'password: %s\\n' {{PASSWORD}} > a.yaml", 'secrets.written'],
     ["sed -i 's/url/{{GITHUB}}/' src/db.js", 'secrets.written'],
     ["git apply <<'EOF'\n--- a/src/db.js\n+++ b/src/db.js\n@@ -1 +1 @@\n-a\n+{{GITHUB}}\nEOF", 'secrets.written'],
+    ['{ echo a; echo {{GITHUB}}; } > a.txt', 'secrets.written'],
+    ['cat local/notes.txt | tee a.txt > /dev/null', 'secrets.written'],
     ['cp local/notes.txt src/', 'secrets.written'],
     ['grep github local/notes.txt > a.txt', 'secrets.written'],
     [write('local/more.txt', '{{GITHUB}}')],

@@ -8,6 +8,7 @@ import { realSecrets } from '../../secrets/real-secrets.ts';
 import { SECRET } from '../match/content.ts';
 import { compileRegex } from '../match/name.ts';
 import type { PathMatcher } from '../rule.ts';
+import { EffectIndex } from './effect-index.ts';
 import { outputOf } from './output.ts';
 import { ProjectFiles, type Unread } from './project-files.ts';
 import { linesFound, mayFind, searchOf } from './search.ts';
@@ -35,12 +36,12 @@ interface Examined {
   unread?: string;
 }
 
-type Examination = CallFiles & ContentRules;
+type Examination = CallFiles & ContentRules & { effects: Effect[] };
 
 /** See `withContents`. Git is asked about a file only once something has been found in it. */
 export function examineContents(effects: Effect[], action: Action, rules: ContentRules): Effect[] {
   const project = new ProjectFiles(rules.world);
-  const call: Examination = { ...rules, effects, action, project };
+  const call: Examination = { ...rules, effects, action, project, index: new EffectIndex(effects) };
   const examined = new Map<Effect, Examined[]>();
   for (const effect of effects) {
     if (effect.kind !== 'read' && effect.kind !== 'write' && effect.kind !== 'commit') continue;
@@ -96,18 +97,17 @@ function examine(effect: FileEffect, call: Examination): Examined[] {
   if (effect.kind === 'commit') return look(effect, () => passagesAt(effect, call), call);
   if (effect.kind === 'write') return look(effect, () => writtenBy(effect, call), call);
 
-  const { action, effects, world } = call;
-  const output = action.kind === 'shell' ? outputOf(effect, effects, action) : undefined;
+  const { action, index, world } = call;
+  const reader = index.runOf(effect);
+  const output = action.kind === 'shell' ? outputOf(reader, index, action) : undefined;
   if (action.kind === 'shell' && output?.to !== 'model') return [];
-  const [reader] = output?.runs ?? [];
-  const given = action.kind === 'search' ? (action.search ?? {}) : undefined;
-  const search = reader ? searchOf(reader, action.kind === 'shell' && action.grepSkipsIgnored) : given;
+  const search = action.kind === 'search' ? (action.search ?? {}) : output?.search;
   if (search?.prints === 'names') return [];
   const filter = output?.filter ?? ((lines: string[]) => (search ? linesFound(search, lines) : lines));
   const program = reader?.program;
   const end = (program === 'head' || program === 'tail') && !reader?.part.match(/\+\d|-n ?-/) ? program : undefined;
   const printed = (file: FileEffect): (Passage | Unread)[] =>
-    passagesAt(file, call, end)
+    passagesAt(file, call, { end })
       .filter((passage) => 'unread' in passage || !search || mayFind(search, passage.text))
       .map((passage) => filtered(passage, filter));
   if (!effect.recursive) return look(effect, () => printed(effect), call);
@@ -123,9 +123,9 @@ function withNamesFound(folder: FileEffect, search: Search, { effects, action }:
       ? each.path.slice(start.length)
       : [],
   );
-  const lister = effects.findLast(
-    (each, index) => each.kind === 'run' && each.flags.includes('-l') && index < effects.indexOf(folder),
-  );
+  const lister = effects
+    .slice(0, effects.indexOf(folder))
+    .findLast((each) => each.kind === 'run' && each.flags.includes('-l'));
   const isHandedOn = folder.cause?.args.some((arg) => arg.includes(ANYWHERE_BELOW));
   const listing =
     isHandedOn && lister?.kind === 'run'

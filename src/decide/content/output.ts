@@ -1,6 +1,7 @@
-import type { Action } from '../../core/action.ts';
-import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import type { Action, Search } from '../../core/action.ts';
+import { type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { compileRegex } from '../match/name.ts';
+import type { EffectIndex } from './effect-index.ts';
 import { linesFound, searchOf, valuesOf } from './search.ts';
 
 /** What a program makes of the lines that it reads. */
@@ -8,8 +9,8 @@ type Filter = (lines: string[]) => string[];
 
 /** Where the text of a file that a command reads ends up, and what is left of it by then. */
 export interface Output {
-  /** The programs that it passes through. The first reads the file. */
-  runs: RunEffect[];
+  /** Set if the command that reads the file is a search. */
+  search?: Search;
   filter: Filter;
   /** `script`: a variable, another command's arguments, or nowhere. A write: the file that it is redirected to. */
   to: 'model' | 'script' | FileEffect;
@@ -27,33 +28,33 @@ function printsFiles({ program, flags, operands }: RunEffect): boolean {
   return PRINTS_FILES.test(program);
 }
 
-/** Undefined for a read that shows nothing of the file, such as that of `wc`, `cp` or `source`. */
-export function outputOf(read: FileEffect, effects: Effect[], action: Action): Output | undefined {
-  const typed = effects.filter((each): each is RunEffect => each.kind === 'run' && !each.implied);
-  const first = read.cause ?? typed.findLast(({ part }) => part === read.part);
+const outputs = new WeakMap<RunEffect, Output>();
+
+/** Undefined for a command that shows nothing of its files, such as `wc`, `cp` or `source`. */
+export function outputOf(first: RunEffect | undefined, index: EffectIndex, action: Action): Output | undefined {
   if (!first || !printsFiles(first)) return undefined;
-  const runs = [first];
-  const output = (to: Output['to']): Output => ({
-    runs,
-    to,
-    filter: (lines) => runs.reduce((left, run) => filterOf(run)(left), lines),
-  });
-  for (let run: RunEffect | undefined = first; run; ) {
-    const { part, cause }: RunEffect = run;
-    const redirect = effects.find(
-      (each): each is FileEffect =>
-        each.kind === 'write' && each.part === part && !each.cause && each.text !== undefined,
-    );
-    if (redirect) return output(redirect);
-    if (/(?:^|[^2>])>\s*\/dev\/null/.test(part) || isCaptured(part, typed, action)) return output('script');
-    const next: RunEffect | undefined = typed.slice(typed.indexOf(run) + 1).find((each) => each.cause === cause);
-    if (next?.input?.from === 'pipe') {
-      if (PRINTS_NONE_OF_IT.test(next.program)) return output('script');
-      runs.push(next);
-      run = next;
-    } else run = cause;
+  if (!outputs.has(first)) {
+    const runs = [first];
+    const to = follow(runs, index, action);
+    const filters = runs.map(filterOf);
+    const search = searchOf(first, action.kind === 'shell' && action.grepSkipsIgnored);
+    outputs.set(first, { search, to, filter: (lines) => filters.reduce((left, filter) => filter(left), lines) });
   }
-  return output('model');
+  return outputs.get(first);
+}
+
+/** Adds the rest of a pipeline to its first command, and says where it ends. */
+function follow(runs: RunEffect[], index: EffectIndex, action: Action): Output['to'] {
+  for (let run = runs[0]; run; ) {
+    const redirect = index.redirectOf(run);
+    if (redirect) return redirect;
+    if (/(?:^|[^2>])>\s*\/dev\/null/.test(run.part) || isCaptured(run.part, index.runs, action)) return 'script';
+    const next = index.pipedFrom(run);
+    if (next && PRINTS_NONE_OF_IT.test(next.program)) return 'script';
+    if (next) runs.push(next);
+    run = next ?? run.cause;
+  }
+  return 'model';
 }
 
 /** A substitution hands the text to the shell, and the model sees it only if it is echoed. */

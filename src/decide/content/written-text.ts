@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Action } from '../../core/action.ts';
-import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import type { EffectIndex } from './effect-index.ts';
 import { outputOf } from './output.ts';
 import type { ProjectFiles, Unread } from './project-files.ts';
 
@@ -15,14 +16,13 @@ export interface Passage {
 }
 
 export interface CallFiles {
-  effects: Effect[];
+  index: EffectIndex;
   action: Action;
   project: ProjectFiles;
 }
 
 /** These put their own words, or their inline code, into the files that they write. */
 const WRITES_ITS_WORDS = /^(?:echo|printf|g?sed|perl|g?awk|sd|jq|yq|python[\d.]*|node|ruby|bun|deno)$/;
-const COPIES = /^(?:cp|mv|install|rsync)$/;
 
 function wordsOf({ program, args, input }: RunEffect): string {
   if (program !== 'printf') return [...args, input?.from === 'heredoc' ? input.text : ''].join('\n');
@@ -39,19 +39,22 @@ function addedBy(patch: string, path: string): string {
     .join('\n');
 }
 
-/** What a file holds when `effect` happens: what the call has written to it, and what is left of the disk's text. */
-export function passagesAt(effect: FileEffect, call: CallFiles, end?: 'head' | 'tail'): (Passage | Unread)[] {
-  const { effects, project } = call;
-  const writes = effects
-    .slice(0, Math.max(0, effects.indexOf(effect)))
-    .filter((each): each is FileEffect => each.kind === 'write' && each.realPath === effect.realPath);
-  const written = effect.fromIndex ? [] : writes.slice(-MOST_WRITES).flatMap((write) => writtenBy(write, call));
+/**
+ * What a file holds when `effect` happens: what the call has written to it, and the disk's text. The file is the
+ * effect's own, unless `from` names another.
+ */
+export function passagesAt(
+  effect: FileEffect,
+  call: CallFiles,
+  { from = effect.realPath, end }: { from?: string; end?: 'head' | 'tail' } = {},
+): (Passage | Unread)[] {
+  const { index, project } = call;
+  const written = effect.fromIndex ? [] : index.writesBefore(effect, from).flatMap((write) => writtenBy(write, call));
   // A write may not happen, so the text on the disk counts too.
-  const text = effect.fromIndex ? project.stagedText(effect.realPath) : project.text(effect.realPath, end);
-  return [...written, typeof text === 'string' ? { text, isWhole: end !== 'tail' } : text];
+  const text = effect.fromIndex ? project.stagedText(from) : project.text(from, end);
+  return [...new Set(written), typeof text === 'string' ? { text, isWhole: end !== 'tail' } : text];
 }
 
-const MOST_WRITES = 100;
 const known = new WeakMap<FileEffect, (Passage | Unread)[]>();
 
 /** What a write puts into its file, as far as the call shows. What a program works out is not known. */
@@ -75,37 +78,39 @@ function edited({ edits = [], realPath }: FileEffect, { project }: CallFiles): P
 }
 
 function writtenByCommand(write: FileEffect, call: CallFiles): (Passage | Unread)[] {
-  const { effects, action } = call;
-  const { text = '', part, cause, path } = write;
-  const run =
-    cause ?? effects.findLast((each): each is RunEffect => each.kind === 'run' && each.part === part && !each.implied);
+  const { index, action } = call;
+  const { text = '', cause, path, source } = write;
   const passages: (Passage | Unread)[] = [{ text, isWhole: !text.includes(UNKNOWN) }];
-  if (!run || (text !== '' && !text.includes(UNKNOWN))) return passages;
-
-  const reads = effects.filter((each): each is FileEffect => each.kind === 'read' && !each.recursive);
-  const input = run.input?.from === 'file' ? '' : (run.input?.text ?? '');
-  if (run.program === 'tee') passages.push({ text: input });
-  else if (
-    /^(?:patch|apply_patch)$/.test(run.program) ||
-    (run.program === 'git' && /^(?:apply|am)$/.test(run.operands[0] ?? ''))
-  ) {
-    const patches = [
-      { text: input },
-      ...reads.filter((read) => read.part === part).flatMap((read) => passagesAt(read, call)),
+  const run = index.runOf(write);
+  if (text !== '' && !text.includes(UNKNOWN)) return passages;
+  if (!run) {
+    // The redirect is that of a group or a loop, which takes what the commands in it print.
+    const inner = write.text === undefined ? [] : index.runs.filter(({ part }) => write.part.includes(part));
+    return [
+      ...passages,
+      ...inner.flatMap((each) => (/^(?:echo|printf|cat)$/.test(each.program) ? { text: wordsOf(each) } : [])),
     ];
-    return patches.map((patch) => ('text' in patch ? { text: addedBy(patch.text, path) } : patch));
-  } else if (WRITES_ITS_WORDS.test(run.program) && (cause || write.text !== undefined))
-    passages.push({ text: wordsOf(run) });
+  }
 
-  const sources = reads.filter((read) => read.cause === run);
-  for (const read of reads) {
-    const isCopied =
-      sources.includes(read) && (sources.length === 1 || posix.basename(read.path) === posix.basename(path));
-    if (COPIES.test(run.program) && isCopied) passages.push(...passagesAt(read, call));
-    const output = write.text === undefined ? undefined : outputOf(read, effects, action);
-    if (output?.to === write) passages.push(...passagesAt(read, call).map((each) => filtered(each, output.filter)));
+  const input = run.input?.from === 'file' ? '' : (run.input?.text ?? '');
+  if (appliesPatch(run)) {
+    const patches = [{ text: input }, ...(index.reads.get(run) ?? []).flatMap((read) => passagesAt(read, call))];
+    return patches.map((patch) => ('text' in patch ? { text: addedBy(patch.text, path) } : patch));
+  }
+  if (run.program === 'tee') passages.push({ text: input });
+  if (WRITES_ITS_WORDS.test(run.program) && (cause || write.text !== undefined)) passages.push({ text: wordsOf(run) });
+  if (source && run.program !== 'ln') return passagesAt(write, call, { from: source });
+  if (write.text === undefined && run.program !== 'tee') return passages;
+  for (const [reader, reads] of index.reads) {
+    const output = outputOf(reader, index, action);
+    if (!output || (output.to !== write && index.pipedFrom(reader) !== run)) continue;
+    for (const read of reads) passages.push(...passagesAt(read, call).map((each) => filtered(each, output.filter)));
   }
   return passages;
+}
+
+function appliesPatch({ program, operands }: RunEffect): boolean {
+  return /^(?:patch|apply_patch|git (?:apply|am))$/.test(program === 'git' ? `git ${operands[0]}` : program);
 }
 
 export function filtered(passage: Passage | Unread, filter: (lines: string[]) => string[]): Passage | Unread {
