@@ -43,7 +43,8 @@ export function baseEvent(
 ): BaseEvent {
   const { home, env, clientPid } = transport;
   const whole = { ...session, home, configDir: settingsIn(env).configDir, pid: clientPid };
-  return { ...others, session: whole, transport, isRun: false };
+  // These agents wait for every hook, even for an entry that Claude Code would run in the background.
+  return { ...others, session: whole, transport: { ...transport, waits: false }, isRun: false };
 }
 
 /** A repository can set the variable, but not the session's id. */

@@ -1,8 +1,17 @@
+import type { Fields } from '../text/json.ts';
 import type { Agent } from './agent.ts';
-import { parseFields } from './payload.ts';
 
 /** Most payloads are Claude Code's own, and hold none of these. */
 const FOREIGN_KEY = /"(timestamp|hookName|turn_id|cursor_version|conversation_id)"\s*:|[\\/]rollout-/;
+
+/** None if it does not parse: Claude Code's adapter then refuses it. */
+function fieldsIn(payload: string): Fields {
+  try {
+    return Object(JSON.parse(payload.trimStart()));
+  } catch {
+    return {};
+  }
+}
 
 /**
  * Who sent a payload to a hook in Claude Code's settings. Copilot CLI and Cursor read those settings, and Gemini CLI
@@ -10,7 +19,7 @@ const FOREIGN_KEY = /"(timestamp|hookName|turn_id|cursor_version|conversation_id
  */
 export function senderOf(payload: string): 'claude' | 'codex' | 'gemini' | 'copilot' | 'cursor' {
   if (!FOREIGN_KEY.test(payload)) return 'claude';
-  const fields = parseFields(payload);
+  const fields = fieldsIn(payload);
   const transcript = String(fields.transcript_path);
   if ('cursor_version' in fields || 'conversation_id' in fields) return 'cursor';
   if (/[\\/]projects[\\/][^\\/]+[\\/][\da-f-]{36}\.jsonl$/.test(transcript)) return 'claude';

@@ -1,8 +1,8 @@
-import { claude } from '../agents/claude/agent.ts';
 import { Daemon } from '../daemon/daemon.ts';
 import { writeDebugLine } from '../daemon/debug-log.ts';
 import { handleHook } from '../gateway/handle.ts';
 import { homeFolder } from '../state/files.ts';
+import { adapterFor } from './hooks/adapter-for.ts';
 
 // Run as `node daemon.cjs HOME` by `launchDaemon`.
 const home = process.argv[2] ?? homeFolder();
@@ -16,8 +16,8 @@ process.on('uncaughtException', (error) => {
 void Daemon.start({
   home,
   env: process.env,
-  handleHook: (payload, env, hangUp) =>
-    handleHook(claude, payload, { home, env, via: 'http', waits: false, startedAt: Date.now(), hangUp }),
+  handleHook: async (payload, env, hangUp) =>
+    handleHook(await adapterFor(payload), payload, { home, env, via: 'http', waits: false, startedAt: Date.now(), hangUp }),
   onStopped: () => process.exit(0),
 }).then((daemon) => {
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void daemon?.stop(true));

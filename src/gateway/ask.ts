@@ -76,7 +76,9 @@ export async function askAtDialog(event: CallEvent): Promise<Result> {
     ? await meetParked(judged, { ...claimed, id: asking.auditId }, mode)
     : carriedGrant(judged, asking.auditId);
   if (granted) return granted;
-  if (mode === 'on' || decision.question?.approvers) return ask(judged, asking, claimed);
+  // Where the call has waited for `afk approve`, the daemon carries that answer over to this dialog.
+  const hasWaited = earlier && decision.question?.atDesk && !event.abilities.ask && !event.leavesSandbox;
+  if (mode === 'on' || hasWaited || decision.question?.approvers) return ask(judged, asking, claimed);
   if (!event.abilities.terminal) return PASS;
 
   if (mode === 'readonly' && claimed.isFirst && !decision.notify) {

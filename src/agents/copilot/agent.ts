@@ -46,9 +46,7 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
   const client = clientProcess(transport.clientPid);
   const terminal = isInteractive(client);
   const mayLeaveSandbox = isObject(input) && Object.keys(input).some((field) => /sandbox/i.test(field));
-  // Copilot CLI waits for every hook, even one that Claude Code would run in the background.
-  const foreground = { ...transport, waits: false };
-  const base = baseEvent(foreground, {
+  const base = baseEvent(transport, {
     session: {
       agent: 'copilot',
       sessionId: parent ?? ownId,

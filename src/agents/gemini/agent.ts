@@ -55,7 +55,8 @@ function parse(payload: string, transport: Transport): AgentEvent {
       wake: terminal,
       takesContext: false,
       endsTurn: true,
-      longestWait: HOOK_TIMEOUT_SECONDS * 1000,
+      // An entry that was copied from Claude Code's settings has a timeout in seconds, which is read as milliseconds.
+      longestWait: HOOK_TIMEOUT_SECONDS * (transport.event ? 1000 : 1),
     },
   });
   switch (name) {

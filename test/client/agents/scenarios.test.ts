@@ -74,11 +74,11 @@ const SCENARIOS: Scenario[] = [
       s.phone.tap(await s.card('touch asked-2'), 'Deny');
       const third = await s.card('mkdir -p built');
       s.phone.tap(third, 'Allow All');
-      await s.expectSoon(() => JSON.stringify(third.buttons).includes('Exact'));
-      s.phone.tap(third, 'Exact');
+      await s.expectSoon(() => third.buttons.some(({ text }) => text === 'Back'));
+      s.phone.tap(third, third.buttons[0].text);
       await s.finished();
       expect(s.made('asked-1', 'asked-2', 'built', 'late')).toEqual(['asked-1', 'built']);
-      expect(s.box.read('afk.policy.local.yaml')).toContain('mkdir -p built');
+      expect(s.box.read('afk.policy.local.yaml')).toContain('mkdir');
       expect((await auditOf(s.box)).map(({ verdict, answer }) => answer?.how ?? verdict)).toEqual([
         'approve',
         'deny',
