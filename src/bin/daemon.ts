@@ -17,7 +17,14 @@ void Daemon.start({
   home,
   env: process.env,
   handleHook: async (payload, env, hangUp) =>
-    handleHook(await adapterFor(payload), payload, { home, env, via: 'http', waits: false, startedAt: Date.now(), hangUp }),
+    handleHook(await adapterFor(payload), payload, {
+      home,
+      env,
+      via: 'http',
+      waits: false,
+      startedAt: Date.now(),
+      hangUp,
+    }),
   onStopped: () => process.exit(0),
 }).then((daemon) => {
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void daemon?.stop(true));

@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { AGENT_NAMES } from '../../src/agents/names.ts';
+import { residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
 import { handleHook } from '../../src/gateway/handle.ts';
 import { gateway } from '../support/gateway.ts';
+import { post } from '../support/resident.ts';
 import { until } from '../support/sandbox.ts';
 import { audit, pending } from '../support/session.ts';
 import { ADAPTERS, agentOf, recorded, shellPayload, transportFor } from './recorded.ts';
@@ -138,6 +140,16 @@ describe("through Claude Code's settings", () => {
     const { box } = await gateway('off');
     expect(JSON.parse((await hook(box, forcePush(box, name))).stdout)).toMatchObject(output);
     expect((await audit(box))[0].client).toBe(agentOf(name));
+  });
+
+  test('the resident hook tells the sender too', async () => {
+    const { box } = await gateway('off');
+    await box.afk(['daemon', 'start']);
+    const { body } = await post(
+      await residentEndpoint(box.home),
+      forcePush(box, 'copilot-claudeformat.PreToolUse-Bash'),
+    );
+    expect(JSON.parse(body).permissionDecision).toBe('deny');
   });
 
   test("Copilot CLI's own permission flow is left alone", async () => {

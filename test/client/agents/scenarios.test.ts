@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { AGENT_NAMES, type AgentName } from '../../../src/agents/names.ts';
@@ -131,8 +132,9 @@ const SCENARIOS: Scenario[] = [
       s.start([shell('touch allowed'), shell('touch denied'), write(s.box.path('notes/new.txt'), 'x')]);
       await s.finished();
       expect(s.made('allowed', 'denied', 'notes/new.txt')).toEqual(['allowed', 'notes/new.txt']);
+      rmSync(s.box.path('~/.afk/audit.jsonl'));
       const replay = JSON.parse((await s.box.afk(['policy', 'replay', '--json'])).stdout);
-      expect(replay).toMatchObject({ transcripts: 1, fromAudit: 0, skippedLines: 0, verdicts: { allow: 2, deny: 1 } });
+      expect(replay).toMatchObject({ transcripts: 1, calls: 3, verdicts: { allow: 2, deny: 1 } });
       expect(await doctor(s)).toEqual([]);
       s.box.write(offSwitch[0], offSwitch[1]);
       expect(await doctor(s)).toEqual([expect.stringContaining(offSwitch[2])]);

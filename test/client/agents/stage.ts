@@ -24,7 +24,7 @@ rules:
 `;
 
 /** The clients start slowly on a busy machine. */
-export const PATIENCE = 60_000;
+export const PATIENCE = 150_000;
 
 export interface StageOptions {
   away?: boolean;
