@@ -1,8 +1,7 @@
 import type { AgentEvent, Result } from '../agents/agent.ts';
 import { ensureExporter } from '../otlp/exporter.ts';
-import { askAtDialog } from './ask.ts';
+import { askAtDialog, parkRefused } from './ask.ts';
 import { onIdle, onReady, onTurnEnd } from './follow-up.ts';
-import { parkRefused } from './refused-call.ts';
 import { onCallsDone, onCommand, onPrompt, onSessionEnd, onSessionStart } from './session-life.ts';
 
 // This is a bundle of its own, which an allowed or denied call never loads.
