@@ -39,6 +39,8 @@ export function isDueToSave({ saves }: CodeCache): boolean {
 }
 
 export function saveCodeCacheAtExit(name: string, script: Script, earlierSaves: number): void {
+  // A call can load more than ten bundles, at which Node would warn of a leak.
+  process.setMaxListeners(0);
   process.once('exit', () => {
     try {
       const folder = cacheFolder();

@@ -32,6 +32,9 @@ const HASH_OR_VERSION =
 const PUBLIC_NAME =
   /hash|digest|checksum|sha\d|fingerprint|public|publishable|anon|site.?key|csrf|xsrf|page|cursor|continuation|sync|encrypted|example|fake|mock|dummy|sig(?:nature)?$|salt/i;
 
+/** What stands before a key that a web page publishes: an image's address, or a search service's `appId`. */
+const PUBLISHED = /\.(?:svg|png|jpe?g|gif|webp)\?\S*$|\bappId\b[^\n]*\n\s*apiKey\W*$/;
+
 const ENVIRONMENT_FILE = /(?:^|[/.])env(?:rc)?(?:[._-][^/]*)?$|\.(?:tfvars|tfstate|dev\.vars)$/;
 const SAMPLE_FILE =
   /(?:^|[/._-])(?:tests?|specs?|e2e|fixtures?|testdata|mocks?|examples?|samples?|template|dist)(?:[/._-]|$)|Tests?\.\w+$/;
@@ -92,7 +95,11 @@ function realValue(text: string, span: SecretSpan, path: string): string | undef
     return undefined;
   const before = text.slice(Math.max(0, start - 140), start);
   const name = kind === 'labelled' ? (/([\w-]+)[^\w-]*$/.exec(before)?.[1] ?? '') : '';
-  if (PUBLIC_NAME.test(name) || (CODE_FILE.test(path) && kind === 'labelled' && !isQuoted && !/\w=$/.test(before)))
+  if (
+    PUBLIC_NAME.test(name) ||
+    PUBLISHED.test(before) ||
+    (CODE_FILE.test(path) && kind === 'labelled' && !isQuoted && !/\w=$/.test(before))
+  )
     return undefined;
 
   if (isSample && (/cookie/i.test(before.slice(-40)) || /^[ -~]+$/.test(Buffer.from(value, 'base64').toString())))

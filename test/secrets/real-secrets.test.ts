@@ -48,6 +48,8 @@ test.each([
   ['a.py', 'password_hash = "{{HEX_KEY}}"\ncache_key = "{{HEX_KEY}}"\nsha256 = "{{HEX_KEY}}"'],
   ['seed.sql', `password = '$2b$10$${noise(53)}'`],
   ['package-lock.json', `"js-tokens": "^4.0.0", "jsonwebtoken": "9.0.2", "integrity": "sha512-${noise(86)}=="`],
+  ['README.md', '![](https://ci.shop.io/badge.svg?token={{PASSWORD}})'],
+  ['site.ts', "appId: 'A',\n  apiKey: '{{HEX_KEY}}',"],
   ['app.config', 'PublicKeyToken=b77a5c561934e089'],
   ['a.test.ts', "login({ password: 'S3cr3tP@ssw0rd', token: 'tok_1a2b3c' })"],
   ['a.ts', jwt({ role: 'anon' })],
