@@ -7,21 +7,47 @@ import { lastSegment } from './match/wildcard.ts';
 import type { Places } from './policy.ts';
 import type { Clause, CommandMatcher, Matcher, PathMatcher, Rule } from './rule.ts';
 
+/** A program with no more patterns than this has them all under one key, since every key slows the compiling. */
+const FEW_PATTERNS = 32;
+
 export function indexRules(rules: Rule[]): Map<string, Clause[]> {
   const index = new Map<string, Clause[]>();
+  const patternCounts = countPatterns(rules);
+  const file = (key: string, rule: Clause['rule'], matcher: Matcher): void => {
+    const clauses = index.get(key);
+    const last = clauses?.[clauses.length - 1];
+    if (!clauses) index.set(key, [{ rule, matchers: [matcher] }]);
+    else if (last?.rule === rule) last.matchers.push(matcher);
+    else clauses.push({ rule, matchers: [matcher] });
+  };
   for (const { matchers, ...rule } of rules) {
-    for (const matcher of [...matchers, ...(rule.except ?? [])]) {
-      const own = !rule.except?.includes(matcher) ? keysOfMatcher(matcher, rule.label.action !== 'allow') : [];
-      for (const key of [...own, ...keysOfContent(matcher, own.length > 0 && stopsSearches(rule))]) {
-        const clauses = index.get(key) ?? [];
-        if (clauses.length === 0) index.set(key, clauses);
-        const last = clauses.at(-1);
-        if (last?.rule === rule) last.matchers.push(matcher);
-        else clauses.push({ rule, matchers: [matcher] });
+    const [restricts, isForSearches] = [rule.label.action !== 'allow', stopsSearches(rule)];
+    for (const matcher of matchers) {
+      const program = matcher.kind === 'command' && matcher.program !== 'env' ? matcher.program : undefined;
+      if (typeof program === 'string' && (patternCounts.get(program) ?? 0) <= FEW_PATTERNS) {
+        file(keyOfProgram(program), rule, matcher);
+        continue;
       }
+      for (const key of keysOfMatcher(matcher, restricts)) file(key, rule, matcher);
+      for (const key of keysOfContent(matcher, isForSearches)) file(key, rule, matcher);
     }
+    for (const matcher of rule.except ?? []) for (const key of keysOfContent(matcher, false)) file(key, rule, matcher);
   }
   return index;
+}
+
+function countPatterns(rules: Rule[]): Map<unknown, number> {
+  const counts = new Map<unknown, number>();
+  for (const { matchers } of rules) {
+    for (const matcher of matchers) {
+      if (matcher.kind === 'command') counts.set(matcher.program, (counts.get(matcher.program) ?? 0) + 1);
+    }
+  }
+  return counts;
+}
+
+function keyOfProgram(program: string): string {
+  return `run ${lastSegment(program).toLowerCase()}`;
 }
 
 /** No effect has these keys. They tell `withContents` what to look for. */
@@ -53,7 +79,7 @@ function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
 
 function keysOfCommand({ program, words }: CommandMatcher, restricts: boolean): string[] {
   if (typeof program !== 'string') return ['run'];
-  const key = `run ${lastSegment(program).toLowerCase()}`;
+  const key = keyOfProgram(program);
   // What follows an option may be its value, which a command can spell `--name=value`.
   const word = words.findLast(
     (word, index) => typeof word === 'string' && canBeKey(word) && !isOption(words[index - 1]),

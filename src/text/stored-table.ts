@@ -15,15 +15,22 @@ export function hashOf(text: string): number {
 }
 
 export function tableBytes(entries: Map<string, unknown>): Buffer {
-  const slots = Array.from({ length: 2 * entries.size + 1 }, (): [string, unknown][] => []);
-  for (const entry of entries) slots[hashOf(entry[0]) % slots.length]?.push(entry);
-  const texts = slots.map((slot) => (slot.length > 0 ? JSON.stringify(slot) : ''));
-  const words = new Uint32Array(slots.length + 2);
+  const size = 2 * entries.size + 1;
+  const slots = new Array<[string, unknown][] | undefined>(size);
+  entries.forEach((value, key) => {
+    const slot = hashOf(key) % size;
+    slots[slot] = slots[slot]?.concat([[key, value]]) ?? [[key, value]];
+  });
+  const words = new Uint32Array(size + 2);
+  const texts: string[] = [];
   let position = words.byteLength;
-  words[0] = slots.length;
-  for (const [slot, text] of [...texts, ''].entries()) {
+  words[0] = size;
+  for (let slot = 0; slot <= size; slot++) {
     words[slot + 1] = position;
-    if (text) position += Buffer.byteLength(text);
+    if (!slots[slot]) continue;
+    const text = JSON.stringify(slots[slot]);
+    texts.push(text);
+    position += Buffer.byteLength(text);
   }
   return Buffer.concat([new Uint8Array(words.buffer), Buffer.from(texts.join(''))]);
 }
