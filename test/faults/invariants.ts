@@ -36,8 +36,11 @@ export async function expectInvariants(box: Sandbox, phone: FakeTelegram, verdic
 
   // No line is torn.
   for (const line of box.read('~/.afk/audit.jsonl').trimEnd().split('\n')) expect(JSON.parse(line).version).toBe(1);
+  expectNoLeak(box, phone);
+}
 
-  // No secret is stored or sent, and the token is only in the file that the user put it in.
+/** No secret is stored or sent, and the token is only in the file that the user put it in. */
+export function expectNoLeak(box: Sandbox, phone: FakeTelegram): void {
   const stored = filesUnder(box.home).filter((path) => !path.endsWith('config.json'));
   const texts = [...stored.map((path) => readFileSync(path, 'latin1')), JSON.stringify(phone.calls)];
   expect(texts.filter((text) => text.includes(SECRET) || text.includes(phone.token))).toEqual([]);

@@ -56,7 +56,7 @@ export class WorkTally {
     work.moreFiles += does.moreFiles ?? 0;
     work.commits.push(...(does.commits ?? []));
     work.pushes.push(...(does.pushes ?? []));
-    work.kept.push(...((record as { kept?: { paths: string[] } }).kept?.paths ?? []));
+    work.kept.push(...(record.kept?.paths ?? []));
   }
 
   /** The most recently active comes first. */
