@@ -41,7 +41,7 @@ rules:
       command:
         - afk {status,log,pending,doctor,completion,help,run} *
         - afk {--help,-h,--version,-V}
-        - afk {on,off,readonly,approve,deny,allow,trust,setup,install,uninstall,policy,daemon} {--help,-h}
+        - afk {init,on,off,readonly,approve,deny,allow,trust,setup,install,uninstall,policy,daemon} {--help,-h}
         - afk daemon status *
         - afk undo
         - afk undo {--json,--help,-h}

@@ -7,6 +7,7 @@ import { examples, paint } from './output.ts';
 type Commands = Record<string, () => Promise<Command>>;
 
 const COMMANDS: Commands = {
+  init: async () => (await import('./commands/init.ts')).initCommand(),
   toggle: async () => (await import('./commands/modes.ts')).toggleCommand(),
   on: async () => (await import('./commands/modes.ts')).modeCommand('on'),
   off: async () => (await import('./commands/modes.ts')).modeCommand('off'),
@@ -31,7 +32,7 @@ const COMMANDS: Commands = {
 };
 
 const POLICY_COMMANDS: Commands = {
-  init: async () => (await import('./commands/policy/init.ts')).initCommand(),
+  init: async () => (await import('./commands/policy/init.ts')).policyInitCommand(),
   test: async () => (await import('./commands/policy/test.ts')).testCommand(),
   show: async () => (await import('./commands/policy/show.ts')).showCommand(),
   lint: async () => (await import('./commands/policy/lint.ts')).lintCommand(),
@@ -55,10 +56,10 @@ async function addCommands(parent: Command, commands: Commands, wanted = ''): Pr
 /** The command tree, as far as `args` needs it. */
 export async function programFor([first = 'toggle', second]: string[]): Promise<Command> {
   const program = new Command('afk')
-    .description('An approval gateway for Claude Code. With no command, runs `afk toggle`.')
+    .description('An approval gateway for coding agents. With no command, runs `afk toggle`.')
     .version(build.version)
     .enablePositionalOptions()
-    .addHelpText('after', examples('afk policy init', 'afk install', 'afk on'));
+    .addHelpText('after', examples('afk init', 'afk on --for 8h', 'afk log --summary'));
   if (first !== 'policy') await addCommands(program, COMMANDS, first);
   if (!Object.hasOwn(COMMANDS, first)) {
     const policy = new Command('policy')

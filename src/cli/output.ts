@@ -40,8 +40,8 @@ export function examples(...commands: string[]): string {
 }
 
 /** Asks a yes-or-no question. Undefined when there is no terminal to ask in. */
-export async function confirm(message: string): Promise<boolean | undefined> {
+export async function confirm(message: string, suggested = false): Promise<boolean | undefined> {
   if (!process.stdin.isTTY) return undefined;
   const prompts = await import('@clack/prompts');
-  return (await prompts.confirm({ message, initialValue: false })) === true;
+  return (await prompts.confirm({ message, initialValue: suggested })) === true;
 }

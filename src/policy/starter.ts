@@ -1,8 +1,5 @@
 import { readdirSync } from 'node:fs';
 
-/** A copy, since the policy is committed and afk's own folder differs from machine to machine. */
-export const SCHEMA_COPY = '.claude/afk.policy.schema.json';
-
 export interface Ecosystem {
   name: string;
   /** A file in the repository's root that gives it away. */
@@ -42,8 +39,7 @@ export function starterPolicy(ecosystems: Ecosystem[]): string {
     `  - { command: ${routine}, expect: allow }\n`,
     `  - { command: ${risky}, expect: ask-remote }\n`,
   ]);
-  return `# yaml-language-server: $schema=${SCHEMA_COPY}
-# What Claude Code may do in this repository. Commit this file, and check it with \`afk policy test\`.
+  return `# What coding agents may do in this repository. Commit this file, and check it with \`afk policy test\`.
 version: 1
 
 # Allows reads, edits, local git, tests and builds. Asks before anything risky.

@@ -17,9 +17,17 @@ test('init writes a policy whose tests pass, and a dry run shows each part with 
   const { code, stdout } = await box.afk(['policy', 'test', '--command', 'cd api && git push -f']);
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /^allow +run +cd api +\S+ +afk:\S+:\d+\ndeny +run +git push -f +no-force-push +afk.policy.yaml:14\n/,
+    /^allow +run +cd api +\S+ +afk:\S+:\d+\ndeny +run +git push -f +no-force-push +afk.policy.yaml:13\n/,
   );
   expect(stdout).toContain('verdict: deny\nreason: Use --force-with-lease.');
+});
+
+test('init copies the schema only when asked to', async () => {
+  const box = sandbox();
+  await box.afk(['policy', 'init']);
+  expect(box.exists('.claude')).toBe(false);
+  expect((await box.afk(['policy', 'init', '--schema'])).stdout).toContain('# yaml-language-server: $schema=.claude/');
+  expect(JSON.parse(box.read('.claude/afk.policy.schema.json')).properties).toHaveProperty('rules');
 });
 
 test("every ecosystem's starter tests pass", async () => {

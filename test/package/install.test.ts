@@ -46,6 +46,7 @@ describe.each([
     const installed = (name, ...args) =>
       execFileSync(join(prefix, 'bin', name), args, { cwd: box.project, env: box.env, encoding: 'utf8' });
     installed('afk', 'policy', 'init');
+    installed('afk', 'policy', 'init', '--schema');
     box.write('afk.policy.local.yaml', 'rules: [{ action: deny, regex: ^frob }]');
     expect(installed('afk', 'policy', 'test')).toBe('3 passed, 0 failed\n');
     expect(box.exists('.claude/afk.policy.schema.json')).toBe(true);

@@ -1,5 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -88,7 +89,8 @@ export class Sandbox {
     for (const child of this.running.keys()) child.kill('SIGKILL');
     await Promise.all(this.running.values());
     if (this.exists('~/.afk/run')) await this.afk(['daemon', 'stop']);
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    // Unlike `rmSync`, this lists the folder again when a last hook has written into it.
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
