@@ -59,6 +59,7 @@ const PARTS: Record<string, string> = {
   traits: 'src/effects/programs/traits.ts',
   'session-processes': 'src/effects/session-processes.ts',
   'powershell-launch': 'src/effects/powershell/launch.ts',
+  'powershell-secrets': 'src/secrets/powershell-secrets.ts',
   powershell: 'src/effects/powershell/read-powershell.ts',
   'carries-secret': 'src/secrets/carries-secret.ts',
 };

@@ -31,6 +31,7 @@ rules:
       - Get-{NetTCPConnection,NetUDPEndpoint,NetIPAddress,NetIPConfiguration,NetAdapter,NetRoute,NetFirewallRule,PnpDevice} *
       - Get-{ScheduledTask,ScheduledTaskInfo,InstalledModule,InstalledPSResource,PSRepository,Package,AppxPackage,LocalUser} *
       - "{Test-Connection,Test-NetConnection,Resolve-DnsName,Find-Module,Find-PSResource,Test-ModuleManifest} *"
+    except: { command: "Get-* *", flags: [-Comp*, -CN, -CimSession] }
 
   - id: windows.reports
     action: allow

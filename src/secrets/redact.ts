@@ -3,6 +3,7 @@ import { secretArguments } from './arguments.ts';
 import { readFields, type SecretField } from './fields.ts';
 import { findSecrets, type TextRange } from './find-secrets.ts';
 import { knownSecrets } from './known-secrets.ts';
+import { powerShellSecrets } from './powershell-secrets.ts';
 import { hasCue, type ScriptSecrets, scriptSecrets } from './script-secrets.ts';
 import { rangesOf } from './spellings.ts';
 
@@ -32,6 +33,8 @@ export function redact(text: string): string {
 function searchText(text: string, call: Call): ScriptSecrets {
   const { action } = call;
   if (action.kind !== 'change' && text.length <= LONGEST_PARSED) {
+    const isPowerShell = action.kind === 'shell' && action.dialect === 'powershell' && text === action.text;
+    if (isPowerShell && (hasCue(text) || /\bnet\b/i.test(text))) return powerShellSecrets(text);
     return scriptSecrets(text, action.kind === 'shell' && text === action.text ? 'script' : 'text');
   }
   return {

@@ -9,5 +9,5 @@ export function installPwsh() {
     POWERSHELL_TELEMETRY_OPTOUT: '1',
     POWERSHELL_UPDATECHECK: 'Off',
   };
-  return { pwsh: join(folder, 'bin', 'pwsh'), env };
+  return { pwsh: join(folder, 'powershell', 'pwsh'), env };
 }

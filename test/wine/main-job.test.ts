@@ -60,13 +60,13 @@ test('the daemon sends a card, and Approve lets the call run', async () => {
 });
 
 test('Allow All saves a rule that covers the next call', async () => {
-  const reply = powerShell('Get-Widget -Name a');
+  const reply = powerShell('Get-Widget a.txt');
   const card = await phone.card('Get-Widget', 60_000);
   phone.tap(card, 'Allow All');
   phone.tap(await phone.shows(card, 'Get-Widget *'), 'Pattern');
   expect(await reply).toMatchObject({ verdict: 'allow' });
   expect(machine.read('shop/afk.policy.local.yaml')).toContain('Get-Widget *');
-  expect(await powerShell('get-widget -Name b')).toMatchObject({ verdict: 'allow' });
+  expect(await powerShell('get-widget b.txt')).toMatchObject({ verdict: 'allow' });
 });
 
 test('without git, a deleted file is kept and undo brings it back', async () => {

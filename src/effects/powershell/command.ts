@@ -86,6 +86,12 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
     if (!handler) for (const each of blocksIn(values)) shell.callEach(each, input ?? []);
     return handler?.(call) ?? runFileCmdlet(call) ?? unknown();
   }
+  // The assemblies of .NET itself run nothing when they load.
+  if (/^add-type -a\w* (?:system\.[a-z.]+(?<!\.dll|\.exe) ?)+$/i.test([name, ...words].join(' '))) return [];
+  if (/^remove-variable$/i.test(name)) {
+    if (words.some((each) => /[*?[\0]/.test(each))) shell.opaque(source, 'it changes what later commands mean');
+    for (const each of words) shell.set(each.toLowerCase(), unknown());
+  }
   const program = SAME_AS.get(name.toLowerCase());
   recordEverywhere(call, program ? [program, ...words] : undefined);
   if (signature) shell.opaque(source, `afk does not know these arguments of \`${name}\``);

@@ -258,7 +258,8 @@ export class Interpreter extends ShellState {
     } else if (target.kind === 'member' || target.kind === 'index') {
       const owner = this.evaluate(target.target);
       const key = asText(this.evaluate(target.kind === 'member' ? target.name : target.index)).toLowerCase();
-      if (owner.some(({ listed }) => listed === 'file')) unknownMember(this, this.source);
+      // `Get-Variable` gives objects whose `Value` is the variable itself.
+      if (owner.some(({ listed, table }) => listed === 'file' || (key === 'value' && !table))) unknownMember(this, this.source);
       const table = owner.length === 1 ? owner[0]?.table : undefined;
       if (table) table.set(key, this.isConditional ? unknown() : value);
       else forget(owner);
@@ -272,6 +273,7 @@ export class Interpreter extends ShellState {
     const onlyTests = /^(?:length|isnullor\w+|startswith|endswith|contains)$/.test(name);
     const owner = onlyTests ? this.test(target) : this.evaluate(target);
     const args = given?.map((arg) => (onlyTests ? this.test(arg) : this.evaluate(arg)));
+    if (/^environment(?:variables)?$/.test(name) && /startinfo/i.test(source)) this.showsVariable('', source);
     if (!isStatic) return args ? callMethod(this, owner, { name, args, source }) : propertyOf(owner, name);
     const type = target.kind === 'type' ? target.name : UNKNOWN;
     return args ? callStatic(this, type, { name, args, source }) : staticProperty(type, name);

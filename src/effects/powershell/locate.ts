@@ -42,7 +42,13 @@ export function matchesOf(pattern: string, { cwd, trace }: Pick<Site, 'cwd' | 't
 }
 
 export function pathsOf(items: Item[], site: Site, isLiteral = false): Item[] {
-  return items.flatMap((item) => {
+  const candidates = items.flatMap((item) => [
+    item,
+    ...(item.perhaps ?? []).map((text): Item => ({ text })),
+    // An object from the pipeline gives its path by a property.
+    ...['path', 'literalpath', 'pspath'].flatMap((key) => item.table?.get(key) ?? []),
+  ]);
+  return candidates.flatMap((item) => {
     const text = slashed(item.text, site);
     if (text === '') return [];
     return isLiteral || (item.glob && !text.includes('*')) ? { ...item, text } : matchesOf(text, site);

@@ -86,6 +86,7 @@ export function callMethod(shell: ShellState, target: Items, { name, args, sourc
       unknown(),
       args.map((value) => ({ value })),
     );
+  if (target.length === 1 && target[0]?.isStopwatch) return [];
   const isIterating = name === 'where' || name === 'foreach';
   const output = blocks.flatMap((block) => shell.callEach(block, isIterating ? target : unknown()));
   if (CHANGING_METHOD.test(name)) {
@@ -156,6 +157,7 @@ export function callStatic(shell: ShellState, type: string, { name, args, source
 /** What a cast to a plain type, or its constructor, gives. */
 export function converted(type: string, value: Items): Items {
   if (/^io\.(?:file|directory)info/.test(type)) return value.map((item) => ({ ...item, listed: 'file' }));
+  if (type === 'diagnostics.stopwatch') return [{ text: UNKNOWN, isStopwatch: true }];
   if (type === 'void') return [];
   if (type === 'string') return textValue(asText(value));
   if (/^(?:u?int\d*|long|double|math)$/.test(type)) return someNumber();

@@ -24,7 +24,8 @@ function programOf(word: string, args: Item[], here: Pick<Site, 'cwd' | 'trace'>
   const stem = word.slice(cut).replace(/\.(?:exe|cmd|bat|ps1)$/i, '');
   const isFile = (path: string): boolean => kindAt(resolvePath(path, cwd, trace), trace) === 'file';
   if (cut > 0) {
-    const path = slashed(word, here);
+    const ignoresCase = /\.exe$/i.test(word) && !describedProgram(stem, trace);
+    const path = slashed(ignoresCase ? word.slice(0, cut) + word.slice(cut).toLowerCase() : word, here);
     // Windows adds the suffix of a script by itself.
     return /\.\w+$/.test(path) || isFile(path)
       ? path

@@ -6,7 +6,7 @@ import type { Invocation } from '../programs/inner-step.ts';
 import { recordImplied, recordOpaque, type Site, type Trace } from '../trace.ts';
 import type { World } from '../world.ts';
 import type { ScriptBlock, Syntax } from './syntax/tree.ts';
-import { asText, type Items, isNumber, sameValue, someNumber, textValue, unknown } from './value.ts';
+import { asText, type Items, isNumber, oneOf, sameValue, someNumber, textValue, unknown } from './value.ts';
 
 export type RecordCommand = (invocation: Invocation, site: Site) => CommandResult;
 
@@ -118,7 +118,7 @@ export abstract class ShellState {
     let isNews = false;
     for (const name of trail.changed) {
       const old = trail.before.get(name) ?? [];
-      const merged = isNumber(old) && isNumber(this.get(name)) ? someNumber() : unknown();
+      const merged = isNumber(old) && isNumber(this.get(name)) ? someNumber() : oneOf([...old, ...this.get(name)]);
       isNews ||= !sameValue(old, merged);
       this.set(name, merged);
     }

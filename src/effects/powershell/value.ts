@@ -1,5 +1,5 @@
 import { UNKNOWN } from '../../core/effect.ts';
-import { checkLimit } from '../bash/limits.ts';
+import { checkLimit, FEW } from '../bash/limits.ts';
 import { SOME_NUMBER } from '../bash/parameters.ts';
 import type { ScriptBlock } from './syntax/tree.ts';
 
@@ -18,6 +18,9 @@ export interface Item {
   isElement?: boolean;
   /** It is a process that this call started, or its id. */
   isStarted?: boolean;
+  isStopwatch?: boolean;
+  /** For an unknown item: some of the texts that it may have. */
+  perhaps?: string[];
 }
 
 /** PowerShell hardly tells one object from a list of one. `$null` is the empty list. */
@@ -46,10 +49,16 @@ export function asText(value: Items, separator = ' '): string {
   return value.map(({ text }) => text).join(separator);
 }
 
+/** An unknown value that may be any of these, so that a rule on one of them still holds. */
+export function oneOf(items: Items): Items {
+  const texts = new Set(items.flatMap(({ text, perhaps }) => perhaps ?? (text === UNKNOWN ? [] : text)));
+  return [{ text: UNKNOWN, perhaps: [...texts].slice(0, FEW) }];
+}
+
 /** What is left after a filter. Files stay, since acting on all of them covers acting on some. */
 export function someOf(value: Items): Items {
   const files = value.filter(({ listed }) => listed);
-  return files.length === value.length ? files : [...files, ...unknown()];
+  return files.length === value.length ? files : [...files, ...oneOf(value.filter(({ listed }) => !listed))];
 }
 
 export function sameValue(one: Items, other: Items): boolean {

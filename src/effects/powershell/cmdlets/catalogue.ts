@@ -18,7 +18,7 @@ const signature = (positional: string, named = ''): Signature => ({ positional, 
 export const SIGNATURES = {
   'Get-ChildItem': signature(
     'Path Filter',
-    `${ITEM} Recurse|s|r! Depth Name! Attributes FollowSymlink! Directory|ad! File|af! Hidden|ah|h! ReadOnly|ar! System|as!`,
+    `${LITERAL} Include Exclude Force! Recurse|s|r! Depth Name! Attributes FollowSymlink! Directory|ad! File|af! Hidden|ah|h! ReadOnly|ar! System|as!`,
   ),
   'Get-Item': signature('Path', `${ITEM} Stream`),
   'Resolve-Path': signature('Path', `${LITERAL} Relative! Force!`),

@@ -124,6 +124,15 @@ export function newObject(call: CmdletCall): Items {
   return isPlainType(type) ? converted(type, unknown()) : unknownMember(call.shell, call.source);
 }
 
+/** A filter on nothing but the name narrows a search, as `-Include` does. */
+function narrowed(input: Items, filter: string): Items {
+  const test = /^\s*(?:\$_\.)?(name|extension) +-(?:eq|like|in) +((?:'[\w.*]+'|"[\w.*]+"|[\w.*]+(?![\w.*])|[ ,])+)$/i.exec(filter.trimEnd());
+  const names = test?.[2]?.match(/[\w.*]+/g)?.map((name) => (/^e/i.test(test[1] ?? '') ? `*${name}` : name));
+  return input.flatMap((item) =>
+    names && item.text.endsWith('/**/*') ? names.map((name) => ({ ...item, text: item.text.slice(0, -1) + name })) : item,
+  );
+}
+
 /** What a cmdlet with no signature puts out. Its script blocks run on each item of its input. */
 export function outputOf(call: CmdletCall, args: Items): Items {
   const { shell, words, input = [] } = call;
@@ -137,6 +146,7 @@ export function outputOf(call: CmdletCall, args: Items): Items {
     case 'start-sleep':
       return [];
     case 'where-object':
+      return someOf(narrowed(input, args[0]?.block ? args[0].text : words.join(' ')));
     case 'sort-object':
     case 'get-unique':
       return someOf(input);

@@ -1,3 +1,4 @@
+import { UNKNOWN } from '../../../core/effect.ts';
 import { PipelineParser } from './pipeline-parser.ts';
 import { SyntaxFault } from './scanner.ts';
 import type { ScriptBlock, Syntax } from './tree.ts';
@@ -20,6 +21,7 @@ class StatementParser extends PipelineParser {
       parameters = this.parameterBlock(items);
       this.statements(items);
       if (this.at < this.text.length) this.fail();
+      if (this.text.includes(UNKNOWN)) this.fail('a part of it is only known at run time');
     } catch (error) {
       if (!(error instanceof SyntaxFault)) throw error;
       items.push({

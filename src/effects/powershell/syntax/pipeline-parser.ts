@@ -48,7 +48,10 @@ export abstract class PipelineParser extends ExpressionParser {
     const start = this.at;
     const called = this.take(/&(?!&)|\.(?=[\s$({'"\u2018-\u201e])/y);
     this.space();
+    if (this.sees(/[<>\]]/y)) this.fail();
     const name = called ? this.argument() : this.word();
+    // Without `&`, PowerShell expands nothing in a command's name.
+    if (!called && name.kind !== 'text') this.fail();
     const elements: CommandElement[] = [];
     const redirects: PipelineStage['redirects'] = [];
     let end = this.at;
@@ -80,7 +83,7 @@ export abstract class PipelineParser extends ExpressionParser {
     }
     const parameter = this.take(PARAMETER)?.slice(1);
     if (!parameter) return [{ value: this.argumentList() }];
-    if (!parameter.endsWith(':')) return [{ parameter }];
+    if (!parameter.endsWith(':')) return [{ parameter, at: [this.at - parameter.length - 1, this.at] }];
     this.space();
     return [{ parameter: parameter.slice(0, -1), value: this.argumentList() }];
   }

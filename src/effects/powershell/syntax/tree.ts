@@ -1,3 +1,6 @@
+/** Where a word or a string starts and ends in the script. */
+type Stretch = [start: number, end: number];
+
 export interface ScriptBlock {
   kind: 'block';
   parameters: { name: string; isSwitch: boolean; fallback?: Syntax }[];
@@ -9,6 +12,7 @@ export interface ScriptBlock {
 export interface CommandElement {
   parameter?: string;
   value?: Syntax;
+  at?: Stretch;
 }
 
 export interface Command {
@@ -36,8 +40,8 @@ export interface PipelineStage {
 
 /** PowerShell as far as its effects go. Statements that differ only in how they choose or repeat share a kind. */
 export type Syntax =
-  | { kind: 'text'; text: string; bare?: boolean }
-  | { kind: 'interpolation'; parts: Syntax[] }
+  | { kind: 'text'; text: string; bare?: boolean; at?: Stretch }
+  | { kind: 'interpolation'; parts: Syntax[]; at?: Stretch }
   /** The name is in lower case, with its drive and without its scope. */
   | { kind: 'variable'; name: string; splat?: boolean }
   | { kind: 'list' | 'sequence'; items: Syntax[] }

@@ -32,11 +32,12 @@ export abstract class WordParser extends Scanner {
   }
 
   protected string(): Syntax | undefined {
+    const start = this.at;
     const parts: Part[] = [];
     const opener = this.take(HERE_STRING);
     if (opener) this.hereString(/^@["\u201c-\u201e]/.test(opener), parts);
     else if (!this.quoted(parts)) return undefined;
-    return joined(parts, false);
+    return joined(parts, false, [start, this.at]);
   }
 
   /** An unquoted argument. It may hold quoted stretches and variables. */
@@ -45,7 +46,7 @@ export abstract class WordParser extends Scanner {
     const parts: Part[] = [];
     while (!this.sees(WORD_END)) if (!this.quoted(parts)) parts.push(this.take(PLAIN) ?? this.expanded());
     if (this.at === start) this.fail();
-    return joined(parts, true);
+    return joined(parts, true, [start, this.at]);
   }
 
   private hereString(expands: boolean, parts: Part[]): void {
@@ -82,10 +83,11 @@ export abstract class WordParser extends Scanner {
   }
 }
 
-function joined(parts: Part[], bare: boolean): Syntax {
-  if (parts.every((part) => typeof part === 'string')) return { kind: 'text', text: parts.join(''), bare };
+function joined(parts: Part[], bare: boolean, at: [number, number]): Syntax {
+  if (parts.every((part) => typeof part === 'string')) return { kind: 'text', text: parts.join(''), bare, at };
   return {
     kind: 'interpolation',
+    at,
     parts: parts.map((part) => (typeof part === 'string' ? { kind: 'text', text: part } : part)),
   };
 }
