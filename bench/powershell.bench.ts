@@ -12,7 +12,10 @@ const COMMANDS = [
   ['Get-ChildItem src | Format-Table Name, Length', 'ls -l src'],
   ['Get-Content src\\cart.ts -TotalCount 80', 'head -80 src/cart.ts'],
   ['cd api; go test ./... | Select-String FAIL', 'cd api; go test ./... | grep FAIL'],
-  ["foreach ($d in 'src', 'api') { if (Test-Path $d) { \"has $d\" } }", 'for d in src api; do [ -e $d ] && echo "has $d"; done'],
+  [
+    "foreach ($d in 'src', 'api') { if (Test-Path $d) { \"has $d\" } }",
+    'for d in src api; do [ -e $d ] && echo "has $d"; done',
+  ],
 ];
 
 export async function run(): Promise<Figure[]> {
@@ -32,7 +35,8 @@ export async function run(): Promise<Figure[]> {
       powerShell: (round) => start(gate, 'PowerShell', round, '"allow"'),
       bash: (round) => start(gate, 'Bash', round, '"allow"'),
     });
-    const shown = (milliseconds: number) => `${milliseconds.toFixed(1)} ms, ${(milliseconds / time.node).toFixed(2)} x node`;
+    const shown = (milliseconds: number) =>
+      `${milliseconds.toFixed(1)} ms, ${(milliseconds / time.node).toFixed(2)} x node`;
     return [
       { name: "node -e ''", value: shown(time.node) },
       { name: 'an allowed PowerShell command', value: shown(time.powerShell), goal: 'at most 1.3 x node' },

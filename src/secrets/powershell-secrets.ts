@@ -37,9 +37,11 @@ class Search {
       if (node.kind !== 'assignment') continue;
       const target = node.target.kind === 'cast' ? node.target.operand : node.target;
       const name = target.kind === 'variable' ? target.name : target.kind === 'member' ? textOf(target.name) : '';
-      const label = target.kind === 'index' ? textOf(target.index) : name.replace(/^env:.*/, (all) => all.slice(4).toUpperCase());
+      const label =
+        target.kind === 'index' ? textOf(target.index) : name.replace(/^env:.*/, (all) => all.slice(4).toUpperCase());
       if (this.runVariables.has(name)) continue;
-      if (this.secretVariables.has(name) || isSecretUnder(label, textOf(node.value))) this.take(node.value, 0, Infinity, name);
+      if (this.secretVariables.has(name) || isSecretUnder(label, textOf(node.value)))
+        this.take(node.value, 0, Infinity, name);
     }
   }
 
@@ -59,7 +61,8 @@ class Search {
       }
     } else if (node.kind === 'text' || node.kind === 'interpolation') {
       // The text may be a command line for another shell.
-      if (node.at) for (const { start, end } of scriptSecrets(textOf(node), 'text').secrets) this.take(node, start, end);
+      if (node.at)
+        for (const { start, end } of scriptSecrets(textOf(node), 'text').secrets) this.take(node, start, end);
     }
   }
 
@@ -85,7 +88,8 @@ class Search {
   private labelled(label: string, value: Syntax | undefined): void {
     const text = textOf(value);
     const scheme = /^(?:bearer|basic|token) +/i.exec(text)?.[0] ?? '';
-    if (text === UNKNOWN ? nameConfidence(label) === 'medium' : isSecretUnder(label, text)) this.take(value, scheme.length);
+    if (text === UNKNOWN ? nameConfidence(label) === 'medium' : isSecretUnder(label, text))
+      this.take(value, scheme.length);
   }
 
   private noteVariables(node: Syntax | undefined, names: Set<string>): void {
@@ -99,7 +103,9 @@ class Search {
     if ((node?.kind !== 'text' && node?.kind !== 'interpolation') || !node.at) return;
     const [first, last] = node.at;
     const spelled = this.source.slice(first, last);
-    for (const { 0: value, index } of textOf(node).slice(from, to).matchAll(/[^\0]+/g)) {
+    for (const { 0: value, index } of textOf(node)
+      .slice(from, to)
+      .matchAll(/[^\0]+/g)) {
       if (isHarmless(value) || value.trim() === '') continue;
       const at = spelled.indexOf(value, node.kind === 'text' ? from + index : 0);
       // Escapes spell it differently. Then all of a plain string is hidden.

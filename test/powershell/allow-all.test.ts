@@ -4,7 +4,8 @@ import { offerLearning } from '../../src/policy/learn/offer.ts';
 import { policyOf, ROOT } from '../support/judging.ts';
 import { inPowerShell, recommended } from './commands.ts';
 
-const offerFor = (command) => offerLearning(recommended, callOf({ tool: 'PowerShell', input: { command } }), { cwd: ROOT });
+const offerFor = (command) =>
+  offerLearning(recommended, callOf({ tool: 'PowerShell', input: { command } }), { cwd: ROOT });
 
 test.each([
   ['Get-Widget a.txt | ft', 'get-widget b.txt', 'Set-Widget a.txt'],
@@ -15,9 +16,16 @@ test.each([
   ['Set-ItemProperty HKCU:\\A b 1', 'sp hkcu:\\a b 1', 'Set-ItemProperty HKCU:\\B b 1'],
 ])('the rule for %s covers the same job, and no other', (command, same, other) => {
   const policy = policyOf(`extends: afk:recommended\nrules:\n${offerFor(command).rules.pattern}`);
-  expect([command, same, other].map((each) => inPowerShell(policy, each).verdict)).toEqual(['allow', 'allow', 'ask-remote']);
+  expect([command, same, other].map((each) => inPowerShell(policy, each).verdict)).toEqual([
+    'allow',
+    'allow',
+    'ask-remote',
+  ]);
 });
 
-test.each(['iex $text', 'Connect-Db -Password hunter2Xy', '[Diagnostics.Process]::Start("a")'])('no rule is offered for %s', (command) => {
-  expect(offerFor(command)).toHaveProperty('refused');
-});
+test.each(['iex $text', 'Connect-Db -Password hunter2Xy', '[Diagnostics.Process]::Start("a")'])(
+  'no rule is offered for %s',
+  (command) => {
+    expect(offerFor(command)).toHaveProperty('refused');
+  },
+);

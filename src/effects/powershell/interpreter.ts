@@ -259,7 +259,8 @@ export class Interpreter extends ShellState {
       const owner = this.evaluate(target.target);
       const key = asText(this.evaluate(target.kind === 'member' ? target.name : target.index)).toLowerCase();
       // `Get-Variable` gives objects whose `Value` is the variable itself.
-      if (owner.some(({ listed, table }) => listed === 'file' || (key === 'value' && !table))) unknownMember(this, this.source);
+      if (owner.some(({ listed, table }) => listed === 'file' || (key === 'value' && !table)))
+        unknownMember(this, this.source);
       const table = owner.length === 1 ? owner[0]?.table : undefined;
       if (table) table.set(key, this.isConditional ? unknown() : value);
       else forget(owner);

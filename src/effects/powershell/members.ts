@@ -139,7 +139,9 @@ export function callStatic(shell: ShellState, type: string, { name, args, source
   if (member === 'guid::newguid' || member === 'io.path::getrandomfilename') return someNumber();
   if (/^environment::getenvironmentvariables?$/.test(member)) {
     shell.showsVariable(name.endsWith('s') ? '' : first, source);
-    return name.endsWith('s') || second ? unknown() : shell.get(`env:${first.toLowerCase()}`);
+    return name.endsWith('s') || (second && !/^path$/i.test(first))
+      ? unknown()
+      : shell.get(`env:${first.toLowerCase()}`);
   }
   if (member === 'environment::setenvironmentvariable' && !first.includes(UNKNOWN)) {
     if (args.length === 2 || /^process$/i.test(asText(args[2] ?? [])))

@@ -1,5 +1,6 @@
 import { UNKNOWN } from '../../core/effect.ts';
 import type { Branches, CommandResult } from '../bash/listener.ts';
+import { INHERITED_PATH } from '../bash/parameters.ts';
 import { branchAt } from '../branches.ts';
 import { nativePath } from '../paths.ts';
 import type { Invocation } from '../programs/inner-step.ts';
@@ -190,6 +191,7 @@ export abstract class ShellState {
     const path = (canonical: string): Items => textValue(this.spelled(canonical));
     const [here, ...others] = new Set(this.locations.map(({ cwd }) => cwd));
     if (name === 'null') return [];
+    if (name === 'env:path') return textValue(INHERITED_PATH);
     if (name === 'true' || name === 'false') return textValue(name);
     if (name === 'pwd' || name === 'env:cd') return here && others.length === 0 ? path(here) : unknown();
     if (/^(?:home|env:(?:home|userprofile))$/.test(name)) return path(home);

@@ -126,10 +126,15 @@ export function newObject(call: CmdletCall): Items {
 
 /** A filter on nothing but the name narrows a search, as `-Include` does. */
 function narrowed(input: Items, filter: string): Items {
-  const test = /^\s*(?:\$_\.)?(name|extension) +-(?:eq|like|in) +((?:'[\w.*]+'|"[\w.*]+"|[\w.*]+(?![\w.*])|[ ,])+)$/i.exec(filter.trimEnd());
+  const test =
+    /^\s*(?:\$_\.)?(name|extension) +-(?:eq|like|in) +((?:'[\w.*]+'|"[\w.*]+"|[\w.*]+(?![\w.*])|[ ,])+)$/i.exec(
+      filter.trimEnd(),
+    );
   const names = test?.[2]?.match(/[\w.*]+/g)?.map((name) => (/^e/i.test(test[1] ?? '') ? `*${name}` : name));
   return input.flatMap((item) =>
-    names && item.text.endsWith('/**/*') ? names.map((name) => ({ ...item, text: item.text.slice(0, -1) + name })) : item,
+    names && item.text.endsWith('/**/*')
+      ? names.map((name) => ({ ...item, text: item.text.slice(0, -1) + name }))
+      : item,
   );
 }
 
