@@ -21,6 +21,18 @@ describe.each([
 
 test.each(casesIn(`${import.meta.dirname}/incidents.jsonl`))('$fault', (each) => checkCase(each));
 
+const SCRIPT = 'param($Out = "dist")\r\nGet-Widget | Out-Null\r\nRemove-Item "$PSScriptRoot\\$Out" -Recurse\r\n';
+
+test.each([
+  ['a committed script with an unknown cmdlet', { committed: { 'a.ps1': `\ufeff${SCRIPT}` } }, '.\\a.ps1', 'allow'],
+  ['the same script when it is new', { untracked: { 'a.ps1': SCRIPT } }, 'pwsh -File a.ps1', 'ask'],
+  ['a committed push', { committed: { 'a.ps1': '#!/usr/bin/env pwsh\nif ($a) { git push -f }' } }, './a.ps1', 'stop'],
+  ['a new batch file', { untracked: { 'a.cmd': '@echo off\r\nrd /s /q %USERPROFILE%' } }, 'cmd /c a', 'deny'],
+  ['a new script that only reads', { untracked: { 'a.ps1': 'gci | measure' } }, '. .\\a.ps1', 'allow'],
+] as const)('%s', (_, files, command, expected) => {
+  checkCase({ ...files, call: { tool_name: 'PowerShell', tool_input: { command } }, expect: expected });
+});
+
 const OPEN = ['action: allow, command: "*"', 'action: allow, write: /**', 'action: allow, read: /**'];
 
 test.each([

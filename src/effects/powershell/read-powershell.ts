@@ -3,6 +3,7 @@ import { UNKNOWN } from '../../core/effect.ts';
 import type { CommandResult } from '../bash/listener.ts';
 import { resolvePath } from '../file-effects.ts';
 import type { ShellText } from '../programs/inner-step.ts';
+import { placesIn } from '../tasks/origin.ts';
 import { recordImplied, type Site } from '../trace.ts';
 import { Interpreter } from './interpreter.ts';
 import type { GivenArgument, RecordCommand } from './shell-state.ts';
@@ -14,6 +15,8 @@ import { textValue } from './value.ts';
 export function recordPowerShell(given: ShellText, site: Site, recordCommand: RecordCommand): CommandResult {
   const [file, ...words] = given.args ?? [];
   const shell = new Interpreter(site, given.environment, recordCommand);
+  const placeOf = given.origin && placesIn(given.text, given.origin);
+  if (placeOf) shell.chainOf = (source) => placeOf(source).chain;
   if (file) {
     const path = resolvePath(file, site.cwd, site.trace);
     shell.set('pscommandpath', textValue(shell.spelled(path)));

@@ -45,6 +45,8 @@ export abstract class ShellState {
   locations: Location[];
   /** Where the last command leaves the shell if it succeeds. */
   afterSuccess: Location[] | undefined;
+  /** In a script file: the links that lead to a piece of its text. */
+  chainOf?: (source: string) => Site['chain'];
   private readonly variables = new Map<string, Items>();
   private readonly environment = new Map<string, string>();
   private readonly trails: Trail[] = [];
@@ -141,6 +143,7 @@ export abstract class ShellState {
     return this.locations.map((location) => ({
       ...outer,
       ...location,
+      chain: this.chainOf?.(part) ?? outer.chain,
       part,
       branch: branchAt(location.cwd, { trace, branches: location.branches }),
       conditional,

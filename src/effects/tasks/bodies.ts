@@ -60,7 +60,7 @@ const EXTENSIONS: [RegExp, string][] = [
 function languageOfShebang(text: string): string | undefined {
   const line = /^#!.*/.exec(text)?.[0];
   if (line === undefined) return undefined;
-  if (/\b(?:ba|z|da|k|a)?sh\b/.test(line)) return 'shell';
+  if (/\b(?:ba|z|da|k|a|pw)?sh\b/.test(line)) return 'shell';
   if (/python|\buv\b/.test(line)) return 'python';
   return /\b(?:node|tsx|bun|deno|zx)\b/.test(line) ? 'javascript' : /ruby/.test(line) ? 'ruby' : 'code';
 }
@@ -133,7 +133,12 @@ function shellScript(text: string, path: string, invocation: Invocation, site: S
   if (site.running?.includes(key)) return { steps: [], bodyRead: true };
   const committed = textAtHead(path, trace);
   const source = { links: [labelOf(path, trace)], text, committed, committedFiles: committed ?? '', key };
-  const ofWindows = /\.ps[dm]?1$/i.test(path) ? 'powershell' : /\.(?:bat|cmd)$/i.test(path) ? 'cmd' : undefined;
+  const ofWindows =
+    /\.ps[dm]?1$/i.test(path) || /^#!.*\bpwsh\b/.test(text)
+      ? 'powershell'
+      : /\.(?:bat|cmd)$/i.test(path)
+        ? 'cmd'
+        : undefined;
   const dialect = interpreter?.dialect ?? ofWindows ?? (/^#!.*\bzsh\b/.test(text) ? 'zsh' : 'bash');
   const sourced = interpreter?.program === 'source' || interpreter?.program === '.';
   const origin = { ...originOf(source, site), numbered: true };

@@ -34,7 +34,11 @@ class BatchParser extends Scanner {
       this.statements(items);
     } catch (error) {
       if (!(error instanceof SyntaxFault)) throw error;
-      items.push({ kind: 'unreadable', reason: `afk cannot read this for cmd: ${error.message}`, source: this.text });
+      items.push({
+        kind: 'unreadable',
+        reason: `it does not parse as a command for cmd (${error.message})`,
+        source: this.text,
+      });
     }
     // With jumps, any line may be skipped or repeated.
     const jumps = /\bgoto\s+(?!:eof)|\bcall\s+:|\bendlocal\b/i.test(this.text);

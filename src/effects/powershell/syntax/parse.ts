@@ -26,7 +26,7 @@ class StatementParser extends PipelineParser {
       if (!(error instanceof SyntaxFault)) throw error;
       items.push({
         kind: 'unreadable',
-        reason: `afk cannot read this PowerShell: ${error.message}`,
+        reason: `it does not parse as PowerShell (${error.message})`,
         source: this.text,
       });
     }
