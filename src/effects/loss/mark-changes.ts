@@ -30,9 +30,11 @@ export function markChanges(changes: FileEffect[], marking: Marking): void {
       const found = reachedBy(effect, survey, world);
       if (!found) continue;
       const isDelete = effect.kind === 'delete';
-      if (!found.isWhole || (found.lost.length > 0 && !moves.has(effect))) {
+      const isLost = (!found.isWhole || found.lost.length > 0) && !moves.has(effect);
+      const isSure = found.isWhole && !effect.altered && !unsettled.has(effect);
+      if (isLost) {
         if (isDelete || effect.replaces) mark(effect, { loses: lostWork(found, marking) });
-      } else if (!effect.altered && !unsettled.has(effect) && (!isDelete || hasEvidence(effect, survey, marking))) {
+      } else if (isSure && (!isDelete || hasEvidence(effect, survey, marking))) {
         mark(effect, { recoverable: true, ...(isDelete && effect.recursive && { holds: found.files }) });
       }
     }

@@ -1,4 +1,4 @@
-import type { FileEffect } from '../../core/effect.ts';
+import type { Effect, FileEffect } from '../../core/effect.ts';
 import type { Trace } from '../trace.ts';
 import type { World } from '../world.ts';
 import { markChanges } from './mark-changes.ts';
@@ -22,6 +22,25 @@ export function markLosses(trace: Trace, changes: FileEffect[]): void {
   // Only real paths are looked at.
   const world = { ...trace.world, git, root: files.realPath(root), home: files.realPath(home) };
   const marking: Marking = { trace, world, kept: new Set(), bytesLeft: cannotKeep ? -1 : MOST_KEPT_BYTES };
-  markChanges(changes, marking);
+  const repeats = repeatsAmong(changes);
+  trace.effects = trace.effects.filter((effect) => !repeats.has(effect));
+  markChanges(
+    changes.filter((effect) => !repeats.has(effect)),
+    marking,
+  );
   markDiscards(marking);
+}
+
+/** `rm a/*` empties the folder once for each match, and each of those effects would list all of its files. */
+function repeatsAmong(changes: FileEffect[]): Set<Effect> {
+  const seen = new Map<Effect, Set<string>>();
+  return new Set(
+    changes.filter(({ kind, recursive, path, cause }) => {
+      if (kind !== 'delete' || !recursive || !cause) return false;
+      const paths = seen.get(cause) ?? new Set<string>();
+      const isRepeat = paths.has(path);
+      seen.set(cause, paths.add(path));
+      return isRepeat;
+    }),
+  );
 }
