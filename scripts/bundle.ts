@@ -31,6 +31,7 @@ const BUNDLES: Record<string, string> = {
  * import of one loads it on the first call of one of its functions. So a part exports nothing but functions and types.
  */
 const PARTS: Record<string, string> = {
+  dependencies: 'src/effects/programs/dependencies.ts',
   'claude-folders': 'src/agents/claude/added-folders.ts',
   git: 'src/effects/git/run-git.ts',
   loss: 'src/effects/loss/mark-losses.ts',

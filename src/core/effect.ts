@@ -38,6 +38,8 @@ export type Implication =
   | { readonly kind: 'production'; readonly setting: string }
   /** New code has a statement or a call that destroys a database's data. */
   | { readonly kind: 'data-loss'; readonly statement: string }
+  /** It adds a package, by a command or in a manifest. The name may be `UNKNOWN`. */
+  | { readonly kind: 'dependency'; readonly name: string }
   /** Another spelling of the same command: `git restore x` for `git checkout x`. */
   | { readonly kind: 'command'; readonly words: readonly string[] };
 

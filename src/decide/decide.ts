@@ -50,7 +50,7 @@ export interface CallContext {
 
 /** What a call finds around it. */
 export function worldOf(policy: Policy, context: CallContext): World & Required<Pick<World, 'worktreeOf'>> {
-  const { platform, home, root, kubeClients } = policy;
+  const { platform, home, root, kubeClients, watchesDependencies } = policy;
   const { branch, env, kubeContext, cannotKeep, startedProcess } = context;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const files = context.files ?? realFiles(platform);
@@ -72,6 +72,7 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
     env,
     kubeContext,
     kubeClients,
+    watchesDependencies,
     needsState,
     cannotKeep,
     startedProcess,

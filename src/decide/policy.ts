@@ -32,6 +32,8 @@ export interface PolicySettings extends Places {
   variables: string[];
   /** The programs that rules on the kube context name. */
   kubeClients: string[];
+  /** A rule names `add-dependency`. */
+  watchesDependencies: boolean;
   /** The settings that are gone from their files and still hold: `unmatched: deny`, and entries of `programs`. */
   kept?: { unmatched: boolean; programs: string[] };
   /** How many rules and settings wait for `afk trust`. */

@@ -7,6 +7,7 @@ import { kindAt, recordFile, resolvePath } from './file-effects.ts';
 import { noteLosses } from './loss/at-stake.ts';
 import { type McpReading, readMcpCall } from './mcp.ts';
 import { recordShell, recordStep } from './programs/command-effects.ts';
+import { recordDependencies } from './programs/dependencies.ts';
 import type { ProgramTable } from './programs/program.ts';
 import { skillSteps } from './tasks/skills.ts';
 import { newTrace, record, recordImplied, recordOpaque, type Site, withoutRepeats } from './trace.ts';
@@ -36,6 +37,7 @@ export function effectsOf(call: Call, world: World, teamPrograms?: ProgramTable)
     () => (mcp ? recordMcpArguments(mcp, site) : recordAction(action, site)),
     (reason) => recordOpaque(reason, { ...site, part: action.kind === 'shell' ? action.text : tool }),
   );
+  if (world.watchesDependencies) recordDependencies(action, site);
   noteLosses(trace);
   return withoutRepeats(trace.effects);
 }

@@ -104,6 +104,8 @@ function spellingOf(implied: Implication): readonly string[] {
       return implied.name ? ['printenv', implied.name] : ['printenv'];
     case 'code':
       return ['eval', implied.language];
+    case 'dependency':
+      return ['add-dependency', implied.name];
     case 'package':
       return ['add-package', implied.manifest];
     case 'production':

@@ -44,6 +44,8 @@ export interface World {
   kubeContext?: string;
   /** Programs that count as clients of a cluster, because a rule on the kube context names them. */
   kubeClients?: string[];
+  /** A rule names `add-dependency`, so manifests have to be read. */
+  watchesDependencies?: boolean;
 }
 
 /** None of these throws. */

@@ -49,6 +49,15 @@ function warningAbout({ problems, waiting }: Policy): string | undefined {
   return waiting > 0 ? `${plural(waiting, 'rule')} of this project will apply after \`afk trust\`` : undefined;
 }
 
+/** In CI nobody reads the warning, and the model would only see its calls fail. */
+function noteForModel({ waiting }: Policy): string | undefined {
+  if (waiting === 0) return undefined;
+  return (
+    `afk: this project's policy has ${plural(waiting, 'rule')} waiting for \`afk trust\`, so calls that it allows may be refused. ` +
+    'You cannot run that command. If a call is refused, tell the user to run it; in CI, `afk trust --yes` goes before the agent starts.'
+  );
+}
+
 export async function onSessionStart(event: EventOf<'session-start'>): Promise<Result> {
   const { session, cause, transport } = event;
   // The entry that waits in the background has nothing to add to its neighbour's work.
@@ -57,7 +66,8 @@ export async function onSessionStart(event: EventOf<'session-start'>): Promise<R
   await noteLife(event);
   if (cause === 'clear') await moveSessionMode(session.home, processKey(session), session.sessionId);
   if (cause === 'compact' || !claim(event).isFirst) return PASS;
-  return { kind: 'pass', warning: warningAbout(await sessionPolicy(session)) };
+  const policy = await sessionPolicy(session);
+  return { kind: 'pass', warning: warningAbout(policy), context: noteForModel(policy) };
 }
 
 export async function onPrompt(event: EventOf<'prompt'>): Promise<Result> {

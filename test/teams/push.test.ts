@@ -59,9 +59,13 @@ test.each([
   ['git push origin feat/a tag v1', 'git.push'],
   ['git push -o merge_request.auto_merge', 'git.push'],
   ['git push git@example.com:other/repo.git feat/a', 'git.push'],
-  ['git push --dry-run origin main', 'git.push'],
 ])('on feat/a, `%s` is decided by %s', (command, rule) => {
   check(judged(textFor(rule), command, { branch: 'feat/a' }), rule);
+});
+
+test('a dry run updates no branch', () => {
+  expect(judged(LENIENT, 'git push --dry-run origin main').verdict).toBe('allow');
+  expect(judged(LENIENT, 'git push --dry-run --no-dry-run origin main').verdict).toBe('deny');
 });
 
 function repository(settings: string[]) {

@@ -58,9 +58,13 @@ async function replyTo(event: AgentEvent, result: Result): Promise<Reply> {
   }
 }
 
-function withContext(reply: Reply, additionalContext: string | undefined): Reply {
-  if (!additionalContext) return reply;
-  const specific = { hookEventName: 'PreToolUse', ...Object(reply.output?.hookSpecificOutput), additionalContext };
+function withContext(reply: Reply, { kind }: AgentEvent, additionalContext: string | undefined): Reply {
+  if (!additionalContext || (kind !== 'call' && kind !== 'session-start')) return reply;
+  const specific = {
+    hookEventName: kind === 'call' ? 'PreToolUse' : 'SessionStart',
+    ...Object(reply.output?.hookSpecificOutput),
+    additionalContext,
+  };
   return { ...reply, output: { ...reply.output, hookSpecificOutput: specific } };
 }
 
@@ -68,7 +72,7 @@ export const claude: Agent = {
   parse: parsePayload,
 
   async reply(event, result) {
-    const reply = withContext(await replyTo(event, result), event.kind === 'call' ? result.context : undefined);
+    const reply = withContext(await replyTo(event, result), event, result.context);
     return withWarning(reply, result);
   },
 

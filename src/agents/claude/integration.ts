@@ -11,6 +11,8 @@ const REACH: Record<InstallScope, string> = {
   user: 'They apply to all your projects.',
   project:
     'Commit that file. Claude Code reads it only in sessions started in its folder; `afk install` covers the rest.',
+  managed:
+    "They apply to every user of this machine, whatever a project's settings say. afk has to be on each one's PATH.",
   local: 'They apply to you alone, anywhere in this repository.',
 };
 

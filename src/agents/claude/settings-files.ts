@@ -15,6 +15,10 @@ function managedFolder(): string {
   return process.platform === 'win32' ? 'C:\\Program Files\\ClaudeCode' : '/etc/claude-code';
 }
 
+export function managedSettingsPath(folder: string = managedFolder()): string {
+  return join(folder, 'managed-settings.json');
+}
+
 /** Where Claude Code keeps the user's settings, plugins and transcripts. */
 export function claudeFolder({ home, configDir }: Omit<Workspace, 'startDir'>): string {
   return resolve(configDir ?? join(home, '.claude'));
@@ -28,7 +32,7 @@ export function settingsFiles(workspace: Workspace): SettingsFile[] {
   const { startDir } = workspace;
   const mainRoot = findRepository(startDir)?.mainRoot ?? startDir;
   const files: SettingsFile[] = [
-    { scope: 'managed', path: join(managedFolder(), 'managed-settings.json') },
+    { scope: 'managed', path: managedSettingsPath() },
     { scope: 'user', path: join(claudeFolder(workspace), 'settings.json') },
     { scope: 'project', path: join(startDir, '.claude', 'settings.json') },
     { scope: 'local', path: join(startDir, '.claude', 'settings.local.json') },

@@ -60,6 +60,6 @@ export function everywhere(policy: Policy, project: Project): PolicyAt {
 }
 
 export function judgePast(policy: Policy, past: PastCall, sessionRules?: Rule[]): Decision {
-  const { call, cwd, branch, permissionMode, agent } = past;
-  return decide(policy, call, { cwd, branch, permissionMode, agent, sessionRules, files });
+  const { call, cwd, branch, permissionMode, env, kubeContext, agent, subagent } = past;
+  return decide(policy, call, { cwd, branch, permissionMode, env, kubeContext, agent, subagent, sessionRules, files });
 }

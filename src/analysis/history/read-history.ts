@@ -5,17 +5,20 @@ import { type TranscriptCall, type TranscriptVisitor, transcriptsAt } from '../.
 import { AGENT_NAMES, type AgentName } from '../../agents/names.ts';
 import { INTEGRATIONS } from '../../agents/registry.ts';
 import type { Environment } from '../../core/session.ts';
+import type { CallContext } from '../../decide/decide.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
 import type { Project } from '../../policy/project.ts';
+import { readAuditFiles, startsAsAudit } from '../../state/audit/audit-files.ts';
 import { readAudit } from '../../state/audit/reader.ts';
 import type { AuditRecord } from '../../state/audit/record.ts';
+import { movedTo } from './moved-record.ts';
 
 /** A resumed session repeats calls of an earlier transcript. This many are remembered, twice over. */
 const CALLS_REMEMBERED = 20_000;
 
-export interface PastCall extends Omit<TranscriptCall, 'id'> {
-  /** Default: Claude Code. */
-  agent?: string;
+export interface PastCall
+  extends Omit<TranscriptCall, 'id'>,
+    Pick<CallContext, 'env' | 'kubeContext' | 'agent' | 'subagent'> {
   startDir: string;
   cwd: string;
 }
@@ -24,7 +27,7 @@ export interface HistorySource {
   project: Project;
   /** Says where the agents keep their files. */
   env?: Environment;
-  /** Transcripts, or folders of them, in place of the project's own and the audit log. */
+  /** Transcripts and audit files of any machine, or folders of them, in place of the project's own. */
   paths?: string[];
   /** Every project, not just this one. */
   all?: boolean;
@@ -75,8 +78,10 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
   setFlagsFromString('--heap-growing-percent=50');
   const isNamed = paths.length > 0;
   const place = { ...project, env };
+  const named = paths.flatMap(transcriptsAt);
+  const audits = named.filter(({ path }) => startsAsAudit(headOf(path)));
   const found = isNamed
-    ? paths.flatMap(transcriptsAt).map((file) => ({ ...file, agent: agentOf(file.path) }))
+    ? named.filter((file) => !audits.includes(file)).map((file) => ({ ...file, agent: agentOf(file.path) }))
     : AGENT_NAMES.flatMap((agent) =>
         INTEGRATIONS[agent].history.transcripts(place, all ? '' : project.root).map((file) => ({ ...file, agent })),
       );
@@ -110,25 +115,27 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
     if ([...belongs.values()].includes(true)) totals.transcripts++;
   }
 
-  for await (const record of readAudit(project.home)) {
-    const { tool, input, session, startDir, cwd, permissionMode } = record;
-    if (!isHere(startDir)) continue;
-    const past = {
-      call: callOf({ tool, input }),
-      session,
-      agent: record.client,
-      time: Date.parse(record.time),
-      startDir,
-      cwd,
+  const visitRecord = (record: AuditRecord, isJudged: boolean): void => {
+    const { tool, input, session, startDir, cwd, permissionMode, branch, kubeContext } = record;
+    const situation = {
       permissionMode,
+      branch,
+      kubeContext,
+      env: record.env,
+      agent: record.client,
+      subagent: record.agent,
     };
+    const past = { call: callOf({ tool, input }), session, time: Date.parse(record.time), startDir, cwd, ...situation };
     if (isDeniedByPerson(record)) visitor.denied?.(past);
-    if (isNamed || sessions.has(session) || past.time < since) continue;
+    if (!isJudged || sessions.has(session) || past.time < since) return;
     if (record.cut) totals.skippedLines++;
     else {
       totals.fromAudit++;
       visitor.call(past);
     }
-  }
+  };
+  for await (const record of readAudit(project.home)) if (isHere(record.startDir)) visitRecord(record, !isNamed);
+  for await (const record of readAuditFiles(audits.map(({ path }) => path)))
+    visitRecord(movedTo(project.root, record), true);
   return totals;
 }

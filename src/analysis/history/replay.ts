@@ -1,5 +1,5 @@
 import { type Effect, UNKNOWN } from '../../core/effect.ts';
-import type { Decision, RuleLabel, Verdict } from '../../core/verdict.ts';
+import type { Decision, Observation, RuleLabel, Verdict } from '../../core/verdict.ts';
 import { judgePast, type PolicyAt } from './judge-past.ts';
 import { type HistorySource, type HistoryTotals, type PastCall, readHistory } from './read-history.ts';
 import { type Counted, Tally } from './tally.ts';
@@ -9,6 +9,8 @@ export interface Replay extends HistoryTotals {
   verdicts: Record<Verdict, number>;
   /** How many calls each rule had a part in deciding. */
   rules: Counted<{ verdict: Verdict; rule: RuleLabel }>[];
+  /** What the observed rules would have done. */
+  observed: Counted<Observation>[];
   /** What asked, or was denied, because no rule covers it. */
   unmatched: Counted<{ verdict: Verdict; subject: string }>[];
 }
@@ -31,6 +33,7 @@ export async function replay(
   const verdicts = { allow: 0, pass: 0, 'ask-remote': 0, deny: 0 };
   const rules = new Tally<{ verdict: Verdict; rule: RuleLabel }>();
   const unmatched = new Tally<{ verdict: Verdict; subject: string }>();
+  const observed = new Tally<Observation>();
   const totals = await readHistory(source, {
     call(past) {
       const decision = judgePast(policyAt(past.startDir), past);
@@ -45,9 +48,18 @@ export async function replay(
       }
       for (const rule of deciders) rules.add(`${verdict} ${rule.file} ${rule.id}`, () => ({ verdict, rule }));
       for (const subject of uncovered) unmatched.add(`${verdict} ${subject}`, () => ({ verdict, subject }));
+      for (const seen of decision.observed ?? [])
+        observed.add(`${seen.verdict} ${seen.rule.file} ${seen.rule.id}`, () => seen);
       each?.(past, decision);
     },
   });
   const calls = Object.values(verdicts).reduce((sum, count) => sum + count);
-  return { calls, verdicts, ...totals, rules: rules.ranked(), unmatched: unmatched.ranked() };
+  return {
+    calls,
+    verdicts,
+    ...totals,
+    rules: rules.ranked(),
+    observed: observed.ranked(),
+    unmatched: unmatched.ranked(),
+  };
 }

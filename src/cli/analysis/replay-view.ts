@@ -5,6 +5,7 @@ import { STRICTEST_FIRST } from '../../decide/judge.ts';
 import type { Places } from '../../decide/policy.ts';
 import { redactCommand } from '../../secrets/redact.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
+import { wouldDo } from '../decision-view.ts';
 import { paint, paintVerdict, table } from '../output.ts';
 import { bar } from './bars.ts';
 
@@ -24,6 +25,7 @@ export function replayJson({
   fromAudit,
   skippedLines,
   rules,
+  observed,
   unmatched,
 }: Replay): object {
   return {
@@ -33,6 +35,7 @@ export function replayJson({
     from_audit_log: fromAudit,
     skipped_lines: skippedLines,
     rules: rules.map(({ verdict, count, rule: { id, file, line } }) => ({ id, file, line, verdict, count })),
+    observed: observed.map(({ verdict, count, rule: { id, file, line } }) => ({ id, file, line, verdict, count })),
     unmatched: unmatched.map((each) => ({ ...each, subject: redactCommand(each.subject) })),
   };
 }
@@ -75,6 +78,14 @@ export function replayLines(replay: Replay, places: Places): string[] {
     '',
     ...table(chart, '  '),
     ...byRule,
+    ...section(
+      'Observed',
+      replay.observed.map(({ count, rule, verdict }) => [
+        number(count),
+        visibleLine(rule.id, 50),
+        `would ${wouldDo(verdict)}`,
+      ]),
+    ),
     ...section('No rule covers', unmatched),
     ...(unmatched.length > 0 ? ['', '`afk policy suggest` proposes rules for these.'] : []),
   ];

@@ -56,7 +56,7 @@ function uninstall({ agent, scope }: Partial<Options>): void {
   const place = placeHere();
   let removed = false;
   for (const integration of (agent ? [agent] : AGENT_NAMES).map((name) => INTEGRATIONS[name])) {
-    for (const each of integration.scopes.filter((name) => !scope || name === scope)) {
+    for (const each of integration.scopes.filter((name) => (scope ? name === scope : name !== 'managed'))) {
       const { path, changed } = integration.uninstall({ ...place, scope: each });
       if (changed) print(`Removed the hooks from ${visible(path)}`);
       removed ||= changed;
@@ -70,7 +70,7 @@ export function uninstallCommand(): Command {
   return new Command('uninstall')
     .description("remove afk's hooks from the agents' settings")
     .addOption(new Option('--agent <name>', 'which agent (default: all)').choices(AGENT_NAMES))
-    .addOption(new Option('--scope <scope>', 'whose settings (default: all three)').choices(INSTALL_SCOPES))
+    .addOption(new Option('--scope <scope>', 'whose settings (default: all but managed)').choices(INSTALL_SCOPES))
     .addHelpText('after', examples('afk uninstall', 'afk uninstall --scope project', 'afk uninstall --agent gemini'))
     .action(uninstall);
 }

@@ -9,6 +9,7 @@ import { homeFolder } from '../../state/files.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { localTime } from '../analysis/options.ts';
+import { wouldDo } from '../decision-view.ts';
 import { paint, paintVerdict } from '../output.ts';
 
 const UNANSWERED: Record<ReturnType<typeof resultOf>, string> = {
@@ -40,11 +41,13 @@ export function entryLine(record: AuditRecord): string {
   const outcome = outcomeOf(record);
   return [
     paint('dim', localTime(time)),
+    ...(record.machine ? [visibleLine(record.machine, 40)] : []),
     visibleLine(basename(project), 20),
     visibleLine(record.client ?? 'claude', 20),
     paintVerdict(verdict, verdict.padEnd(10)),
     visibleLine(callText(callOf(record), places), 120),
     paint('dim', `(${visibleLine([...new Set(named)].join(', ') || 'no rule', 160)})`),
+    ...(record.observed ?? []).map((each) => visibleLine(`observed: ${each.id} would ${wouldDo(each.verdict)}`, 100)),
     ...(outcome ? [visibleLine(outcome, 200)] : []),
   ].join('  ');
 }

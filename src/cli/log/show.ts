@@ -1,9 +1,11 @@
 import { closeSync, existsSync, fstatSync, openSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eachLine } from '../../agents/history/transcript-lines.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { matchesWildcard } from '../../decide/match/wildcard.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
+import { readAuditFiles } from '../../state/audit/audit-files.ts';
 import { AUDIT_VERSION, auditFile } from '../../state/audit/log.ts';
 import { readAudit } from '../../state/audit/reader.ts';
 import { type AuditLine, type AuditRecord, type CallLine, resultOf } from '../../state/audit/record.ts';
@@ -11,6 +13,7 @@ import { homeFolder } from '../../state/files.ts';
 import { print, printJson } from '../output.ts';
 import { projectHere } from '../policy-loading.ts';
 import { entryLine } from './entry-view.ts';
+import { Observations } from './observed.ts';
 import { summarise, summaryLines } from './summary.ts';
 
 export interface LogFilter {
@@ -21,9 +24,20 @@ export interface LogFilter {
   session?: string;
   verdict?: Verdict;
   rule?: string;
+  observed?: boolean;
+  /** Audit files in place of this machine's log. */
+  files?: string[];
 }
 
-export function logFilter({ since, until, project, session, verdict, rule }: LogFilter): (call: CallLine) => boolean {
+export function logFilter({
+  since,
+  until,
+  project,
+  session,
+  verdict,
+  rule,
+  observed,
+}: LogFilter): (call: CallLine) => boolean {
   const root = project && projectHere(project === true ? undefined : project).root;
   const pattern = rule?.includes('*') ? rule.split('*') : rule;
   return (call) =>
@@ -31,8 +45,13 @@ export function logFilter({ since, until, project, session, verdict, rule }: Log
     (until === undefined || Date.parse(call.time) < until) &&
     (!verdict || call.verdict === verdict) &&
     (!session || call.session.startsWith(session)) &&
-    (!pattern || call.rules.some(({ id }) => matchesWildcard(pattern, id))) &&
-    (!root || folderInProject(call.project, root) !== undefined);
+    (!pattern || [...call.rules, ...(call.observed ?? [])].some(({ id }) => matchesWildcard(pattern, id))) &&
+    (!observed || call.observed !== undefined) &&
+    // On another machine, a project is known by its folder's name.
+    (!root ||
+      (call.machine
+        ? call.project.split(/[/\\]/).at(-1) === basename(root)
+        : folderInProject(call.project, root) !== undefined));
 }
 
 const POLL_EVERY = 200;
@@ -83,7 +102,13 @@ export interface LogOptions extends LogFilter {
 
 async function* matching(filter: LogFilter): AsyncIterable<AuditRecord> {
   const matches = logFilter(filter);
-  for await (const record of readAudit(homeFolder())) if (matches(record)) yield record;
+  if (!filter.files?.length) {
+    for await (const record of readAudit(homeFolder())) if (matches(record)) yield record;
+    return;
+  }
+  const records: AuditRecord[] = [];
+  for await (const record of readAuditFiles(filter.files)) if (matches(record)) records.push(record);
+  yield* records.sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
 export async function showSummary(options: LogOptions): Promise<void> {
@@ -96,7 +121,9 @@ export async function showSummary(options: LogOptions): Promise<void> {
 export async function showLog(options: LogOptions): Promise<void> {
   const { json, follow, limit = options.since === undefined ? USUAL_COUNT : undefined } = options;
   const shown = new Map<string, AuditRecord>();
+  const observations = new Observations();
   const show = (record: AuditRecord): void => {
+    observations.add(record);
     print(json ? JSON.stringify({ ...record, result: resultOf(record) }) : entryLine(record));
     shown.set(record.id, record);
     if (shown.size > MOST_REMEMBERED) shown.delete(shown.keys().next().value ?? '');
@@ -110,6 +137,7 @@ export async function showLog(options: LogOptions): Promise<void> {
     else if (latest.push(record) >= 2 * limit) latest = latest.slice(-limit);
   }
   latest.slice(-(limit ?? 0)).forEach(show);
+  if (!json && !follow) print(...observations.lines());
   if (shown.size === 0 && !json && !follow) print('No calls were found in the log.');
 
   const matches = logFilter(options);

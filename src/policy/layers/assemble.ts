@@ -84,13 +84,16 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
   };
 }
 
-/** What has to be looked up for the rules' conditions. */
-function testedBy(rules: Rule[]): Pick<Policy, 'variables' | 'kubeClients'> {
+/** What has to be looked up only because a rule tests it. */
+function testedBy(rules: Rule[]): Pick<Policy, 'variables' | 'kubeClients' | 'watchesDependencies'> {
   const variables = rules.flatMap(({ when = [] }) => when.flatMap(({ env = {} }) => Object.keys(env)));
   const programs = rules
     .flatMap(({ when, matchers }) => (when?.some(({ kubeContext }) => kubeContext) ? matchers : []))
     .flatMap((each) => (each.kind === 'command' && typeof each.program === 'string' ? lastSegment(each.program) : []));
-  return { variables: [...new Set(variables)], kubeClients: [...new Set(programs)] };
+  const watchesDependencies = rules.some(({ matchers }) =>
+    matchers.some((each) => each.kind === 'command' && each.program === 'add-dependency'),
+  );
+  return { variables: [...new Set(variables)], kubeClients: [...new Set(programs)], watchesDependencies };
 }
 
 function namesOf(trees: LayerTree[]): string[] {

@@ -43,13 +43,19 @@ export function verdictFields(
   call: Call,
   { verdict, reason, observed, findings }: Decision,
   root: string,
-): Pick<CallLine, 'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules' | 'observed' | 'does'> {
+): Pick<
+  CallLine,
+  'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules' | 'observed' | 'branch' | 'kubeContext' | 'does'
+> {
   const labels = findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules : []));
   const rules = new Map(labels.map(({ id, file, line }) => [`${id} ${file}`, { id, file, line }]));
   const logged = withoutContents(call);
   const hide = redactorFor({ ...call, input: logged });
   const input = scrub(logged, LONGEST_INPUT, hide);
+  const contexts = new Set(findings.flatMap(({ effect }) => (effect.kind === 'run' && effect.kubeContext) || []));
   return {
+    branch: findings[0]?.effect.branch,
+    kubeContext: contexts.size === 1 ? scrubText([...contexts].join(), LONGEST_REASON, hide) : undefined,
     tool: call.tool,
     input: input.value,
     cut: input.cut || undefined,

@@ -22,6 +22,9 @@ export interface CallLine {
   permissionMode?: string;
   /** The session's variables that rules test. One that holds a secret is `UNKNOWN`. */
   env?: Record<string, string>;
+  /** Where the call started, and the cluster that it reached. */
+  branch?: string;
+  kubeContext?: string;
   tool: string;
   input: Record<string, unknown>;
   /** Something besides file contents was cut from `input`, so judging it again may give another verdict. */

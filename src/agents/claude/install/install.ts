@@ -1,16 +1,17 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Workspace } from '../../../core/session.ts';
 import { findRepository } from '../../../effects/repository.ts';
 import { executable } from '../../../installation.ts';
+import { errorCode } from '../../../state/files.ts';
 import { keepOutOfGit } from '../../../state/keep-out-of-git.ts';
 import { isUserError, UserError } from '../../../user-error.ts';
 import type { Hooks } from '../../install/hooks.ts';
 import { type Edit, ownHooks, removeHooks, writeHooks } from '../../install/hooks-file.ts';
 import { pinHook } from '../../install/pin.ts';
 import { readSettings, SETTINGS_FORMAT, type Settings } from '../settings.ts';
-import { claudeFolder, type SettingsScope, settingsFiles } from '../settings-files.ts';
+import { claudeFolder, managedSettingsPath, type SettingsScope, settingsFiles } from '../settings-files.ts';
 import { optionsOf, type ResidentEndpoint, type WiringOptions, wiring } from './wiring.ts';
 
 /** The first Claude Code that can block a call when its hook fails. */
@@ -27,11 +28,13 @@ export function isOlder(version: string, floor: string): boolean {
   return version.localeCompare(floor, 'en', { numeric: true }) < 0;
 }
 
-export const INSTALL_SCOPES = ['user', 'project', 'local'] as const;
+export const INSTALL_SCOPES = ['user', 'project', 'local', 'managed'] as const;
 export type InstallScope = (typeof INSTALL_SCOPES)[number];
 
 export interface InstallTarget extends Workspace {
   scope: InstallScope;
+  /** For tests. No variable moves the managed settings. */
+  managedDir?: string;
 }
 
 interface InstallOptions extends InstallTarget {
@@ -50,6 +53,7 @@ export interface Install {
 
 function settingsPath(target: InstallTarget): string {
   const { startDir: dir, scope } = target;
+  if (scope === 'managed') return managedSettingsPath(target.managedDir);
   if (scope === 'user') return join(claudeFolder(target), 'settings.json');
   const repository = findRepository(dir);
   if (scope === 'local') return join(repository?.mainRoot ?? dir, '.claude', 'settings.local.json');
@@ -68,6 +72,7 @@ export function installHooks({ optional, resident, ...target }: InstallOptions):
   const path = settingsPath(target);
   // A file that cannot be used is refused before anything is written.
   readSettings(path);
+  if (scope === 'managed') return installManaged(home, path);
   const isPrivate = (scope === 'local' || resident) && keepOutOfGit(path);
   if (resident && !isPrivate) {
     throw new UserError(
@@ -78,6 +83,17 @@ export function installHooks({ optional, resident, ...target }: InstallOptions):
   const hooks = wiring({ optional, resident, direct: directStart(scope) });
   if (scope !== 'project') pinHook(home);
   return writeHooks(home, path, hooks, SETTINGS_FORMAT, resident && 0o600);
+}
+
+/** Every user has to be able to read it. It pins nothing, since each of them finds afk on their own PATH. */
+function installManaged(home: string, path: string): Edit {
+  try {
+    if (mkdirSync(dirname(path), { recursive: true })) chmodSync(dirname(path), 0o755);
+    return writeHooks(home, path, wiring(), SETTINGS_FORMAT, existsSync(path) ? undefined : 0o644);
+  } catch (error) {
+    if (!/^(?:EACCES|EPERM|EROFS)$/.test(errorCode(error) ?? '')) throw error;
+    throw new UserError(`cannot write \`${path}\``, 'run this as an administrator, such as with `sudo`', 1);
+  }
 }
 
 export function uninstallHooks(target: InstallTarget): Edit {

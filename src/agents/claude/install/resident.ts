@@ -30,6 +30,9 @@ export async function installResident(target: InstallTarget): Promise<Edit> {
   if (scope === 'project') {
     throw new UserError('`--resident` needs a secret, and project settings are committed', 'use `--scope local`');
   }
+  if (scope === 'managed') {
+    throw new UserError('`--resident` needs a secret, and every user reads managed settings', 'leave out `--resident`');
+  }
   requireBlockingClient();
   const isFirst = !readResident(home);
   try {

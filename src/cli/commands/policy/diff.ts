@@ -12,6 +12,7 @@ interface Options {
   failOn?: 'loosen' | 'change';
   history: boolean;
   since?: number;
+  audit?: string[];
   json?: boolean;
 }
 
@@ -27,6 +28,7 @@ export function diffCommand(): Command {
     )
     .addOption(new Option('--fail-on <what>', 'exit with 1 if a call does this').choices(['loosen', 'change']))
     .option('--since <time>', 'only past calls since then: 7d, yesterday, 2025-03-14', parseTime)
+    .option('--audit <files...>', 'take the past calls from these audit files or folders, of any machines')
     .option('--no-history', 'leave out past calls')
     .option('--json', 'print JSON')
     .addHelpText(
@@ -38,7 +40,7 @@ export function diffCommand(): Command {
       const project = projectHere();
       const pairs = pairsOf(before, after, project);
       const diff = await withProgress((progress) =>
-        diffPolicies(pairs, history ? { project, env: process.env, since, progress } : undefined),
+        diffPolicies(pairs, history ? { project, env: process.env, paths: options.audit, since, progress } : undefined),
       );
       if (json) printJson(diff);
       else print(...DIFF_VIEWS[format](diff));

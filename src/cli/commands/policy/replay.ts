@@ -24,7 +24,7 @@ interface Options {
 export function replayCommand(): Command {
   return new Command('replay')
     .description("judge the calls in the agents' transcripts and the audit log, without running them")
-    .argument('[transcripts...]', "transcripts, or folders of them (default: this project's)")
+    .argument('[files...]', "transcripts or audit files, or folders of them (default: this project's)")
     .option('--since <time>', 'only calls since then: 7d, yesterday, 2025-03-14', parseTime)
     .option('--all', 'every project, each by its own policy')
     .option('--policy <file>', 'judge by this file or preset alone, as if trusted')
@@ -44,8 +44,10 @@ export function replayCommand(): Command {
           ? remembering(32, (startDir) => (startDir === project.startDir ? policy : loadLayers(projectHere(startDir))))
           : everywhere(policy, project);
       const source = { project, env: process.env, paths, all, since };
-      const listCall = ({ time, call }: PastCall, { verdict, rules }: Decision): void => {
-        if (verdict !== list) return;
+      const listCall = ({ time, call }: PastCall, { verdict, rules: deciding, observed = [] }: Decision): void => {
+        const watching = observed.flatMap((each) => (each.verdict === list ? `${each.rule.id} (observed)` : []));
+        if (verdict !== list && watching.length === 0) return;
+        const rules = verdict === list ? deciding : watching;
         const why = paint('dim', visibleLine(rules.join(', ') || 'unmatched'));
         print(`${localTime(time ?? '')}  ${visibleLine(redactorFor(call)(callText(call, policy)), 200)}  ${why}`);
       };

@@ -60,7 +60,7 @@ async function adopt(
     return file === team.file && edited !== undefined ? edited : readPolicyText(file);
   };
   const pairs = pairsWith(read, project);
-  const diff = await withProgress((progress) => diffPolicies(pairs, { project, progress }));
+  const diff = await withProgress((progress) => diffPolicies(pairs, { project, env: process.env, progress }));
   if (!json) print(...copies.map(headline), '', ...DIFF_VIEWS.text(diff), '');
 
   const agreed = yes || (json ? false : await confirm('Write this?'));

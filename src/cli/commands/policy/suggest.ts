@@ -20,7 +20,10 @@ interface Options {
 export function suggestCommand(): Command {
   return new Command('suggest')
     .description('propose the few narrow rules that would have saved the most questions')
-    .argument('[transcripts...]', "transcripts, or folders of them (default: this project's, and the audit log)")
+    .argument(
+      '[files...]',
+      "transcripts or audit files, or folders of them (default: this project's, and the audit log)",
+    )
     .option('--since <time>', 'only calls since then: 7d, yesterday, 2025-03-14', parseTime)
     .option('--top <count>', 'how many at most', parseCount, 5)
     .option('--write', 'save them as learned rules, in afk.policy.local.yaml')

@@ -1,0 +1,68 @@
+import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { UserError } from '../../user-error.ts';
+import { auditLinesIn } from './reader.ts';
+import type { AuditAnswer, AuditLine, AuditRecord } from './record.ts';
+
+/** Whether a file that starts so holds audit lines, as afk or an OpenTelemetry collector writes them. */
+export function startsAsAudit(head: string): boolean {
+  return /^\s*\{\s*"(?:version":\s*1,\s*"type":\s*"(?:call|answer)"|resourceLogs")/m.test(head);
+}
+
+function filesAt(path: string): string[] {
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path, { withFileTypes: true }).flatMap((each) =>
+    each.isDirectory() || each.name.endsWith('.jsonl') ? filesAt(join(path, each.name)) : [],
+  );
+}
+
+/** For lines that name no machine: `ann.jsonl`, `ann/audit.jsonl` and `ann/.afk/audit.jsonl` are all Ann's. */
+function machineOf(file: string): string {
+  const name = basename(file).replace(/\.\w+$/, '');
+  return /^audit(?:\.\d|$)/.test(name) ? basename(dirname(resolve(file)).replace(/[/\\]\.afk$/, '')) : name;
+}
+
+async function* linesAt(paths: string[]): AsyncIterable<[line: AuditLine, file: string]> {
+  for (const path of paths) {
+    let [isEmpty, isAudit] = [true, false];
+    for (const file of filesAt(path)) {
+      for await (const text of createInterface({
+        input: createReadStream(file),
+        crlfDelay: Number.POSITIVE_INFINITY,
+      })) {
+        isEmpty &&= text.trim() === '';
+        for (const line of auditLinesIn(text)) {
+          isAudit = true;
+          yield [line, file];
+        }
+      }
+    }
+    if (!isEmpty && !isAudit) {
+      throw new UserError(
+        `${path} holds no audit lines`,
+        "give a copy of ~/.afk/audit.jsonl, or a collector's JSON, in UTF-8",
+      );
+    }
+  }
+}
+
+/** One record a call, with its answers, from files and folders of any machines. They come in the order of the files. */
+export async function* readAuditFiles(paths: string[]): AsyncIterable<AuditRecord> {
+  // An export may repeat lines, and files may overlap.
+  const answers = new Map<string, Map<string, AuditAnswer>>();
+  for await (const [line] of linesAt(paths)) {
+    if (line.type !== 'answer') continue;
+    const { type: _, id, ...answer } = line;
+    answers.set(id, (answers.get(id) ?? new Map()).set(`${answer.time} ${answer.how}`, answer));
+  }
+  const seen = new Set<string>();
+  for await (const [line, file] of linesAt(paths)) {
+    const key = `${line.id} ${line.time}`;
+    if (line.type !== 'call' || seen.has(key)) continue;
+    seen.add(key);
+    const all = [...(answers.get(line.id)?.values() ?? [])].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+    const earlier = all.length > 1 && { earlierAnswers: all.slice(0, -1) };
+    yield { ...line, machine: line.machine ?? machineOf(file), answer: all.at(-1), ...earlier };
+  }
+}
