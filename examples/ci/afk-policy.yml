@@ -3,7 +3,7 @@ name: afk policy
 
 on:
   pull_request:
-    paths: ["**/afk.policy.yaml"]
+    paths: ["**/afk.policy.yaml", "afk.shared/**"]
 
 permissions:
   contents: read

@@ -57,6 +57,10 @@ tests:
   - { command: git switch -c fix/cart && git commit -m Fix, branch: main, expect: allow }
 
   - { command: cd web && npm install, expect: deny, rule: only-pnpm }
+  - command: pnpm build
+    files: { committed: { package.json: '{"scripts": {"build": "npm run compile"}}' } }
+    expect: deny
+    rule: only-pnpm
   - { command: pnpm test, files: { committed: { package.json: '{"scripts": {"test": "vitest"}}' } }, expect: allow }
 
   - { tool: Write, input: { file_path: src/generated/api.ts, content: x }, expect: deny, rule: generated }

@@ -33,13 +33,13 @@ function stepsOf(page: string) {
   return blocks.flatMap((block) => block.split(/^\$ /m).slice(1)).map((step) => step.trimEnd().split(/\r?\n/));
 }
 
-test('the commands of docs/teams.md print what it shows', async () => {
+test('the commands of docs/policy-tools.md print what it shows', async () => {
   const box = sandbox({ '.claude/settings.json': { permissions }, 'package.json': { scripts: { test: 'vitest' } } });
   writeTranscript(box, [...numbered(32, 'git log -#'), ...numbered(6, 'shopctl sync #.csv'), 'git push', 'git push']);
   const rules = [{ id: 'git.push', file: 'afk:protect/git', line: 5 }];
   logCall(box, 'git push origin main', { session: 'session', rules }, APPROVED);
 
-  const steps = stepsOf(readFileSync('docs/teams.md', 'utf8'));
+  const steps = stepsOf(readFileSync('docs/policy-tools.md', 'utf8'));
   expect(steps.length).toBeGreaterThan(10);
   for (const [line, ...shown] of steps) {
     const [program, ...args] = line.match(/(?<=")[^" ][^"]*(?=")|[^" ]+/g);

@@ -24,6 +24,15 @@ test.each(['user', 'local'])('%s scope governs a session in a subfolder, with af
   expect([box.exists('api/allowed'), box.exists('api/denied')]).toEqual([true, false]);
 });
 
+test('in a new HOME, the model is told that rules wait for trust', async () => {
+  const box = await workstation([bash('touch one')]);
+  box.write('afk.policy.yaml', 'rules: [{ action: allow, command: touch * }]');
+  await afk(box, 'install');
+  await box.print([]);
+  expect(box.exists('one')).toBe(false);
+  expect(JSON.stringify(box.model.requests)).toContain('1 rule waiting for `afk trust`');
+});
+
 describe('a teammate without afk', () => {
   async function teammate(flags) {
     const box = await workstation([bash('touch one')]);

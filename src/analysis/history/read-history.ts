@@ -135,7 +135,10 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
     }
   };
   for await (const record of readAudit(project.home)) if (isHere(record.startDir)) visitRecord(record, !isNamed);
-  for await (const record of readAuditFiles(audits.map(({ path }) => path)))
+  for await (const record of readAuditFiles(
+    audits.map(({ path }) => path),
+    () => totals.skippedLines++,
+  ))
     visitRecord(movedTo(project.root, record), true);
   return totals;
 }

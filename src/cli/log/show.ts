@@ -10,6 +10,7 @@ import { AUDIT_VERSION, auditFile } from '../../state/audit/log.ts';
 import { readAudit } from '../../state/audit/reader.ts';
 import { type AuditLine, type AuditRecord, type CallLine, resultOf } from '../../state/audit/record.ts';
 import { homeFolder } from '../../state/files.ts';
+import { plural } from '../../text/visible.ts';
 import { print, printJson } from '../output.ts';
 import { projectHere } from '../policy-loading.ts';
 import { entryLine } from './entry-view.ts';
@@ -107,7 +108,9 @@ async function* matching(filter: LogFilter): AsyncIterable<AuditRecord> {
     return;
   }
   const records: AuditRecord[] = [];
-  for await (const record of readAuditFiles(filter.files)) if (matches(record)) records.push(record);
+  let skipped = 0;
+  for await (const record of readAuditFiles(filter.files, () => skipped++)) if (matches(record)) records.push(record);
+  if (skipped > 0) process.stderr.write(`Skipped ${plural(skipped, 'line')} that could not be read.\n`);
   yield* records.sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 

@@ -66,6 +66,7 @@ function currentContextIn(text: string | undefined): string | undefined {
   if (text === undefined) return undefined;
   if (text.includes(UNKNOWN)) return UNKNOWN;
   const document = parseDocument(text, { schema: 'failsafe' });
-  const current = document.errors.length > 0 ? UNKNOWN : (document.get('current-context') ?? '');
+  const isNamed = /^[^#\n]*current-context/m.test(text);
+  const current = document.errors.length > 0 ? UNKNOWN : (document.get('current-context') ?? (isNamed ? UNKNOWN : ''));
   return typeof current === 'string' ? current : UNKNOWN;
 }

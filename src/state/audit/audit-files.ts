@@ -23,7 +23,7 @@ function machineOf(file: string): string {
   return /^audit(?:\.\d|$)/.test(name) ? basename(dirname(resolve(file)).replace(/[/\\]\.afk$/, '')) : name;
 }
 
-async function* linesAt(paths: string[]): AsyncIterable<[line: AuditLine, file: string]> {
+async function* linesAt(paths: string[], skipped?: () => void): AsyncIterable<[line: AuditLine, file: string]> {
   for (const path of paths) {
     let [isEmpty, isAudit] = [true, false];
     for (const file of filesAt(path)) {
@@ -32,7 +32,10 @@ async function* linesAt(paths: string[]): AsyncIterable<[line: AuditLine, file: 
         crlfDelay: Number.POSITIVE_INFINITY,
       })) {
         isEmpty &&= text.trim() === '';
-        for (const line of auditLinesIn(text)) {
+        const lines = auditLinesIn(text);
+        // A collector's file may also hold other services' records.
+        if (lines.length === 0 && text.trim() && !text.includes('"resourceLogs"')) skipped?.();
+        for (const line of lines) {
           isAudit = true;
           yield [line, file];
         }
@@ -48,10 +51,10 @@ async function* linesAt(paths: string[]): AsyncIterable<[line: AuditLine, file: 
 }
 
 /** One record a call, with its answers, from files and folders of any machines. They come in the order of the files. */
-export async function* readAuditFiles(paths: string[]): AsyncIterable<AuditRecord> {
+export async function* readAuditFiles(paths: string[], skipped: () => void): AsyncIterable<AuditRecord> {
   // An export may repeat lines, and files may overlap.
   const answers = new Map<string, Map<string, AuditAnswer>>();
-  for await (const [line] of linesAt(paths)) {
+  for await (const [line] of linesAt(paths, skipped)) {
     if (line.type !== 'answer') continue;
     const { type: _, id, ...answer } = line;
     answers.set(id, (answers.get(id) ?? new Map()).set(`${answer.time} ${answer.how}`, answer));
