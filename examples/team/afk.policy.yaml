@@ -33,7 +33,7 @@ rules:
 
   - { id: mcp-writes, action: ask-remote, tool: mcp__*, read_only: false }
 
-  - { id: no-skipped-hooks, action: deny, command: git *, flags: [--no-verify], observe: { until: 2030-01-14 } }
+  - { id: no-stash, action: deny, command: git stash *, observe: { until: 2030-01-14 } }
 
   - id: unattended
     action: deny
@@ -92,8 +92,8 @@ tests:
   - { tool: mcp__tracker__create_issue, expect: ask-remote, rule: mcp-writes }
   - { tool: mcp__tracker__list_issues, expect: allow }
 
-  - { command: git commit --no-verify -m Fix, at: 2030-01-13, expect: allow, observed: deny, rule: no-skipped-hooks }
-  - { command: git commit --no-verify -m Fix, at: 2030-01-14, expect: deny, rule: no-skipped-hooks }
+  - { command: git stash, at: 2030-01-13, expect: allow, observed: deny, rule: no-stash }
+  - { command: git stash, at: 2030-01-14, expect: deny, rule: no-stash }
 
   - { command: git push, branch: feat/cart, env: { CI: true }, expect: deny, rule: unattended }
   - { command: touch .github/workflows/ci.yml, subagent: true, expect: deny, rule: unattended }
