@@ -150,7 +150,8 @@ function rulesOfCauses(effect: Effect, hits: Hits): Hit[] {
   if (!cause) return [];
   const onCause = [...rulesOfCauses(cause, hits), ...(hits.get(cause) ?? [])];
   const written = onCause.filter((hit) => canCover(hit) && !hit.rule.label.preset);
-  if (effect.kind !== 'run' || effect.interpreted || (effect.altered && !cause.wrapper)) return written;
+  const isScript = effect.kind === 'run' && (effect.interpreted || (effect.implied && effect.program === 'run-script'));
+  if (effect.kind !== 'run' || isScript || (effect.altered && !cause.wrapper)) return written;
   return written.filter((hit) => namesProgram(hit, effect));
 }
 

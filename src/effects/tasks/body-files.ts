@@ -9,7 +9,8 @@ import type { BodyOrigin } from './origin.ts';
 const TEMP = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)\/|\/AppData\/Local\/Temp\//i;
 
 /** These change a file's text as they are told. A formatter or a package manager leaves its commands as they were. */
-const EDITORS = /^(?:g?sed|perl|g?awk|sd|patch|git|tee|sponge|jq|yq|python[\d.]*|node|ruby|cp|mv|install|ln|dd|ed)$/;
+const EDITORS =
+  /^(?:g?sed|perl|g?awk|sd|patch|git apply|git am|tee|sponge|jq|yq|python[\d.]*|node|ruby|cp|mv|install|ln|dd|ed)$/;
 
 export function isTemporary(path: string, { world }: Trace): boolean {
   return TEMP.test(path) && pathBelow(world.home, path) === undefined && pathInProject(path, world) === undefined;
@@ -67,7 +68,10 @@ export function textsOf(path: string, trace: Trace): string[] {
   const isCopy = source?.kind === 'read' && /^(?:cp|mv)$/.test(writer?.program ?? '') && !written.has(source.path);
   if (isCopy) return [...known, ...onDisk(source.path)];
   const before = onDisk(path);
-  const isEdited = before.length > 0 && write?.body !== 'committed' && EDITORS.test(writer?.program ?? 'ed');
+  const isEdited =
+    before.length > 0 &&
+    write?.body !== 'committed' &&
+    (!writer || [writer.program, `${writer.program} ${writer.operands[0]}`].some((name) => EDITORS.test(name)));
   return [...known, ...before, ...(isEdited ? [UNKNOWN] : [])];
 }
 
