@@ -34,6 +34,10 @@ export function knownHits(effect: Effect, hits: Hit[], all: Effect[]): Hit[] {
 function isRoutine(id: string, effect: Effect, all: Effect[]): boolean {
   if (ROUTINE_IN_A_TASK.some((pattern) => pattern.test(id))) return true;
   if (id === 'files.outside' || id === 'files.git') return 'path' in effect && SCRATCH.test(effect.path);
+  // A repository that the script names by a computed path is as unknown as any other such path.
+  if (effect.kind === 'run' && /^git\.(?:discard|rewrite|delete-ref)/.test(id)) {
+    return effect.flags.some((flag) => flag.startsWith(`-C=${UNKNOWN}`));
+  }
   // The shell leaves a glob as it is when nothing matches.
   if (effect.kind === 'delete' && effect.cause?.program === 'rm')
     return effect.path.includes('*') && !effect.path.includes('**');
