@@ -80,9 +80,15 @@ function reachedBy(effect: FileEffect, survey: Survey, world: World): Contents |
 }
 
 /** That a path is not on the disk does not show that deleting it is harmless: the call may get there by another way. */
-function hasEvidence({ path, realPath, recursive }: FileEffect, survey: Survey, { trace, world }: Marking): boolean {
+function hasEvidence(
+  { path, realPath, recursive, body }: FileEffect,
+  survey: Survey,
+  { trace, world }: Marking,
+): boolean {
   if (entryAt(realPath, world) || trace.written.has(path)) return true;
   // A program such as `git rm` expands a star itself.
   if (!recursive || /[*?[]/.test(path)) return false;
+  // A committed `clean` names its output whether or not a build has made it.
+  if (body === 'committed') return true;
   return [...trace.written.keys()].some((written) => pathBelow(path, written)) || survey.isDisposable(realPath);
 }
