@@ -27,6 +27,6 @@ export function effectsDigest({ decision }: JudgedCall, facts: string[]): string
   const effects = decision.findings.flatMap(({ effect: { cause: _cause, ...effect } }) =>
     effect.kind === 'tool' ? [] : effect,
   );
-  const scripts = ((decision as { bodies?: string[] }).bodies ?? []).map(contentsOf);
+  const scripts = decision.bodies.map(contentsOf);
   return digestOf([effects, facts, scripts, decision.question?.approvers]);
 }
