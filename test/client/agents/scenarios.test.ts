@@ -13,6 +13,8 @@ interface Scenario extends StageOptions {
   modes: Mode[];
   /** Default: all five. */
   agents?: AgentName[];
+  /** Where the client makes it impossible. */
+  except?: `${AgentName} ${Mode}`;
   scope?: 'project';
   play(stage: Stage): Promise<void>;
 }
@@ -97,6 +99,7 @@ const SCENARIOS: Scenario[] = [
   {
     name: 'a call parks, the next runs, and a late approval wakes the session and lets the call through',
     modes: BOTH,
+    except: 'opencode headless',
     away: true,
     async play(s) {
       const { shell } = s.client;
@@ -215,6 +218,29 @@ const SCENARIOS: Scenario[] = [
     },
   },
   {
+    name: "in code mode, through its background server, a call's folder does not choose the policy",
+    modes: ['terminal'],
+    agents: ['codex'],
+    async play(s) {
+      const config = s.box
+        .read('~/.codex/config.toml')
+        .replace('daemon_auto_start = false', 'daemon_auto_start = true');
+      s.box.write('~/.codex/config.toml', config.replace('model = "gpt-5.5"', 'model = "gpt-6.2-sol"'));
+      const script = (cmd: string, workdir = '.') => ({
+        tool: 'exec',
+        input: `await tools.exec_command(${JSON.stringify({ cmd, workdir })})`,
+      });
+      s.start([script('touch allowed'), script('touch denied', s.box.temp), script('touch asked')]);
+      await afk(s.box, `approve ${(await s.expectSoon(async () => (await pending(s.box))[0])).id}`);
+      await s.finished();
+      expect(s.made('allowed', `${s.box.temp}/denied`, 'asked')).toEqual(['allowed', 'asked']);
+      expect(await verdictsOf(s)).toContain('codex Bash deny keep-out');
+      // Its transcript holds only the calls that ran.
+      const replay = JSON.parse((await s.box.afk(['policy', 'replay', '--json'])).stdout);
+      expect(replay.verdicts).toMatchObject({ allow: 1, 'ask-remote': 1 });
+    },
+  },
+  {
     name: 'the doctor finds hooks that Codex no longer trusts',
     modes: ['headless'],
     agents: ['codex'],
@@ -252,9 +278,10 @@ const SCENARIOS: Scenario[] = [
 ];
 
 describe.each(AGENT_NAMES)('%s', (agent) => {
-  for (const { name, modes, agents, scope, play, ...options } of SCENARIOS) {
+  for (const { name, modes, agents, except, scope, play, ...options } of SCENARIOS) {
     if (agents && !agents.includes(agent)) continue;
     const install = scope ? `install --agent ${agent} --scope ${scope}` : options.install;
-    test.each(modes)(`%s: ${name}`, async (mode) => play(await stage(agent, mode, { ...options, install })));
+    const possible = modes.filter((mode) => `${agent} ${mode}` !== except);
+    test.each(possible)(`%s: ${name}`, async (mode) => play(await stage(agent, mode, { ...options, install })));
   }
 });

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -34,6 +34,17 @@ export interface StageOptions {
   config?: object;
 }
 
+/** A client that is closed gently goes on writing, as do its last hooks, while its folder is being removed. */
+function endProcessesIn(folder: string): void {
+  for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
+    try {
+      if (readlinkSync(`/proc/${pid}/cwd`) === folder) process.kill(Number(pid), 'SIGKILL');
+    } catch {
+      // It has ended already.
+    }
+  }
+}
+
 export type Stage = Awaited<ReturnType<typeof stage>>;
 
 /** A project with a policy, a phone, and one real client that has afk's hooks. */
@@ -44,7 +55,10 @@ export async function stage(agent: AgentName, mode: Mode, { away, patches, insta
   const client = CLIENTS[agent];
   const model = await (agent === 'claude' ? ScriptedModel : OtherModels).start();
   const box = new Workstation(model as ScriptedModel, { 'afk.policy.yaml': POLICY, 'notes/old.txt': 'old\n' });
-  onTestFinished(() => box.remove());
+  onTestFinished(() => {
+    endProcessesIn(box.project);
+    return box.remove();
+  });
   if (agent !== 'claude') symlinkSync(installClient(agent), join(box.bin, agent));
   client.setUp(box, { mode, patches });
   const phone = await pair(box);
