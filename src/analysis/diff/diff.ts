@@ -80,8 +80,12 @@ export interface PolicyDiff {
   unproven: string[];
 }
 
-/** Which rules differ, and which calls come out differently. */
-export async function diffPolicies(pairs: Pair[], history?: HistorySource): Promise<PolicyDiff> {
+/** Which rules differ, and which calls come out differently. `perPresetRule` caps the patterns tried of a preset's rule. */
+export async function diffPolicies(
+  pairs: Pair[],
+  history?: HistorySource,
+  perPresetRule?: number,
+): Promise<PolicyDiff> {
   const changes: Change[] = [];
   const unproven: string[] = [];
   // Apart, so that no number of other calls can crowd a loosening out.
@@ -104,7 +108,8 @@ export async function diffPolicies(pairs: Pair[], history?: HistorySource): Prom
     };
     loosens(testTrials(pair), 'test');
     for (const change of rules) {
-      if (!loosens(ruleTrials(change, pair), 'witness') && loosensRegex(change)) unproven.push(change.name);
+      const trials = ruleTrials(change, pair).slice(0, written.includes(change) ? undefined : perPresetRule);
+      if (!loosens(trials, 'witness') && loosensRegex(change)) unproven.push(change.name);
     }
     for (const change of settings) {
       if (!loosens(settingTrials(change, pair), 'witness') && isProgram(change)) unproven.push(change.name);

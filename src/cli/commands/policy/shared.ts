@@ -27,6 +27,9 @@ import { DIFF_VIEWS } from '../../analysis/diff-view.ts';
 import { confirm, examples, print, printJson } from '../../output.ts';
 import { projectHere } from '../../policy-loading.ts';
 
+/** A preset that comes or goes has thousands of patterns, and a few show what it does. */
+const PER_PRESET_RULE = 2;
+
 interface Options {
   file?: string;
   name?: string;
@@ -60,7 +63,9 @@ async function adopt(
     return file === team.file && edited !== undefined ? edited : readPolicyText(file);
   };
   const pairs = pairsWith(read, project);
-  const diff = await withProgress((progress) => diffPolicies(pairs, { project, env: process.env, progress }));
+  const diff = await withProgress((progress) =>
+    diffPolicies(pairs, { project, env: process.env, progress }, PER_PRESET_RULE),
+  );
   if (!json) print(...copies.map(headline), '', ...DIFF_VIEWS.text(diff), '');
 
   const agreed = yes || (json ? false : await confirm('Write this?'));
