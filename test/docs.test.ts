@@ -2,11 +2,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COMMANDS_PAGE, withCommandTable } from '../scripts/command-docs.ts';
+import { blocksOf, follow } from './support/manual.ts';
 import { sandbox } from './support/test-sandbox.ts';
 
 const manual = readdirSync('docs').flatMap((file) => (file.endsWith('.md') ? `docs/${file}` : []));
 const read = (page) => readFileSync(page, 'utf8');
-const firstBlock = (page, language) => read(page).split(`\`\`\`${language}\n`)[1].split('```')[0];
+const firstBlock = (page, language) => blocksOf(read(page), language)[0];
 
 test.each(['README.md', 'docs/policy.md'])('the policy in %s passes its tests', async (page) => {
   const box = sandbox({ 'afk.policy.yaml': firstBlock(page, 'yaml') });
@@ -18,6 +19,12 @@ test("the README's dry run is real output", async () => {
   const [, args, command] = /^\$ afk (.*) '(.*)'$/.exec(typed);
   const box = sandbox({ 'afk.policy.yaml': firstBlock('README.md', 'yaml'), 'api/index.ts': '' });
   expect((await box.afk([...args.split(' '), command])).stdout).toBe(output.join('\n'));
+});
+
+test.each(['docs/policy.md'])('the dry runs in %s are real output', async (page) => {
+  const box = sandbox({ 'afk.policy.yaml': firstBlock('docs/policy.md', 'yaml'), 'api/index.ts': '' });
+  await box.afk(['trust', '--yes']);
+  await follow(blocksOf(read(page), 'console').join(''), box);
 });
 
 test('the table of commands is current (run `npm run generate`)', async () => {

@@ -7,31 +7,11 @@ import { exportAudit } from '../../src/otlp/export-audit.ts';
 import { DENIED, logCall } from '../analysis/audit-lines.ts';
 import { fakeOtlp } from '../support/fake-otlp.ts';
 import { rules } from '../support/judging.ts';
+import { blocksOf, follow } from '../support/manual.ts';
 import { bash, HEADLESS, Session } from '../support/session.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
 const [rollout, cookbook] = readFileSync('docs/teams.md', 'utf8').split('## Ten rules');
-const blocksOf = (page, language) =>
-  page
-    .split(`\`\`\`${language}\n`)
-    .slice(1)
-    .map((rest) => rest.split('```')[0]);
-
-/** Types a block's commands. Each must print its lines in this order, where `...` is any text. */
-async function follow(block: string, box, cwd: string) {
-  for (const step of block.split(/^\$ /m).slice(1)) {
-    const [line, ...shown] = step.trimEnd().split('\n');
-    const [program, ...args] = line.match(/(?<=")[^" ][^"]*(?=")|[^" ]+/g);
-    if (program === 'git') {
-      box.git('-C', box.path(cwd), ...args);
-      continue;
-    }
-    const { code, stdout, stderr } = await box.afk(args, { cwd });
-    const pieces = shown.flatMap((each) => each.split('...')).map((piece) => piece.replace(/[^\w ]/g, '\\$&'));
-    expect(stdout + stderr, line).toMatch(new RegExp(pieces.join('.*'), 's'));
-    expect([code, stderr], line).toEqual([0, '']);
-  }
-}
 
 test('a lead follows docs/teams.md: one policy, two projects, a change, and a week read back', async () => {
   const [[base, addition], [add, update, readBack]] = [blocksOf(rollout, 'yaml'), blocksOf(rollout, 'console')];
