@@ -1,9 +1,24 @@
-import { readFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { paint, paintVerdict, print } from '../src/cli/output.ts';
 import { askInstalledHook } from '../test/support/installed-hook.ts';
-import { Sandbox, until } from '../test/support/sandbox.ts';
+import { Sandbox } from '../test/support/sandbox.ts';
 
-const box = new Sandbox({ 'afk.policy.yaml': readFileSync('examples/solo/afk.policy.yaml', 'utf8') });
+const POLICY = `extends: [afk:recommended]
+defaults: { timeout: 1s, on_timeout: park }
+rules:
+  - { id: keep-data, action: deny, command: prisma migrate reset *, reason: That wipes the shared database. }
+`;
+const TICKETS = 'data/tickets.db';
+const ONLY_COPY = 'three years of tickets';
+const PUSH = 'git push -u origin fix/cart';
+
+const box = new Sandbox({
+  'afk.policy.yaml': POLICY,
+  '.gitignore': 'data/\n',
+  'package.json': { scripts: { test: 'vitest run', pree2e: 'sh scripts/db.sh', e2e: 'playwright test' } },
+  'scripts/db.sh': '#!/bin/sh\nset -e\nnpx prisma migrate reset --force\n',
+  [TICKETS]: ONLY_COPY,
+});
 const heading = (text: string): void => print('', paint('bold', `# ${text}`));
 
 async function afk(...args: string[]): Promise<string> {
@@ -17,39 +32,45 @@ async function show(...args: string[]): Promise<void> {
 }
 
 /** Hands a command to the hook as Claude Code would. The command itself is never run. */
-async function claudeAsks(command: string): Promise<string> {
+async function claudeTries(command: string, expected: 'allow' | 'deny' | 'parked'): Promise<void> {
   const { decision, reason } = await askInstalledHook(box, 'Bash', { command });
-  return `${paintVerdict(decision, decision.padEnd(5))}  ${command}\n       ${paint('dim', reason.split('\n')[0])}`;
-}
-
-async function claudeMakes(command: string, expected: string): Promise<void> {
-  const line = await claudeAsks(command);
-  print(line);
-  if (!line.includes(`${expected.padEnd(5)}`)) throw new Error(`expected ${expected}`);
+  // To the agent, a parked call is a denial that says so.
+  const outcome = reason.includes('parked as request') ? 'parked' : decision;
+  print(`${paintVerdict(outcome === 'parked' ? 'ask-remote' : decision, outcome.padEnd(6))}  ${command}`);
+  print(`        ${paint('dim', reason.split('\n')[0])}`);
+  if (outcome !== expected) throw new Error(`expected ${expected}`);
 }
 
 try {
-  print('examples/solo/afk.policy.yaml, the real hook and the real daemon, in a temporary HOME. No command is run.');
-  await afk('install', '--scope', 'user');
+  print('The real hook and the real daemon, in a temporary HOME. No command is run. The policy:', POLICY.trimEnd());
+  box.git('add', '.');
+  box.git('commit', '--quiet', '--message=Open the shop');
+  box.git('remote', 'add', 'origin', 'git@example.invalid:acme/shop.git');
+  box.git('switch', '--quiet', '--create', 'fix/cart');
+  await afk('install');
   await afk('trust', '--yes');
   await afk('on');
 
-  heading('The policy decides');
-  await claudeMakes('npm test 2>&1 | tail -20', 'allow');
-  await claudeMakes('git add -A && git commit -m "Add the cart"', 'allow');
-  await claudeMakes('git push origin feature/cart', 'allow');
-  await claudeMakes('cd api && git push -f', 'deny');
-  await claudeMakes('rm -rf ~', 'deny');
+  heading('Routine work goes ahead, and a deny is found inside a script');
+  await claudeTries('npm test 2>&1 | tail -20', 'allow');
+  await claudeTries('npm run e2e', 'deny');
 
-  heading('What no rule covers waits for you, on the phone or here');
-  const waiting = claudeAsks('shopctl seed --small');
-  const { id } = await until(async () => JSON.parse(await afk('pending', '--json'))[0]);
+  heading('Nobody answers for a push, so it is parked and the agent works on');
+  await claudeTries(PUSH, 'parked');
+
+  heading('The agent deletes a file that git cannot bring back, so afk keeps a copy first');
+  await claudeTries(`rm ${TICKETS}`, 'allow');
+  rmSync(box.path(TICKETS));
+
+  heading('In the morning you approve the push, here or on the phone');
   await show('pending');
-  await show('approve', id, '--all', 'pattern');
-  print(await waiting);
+  const [{ id }] = JSON.parse(await afk('pending', '--json'));
+  await show('approve', id);
+  await claudeTries(PUSH, 'allow');
 
-  heading('The next such call needs nobody');
-  await claudeMakes('shopctl seed --large', 'allow');
+  heading('And you bring the file back');
+  await show('undo', '--last', '--yes');
+  if (box.read(TICKETS) !== ONLY_COPY) throw new Error('the file did not come back');
 
   heading('Every verdict is on record');
   await show('log');

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
 
 const COLUMNS = 104;
 const [CHARACTER_WIDTH, LINE_HEIGHT, MARGIN] = [7.83, 18, 16];
@@ -28,8 +29,9 @@ function spansOf(line: string): string {
 
 const env = { ...process.env, FORCE_COLOR: '1' };
 const output = execFileSync(process.execPath, ['--import', 'tsx', 'scripts/demo.ts'], { env, encoding: 'utf8' });
-// Without the demo's opening line and its closing log.
-const lines = output.split('\n\n').slice(1, -1).join('\n\n').split('\n');
+const anonymous = output.replaceAll(`approved by ${userInfo().username}`, 'approved by you');
+// Without the demo's opening and its closing log.
+const lines = anonymous.split('\n\n').slice(1, -1).join('\n\n').split('\n');
 const [width, height] = [
   Math.ceil((COLUMNS + 1) * CHARACTER_WIDTH) + 2 * MARGIN,
   lines.length * LINE_HEIGHT + 2 * MARGIN,
