@@ -89,7 +89,7 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     ? found.map((each) => (each.kind === 'write' || each.kind === 'delete' ? { ...each, ...assumed } : each))
     : found;
   const around = { effects, world };
-  const placed = withWorktrees(policy, effects, world.cwd, world.worktreeOf);
+  const placed = withWorktrees(policy, effects, world);
   const decision = judge(placed, withContents(placed, effects, call.action, world), {
     permissionMode: context.permissionMode ?? 'default',
     sessionRules: context.sessionRules ?? [],

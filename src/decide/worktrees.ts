@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { type Effect, UNKNOWN } from '../core/effect.ts';
 import { canonicalPath, nativePath, pathBelow } from '../effects/paths.ts';
 import { findRepository } from '../effects/repository.ts';
-import type { FileSystem } from '../effects/world.ts';
+import type { FileSystem, World } from '../effects/world.ts';
 import { isFileEffect } from './match/effect.ts';
 import { AGENT_WORKTREES } from './match/path.ts';
 import type { Places, Policy } from './policy.ts';
@@ -57,9 +57,30 @@ export function worktreeFinder({ platform, anchors, repository }: Places, files:
   };
 }
 
+/** Where git says that the project's worktrees are. */
+function listedWorktrees({ platform, repository }: Places, files: FileSystem): string[] {
+  if (!repository) return [];
+  const main = canonicalPath(repository.mainRoot, '/', platform);
+  const records = canonicalPath(
+    `${findRepository(repository.mainRoot)?.commonDir ?? '.git'}/worktrees`,
+    main,
+    platform,
+  );
+  const linked = files.list(records).flatMap((name) => {
+    const link = files.read?.(`${records}/${name}/gitdir`)?.toString().trim();
+    return link ? posix.dirname(canonicalPath(link, `${records}/${name}`, platform)) : [];
+  });
+  return [main, ...linked].map((folder) => files.realPath(folder));
+}
+
 /** The policy with the worktrees that a call reaches as further roots. */
-export function withWorktrees(policy: Policy, effects: Effect[], cwd: string, worktreeOf: WorktreeFinder): Policy {
+export function withWorktrees(
+  policy: Policy,
+  effects: Effect[],
+  { cwd, files, worktreeOf }: World & { worktreeOf: WorktreeFinder },
+): Policy {
   const found = new Set<string>();
+  let listed: string[] | undefined;
   for (const effect of effects.filter(isFileEffect)) {
     const { cause, path, realPath } = effect;
     const subcommand = cause?.program === 'git' && cause.operands[0] === 'worktree' ? cause.operands[1] : undefined;
@@ -71,6 +92,9 @@ export function withWorktrees(policy: Policy, effects: Effect[], cwd: string, wo
     for (const start of [path, realPath]) {
       for (let root = worktreeOf(start); root; root = worktreeOf(posix.dirname(root))) found.add(root);
     }
+    if (!effect.recursive || (effect.kind !== 'delete' && effect.kind !== 'write')) continue;
+    listed ??= listedWorktrees(policy, files);
+    for (const root of listed) if (pathBelow(realPath, root) && worktreeOf(root) === root) found.add(root);
   }
   if (found.size === 0) return policy;
   const withRoots = (roots: string[]): Policy => ({

@@ -63,6 +63,13 @@ test.each(['.claude/worktrees/new', '../new', 'new'])('rules hold in %s, which t
   expect(judge('.', '.', `git worktree add ${tree} && touch ${tree}/migrations/1.sql`).rules).toContain('db');
 });
 
+test.each(['rm -r trees', 'mv trees old', 'rm -r .claude/worktrees'])(
+  '`%s` reaches the worktrees inside',
+  (command) => {
+    expect(judge('.', '.', command).rules).toContain('db');
+  },
+);
+
 test('removing a worktree is no change to the files that rules name', () => {
   expect(judge('.', '.', 'git worktree remove trees/b').verdict).not.toBe('deny');
 });
