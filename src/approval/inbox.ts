@@ -4,6 +4,7 @@ import { callText } from '../decide/call-text.ts';
 import { hostPlatform } from '../effects/paths.ts';
 import { readAudit } from '../state/audit/reader.ts';
 import { type AuditRecord, resultOf } from '../state/audit/record.ts';
+import { redactedAgain } from '../state/audit/redacted-again.ts';
 import { WorkTally } from '../state/audit/work.ts';
 import { takeMessages } from '../state/mailbox.ts';
 import { modeOf, setMode, settingFor } from '../state/modes.ts';
@@ -116,7 +117,7 @@ function sessionsOf(approvals: Approvals): SessionSummary[] {
 async function recentLog(home: string, count: number): Promise<string[]> {
   const records: AuditRecord[] = [];
   for await (const record of readAudit(home, 2)) if (records.push(record) > count) records.shift();
-  return records.map((record) => {
+  return records.map(redactedAgain).map((record) => {
     const time = new Date(record.time).toTimeString().slice(0, 5);
     const call = callText(callOf(record), { platform: hostPlatform, home, root: record.project });
     const why = record.answer?.summary ?? record.rules.map(({ id }) => id).join(', ');

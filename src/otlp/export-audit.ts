@@ -1,5 +1,6 @@
 import { type Cursor, readCursors, writeCursors } from '../state/audit/cursors.ts';
 import { auditLinesIn } from '../state/audit/reader.ts';
+import { redactedAgain } from '../state/audit/redacted-again.ts';
 import { configOrDefaults } from '../state/config.ts';
 import { statePath } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
@@ -37,7 +38,7 @@ async function sendBatch(home: string, endpoint: Endpoint, machine: string, resu
   try {
     const batch = await unsent(home, cursor);
     if (!batch) return false;
-    const lines = batch.lines.flatMap(auditLinesIn);
+    const lines = batch.lines.flatMap(auditLinesIn).map((line) => (line.type === 'call' ? redactedAgain(line) : line));
     if (lines.length > 0) await sendLines(lines, endpoint, machine);
     save(batch.next);
     result.sent += lines.length;

@@ -2,7 +2,7 @@
 export type Confidence = 'high' | 'medium' | 'low';
 
 /** Every name that `nameConfidence` accepts holds one of these. */
-const NAME_CUES = 'pass pw secret token cred key auth cookie salt sig _pat'.split(' ');
+const NAME_CUES = 'pass pw secret token cred key auth cookie salt sig _pat encrypted'.split(' ');
 
 /** A plain search, since compiling a pattern would cost every tool call more. */
 export function hasNameCue(text: string): boolean {
@@ -23,6 +23,8 @@ const ABOUT =
 /** How surely a variable, field, header or option of this name holds a secret. */
 export function nameConfidence(name: string): Exclude<Confidence, 'high'> | undefined {
   if (!hasNameCue(name)) return undefined;
+  // GitHub's API takes a secret under this name.
+  if (/(?:^|\W)encrypted_?value$/i.test(name)) return 'low';
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()

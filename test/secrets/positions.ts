@@ -17,6 +17,7 @@ export const QUOTED = [
   "gh secret set DEPLOY --body '%s'",
   "gh secret set DEPLOY -b'%s'",
   "echo '%s' | gh secret set DEPLOY",
+  "gh secret set DEPLOY < <(echo '%s')",
   "docker login -u me --password-stdin <<< '%s'",
   "kubectl create secret generic db --from-literal=dsn='%s'",
   "npm config set //registry.example.com/:_authToken '%s'",

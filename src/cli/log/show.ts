@@ -9,6 +9,7 @@ import { readAuditFiles } from '../../state/audit/audit-files.ts';
 import { AUDIT_VERSION, auditFile } from '../../state/audit/log.ts';
 import { readAudit } from '../../state/audit/reader.ts';
 import { type AuditLine, type AuditRecord, type CallLine, resultOf } from '../../state/audit/record.ts';
+import { redactedAgain } from '../../state/audit/redacted-again.ts';
 import { homeFolder } from '../../state/files.ts';
 import { plural } from '../../text/visible.ts';
 import { print, printJson } from '../output.ts';
@@ -125,7 +126,8 @@ export async function showLog(options: LogOptions): Promise<void> {
   const { json, follow, limit = options.since === undefined ? USUAL_COUNT : undefined } = options;
   const shown = new Map<string, AuditRecord>();
   const observations = new Observations();
-  const show = (record: AuditRecord): void => {
+  const show = (stored: AuditRecord): void => {
+    const record = redactedAgain(stored);
     observations.add(record);
     print(json ? JSON.stringify({ ...record, result: resultOf(record) }) : entryLine(record));
     shown.set(record.id, record);

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { type Counted, Tally } from '../../analysis/history/tally.ts';
 import { workRows } from '../../approval/card/work-rows.ts';
 import { type AuditRecord, resultOf } from '../../state/audit/record.ts';
+import { redactedAgain } from '../../state/audit/redacted-again.ts';
 import type { SessionWork } from '../../state/audit/work.ts';
 import { WorkTally } from '../../state/audit/work.ts';
 import { formatDuration } from '../../text/duration.ts';
@@ -64,7 +65,7 @@ export async function summarise(records: AsyncIterable<AuditRecord>, since: numb
     sessions: sessions.size,
     results,
     answers: answers.ranked(),
-    notable,
+    notable: notable.map(redactedAgain),
     work: work.all(),
   };
 }

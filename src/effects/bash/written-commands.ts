@@ -90,6 +90,13 @@ function inputOf(redirect: Redirection, source: TracedText): TracedText[] {
   return [unquote({ type: 'Word', text, value: text, parts, pos, end }, source)];
 }
 
+/** The command that feeds another through `< <(command)`, as a pipe would. */
+function feederOf(redirect: Redirection): object[] {
+  const part = redirect.type === 'HereDoc' || redirect.type === 'HereString' ? undefined : redirect.target?.parts?.[0];
+  if (part?.type !== 'ProcessSubstitution' || !part.text.startsWith('<')) return [];
+  return (part.script?.commands ?? []).slice(-1).map(({ command }) => command);
+}
+
 /** Each level is parsed again from its text. */
 const DEEPEST_SUBSTITUTION = 16;
 
@@ -110,6 +117,7 @@ export function writtenCommands(source: TracedText): WrittenCommand[] {
     if (type === 'Pipeline') pipes.push((node as ParsedScript).commands);
     if (type === 'Command') {
       const { prefix, name, args, redirects } = node as Command;
+      pipes.push([...redirects.flatMap(feederOf), node]);
       commands.set(node, {
         assignments: prefix.flatMap((each) => (each.type === 'Assignment' ? unquote(each, source) : [])),
         words: [...(name ? [name] : []), ...args].map((word) => unquote(word, source)),
