@@ -32,6 +32,7 @@ export interface Search {
   types?: string[];
   skipsHidden?: boolean;
   skipsIgnored?: boolean;
+  skipsUntracked?: boolean;
 }
 
 /** A prompt that the agent loads from a file. */

@@ -126,6 +126,20 @@ describe("git's aliases", () => {
   check({ policy, untracked }, 'force', rows, (box) => box.git('config', 'alias.p', 'push'));
 });
 
+describe('an alias that starts a shell runs at the top of the working tree', () => {
+  const untracked = { '../.gitconfig': '[alias]\n  mark = !touch migrations/1.sql\n', 'api/a.ts': '' };
+  check({ policy: rules('id: frozen, action: deny, write: ./migrations/**'), untracked }, 'frozen', [
+    ['cd api && git mark', 'deny'],
+    ['git -C api mark', 'deny'],
+  ]);
+});
+
+test('`git grep` is held to a deny on the tracked files that it would print', () => {
+  const setting = { policy: rules('id: pay, action: deny, read: private'), committed: { 'private/a.txt': 'salary' } };
+  checkCase({ ...setting, call: { command: 'git grep salary' }, expect: 'deny', rule: 'pay' });
+  checkCase({ ...setting, call: { command: 'git grep weather' }, expect: 'allow' });
+});
+
 describe('files that a command does not name', () => {
   const policy = rules('id: frozen, action: deny, write: ["**/*.gen.ts", ./migrations/**]');
   const committed = {

@@ -12,6 +12,7 @@ export class EffectIndex {
   readonly reads = new Map<RunEffect, FileEffect[]>();
   private readonly positions = new Map<Effect, number>();
   private readonly writes = new Map<string, FileEffect[]>();
+  private readonly copies = new Map<string, FileEffect[]>();
   private readonly redirects = new Map<string, FileEffect>();
   private readonly byPart = new Map<string, RunEffect>();
   private readonly successors = new Map<RunEffect, RunEffect>();
@@ -22,6 +23,7 @@ export class EffectIndex {
       this.positions.set(effect, position);
       if (effect.kind === 'write') {
         add(this.writes, effect.realPath, effect);
+        if (effect.recursive && effect.source) add(this.copies, effect.realPath, effect);
         if (effect.text !== undefined) this.redirects.set(effect.part, effect);
       } else if (effect.kind === 'run' && !effect.implied) {
         const previous = lastUnder.get(effect.cause);
@@ -55,7 +57,18 @@ export class EffectIndex {
 
   /** The call's writes to a file that come before an effect. */
   writesBefore(effect: FileEffect, path: string): FileEffect[] {
+    return this.before(effect, this.writes.get(path));
+  }
+
+  /** The call's copies and moves to a folder around a file that come before an effect. */
+  copiesBefore(effect: FileEffect, path: string): FileEffect[] {
+    if (this.copies.size === 0) return [];
+    const folders = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+    return folders.flatMap((folder) => this.before(effect, this.copies.get(folder)));
+  }
+
+  private before(effect: FileEffect, writes: FileEffect[] = []): FileEffect[] {
     const position = this.positions.get(effect) ?? 0;
-    return (this.writes.get(path) ?? []).filter((write) => (this.positions.get(write) ?? 0) < position);
+    return writes.filter((write) => (this.positions.get(write) ?? 0) < position);
   }
 }

@@ -22,7 +22,7 @@ const PRINTS_NONE_OF_IT = /^(?:wc|cksum|md5|\w+sum|cmp|true|pbcopy|xclip|curl|ps
 
 /** Whether a program's output is the text of the files that it is given. */
 function printsFiles({ program, flags, operands }: RunEffect): boolean {
-  if (program === 'git') return flags.includes('--no-index') || /^(?:remote|config)$/.test(operands[0] ?? '');
+  if (program === 'git') return flags.includes('--no-index') || /^(?:remote|config|grep)$/.test(operands[0] ?? '');
   if (/sed$|^(?:perl|yq)$/.test(program)) return !flags.some((flag) => /^(?:-i|-I)$/.test(flag));
   if (/diff$/.test(program)) return !flags.includes('-q') && !flags.includes('--brief');
   return PRINTS_FILES.test(program);

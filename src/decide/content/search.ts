@@ -48,6 +48,7 @@ function extended(basic: string): string {
 /** What a command searches for, and where. `grepSkipsIgnored`: the agent's shell has a `grep` that does. */
 export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | undefined {
   const { program, flags, operands } = run;
+  if (program === 'git') return operands[0] === 'grep' ? gitSearchOf(run) : undefined;
   const isGrep = GREP.test(program);
   if (!isGrep && !RIPGREP.test(program)) return undefined;
   const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
@@ -96,6 +97,22 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
       : program !== 'ack' &&
         unrestricted === 0 &&
         !flags.some((flag) => /^--(?:no-ignore(?:-vcs)?|skip-vcs-ignores)$/.test(flag)),
+  };
+}
+
+/** `git grep` has grep's options, and some of its own. */
+function gitSearchOf(run: RunEffect): Search {
+  const has = (...names: string[]): boolean => names.some((name) => run.flags.includes(name));
+  // With a value, `-c` is git's own option. So is `-C` with a folder.
+  const hasSetting = valuesOf(run, '-c').length > 0;
+  const flags = run.flags.filter((flag) => !/^-C=\D/.test(flag) && !(hasSetting && flag === '-c'));
+  const search = searchOf({ ...run, program: 'grep', flags, operands: run.operands.slice(1) });
+  return {
+    ...search,
+    ...(has('--not', '-W', '--function-context', '-p', '--show-function') && { patterns: undefined }),
+    ...(has('--name-only', '--files-with-matches', '--count') && { prints: 'names' }),
+    skipsIgnored: has('--no-index') ? has('--exclude-standard') : !has('--no-exclude-standard'),
+    skipsUntracked: !has('--untracked', '--no-index'),
   };
 }
 

@@ -31,6 +31,11 @@ export function searchedFiles(
     (isFolder && NOT_THE_USERS.test(path.slice(path.lastIndexOf('/') + 1))) ||
     filter(relative(path), isFolder) === 'skipped';
   const root = project.rootOf(folder);
+  if (search.skipsUntracked) {
+    const tracked = root && needsTracked ? project.git(folder, ['ls-files', '-z']) : '';
+    const paths = tracked?.split('\0').flatMap((name) => (name ? `${folder}/${name}` : []));
+    return paths && { paths, withoutIgnored: (kept) => kept };
+  }
   const walked = filesBelow(folder, files, root ? FEW_FILES : MOST_FILES, skips);
   if (!root) return walked && { paths: walked, withoutIgnored: (paths) => paths };
 

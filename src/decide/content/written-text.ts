@@ -49,10 +49,25 @@ export function passagesAt(
   { from = effect.realPath, end }: { from?: string; end?: 'head' | 'tail' } = {},
 ): (Passage | Unread)[] {
   const { index, project } = call;
-  const written = effect.fromIndex ? [] : index.writesBefore(effect, from).flatMap((write) => writtenBy(write, call));
+  const written = effect.fromIndex
+    ? []
+    : [
+        ...index.writesBefore(effect, from).flatMap((write) => writtenBy(write, call)),
+        ...index.copiesBefore(effect, from).flatMap((copy) => copiedTo(from, copy, call)),
+      ];
   // A write may not happen, so the text on the disk counts too.
   const text = effect.fromIndex ? project.stagedText(from) : project.text(from, end);
   return [...new Set(written), typeof text === 'string' ? { text, isWhole: end !== 'tail' } : text];
+}
+
+const copied = new WeakMap<FileEffect, Map<string, (Passage | Unread)[]>>();
+
+/** What the copy of a folder puts into one file. It is remembered, since many copies can lead to the same one. */
+function copiedTo(path: string, copy: FileEffect, call: CallFiles): (Passage | Unread)[] {
+  const byPath = copied.get(copy) ?? new Map<string, (Passage | Unread)[]>();
+  const passages = byPath.get(path) ?? passagesAt(copy, call, { from: copy.source + path.slice(copy.realPath.length) });
+  copied.set(copy, byPath.set(path, passages));
+  return passages;
 }
 
 const known = new WeakMap<FileEffect, (Passage | Unread)[]>();

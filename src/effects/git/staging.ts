@@ -149,18 +149,41 @@ function dropsIgnores(root: string, { trace }: Site): boolean {
   return text === undefined ? trace.deleted.includes(`${root}/.gitignore`) : text[0] !== UNKNOWN;
 }
 
+/** The files that the call has written so far, with those of the folders that it copies or moves. Undefined if too many. */
+function writtenFiles({ trace }: Site, skips: (path: string, isFolder: boolean) => boolean): string[] | undefined {
+  const { files } = trace.world;
+  const paths = new Set(trace.written.keys());
+  for (const effect of trace.effects) {
+    if (effect.kind !== 'write' || !effect.recursive || !effect.source || effect.cause?.program === 'ln') continue;
+    const { source, realPath } = effect;
+    if (source.includes(UNKNOWN) || skips(realPath, true)) continue;
+    const from = files.realPath(source);
+    const copyOf = (path: string, folder = from): string => `${realPath}/${pathBelow(folder, path)}`;
+    const found = filesBelow(from, files, MOST_FILES, (path, isFolder) => skips(copyOf(path), isFolder));
+    if (!found || paths.size > MOST_FILES) return undefined;
+    for (const path of [...paths]) if (pathBelow(source, path)) paths.add(copyOf(path, source));
+    for (const path of found) paths.add(copyOf(path));
+  }
+  return [...paths];
+}
+
 /** The files that differ from the last commit at this point of the call. Undefined if git does not say. */
 function entriesOf(selection: Selection, root: string, site: Site): Entry[] | undefined {
   const { cwd, trace } = site;
   const { git, files } = trace.world;
-  const written = [...trace.written.keys()].filter((path) => pathBelow(root, path) && !/\0|\/\.git\//.test(path));
   const asNew = (path: string): Entry => ({ path, staged: '?', changed: '?' });
   const takesIgnored = selection.ignored || dropsIgnores(root, site);
+  const isIgnored = ignoredByText(takesIgnored ? '' : (files.read?.(`${root}/.gitignore`)?.toString() ?? ''));
+  const isIgnoredFolder = (path: string, isFolder: boolean): boolean =>
+    isFolder && isIgnored(pathBelow(root, path) || '.', true);
+  const written = writtenFiles(site, isIgnoredFolder)?.filter(
+    (path) => pathBelow(root, path) && !/\0|\/\.git\//.test(path),
+  );
+  if (!written) return undefined;
 
   // The call makes the repository, so nothing in it is tracked.
   if (repositoryOf(cwd, trace)?.root !== root) {
     if (!selection.untracked) return [];
-    const isIgnored = ignoredByText(takesIgnored ? '' : (files.read?.(`${root}/.gitignore`)?.toString() ?? ''));
     const isNowIgnored = newlyIgnored(root, site);
     const skips = (path: string, isFolder = false): boolean =>
       isIgnored(pathBelow(root, path) ?? '', isFolder) || (!selection.ignored && isFolder && isNowIgnored(`${path}/-`));

@@ -40,6 +40,7 @@ export function recordGitFiles(parsed: Arguments, site: Site): void {
   const { cwd, trace } = site;
   const [subcommand = '', verb = ''] = parsed.operands;
   if (isAmong(subcommand, 'add commit reset restore rm')) recordStaging(parsed, site);
+  if (subcommand === 'grep') recordSearchedFolders(parsed, site);
   const showsRemotes =
     subcommand === 'remote' &&
     (isAmong(verb, 'get-url show') || parsed.words.some((word) => /^(?:-v+|--verbose)$/.test(word)));
@@ -48,6 +49,20 @@ export function recordGitFiles(parsed: Arguments, site: Site): void {
   // A remote's address may hold a token.
   const repository = (showsRemotes || showsSettings) && !cwd.includes(UNKNOWN) && repositoryOf(cwd, trace);
   if (repository) recordFile('read', `${repository.commonDir}/config`, false, site);
+}
+
+/** A pattern or a revision among the operands of `git grep` may stand for anything below the working folder. */
+function recordSearchedFolders({ values }: Arguments, site: Site): void {
+  const named = values.flatMap(({ role, text }) => (role === 'revision' && !/^:[!^]/.test(text) ? text : []));
+  for (const path of named.length > 0 ? named : ['.']) {
+    const kind = kindAt(resolvePath(path, site.cwd, site.trace), site.trace);
+    const start = path[0] === ':' ? workingTreeFor(site) : '.';
+    if (kind !== 'file') recordFile('read', kind ? path : start, true, site);
+  }
+}
+
+function workingTreeFor(site: Site): string {
+  return (!site.cwd.includes(UNKNOWN) && workingTreeOf(site.cwd, site)) || site.cwd;
 }
 
 function isBranch(name: string, { cwd, trace, branches }: Site): boolean {
@@ -159,8 +174,12 @@ const OTHER_GIT_COMMANDS =
   'merge-file mergetool filter-branch fast-import fast-export send-email send-pack http-push credential daemon ' +
   'subtree svn p4 hook pack-refs prune-packed refs replay name-rev show-branch count-objects check-ignore';
 
-/** An alias of git's as shell text, with the parameters that it gets. */
-export function gitAlias(args: string[], parsed: Arguments, site: Site): { text: string; args: string[] } | undefined {
+/** An alias of git's as shell text, with the parameters that it gets and the folder that it runs in. */
+export function gitAlias(
+  args: string[],
+  parsed: Arguments,
+  site: Site,
+): { text: string; args: string[]; cwd: string } | undefined {
   const [name, ...rest] = parsed.words;
   if (!name || parsed.subcommands.length > 0 || !/^[a-z][\w-]*$/i.test(name) || isAmong(name, OTHER_GIT_COMMANDS)) {
     return undefined;
@@ -169,5 +188,6 @@ export function gitAlias(args: string[], parsed: Arguments, site: Site): { text:
   const given = settings.findLast((setting) => setting.startsWith(`alias.${name}=`))?.replace(/^[^=]*=/, '');
   const value = given ?? gitSettings(site).findLast(([key]) => key === `alias.${name.toLowerCase()}`)?.[1];
   if (value === undefined || args.includes('--help')) return undefined;
-  return { text: `${value.startsWith('!') ? value.slice(1) : `git ${value}`} "$@"`, args: ['git', ...rest] };
+  const [text, cwd] = value.startsWith('!') ? [value.slice(1), workingTreeFor(site)] : [`git ${value}`, site.cwd];
+  return { text: `${text} "$@"`, args: ['git', ...rest], cwd };
 }

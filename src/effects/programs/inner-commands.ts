@@ -33,7 +33,10 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
   const invocation = { words, input, globbed, environment: innerEnvironment(starter) };
   const launch = { ...starter, invocation, site: innerSite(parsed, site) };
   const alias = program === 'git' ? gitAlias(words.slice(1), parsed, site) : undefined;
-  if (alias) return { steps: shellSteps(alias.text, alias.args, launch), wraps: true };
+  if (alias) {
+    const steps = shellSteps(alias.text, alias.args, launch).map((step) => ({ ...step, at: { cwd: alias.cwd } }));
+    return { steps, wraps: true };
+  }
   const launched =
     /^(?:pwsh|powershell|cmd)$/i.test(program) && launchedText(program.toLowerCase(), words.slice(1), input);
   if (launched) {
