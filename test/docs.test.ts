@@ -21,7 +21,7 @@ test("the README's dry run is real output", async () => {
   expect((await box.afk([...args.split(' '), command])).stdout).toBe(output.join('\n'));
 });
 
-test.each(['docs/policy.md'])('the dry runs in %s are real output', async (page) => {
+test.each(['docs/policy.md', 'docs/effects.md'])('the dry runs in %s are real output', async (page) => {
   const box = sandbox({ 'afk.policy.yaml': firstBlock('docs/policy.md', 'yaml'), 'api/index.ts': '' });
   await box.afk(['trust', '--yes']);
   await follow(blocksOf(read(page), 'console').join(''), box);
