@@ -3,7 +3,7 @@ import { pathBelow } from '../effects/paths.ts';
 import { isOption, splitAssignments } from './match/command.ts';
 import { stopsSearches } from './match/content.ts';
 import { isLiteralName } from './match/name.ts';
-import { lastSegment } from './match/wildcard.ts';
+import { firstPiece, lastSegment } from './match/wildcard.ts';
 import type { Places } from './policy.ts';
 import type { Clause, CommandMatcher, Matcher, PathMatcher, Rule } from './rule.ts';
 
@@ -50,6 +50,11 @@ function keyOfProgram(program: string): string {
   return `run ${lastSegment(program).toLowerCase()}`;
 }
 
+/** A program with a wildcard, such as `Set-Net*`, is filed under its first two letters. */
+function keyOfStart(program: string): string {
+  return `run* ${program.toLowerCase().slice(0, 2)}`;
+}
+
 /** No effect has these keys. They tell `withContents` what to look for. */
 function keysOfContent(matcher: Matcher, isForSearches: boolean): string[] {
   if (matcher.kind !== 'path') return [];
@@ -78,7 +83,8 @@ function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
 }
 
 function keysOfCommand({ program, words }: CommandMatcher, restricts: boolean): string[] {
-  if (typeof program !== 'string') return ['run'];
+  if (typeof program !== 'string')
+    return [/^[\w./-]{2}/.test(firstPiece(program)) ? keyOfStart(firstPiece(program)) : 'run'];
   const key = keyOfProgram(program);
   // What follows an option may be its value, which a command can spell `--name=value`.
   const word = words.findLast(
@@ -139,6 +145,7 @@ function keysOfRun({ program, name, args, operands, push, caseless }: RunEffect)
   const keys = push ? ['push', 'run'] : ['run'];
   const words = new Set(args.concat(operands, caseless?.args ?? [], caseless?.operands ?? []).filter(canBeKey));
   const hasUnknown = args.some((word) => word.includes(UNKNOWN));
+  keys.push(...new Set([program, name, ...(caseless?.names ?? [])].map(keyOfStart)));
   for (const each of new Set([program, lastSegment(name), ...(caseless?.names ?? [])])) {
     const key = `run ${each.toLowerCase()}`;
     keys.push(key);

@@ -3,7 +3,7 @@ import type { Decision } from '../core/verdict.ts';
 import type { CallLine } from '../state/audit/record.ts';
 import { hasMail, takeMessages } from '../state/mailbox.ts';
 import type { Mode } from '../state/modes.ts';
-import { hasParkedCalls } from '../state/parked-calls.ts';
+import { grantUsedBy, hasParkedCalls } from '../state/parked-calls.ts';
 import { messageOf } from '../user-error.ts';
 import { claim } from './claims.ts';
 import { type JudgedCall, judgeCall, modeFor, recordCall } from './judged-call.ts';
@@ -38,7 +38,8 @@ async function act(judged: JudgedCall): Promise<Result> {
   const claimed = claim(event, event.callId);
   const warning = claimed.isFirst ? recordCall(judged, { id: claimed.id, handling, mode }) : undefined;
   // A twin of this hook may have used the grant, and with it the last parked call, a moment ago.
-  if (decision.verdict !== 'deny' && (!claimed.isFirst || hasParkedCalls(event.session))) {
+  const mayBeGranted = hasParkedCalls(event.session) || (!claimed.isFirst && grantUsedBy(event.session, claimed.id));
+  if (decision.verdict !== 'deny' && mayBeGranted) {
     const granted = await (await import('./relay.ts')).meetParked(judged, claimed, modeFor(event));
     if (granted) return { ...granted, warning };
   }

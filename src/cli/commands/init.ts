@@ -56,7 +56,7 @@ async function installHooks(yes: boolean): Promise<void> {
 
 async function pairPhone(yes: boolean): Promise<void> {
   if (hasChannel(configOrDefaults(homeFolder()).config)) return print('Your phone is paired already.');
-  if (!yes && (await confirm('Pair your phone now? You need Telegram.', true))) return void (await run(setupCommand()));
+  if (!yes && (await confirm('Pair your phone now?', true))) return void (await run(setupCommand()));
   print('Run `afk setup` to pair your phone. Until then, answer with `afk pending` and `afk approve`.');
 }
 

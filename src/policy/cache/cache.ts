@@ -21,6 +21,11 @@ export interface CacheHeader {
 export const HEADER_KEY = '#';
 export const RESTRICTIONS_KEY = '#restrictions';
 
+/** A rule's exceptions are most of its size, and are needed only once the rule has matched. */
+export function exceptKey(ruleKey: string): string {
+  return `${ruleKey} except`;
+}
+
 /** Where a compiled policy is kept. A session that has losses has its own, and `variant` names them. */
 export interface CacheSlot {
   path: string;
@@ -80,24 +85,29 @@ export function readCache(
   }
 }
 
-function clauseReader(lookUp: (key: string) => unknown, path: string): Policy['index']['get'] {
-  const revived = new Map<StoredClause[], Clause[]>();
-  const clausesAt = (key: string): Clause[] | undefined => {
-    const stored = lookUp(key) as StoredClause[] | undefined;
-    if (stored && !revived.has(stored)) {
-      revived.set(
-        stored,
-        stored.map(([rule, matchers]) => ({ rule: lookUp(rule) as RuleTerms, matchers })),
-      );
-    }
-    return stored && revived.get(stored);
-  };
-  return (key) => {
+function clauseReader(readKey: (key: string) => unknown, path: string): Policy['index']['get'] {
+  const lookUp = (key: string): unknown => {
     try {
-      return clausesAt(key);
+      return readKey(key);
     } catch (cause) {
       rmSync(path, { force: true });
       throw new Error('the compiled policy was damaged; the next call rebuilds it', { cause });
     }
+  };
+  const ruleAt = (key: string): RuleTerms => {
+    const terms = lookUp(key) as RuleTerms;
+    if ('except' in terms) return terms;
+    return Object.defineProperty(terms, 'except', { enumerable: true, get: () => lookUp(exceptKey(key)) });
+  };
+  const revived = new Map<StoredClause[], Clause[]>();
+  return (key) => {
+    const stored = lookUp(key) as StoredClause[] | undefined;
+    if (stored && !revived.has(stored)) {
+      revived.set(
+        stored,
+        stored.map(([rule, matchers]) => ({ rule: ruleAt(rule), matchers })),
+      );
+    }
+    return stored && revived.get(stored);
   };
 }

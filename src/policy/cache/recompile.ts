@@ -14,6 +14,7 @@ import {
   type CacheSlot,
   type CompiledPolicy,
   cachePath,
+  exceptKey,
   HEADER_KEY,
   identityOf,
   RESTRICTIONS_KEY,
@@ -93,7 +94,9 @@ function writeCache(
     const stored = clauses.map(({ rule, matchers }): StoredClause => {
       const ruleKey = ruleKeys.get(rule) ?? `#${ruleKeys.size}`;
       ruleKeys.set(rule, ruleKey);
-      table.set(ruleKey, rule);
+      const { except, ...terms } = rule;
+      table.set(ruleKey, terms);
+      if (except) table.set(exceptKey(ruleKey), except);
       return [ruleKey, matchers];
     });
     table.set(key, stored);
