@@ -2,8 +2,8 @@ import { callOf } from '../agents/claude/tools.ts';
 import type { Person } from '../core/person.ts';
 import { callText } from '../decide/call-text.ts';
 import { hostPlatform } from '../effects/paths.ts';
-import { readAudit } from '../state/audit/reader.ts';
-import { type AuditRecord, resultOf } from '../state/audit/record.ts';
+import { latestInAudit, readAudit } from '../state/audit/reader.ts';
+import { resultOf } from '../state/audit/record.ts';
 import { redactedAgain } from '../state/audit/redacted-again.ts';
 import { WorkTally } from '../state/audit/work.ts';
 import { takeMessages } from '../state/mailbox.ts';
@@ -83,7 +83,7 @@ export function inboxOf(approvals: Approvals, resumeSession: (origin: Origin, pr
     personSeen: () => approvals.personSeen(),
     async work(since) {
       const tally = new WorkTally(home);
-      for await (const record of readAudit(home, 2)) if (Date.parse(record.time) >= since) tally.add(record);
+      for await (const record of readAudit(home, since)) tally.add(record);
       return tally.all();
     },
     reply: (id, text, by) => respond(id, by, (request, progress) => intentOfReply(request, progress, text)),
@@ -115,8 +115,7 @@ function sessionsOf(approvals: Approvals): SessionSummary[] {
 }
 
 async function recentLog(home: string, count: number): Promise<string[]> {
-  const records: AuditRecord[] = [];
-  for await (const record of readAudit(home, 2)) if (records.push(record) > count) records.shift();
+  const records = await latestInAudit(home, { count });
   return records.map(redactedAgain).map((record) => {
     const time = new Date(record.time).toTimeString().slice(0, 5);
     const call = callText(callOf(record), { platform: hostPlatform, home, root: record.project });

@@ -9,13 +9,15 @@ import { statePath } from '../state/files.ts';
 const NOT_INHERITED =
   /^(ANTHROPIC_|CLAUDE_(CODE_|CONFIG_DIR|PID|PROJECT_DIR|PLUGIN_)|AFK_|TMUX|NODE_(OPTIONS|DEBUG|TLS_REJECT_UNAUTHORIZED)$|DEBUG$)/;
 
+/** A small young generation keeps an idle daemon small. */
+export const DAEMON_FLAGS = ['--max-semi-space-size=2'];
+
 /** Starts a daemon that outlives this process. `failure` gives the cause once it has exited with an error. */
 export async function launchDaemon(home: string): Promise<{ failure(): string | undefined }> {
   const { spawn } = await import('node:child_process');
   const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
   const script = join(dirname(executable), 'daemon.cjs');
-  // A small young generation keeps an idle daemon small.
-  const child = spawn(process.execPath, ['--max-semi-space-size=2', script, home], {
+  const child = spawn(process.execPath, [...DAEMON_FLAGS, script, home], {
     cwd: statePath(home),
     env: {
       ...Object.fromEntries(inherited),

@@ -7,7 +7,7 @@ import { matchesWildcard } from '../../decide/match/wildcard.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
 import { readAuditFiles } from '../../state/audit/audit-files.ts';
 import { AUDIT_VERSION, auditFile } from '../../state/audit/log.ts';
-import { readAudit } from '../../state/audit/reader.ts';
+import { latestInAudit, readAudit } from '../../state/audit/reader.ts';
 import { type AuditLine, type AuditRecord, type CallLine, resultOf } from '../../state/audit/record.ts';
 import { redactedAgain } from '../../state/audit/redacted-again.ts';
 import { homeFolder } from '../../state/files.ts';
@@ -105,7 +105,7 @@ export interface LogOptions extends LogFilter {
 async function* matching(filter: LogFilter): AsyncIterable<AuditRecord> {
   const matches = logFilter(filter);
   if (!filter.files?.length) {
-    for await (const record of readAudit(homeFolder())) if (matches(record)) yield record;
+    for await (const record of readAudit(homeFolder(), filter.since)) if (matches(record)) yield record;
     return;
   }
   const records: AuditRecord[] = [];
@@ -113,6 +113,14 @@ async function* matching(filter: LogFilter): AsyncIterable<AuditRecord> {
   for await (const record of readAuditFiles(filter.files, () => skipped++)) if (matches(record)) records.push(record);
   if (skipped > 0) process.stderr.write(`Skipped ${plural(skipped, 'line')} that could not be read.\n`);
   yield* records.sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+}
+
+async function latest(count: number, filter: LogFilter): Promise<AuditRecord[]> {
+  const { files, since } = filter;
+  if (!files?.length) return latestInAudit(homeFolder(), { count, since, matches: logFilter(filter) });
+  const records: AuditRecord[] = [];
+  for await (const record of matching(filter)) records.push(record);
+  return records.slice(-count);
 }
 
 export async function showSummary(options: LogOptions): Promise<void> {
@@ -136,12 +144,7 @@ export async function showLog(options: LogOptions): Promise<void> {
   // Following starts first, so that no line falls between the two.
   const added = follow ? followAudit(homeFolder()) : [];
 
-  let latest: AuditRecord[] = [];
-  for await (const record of matching(options)) {
-    if (limit === undefined) show(record);
-    else if (latest.push(record) >= 2 * limit) latest = latest.slice(-limit);
-  }
-  latest.slice(-(limit ?? 0)).forEach(show);
+  for await (const record of limit === undefined ? matching(options) : await latest(limit, options)) show(record);
   if (!json && !follow) print(...observations.lines());
   if (shown.size === 0 && !json && !follow) print('No calls were found in the log.');
 
