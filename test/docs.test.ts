@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COMMANDS_PAGE, withCommandTable } from '../scripts/command-docs.ts';
+import { SECRETS } from './support/made-up-secrets.ts';
 import { blocksOf, follow } from './support/manual.ts';
 import { sandbox } from './support/test-sandbox.ts';
 
@@ -21,11 +22,18 @@ test("the README's dry run is real output", async () => {
   expect((await box.afk([...args.split(' '), command])).stdout).toBe(output.join('\n'));
 });
 
-test.each(['docs/policy.md', 'docs/effects.md'])('the dry runs in %s are real output', async (page) => {
-  const box = sandbox({ 'afk.policy.yaml': firstBlock('docs/policy.md', 'yaml'), 'api/index.ts': '' });
-  await box.afk(['trust', '--yes']);
-  await follow(blocksOf(read(page), 'console').join(''), box);
-});
+test.each(['docs/policy.md', 'docs/effects.md', 'docs/secrets.md'])(
+  'the dry runs in %s are real output',
+  async (page) => {
+    const box = sandbox({
+      'afk.policy.yaml': firstBlock('docs/policy.md', 'yaml'),
+      'api/index.ts': '',
+      'settings.ini': `DATABASE_URL=postgres://app:${SECRETS.PASSWORD}@db.acme.io/app\n`,
+    });
+    await box.afk(['trust', '--yes']);
+    await follow(blocksOf(read(page), 'console').join(''), box);
+  },
+);
 
 test('the table of commands is current (run `npm run generate`)', async () => {
   expect(read(COMMANDS_PAGE)).toBe(await withCommandTable(read(COMMANDS_PAGE)));
@@ -33,10 +41,18 @@ test('the table of commands is current (run `npm run generate`)', async () => {
 
 test('the README lists every page, and no link is broken', () => {
   expect(manual.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
-  const broken = [...manual, 'README.md', 'CONTRIBUTING.md'].flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].flatMap(([, link]) =>
-      existsSync(join(dirname(page), link)) ? [] : `${page}: ${link}`,
-    ),
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...manual, 'README.md', 'CONTRIBUTING.md', 'CHANGELOG.md'].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page;
+      return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page}: ${link}`;
+    }),
   );
   expect(broken).toEqual([]);
 });
