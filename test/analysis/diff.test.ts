@@ -119,3 +119,23 @@ test.each([
   const run = await box.afk(['policy', 'diff', ...args]);
   expect([run.code, run.stdout + run.stderr]).toEqual([code, expect.stringMatching(output)]);
 });
+
+test('lint, coverage and diff know rules on content, commits and losses', async () => {
+  const box = sandbox({
+    'before.yaml': 'extends: [afk:recommended]',
+    'afk.policy.yaml': `extends: [afk:recommended]
+rules:
+  - { id: no-secrets, action: deny, write: src/**, content: secret }
+  - { id: no-todo, action: deny, commit: "**", content: TODO }
+  - { id: lost, action: ask-remote, delete: data/**, recoverable: false }
+  - { id: no-copy, action: deny, delete: assets/**, undoable: false }
+tests:
+  - { command: rm data/a.db, files: { untracked: { data/a.db: x } }, expect: ask-remote, rule: lost }
+  - { command: git add a.txt, files: { untracked: { a.txt: TODO } }, expect: deny, rule: no-todo }
+`,
+  });
+  expect((await box.afk(['policy', 'lint'])).stdout).toBe('0 findings\n');
+  expect((await box.afk(['policy', 'test', '--coverage'])).stdout).toMatch(/decide 2 of 4 rules.*2 passed/s);
+  const { stdout } = await box.afk(['policy', 'diff', 'before.yaml', 'afk.policy.yaml']);
+  for (const id of ['no-secrets', 'no-todo', 'lost', 'no-copy']) expect(stdout).toMatch(new RegExp(` ${id} +witness`));
+});

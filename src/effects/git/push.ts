@@ -66,6 +66,12 @@ export function pushOf(parsed: Arguments, site: Site): Push {
   return { branches: [...new Set(branches)], defaults: defaultsOf(remote, site), plain, dryRun };
 }
 
+/** Where a branch is pushed when the command names no remote. */
+export function defaultRemote(branch: string | undefined, setting: (key: string) => string | undefined): string {
+  const own = (key: string): string | undefined => setting(`branch.${branch}.${key}`);
+  return own('pushremote') ?? setting('remote.pushdefault') ?? own('remote') ?? 'origin';
+}
+
 function branchNamed(ref: string): string {
   return ref.replace(/^(?:.*:)?\+?(?:refs\/heads\/)?/, '');
 }
@@ -95,12 +101,7 @@ function sourceOf({ values }: Arguments, named: string | undefined, site: Site):
   const setting = (key: string): string | undefined =>
     isReconfigured && key === 'push.default' ? UNKNOWN : settings.findLast(([each]) => each === key)?.[1];
   const branch = site.branch || UNKNOWN;
-  const remote =
-    named ??
-    setting(`branch.${branch}.pushremote`) ??
-    setting('remote.pushdefault') ??
-    setting(`branch.${branch}.remote`) ??
-    'origin';
+  const remote = named ?? defaultRemote(branch, setting);
   const mayHaveChanged = earlier.some(({ operands: [command], flags }) => {
     if (command === 'checkout' || command === 'switch') return flags.length > 0;
     return command === 'branch' || command === 'worktree' || flags.includes('--set-upstream');

@@ -1,4 +1,5 @@
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { defaultRemote } from '../../effects/git/push.ts';
 import { redact } from '../../secrets/redact.ts';
 import { plural, shorten } from '../../text/visible.ts';
 import { code, runsBefore, runsIn, type Scene } from './scene.ts';
@@ -69,12 +70,7 @@ function pushFacts(
   { git, head, commitsFirst }: Pusher,
 ): string[] {
   const setting = (key: string): string | undefined => git('config', '--get', key)?.[0];
-  const remote =
-    named ??
-    setting(`branch.${branch}.pushremote`) ??
-    setting('remote.pushdefault') ??
-    setting(`branch.${branch}.remote`) ??
-    'origin';
+  const remote = named ?? defaultRemote(branch, setting);
   if (!push || push.dryRun || remote.includes(UNKNOWN)) return [];
   const address = addressOf(setting(`remote.${remote}.pushurl`) ?? setting(`remote.${remote}.url`) ?? remote);
   const forces = flags.some((flag) => /^--(?:force|force-with-lease|mirror)$/.test(flag));
