@@ -15,7 +15,7 @@ const NOBODY_TO_ASK =
   'This needs approval, and the session has no terminal. With `afk on` it would wait for an answer.';
 
 /** `prompt` opens the agent's own dialog, which raises a further event, and that is where the phone comes in. */
-function handlingOf({ verdict, question }: Decision, mode: Mode | undefined, abilities: Abilities): Handling {
+export function handlingOf({ verdict, question }: Decision, mode: Mode | undefined, abilities: Abilities): Handling {
   if (verdict !== 'ask-remote') return verdict;
   if (question?.approvers) return 'wait';
   if (mode === 'on') return abilities.ask && abilities.racesDialog ? 'prompt' : 'wait';

@@ -1,9 +1,9 @@
-import { renameSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { decide } from '../../src/index.ts';
 import { loadLayers } from '../../src/policy/load.ts';
 import { projectOf } from '../../src/policy/project.ts';
-import { rules } from '../support/judging.ts';
+import { judged, policyOf, rules } from '../support/judging.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const TREES = ['.', '.claude/worktrees/a', '../sibling', 'trees/b', '../moved'];
@@ -23,6 +23,8 @@ beforeAll(async () => {
   box.git('commit', '--quiet', '-m', 'start');
   for (const tree of [...TREES.slice(1, -1), '../before']) box.git('worktree', 'add', '--quiet', tree);
   renameSync(box.path('../before'), box.path('../moved'));
+  symlinkSync(box.path('../sibling/team'), box.path('../link'), 'junction');
+  box.git('worktree', 'add', '--quiet', '../sibling/migrations/inner');
   box.git('init', '--quiet', '../stranger');
   await box.afk(['trust', '--yes']);
 });
@@ -79,4 +81,23 @@ test('no allow reaches another repository, or the main checkout from a worktree'
   expect(judge('../sibling', '../sibling', 'touch ../shop/a').rules).toEqual(
     judge('.', '.', 'touch ../stranger/a').rules,
   );
+});
+
+test('rules hold in a worktree that is reached through a link', () => {
+  expect(judge('.', '.', 'touch ../link/base.yaml').rules).toContain('guard.policy');
+});
+
+test('a worktree inside another is held to the rules of both', () => {
+  expect(judge('.', '.', 'touch ../sibling/migrations/inner/a').rules).toEqual(['db']);
+});
+
+test('from a worktree, a change to the main checkout is outside, and no written allow covers it', () => {
+  expect(judge('../sibling', '../sibling', 'touch ../shop/a').rules).toEqual(['files.outside']);
+  const policy = policyOf(rules('action: allow, write: ./**'), {
+    root: box.path('../sibling'),
+    home: box.home,
+    platform: process.platform,
+  });
+  const placed = { ...policy, repository: { mainRoot: box.project } };
+  expect(judged(placed, ['Write', { file_path: box.path('a') }]).verdict).toBe('ask-remote');
 });
