@@ -1,5 +1,6 @@
 import type { Effect, FileEffect, RunEffect } from '../core/effect.ts';
 import { hasExpired, holds, type Situation } from './conditions.ts';
+import { valuedVariables } from './match/command.ts';
 import { matchClause } from './match/effect.ts';
 import type { Policy } from './policy.ts';
 import type { Clause } from './rule.ts';
@@ -28,7 +29,7 @@ export function matchingRules(policy: Policy, effect: Effect, circumstances: Cir
   const consider = (clause: Clause): void => {
     const earlier = hits.find((hit) => hit.rule === clause.rule);
     if (earlier?.certain || hasExpired(clause.rule, circumstances.now)) return;
-    const matched = matchClause(clause, effect, policy);
+    const matched = matchClause(clause, withInherited(effect, clause, circumstances), policy);
     const match = matched === 'no' ? matched : both(matched, holds(clause.rule, effect, circumstances));
     if (match === 'no') return;
     if (earlier) earlier.certain = match === 'yes';
@@ -42,6 +43,17 @@ export function matchingRules(policy: Policy, effect: Effect, circumstances: Cir
   return effect.kind === 'run' && effect.formats
     ? [...hits, ...protectingFormatted(policy, effect, circumstances)]
     : hits;
+}
+
+/** A written deny or ask on `AWS_PROFILE=prod aws *` also holds when the value does not come from the command line. */
+function withInherited(effect: Effect, { rule: { label }, matchers }: Clause, situation: Situation): Effect {
+  if (effect.kind !== 'run' || label.action === 'allow' || label.preset || label.layer === 'guard') return effect;
+  const values = valuedVariables(matchers)
+    .map((name) => [name, situation.variable(effect, name)])
+    .filter(([, value]) => value);
+  return values.length > 0
+    ? { ...effect, environment: { ...Object.fromEntries(values), ...effect.environment } }
+    : effect;
 }
 
 /**

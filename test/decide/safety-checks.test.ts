@@ -129,15 +129,6 @@ test.each([
   expect(decision.rules).toEqual(rule ? expect.arrayContaining([rule]) : []);
 });
 
-test("a preset's deny that may match cannot be overridden", () => {
-  const policy =
-    RECOMMENDED +
-    rules(
-      'action: allow, commit: "**", command: git add *, overrides: [secrets.swept-in, secrets.committed, secrets.committed-keys]',
-    );
-  expect(judged(policy, 'cd "$D" && git add .').rules).toContain('secrets.swept-in');
-});
-
 describe('the terms of a question', () => {
   const allowsAfter = (time, command) => `action: ask, command: ${command}, on_timeout: allow, timeout: ${time}`;
   const lax = 'defaults: { on_timeout: allow, timeout: 1m }\n';
@@ -213,6 +204,13 @@ describe('effects that take a disk to come about', () => {
     expect(verdictOn(rules('action: allow, write: "**", content: generated'), write, unread)).toBe('ask-remote');
   });
 
+  test("a preset's deny that may match cannot be overridden", () => {
+    const lifting = rules('action: allow, commit: "**", overrides: [secrets.swept-in, secrets.committed]');
+    const unread = withFile({ kind: 'commit', recursive: true, content: { matches: [], unread: 'it is too long' } });
+    const write = callOf({ tool: 'Write', input: { file_path: 'a', content: '' } });
+    expect(verdictOn(RECOMMENDED + lifting, write, unread)).toBe('ask-remote');
+  });
+
   test('a loss that is only partly known cannot be undone', () => {
     expect(isUndoable({ loses: { files: ['a'], keeps: ['a'], isPartial: true } })).toBe(false);
   });
@@ -239,8 +237,8 @@ describe('across layers', () => {
 
   test('an override that the allowlist does not accept lifts nothing', () => {
     const files = {
-      [USER]: RECOMMENDED + ALLOWLIST,
-      [PROJECT]: rules('action: allow, read: .env, overrides: secrets.env-files'),
+      [MANAGED]: ALLOWLIST,
+      [USER]: RECOMMENDED + rules('action: allow, read: .env, overrides: secrets.env-files'),
     };
     expect(decided(files, ['Read', { file_path: '.env' }]).rules).toEqual(['secrets.env-files']);
   });

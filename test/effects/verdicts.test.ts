@@ -27,6 +27,17 @@ describe('a pattern with a variable', () => {
       'action: allow, command: export *',
     ),
   );
+
+  test("a deny also holds for the session's own value, which no allow goes by", () => {
+    const verdictOn = (command, AWS_PROFILE) => judged(policy, command, { env: { AWS_PROFILE } }).verdict;
+    expect(policy.variables).toEqual(['AWS_PROFILE']);
+    expect(verdictOn('aws s3 ls', 'prod')).toBe('deny');
+    expect(verdictOn('aws s3 ls --profile prod', 'dev')).toBe('deny');
+    expect(verdictOn('AWS_PROFILE=dev aws s3 ls', 'prod')).toBe('allow');
+    expect(verdictOn('aws s3 ls', 'dev')).toBe('ask-remote');
+    expect(judged(rules('action: deny, command: PATH=* *'), 'ls', { env: { PATH: '/bin' } }).verdict).not.toBe('deny');
+  });
+
   test.each([
     ['AWS_PROFILE=prod aws s3 ls', 'deny', 'prod'],
     ['A=1 AWS_PROFILE=prod B=2 timeout 5 aws s3 ls', 'deny', 'prod'],

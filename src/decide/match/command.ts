@@ -4,6 +4,7 @@ import {
   both,
   type CommandMatcher,
   type Match,
+  type Matcher,
   type Reach,
   type Wildcard,
   type WordPattern,
@@ -41,6 +42,13 @@ export function splitAssignments(matcher: CommandMatcher): Prefixed | undefined 
     return { variables, command: { ...matcher, program, words: matcher.words.slice(word ? index + 1 : index) } };
   }
   return undefined;
+}
+
+/** The variables to which patterns give a value. `PATH=* *` is about setting one at all, so it gives none. */
+export function valuedVariables(matchers: Matcher[]): string[] {
+  return matchers
+    .flatMap((matcher) => (matcher.kind === 'command' && splitAssignments(matcher)?.variables) || [])
+    .flatMap(([name, value]) => ([value].flat().join('') === '' ? [] : name));
 }
 
 export function matchCommand(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {

@@ -1,4 +1,5 @@
 import type { RuleLabel, Timeout } from '../../core/verdict.ts';
+import { valuedVariables } from '../../decide/match/command.ts';
 import { lastSegment } from '../../decide/match/wildcard.ts';
 import type { Policy } from '../../decide/policy.ts';
 import { completeTimeout, FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
@@ -87,6 +88,8 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
 /** What has to be looked up only because a rule tests it. */
 function testedBy(rules: Rule[]): Pick<Policy, 'variables' | 'kubeClients' | 'watchesDependencies'> {
   const variables = rules.flatMap(({ when = [] }) => when.flatMap(({ env = {} }) => Object.keys(env)));
+  for (const { label, matchers } of rules)
+    if (label.action !== 'allow' && !label.preset) variables.push(...valuedVariables(matchers));
   const programs = rules
     .flatMap(({ when, matchers }) => (when?.some(({ kubeContext }) => kubeContext) ? matchers : []))
     .flatMap((each) => (each.kind === 'command' && typeof each.program === 'string' ? lastSegment(each.program) : []));
