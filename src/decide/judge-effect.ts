@@ -15,7 +15,7 @@ export interface Evidence {
   risky: boolean;
   /** False for a tool that `intercept_matcher` leaves out. */
   intercepted: boolean;
-  /** The user has told the agent to run only what is expressly allowed, which a preset's allow is not. */
+  /** A preset's allow lifts neither the sandbox nor a mode that runs only what is expressly allowed. */
   needsWrittenAllow: boolean;
   /** The user has told the agent to edit files without asking. */
   isAcceptedEdit: boolean;

@@ -93,7 +93,8 @@ function rulingsOn(policy: Policy, hits: Hits, circumstances: Circumstances): Ru
       covering: effect === call ? [] : [...onTool, ...rulesOfCauses(effect, hits)],
       risky: !isWrapper && (changesThings(effect) || (intercepted === true && isWholeCall(effect, call))),
       intercepted: intercepted ?? true,
-      needsWrittenAllow: permissionMode === 'dontAsk',
+      needsWrittenAllow:
+        permissionMode === 'dontAsk' || (call.action.kind === 'shell' && call.action.unsandboxed === true),
       isAcceptedEdit: permissionMode === 'acceptEdits' && call.action.kind === 'change' && effect.kind === 'write',
       hasClassifier: permissionMode === 'auto',
     });

@@ -165,6 +165,15 @@ test.each([
 });
 
 test.each([
+  ['npm test', 'pass'],
+  ['mytool sync', 'allow'],
+  ['git push', 'ask-remote'],
+])('only a written allow lets a command out of the sandbox: `%s` gives %s', (command, verdict) => {
+  const policy = `extends: afk:recommended\n${rules('action: allow, command: mytool *')}`;
+  expect(judged(policy, ['Bash', { command, dangerouslyDisableSandbox: true }]).verdict).toBe(verdict);
+});
+
+test.each([
   [{ ids: [1] }, 'allow'],
   [{ ids: [1], all: true }, 'ask-remote'],
   [{ ids: [1, 1] }, 'ask-remote'],

@@ -41,8 +41,8 @@ export function cardLines(request: Request, paint: Paint): string[] {
   );
   const { action, at = 0 } = card.timeout ?? {};
   const ending = `${action ? AT_TIMEOUT[action].toLowerCase() : 'lapses'} in ${formatDuration(Math.max(0, at - Date.now()))}`;
-  const rules = offeredRules(request).flatMap(({ scope, yaml }) =>
-    scope === 'session' || scope === 'hour'
+  const rules = offeredRules(request).flatMap(({ scope, yaml }, index, all) =>
+    scope === 'session' || scope === 'hour' || yaml === all[index - 1]?.yaml
       ? []
       : `--all ${scope} saves ${flowed(yaml.replaceAll('- action: allow\n', ''))}`,
   );

@@ -4,19 +4,19 @@ export const BLOCK_BYTES = 128 * 1024;
 const NEWLINE = 10;
 
 /** A stretch of a file that holds only whole lines, and so only whole characters. */
-export interface Block {
+export interface FileBlock {
   file: FileHandle;
   start: number;
   end: number;
 }
 
-export async function readBlock({ file, start, end }: Block): Promise<Buffer> {
+export async function readBlock({ file, start, end }: FileBlock): Promise<Buffer> {
   const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(end - start), 0, end - start, start);
   return buffer.subarray(0, bytesRead);
 }
 
 /** The files in blocks, from the end of the last to the start of the first. */
-export async function* blocksBackwards(files: FileHandle[]): AsyncIterable<[Block, Buffer]> {
+export async function* blocksBackwards(files: FileHandle[]): AsyncIterable<[FileBlock, Buffer]> {
   for (const file of files.toReversed()) {
     let { size: end } = await file.stat();
     for (let length = BLOCK_BYTES; end > 0; ) {

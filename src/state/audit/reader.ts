@@ -1,7 +1,7 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { isObject } from '../../text/json.ts';
 import { errorCode } from '../files.ts';
-import { type Block, blocksBackwards, linesWith, readBlock } from './blocks.ts';
+import { blocksBackwards, type FileBlock, linesWith, readBlock } from './blocks.ts';
 import { AUDIT_VERSION, auditFile, rotatedAuditFiles } from './log.ts';
 import type { AuditAnswer, AuditLine, AuditRecord, CallLine } from './record.ts';
 
@@ -90,7 +90,7 @@ function hasTimeSince(since: number, bytes: Buffer): boolean {
 }
 
 /** The blocks that can hold a call from `since` on, newest first. */
-async function* blocksSince(since: number | undefined, files: FileHandle[]): AsyncIterable<[Block, Buffer]> {
+async function* blocksSince(since: number | undefined, files: FileHandle[]): AsyncIterable<[FileBlock, Buffer]> {
   let olderBytes = 0;
   for await (const [block, bytes] of blocksBackwards(files)) {
     olderBytes = since === undefined || hasTimeSince(since, bytes) ? 0 : olderBytes + bytes.length;
@@ -109,7 +109,7 @@ export async function* readAudit(home: string, since?: number): AsyncIterable<Au
   const files = await openAll(home);
   try {
     const answers = new Answers();
-    const blocks: Block[] = [];
+    const blocks: FileBlock[] = [];
     for await (const [block, bytes] of blocksSince(since, files)) {
       answers.collect(bytes);
       blocks.push(block);
