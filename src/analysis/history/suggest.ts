@@ -37,6 +37,8 @@ export async function suggest(source: HistorySource, policy: LoadedPolicy, most:
   });
 
   let questions = 0;
+  // Only a question can be saved, so the second reading judges no call from any other moment.
+  const askedAt = new Set<PastCall['time']>();
   const needs = new Tally<{ parts: string[] }>();
   const denied: PastCall[] = [];
   await readHistory(half(0), {
@@ -45,6 +47,7 @@ export async function suggest(source: HistorySource, policy: LoadedPolicy, most:
       const decision = judge(past);
       if (decision.verdict !== 'ask-remote') return;
       questions++;
+      askedAt.add(past.time);
       const grants = decision.question?.atDesk
         ? undefined
         : generalise(policyAt(past.startDir), past.call, decision, 'pattern');
@@ -74,6 +77,7 @@ export async function suggest(source: HistorySource, policy: LoadedPolicy, most:
   if (all) {
     await readHistory(half(1), {
       call(past) {
+        if (!askedAt.has(past.time)) return;
         if (judge(past).verdict !== 'ask-remote' || judge(past, all).verdict === 'ask-remote') return;
         const first = chosen.find(({ rules }) => judge(past, rules).verdict !== 'ask-remote');
         if (first) first.saves++;

@@ -1,6 +1,7 @@
+import type { Call } from '../../core/action.ts';
 import type { Finding, RuleLabel } from '../../core/verdict.ts';
 import { callText } from '../../decide/call-text.ts';
-import { decide } from '../../decide/decide.ts';
+import { type CallContext, decide } from '../../decide/decide.ts';
 import type { Policy } from '../../decide/policy.ts';
 import type { Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
@@ -20,11 +21,30 @@ function isDestructive({ effect, basis, verdict, rules }: Finding): boolean {
   return effect.kind === 'delete' || (isProtected && rules.some(guardsAgainstLoss));
 }
 
+/** A call that cannot be undone, and the ids of the rules that ask about it. */
+interface Danger {
+  call: Call;
+  rules: string[];
+}
+
 /** Gives the check for `on_timeout: allow` on a rule that deletes, or that covers what `protections` guard. */
 export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: Rule) => LintFinding[] {
   const dangers = protections.rules.flatMap(({ label, matchers }) =>
     guardsAgainstLoss(label) ? matchers.flatMap((matcher) => witnessesOf(matcher).slice(0, 1)) : [],
   );
+  // Most rules share their context, so the dangers are judged once for each context and not for each rule.
+  const byContext = new Map<string, Danger[]>();
+  const allowedOnTimeout = (context?: CallContext): Danger[] => {
+    const key = JSON.stringify(context ?? {});
+    const allowed =
+      byContext.get(key) ??
+      dangers.flatMap((call) => {
+        const { question, rules } = decide(policy, call, context);
+        return question?.timeout.action === 'allow' ? { call, rules } : [];
+      });
+    byContext.set(key, allowed);
+    return allowed;
+  };
   return (rule) => {
     if (rule.timeout?.action !== 'allow') return [];
     const [context] = contextsOf(rule);
@@ -36,10 +56,7 @@ export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: 
     );
     const witness =
       own.find((call) => decide(protections, call, context).findings.some(isDestructive)) ??
-      dangers.find((call) => {
-        const { question, rules } = decide(policy, call, context);
-        return question?.timeout.action === 'allow' && rules.includes(rule.label.id);
-      });
+      allowedOnTimeout(context).find(({ rules }) => rules.includes(rule.label.id))?.call;
     if (!witness) return [];
     return [
       {
