@@ -17,6 +17,7 @@ const BUNDLES: Record<string, string> = {
   compile: 'src/policy/cache/recompile.ts',
   learn: 'src/policy/learn/learn.ts',
   daemon: 'src/bin/daemon.ts',
+  'large-payload': 'src/bin/large-payload.ts',
   otlp: 'src/bin/otlp.ts',
   watchdog: 'src/bin/watchdog.ts',
   telegram: 'src/channels/telegram/channel.ts',

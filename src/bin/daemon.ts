@@ -1,8 +1,7 @@
 import { Daemon } from '../daemon/daemon.ts';
 import { writeDebugLine } from '../daemon/debug-log.ts';
-import { handleHook } from '../gateway/handle.ts';
 import { homeFolder } from '../state/files.ts';
-import { adapterFor } from './hooks/adapter-for.ts';
+import { residentHook } from './hooks/resident.ts';
 
 // Run as `node daemon.cjs HOME` by `launchDaemon`.
 const home = process.argv[2] ?? homeFolder();
@@ -16,15 +15,7 @@ process.on('uncaughtException', (error) => {
 void Daemon.start({
   home,
   env: process.env,
-  handleHook: async (payload, env, hangUp) =>
-    handleHook(await adapterFor(payload), payload, {
-      home,
-      env,
-      via: 'http',
-      waits: false,
-      startedAt: Date.now(),
-      hangUp,
-    }),
+  handleHook: residentHook(home),
   onStopped: () => process.exit(0),
 }).then((daemon) => {
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void daemon?.stop(true));

@@ -74,22 +74,20 @@ export function writeLine(socket: Socket, value: unknown): void {
 /** The next line, parsed; undefined if the connection ends first. Each side waits its turn, so nothing follows it. */
 export function readLine(socket: Socket): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let length = 0;
+    let line = '';
     const onClose = (): void => resolve(undefined);
-    const onData = (chunk: Buffer): void => {
+    const onData = (chunk: string): void => {
       const end = chunk.indexOf('\n');
-      chunks.push(end < 0 ? chunk : chunk.subarray(0, end));
-      length += chunk.length;
-      if (end < 0 && length <= LONGEST_LINE) return;
+      line += end < 0 ? chunk : chunk.slice(0, end);
+      if (end < 0 && line.length <= LONGEST_LINE) return;
       socket.off('data', onData).off('close', onClose);
       try {
-        resolve(JSON.parse(end < 0 ? '' : Buffer.concat(chunks).toString()));
+        resolve(JSON.parse(end < 0 ? '' : line));
       } catch {
         reject(new Error(end < 0 ? 'the message is too long' : 'the message is not JSON'));
       }
     };
     if (socket.destroyed) onClose();
-    else socket.on('data', onData).once('close', onClose);
+    else socket.setEncoding('utf8').on('data', onData).once('close', onClose);
   });
 }

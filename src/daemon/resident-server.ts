@@ -7,6 +7,7 @@ import type { Reply } from '../agents/agent.ts';
 import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../agents/agent.ts';
 import { executable } from '../installation.ts';
 import { messageOf } from '../user-error.ts';
+import { handleApart, LARGEST_HANDLED_IN_DAEMON } from './handle-apart.ts';
 import { LOOPBACK, RESIDENT_PATH, type Resident, readResident, VARIABLE_HEADERS } from './resident-endpoint.ts';
 
 /** The hook's own handler. `hangUp` is only called by one that has to wait, since most never do. */
@@ -45,7 +46,13 @@ function variablesOf({ headers }: IncomingMessage): Record<string, string> {
 }
 
 /** Any status but 200 blocks the call, as does no response at all. */
-function serve(request: IncomingMessage, response: ServerResponse, resident: Resident, handle: HandleHook): void {
+function serve(
+  request: IncomingMessage,
+  response: ServerResponse,
+  resident: Resident,
+  home: string,
+  handle: HandleHook,
+): void {
   const refuse = (status: number, error: string): void =>
     send(response.setHeader('connection', 'close'), status, { error });
   const hangUp = (): AbortSignal => {
@@ -67,7 +74,12 @@ function serve(request: IncomingMessage, response: ServerResponse, resident: Res
   });
   request.on('end', async () => {
     if (length > MAX_PAYLOAD_BYTES) return refuse(413, payloadTooLarge().message);
-    const reply = await handle(Buffer.concat(chunks).toString(), variablesOf(request), hangUp);
+    const env = variablesOf(request);
+    const reply =
+      length <= LARGEST_HANDLED_IN_DAEMON
+        ? await handle(Buffer.concat(chunks).toString(), env, hangUp)
+        : await handleApart(home, chunks.splice(0), env, hangUp()).catch(messageOf);
+    if (typeof reply === 'string') return refuse(500, `afk could not judge this call: ${reply}`);
     return reply.interrupts ? refuse(400, reply.note ?? '') : send(response, 200, reply.output ?? {});
   });
 }
@@ -107,7 +119,7 @@ export class ResidentServer {
     const { createServer } = await import('node:http');
     // Closing an idle connection just as Claude Code reuses it would block that call.
     const server = createServer({ keepAliveTimeout: 0 }, (request, response) =>
-      serve(request, response, resident, this.handle),
+      serve(request, response, resident, this.home, this.handle),
     );
     try {
       await once(server.listen(resident.port, LOOPBACK), 'listening');

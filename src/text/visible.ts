@@ -2,6 +2,8 @@ const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 // The categories hold controls, direction marks, zero-width characters, separators and lone surrogates.
 const hidden = (): RegExp => /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
+// A long text with nothing to spell out is then not copied.
+const hiddenInLines = (): RegExp => new RegExp(`(?![\\n\\t])${hidden().source}`, 'gu');
 
 function spell(character: string): string {
   return NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`;
@@ -9,9 +11,7 @@ function spell(character: string): string {
 
 /** Spells out characters that could move a cursor or reorder text. Line breaks and tabs stay. */
 export function visible(text: string): string {
-  return text.replace(hidden(), (character) =>
-    character === '\n' || character === '\t' ? character : spell(character),
-  );
+  return text.replace(hiddenInLines(), spell);
 }
 
 /** As `visible`, on one line of at most `width` characters. */

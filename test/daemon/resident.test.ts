@@ -1,10 +1,13 @@
 import { expect, it } from 'vitest';
+import { LARGEST_HANDLED_IN_DAEMON } from '../../src/daemon/handle-apart.ts';
 import { forgetResident, residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
 import { liveSessions } from '../../src/state/sessions.ts';
 import { gateway } from '../support/gateway.ts';
 import { post } from '../support/resident.ts';
 import { until } from '../support/sandbox.ts';
 import { audit, bash, callTo, HEADLESS, pending, readReply, Session, TERMINAL } from '../support/session.ts';
+
+const LARGE = '☃'.repeat(LARGEST_HANDLED_IN_DAEMON / 2);
 
 async function resident(...options: Parameters<typeof gateway>) {
   const all = await gateway(...options);
@@ -32,6 +35,8 @@ it.each([
     ].map((command) => bash(command)),
     callTo('Read', { file_path: box.path('a.txt') }),
     callTo('Write', { file_path: box.path('src/é.ts'), content: '☃'.repeat(100_000) }),
+    callTo('Write', { file_path: box.path('src/large.ts'), content: LARGE }),
+    callTo('Write', { file_path: box.path('~/.afk/config.json'), content: LARGE }),
     callTo('Edit', { file_path: box.path('afk.policy.yaml') }),
     callTo('WebFetch', { url: 'https://example.com/' }),
     callTo('mcp__db__run', { env: 'prod' }),
@@ -60,6 +65,7 @@ it('judges nothing without the secret, for a browser, or in a payload that is no
     [{ 'sec-fetch-site': 'cross-site' }, payload, 403],
     [{ host: 'rebound.example.com' }, payload, 403],
     [{}, 'allow', 400],
+    [{}, LARGE, 400],
   ] as const;
   for (const [headers, body, status] of refusals)
     expect(await post(endpoint, body, { headers })).toMatchObject({ status });
@@ -81,16 +87,22 @@ it('keeps the policy of the start folder after a `cd`, whether or not it saw the
   for (const payload of payloads) expect(readReply((await post(endpoint, payload)).body).verdict).toBe('deny');
 });
 
-it('waits for an answer in a headless session, and withdraws the request if Claude Code hangs up', async () => {
+it.each([
+  ['a small call', ''],
+  ['a large one', LARGE],
+])('waits for an answer to %s when headless, and withdraws it if Claude Code hangs up', async (_, description) => {
   const { box, endpoint, headless } = await resident();
-  const approved = post(endpoint, headless.payload('PreToolUse', bash('touch x')), { env: HEADLESS });
+  const approved = post(endpoint, headless.payload('PreToolUse', callTo('Bash', { command: 'touch x', description })), {
+    env: HEADLESS,
+  });
   await box.afk(['approve', (await headless.waiting()).id]);
   expect(readReply((await approved).body).verdict).toBe('allow');
 
   const hangUp = new AbortController();
-  post(endpoint, headless.payload('PreToolUse', bash('touch y')), { env: HEADLESS, signal: hangUp.signal }).catch(
-    () => {},
-  );
+  post(endpoint, headless.payload('PreToolUse', callTo('Bash', { command: 'touch y', description })), {
+    env: HEADLESS,
+    signal: hangUp.signal,
+  }).catch(() => {});
   await headless.waiting();
   hangUp.abort();
   await until(async () => (await pending(box)).length === 0);

@@ -18,7 +18,7 @@ function render(request: Request, { choosingRule = false, ...ending } = {}) {
   return {
     text: readText(html, 'HTML', 4096),
     buttons: readButtons({ inline_keyboard: buttons as never }),
-    attachment,
+    attachment: attachment && { name: attachment.name, text: attachment.paragraphs.join('\n\n') },
   };
 }
 

@@ -156,7 +156,7 @@ function attachmentName({ id, body }: Card): string {
 /** The whole of what a card asks, if its message cannot hold it. */
 export function attachmentOf(card: Card): Attachment | undefined {
   if (!blocksHtml(card.body, BODY_ROOM).isCut) return undefined;
-  return { name: attachmentName(card), text: paragraphs(...card.body.map(wholeText)) };
+  return { name: attachmentName(card), paragraphs: card.body.map(wholeText).filter(Boolean) };
 }
 
 function timeoutLine({ id, time, timeout }: Card): string | undefined {

@@ -7,6 +7,14 @@ import { withoutMarkup } from './html.ts';
 import { Lane, type Priority } from './lane.ts';
 import { atMost, backoff, pause } from './pause.ts';
 
+/** Piece by piece, so that a large edit is not in memory once more as bytes. No piece ends inside a surrogate pair. */
+function* bytesOf(paragraphs: string[]): Iterable<Buffer> {
+  for (const [index, text] of paragraphs.entries()) {
+    if (index > 0) yield Buffer.from('\n\n');
+    for (const [piece] of text.matchAll(/.{1,32768}(?![\udc00-\udfff])/gs)) yield Buffer.from(piece);
+  }
+}
+
 export interface Content {
   html: string;
   buttons?: InlineKeyboardButton[][];
@@ -14,7 +22,8 @@ export interface Content {
 
 export interface Attachment {
   name: string;
-  text: string;
+  /** A file has an empty line between them. They stay apart until then, since one may be very long. */
+  paragraphs: string[];
 }
 
 /** Where a message stands, and when Telegram took it, in seconds by Telegram's clock. */
@@ -96,9 +105,9 @@ export class Outbox {
     return placeOf(sent);
   }
 
-  async upload({ name, text }: Attachment, caption: string, options: SendOptions): Promise<void> {
+  async upload({ name, paragraphs }: Attachment, caption: string, options: SendOptions): Promise<void> {
     await this.deliver('send', options, (attempt) => {
-      const document = new InputFile(Buffer.from(text), name);
+      const document = new InputFile(bytesOf(paragraphs), name);
       return this.client.call('sendDocument', { ...addressOf(attempt, options), document, caption });
     });
   }
