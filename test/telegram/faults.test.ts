@@ -59,6 +59,13 @@ describe('a card', () => {
     expect(card.text).toContain(name);
   });
 
+  test('that is cut has every character in its attachment, however long that is', async () => {
+    const { telegram, show } = await phone();
+    const command = `echo ${'😀'.repeat(40_000)}\nnpm publish`;
+    await show(bash(command));
+    expect(telegram.messages[0].document?.content).toContain(command);
+  });
+
   test('that is cut is not sent without its attachment', async () => {
     const { telegram, show } = await phone();
     telegram.fail('sendDocument', { code: 413, description: 'Request Entity Too Large' });
