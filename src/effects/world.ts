@@ -48,16 +48,16 @@ export interface World {
   watchesDependencies?: boolean;
 }
 
-/** None of these throws. */
+/** None of these throws. Two are kept out of the library's types, which then need none of Node's. */
 export interface FileSystem {
   /** Follows links as far as the path exists, and appends the rest. */
   realPath(path: string): string;
   kindOf(path: string): 'file' | 'folder' | undefined;
   /** The names in a folder; none if it cannot be listed. */
   list(folder: string): string[];
-  /** Undefined for anything but a readable file of a moderate size. */
+  /** @internal Undefined for anything but a readable file of a moderate size. */
   read?(path: string): Buffer | undefined;
-  /** At most `length` bytes of a readable file of any size. A negative `start` counts from its end. */
+  /** @internal At most `length` bytes of a readable file of any size. A negative `start` counts from its end. */
   readPart?(path: string, start: number, length: number): Buffer | undefined;
   /** The text that the last commit holds at a real path. */
   committed?(path: string): string | undefined;

@@ -77,7 +77,8 @@ export async function askAtDialog(event: CallEvent): Promise<Result> {
     : carriedGrant(judged, asking.auditId);
   if (granted) return granted;
   // Where the call has waited for `afk approve`, the daemon carries that answer over to this dialog.
-  const hasWaited = earlier && decision.question?.atDesk && !event.abilities.ask && !event.leavesSandbox;
+  const waitsAtDesk = event.abilities.terminal && !event.abilities.ask;
+  const hasWaited = earlier && decision.question?.atDesk && waitsAtDesk && !event.leavesSandbox;
   if (mode === 'on' || hasWaited || decision.question?.approvers) return ask(judged, asking, claimed);
   if (!event.abilities.terminal) return PASS;
 

@@ -42,6 +42,8 @@ it.each([
     callTo('mcp__db__run', { env: 'prod' }),
   ];
   const [byCommand, byHttp] = [new Session(box, env), new Session(box, env)];
+  // The resident hook knows a session's variables from its start.
+  await byHttp.send('SessionStart');
   const verdicts = new Set<string>();
   for (const call of calls) {
     const { output, verdict } = await byCommand.gate(call);

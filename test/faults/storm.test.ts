@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { gatewayWithPhone } from '../support/gateway.ts';
 import { until } from '../support/sandbox.ts';
-import { audit, bash, HEADLESS, pending, Session } from '../support/session.ts';
+import { audit, bash, HEADLESS, Session } from '../support/session.ts';
 import { expectInvariants, expectNoLeak, killDaemon, SECRET } from './invariants.ts';
 
 // For a longer run: AFK_STORMS=50 npx vitest run test/faults/storm.test.ts
@@ -53,7 +53,7 @@ it.for(SEEDS)('loses no parked request, and grants each approved one once (seed 
     expect((await call()).reason).toContain('parked as request');
     if (after === 'kill') await killDaemon(box);
   }
-  expect(await pending(box)).toHaveLength(requests.length);
+  expect((await box.afk(['pending'])).stdout.match(/npm publish package-\d --token/g)).toHaveLength(requests.length);
 
   for (const { word, approve, before, after } of requests.toSorted((a, b) => a.order - b.order)) {
     const card = await phone.card(word);

@@ -15,14 +15,14 @@ it('saves the rule once, and without the secret, when the daemon is killed while
   const reply = headless.gate(bash(`npm run build -- --token ${SECRET}`));
   const card = await phone.card();
   phone.tap(card, 'Allow All');
-  const choosing = { ...(await phone.shows(card, 'Pattern')) };
+  const choosing = { ...(await phone.shows(card, 'Always')) };
   const pid = await until(() => daemonPid(box));
   const watcher = watch(box.project, () => {
     watcher.close();
     process.kill(pid, 'SIGKILL');
   });
   onTestFinished(() => watcher.close());
-  phone.tap(choosing, 'Pattern');
+  phone.tap(choosing, 'Always');
   expect((await reply).verdict).toBe('allow');
   expect(box.read(LOCAL).match(/action: allow/g)).toHaveLength(1);
   await expectInvariants(box, phone, { build: 'allow' });

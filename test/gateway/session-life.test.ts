@@ -81,7 +81,7 @@ describe('a session', () => {
     ['its policy is broken', 'rules: [{ action: alow, command: make * }]', /^afk: a policy does not load.*alow.*$/],
   ])('starts with one line when %s', async (_, policy, line) => {
     const { terminal } = await gateway('off', { 'afk.policy.yaml': policy });
-    expect((await terminal.send('SessionStart')).output).toEqual({ systemMessage: expect.stringMatching(line) });
+    expect((await terminal.send('SessionStart')).output.systemMessage).toMatch(line);
   });
 
   it('starts silently when all is well', async () => {
