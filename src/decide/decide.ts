@@ -42,6 +42,8 @@ export interface CallContext {
   startedProcess?(pid: number): boolean;
   /** Where links and globs are resolved. Default: the disk. With any other, git is not asked either. */
   files?: FileSystem;
+  /** Where to note the files that equal the last commit's, which speeds up later calls. Default: nowhere. */
+  notesFile?: string;
   /** Taken to hold for every write and delete, so that a rule on their state can be tried without a disk. */
   assumed?: Pick<FileEffect, 'recoverable' | 'loses'>;
   /** Copying has failed, so nothing that is lost counts as kept. */
@@ -53,7 +55,7 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
   const { platform, home, root, kubeClients, watchesDependencies } = policy;
   const { branch, env, kubeContext, cannotKeep, startedProcess } = context;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
-  const files = context.files ?? realFiles(platform);
+  const files = context.files ?? realFiles(platform, context.notesFile);
   const worktreeOf = worktreeFinder(policy, files);
   const git: World['git'] =
     context.files === undefined

@@ -83,7 +83,7 @@ function rulingsOn(policy: Policy, hits: Hits, circumstances: Circumstances): Ru
     // A wrapper, or a tool that has further effects, does nothing itself. It counts only if a rule objects to it.
     // An MCP tool's arguments show only a part of what it does, and so do a skill's commands.
     const isWrapper =
-      effect === call ? hits.size > 1 && !/^(?:mcp|inert)$/.test(call.action.kind) : isIncidental(effect);
+      effect === call ? hits.size > 1 && !['mcp', 'inert'].includes(call.action.kind) : isIncidental(effect);
     if (isWrapper && own.every(isAllow)) return undefined;
     // An allow of a skill does not name what the skill runs.
     const onTool = call.action.kind === 'inert' ? [] : toolRules.filter((hit) => coversEffect(hit, effect));

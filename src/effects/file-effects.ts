@@ -103,8 +103,9 @@ export function recordFile(
     if (kindAt(`/${ifUnset.split('/')[1]}`, site.trace)) recordFile(kind, ifUnset, recursive, site);
   }
   const path = resolvePath(spelled, site.cwd, site.trace);
-  if (STREAM.test(path) && kind !== 'delete') return;
-  const socket = SOCKET.exec(path);
+  const isDevice = path.startsWith('/dev/');
+  if (isDevice && STREAM.test(path) && kind !== 'delete') return;
+  const socket = isDevice && SOCKET.exec(path);
   if (socket) recordFetch(`${socket[1]}://${socket[2]}:${socket[3]}`, site);
   if (path.includes(ANYWHERE_BELOW)) recordSearchResults(kind, path, site);
   else recordPath(kind, path, realPathOf(spelled, path, kind, site), recursive, site, overwrite);

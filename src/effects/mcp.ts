@@ -1,5 +1,5 @@
 import type { ToolCall } from '../core/action.ts';
-import { isAmong } from './code/reading.ts';
+import { wordSet } from '../text/word-set.ts';
 import { readSql } from './code/sql.ts';
 
 /** What the name and the arguments of an MCP call give away. Its server may do otherwise. */
@@ -11,38 +11,42 @@ export interface McpReading {
 }
 
 /** Whatever follows one of these is what it reads. */
-const READS =
-  'get read fetch describe show find retrieve lookup inspect explain compare count browse grep glob ls cat peek ' +
-  'analyze analyse validate lint whoami ping discover explore';
+const READS = wordSet(
+  'get read fetch describe show find retrieve lookup inspect explain compare count browse grep glob ls cat peek',
+  'analyze analyse validate lint whoami ping discover explore',
+);
 
 /** These read too, but can also be the thing that another word acts on: `list_issues`, but `share_list`. */
-const READS_OR_NAMES = 'list search query view preview diff blame';
+const READS_OR_NAMES = wordSet('list search query view preview diff blame');
 
 /** A name that has no verb reads if it ends in one of these: `git_status`, `conversations_history`. */
-const REPORTS =
-  'status info information details history logs stats statistics summary overview schema metadata docs documentation ' +
-  'help health version diagnostics definition references hover symbols tree usage metrics replies exists outline';
+const REPORTS = wordSet(
+  'status info information details history logs stats statistics summary overview schema metadata docs documentation',
+  'help health version diagnostics definition references hover symbols tree usage metrics replies exists outline',
+);
 
 /** Names of well-known tools that the words alone do not settle. */
 const KNOWN_READS =
   /(?:^| )(?:git log|resolve library(?: id| uri)?|sequential ?thinking|think|ask question|health ?check)$|^(?:browser|playwright|puppeteer|page|take)(?: take)? (?:snapshot|screenshot|navigate(?: back| forward)?|console messages|network requests|wait for|resize)$|^(?:navigate page|screenshot)$/;
 
 /** These change something wherever they stand in a name. */
-const CHANGES =
-  'create delete remove update upsert insert write put add append prepend pop edit modify replace rename move destroy ' +
-  'drop truncate purge wipe erase clear reset revoke rotate kill terminate send submit publish upload download save ' +
-  'apply approve reject mark enable disable execute exec eval evaluate invoke install uninstall restart reboot cancel ' +
-  'generate regenerate manage mutate assign unassign subscribe unsubscribe pay buy sell consume dequeue acquire toggle ' +
-  'flush prune empty dismiss resolve click fill overwrite ack acknowledge rm del dispose expire invalidate reindex';
+const CHANGES = wordSet(
+  'create delete remove update upsert insert write put add append prepend pop edit modify replace rename move destroy',
+  'drop truncate purge wipe erase clear reset revoke rotate kill terminate send submit publish upload download save',
+  'apply approve reject mark enable disable execute exec eval evaluate invoke install uninstall restart reboot cancel',
+  'generate regenerate manage mutate assign unassign subscribe unsubscribe pay buy sell consume dequeue acquire toggle',
+  'flush prune empty dismiss resolve click fill overwrite ack acknowledge rm del dispose expire invalidate reindex',
+);
 
 /** These change something as verbs, and are harmless as what is read: `merge_branch`, but `get_merge_status`. */
-const CHANGES_OR_NAMES =
-  'set run post push pull merge commit deploy release build start stop close open archive restore share sync import ' +
-  'export copy clone fork transfer trigger dispatch call comment reply invite grant lock star pin follow link attach ' +
-  'detach patch change switch checkout check refresh rebuild retry rerun revert rollback migrate schedule book order ' +
-  'charge refund sign login logout register join leave accept decline complete finish reorder sort duplicate new make ' +
-  'record log report store index claim block ban mute hide trash forward scale pause resume process fix format do ' +
-  'perform use request configure setup init convert increment take capture redeem issue like vote tag label email message';
+const CHANGES_OR_NAMES = wordSet(
+  'set run post push pull merge commit deploy release build start stop close open archive restore share sync import',
+  'export copy clone fork transfer trigger dispatch call comment reply invite grant lock star pin follow link attach',
+  'detach patch change switch checkout check refresh rebuild retry rerun revert rollback migrate schedule book order',
+  'charge refund sign login logout register join leave accept decline complete finish reorder sort duplicate new make',
+  'record log report store index claim block ban mute hide trash forward scale pause resume process fix format do',
+  'perform use request configure setup init convert increment take capture redeem issue like vote tag label email message',
+);
 
 /** In these pairs, the words that could be verbs name a thing. */
 const THINGS =
@@ -88,27 +92,26 @@ function textsOf(input: object): [field: string, text: string][] {
 }
 
 function mayBeVerb(word: string): boolean {
-  return [word, word.replace(/^(?:un|re)/, '')].some((each) => isAmong(each, `${CHANGES} ${CHANGES_OR_NAMES}`));
+  return [word, word.replace(/^(?:un|re)/, '')].some((each) => CHANGES.has(each) || CHANGES_OR_NAMES.has(each));
 }
 
 function nameOnlyReads(name: string): boolean {
-  if (KNOWN_READS.test(name) && !name.split(' ').some((word) => word !== 'resolve' && isAmong(word, CHANGES)))
-    return true;
+  if (KNOWN_READS.test(name) && !name.split(' ').some((word) => word !== 'resolve' && CHANGES.has(word))) return true;
   const words = name
     .replace(THINGS, 'thing')
     .replace(/^check (?=.*(?:status|health|exists)$)/, '')
     .split(' ');
-  if (words.some((word) => isAmong(word, CHANGES))) return false;
-  const reads = (word = ''): boolean => isAmong(word, `${READS} ${READS_OR_NAMES}`);
+  if (words.some((word) => CHANGES.has(word))) return false;
+  const reads = (word = ''): boolean => READS.has(word) || READS_OR_NAMES.has(word);
   // After `and`, only another read or a plural is harmless: `get_issue_and_comments`, but not `find_and_tag`.
   const joinsAction = (word: string, index: number): boolean =>
-    isAmong(word, 'and or then') && !reads(words[index + 1]) && !/[^s]s$/.test(words[index + 1] ?? '');
+    ['and', 'or', 'then'].includes(word) && !reads(words[index + 1]) && !/[^s]s$/.test(words[index + 1] ?? '');
   if (words.some(joinsAction)) return false;
   const at = words.findIndex(reads);
   const last = words.at(-1) ?? '';
-  if (at < 0) return isAmong(last, REPORTS) && !words.some(mayBeVerb);
+  if (at < 0) return REPORTS.has(last) && !words.some(mayBeVerb);
   if (words.slice(0, at).some(mayBeVerb)) return false;
-  return isAmong(words[at] ?? '', READS) ? last !== 'set' : !mayBeVerb(last) || isAmong(last, 'issue message email');
+  return READS.has(words[at] ?? '') ? last !== 'set' : !mayBeVerb(last) || ['issue', 'message', 'email'].includes(last);
 }
 
 /** Whether an argument makes a tool with a reading name do more: `method: DELETE`, a script, or SQL that writes. */
@@ -129,7 +132,7 @@ function onlyReads(server: string, name: string, input: object, texts: [string, 
   // `execute_sql` does what its statement does.
   const runsQuery =
     /^(?:\w+ )?(?:execute|exec|run) (?:\w+ )?(?:sql|query)$|^sql$/.test(name) &&
-    !isAmong(name.split(' ')[0] ?? '', CHANGES.replace(/ exec\w*/g, '')) &&
+    (/^exec(?:ute)? /.test(name) || !CHANGES.has(name.split(' ')[0] ?? '')) &&
     texts.some(([field, text]) => /\b(?:sql|query|statement)$/.test(field) && STATEMENT_START.test(text));
   if (!runsQuery && !nameOnlyReads(name)) return false;
   return !texts.some((text) => argumentActs(text, isQueryTool)) && !/"\$(?:out|merge)\\?"/.test(JSON.stringify(input));
@@ -161,7 +164,7 @@ function pathsOf(name: string, readOnly: boolean, texts: [string, string][]): Mc
 function urlsOf(server: string, name: string, texts: [string, string][]): McpReading['urls'] {
   const products = spaced(server)
     .split(' ')
-    .filter((word) => !isAmong(word, 'mcp server plugin claude ai fetch web browser'));
+    .filter((word) => !['mcp', 'server', 'plugin', 'claude', 'ai', 'fetch', 'web', 'browser'].includes(word));
   return texts.flatMap(([field, url]) => {
     const isWebAddress = /^(?:https?|wss?|file):\/\/\S+$/i.test(url);
     const counts = URL_FIELD.test(field)

@@ -80,7 +80,8 @@ function orNothing<Result>(work: () => Result): Result | undefined {
   }
 }
 
-export function realFiles(platform: Platform): FileSystem {
+/** `notesFile` is where the files that equal the last commit's are noted. */
+export function realFiles(platform: Platform, notesFile?: string): FileSystem {
   const native = (path: string): string => nativePath(path, platform);
 
   function realPath(path: string, links: number): string {
@@ -128,7 +129,7 @@ export function realFiles(platform: Platform): FileSystem {
   return {
     readPart: (path, start, length) => orNothing(() => readPart(path, start, length)),
     read: (path) => orNothing(() => read(path)),
-    committed: (path) => committedText(native(path)),
+    committed: (path) => committedText(native(path), notesFile),
     realPath: (path) => realPath(path, 0),
     kindOf,
     list: (folder) => (kindOf(folder) === 'folder' && orNothing(() => readdirSync(native(folder)))) || [],

@@ -29,49 +29,76 @@ export const SQL_PASSWORD_LEAD = String.raw`\b(?:password(?:\s{1,9}for\s[^=\n]{1
  * A row is tried if the text holds one of its cues. The secret is what follows group 1. The vendors' prefixes were
  * checked against secretlint's rules (MIT), which take too long to load for the hook.
  */
-const SHAPES: [kind: SecretKind, cues: string, source: string, flags?: string][] = [
-  ['token', '0: 1: 2: 3: 4: 5: 6: 7: 8: 9:', String.raw`()(?<!\d)\d{5,16}:[\w-]{30,}`],
+const SHAPES: [kind: SecretKind, cues: string[], source: string, flags?: string][] = [
+  ['token', ['0:', '1:', '2:', '3:', '4:', '5:', '6:', '7:', '8:', '9:'], String.raw`()(?<!\d)\d{5,16}:[\w-]{30,}`],
   [
     'token',
-    'ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat-',
+    ['ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', '_pat_', 'glpat-'],
     String.raw`()${WORD_START}(?:gh[pousr]_|github_pat_|glpat-)[\w-]{16,}`,
   ],
-  ['token', 'sk- k_live_ k_test_ whsec_', String.raw`()${WORD_START}(?:sk-|[sr]k_(?:live|test)_|whsec_)[\w-]{16,}`],
-  ['token', 'xox aiza pypi-', String.raw`()${WORD_START}(?:xox[a-z]-|AIza|pypi-)[\w-]{16,}`],
-  ['token', 'npm_ hf_ akia asia', String.raw`()${WORD_START}(?:(?:npm|hf)_[A-Za-z\d]{30,}|A[KS]IA[A-Z\d]{16}\b)`],
   [
     'token',
-    'shpat_ shpca_ shppa_ shpss_ dckr_pat_ glsa_ glc_ gsk_ ntn_ lin_api_ figd_ cfk_ cfut_ cfat_ dop_v1_ sbp_ sb_secret_ ops_eyj',
+    ['sk-', 'k_live_', 'k_test_', 'whsec_'],
+    String.raw`()${WORD_START}(?:sk-|[sr]k_(?:live|test)_|whsec_)[\w-]{16,}`,
+  ],
+  ['token', ['xox', 'aiza', 'pypi-'], String.raw`()${WORD_START}(?:xox[a-z]-|AIza|pypi-)[\w-]{16,}`],
+  [
+    'token',
+    ['npm_', 'hf_', 'akia', 'asia'],
+    String.raw`()${WORD_START}(?:(?:npm|hf)_[A-Za-z\d]{30,}|A[KS]IA[A-Z\d]{16}\b)`,
+  ],
+  [
+    'token',
+    [
+      'shpat_',
+      'shpca_',
+      'shppa_',
+      'shpss_',
+      'dckr_pat_',
+      'glsa_',
+      'glc_',
+      'gsk_',
+      'ntn_',
+      'lin_api_',
+      'figd_',
+      'cfk_',
+      'cfut_',
+      'cfat_',
+      'dop_v1_',
+      'sbp_',
+      'sb_secret_',
+      'ops_eyj',
+    ],
     String.raw`()${WORD_START}(?:shp(?:at|ca|pa|ss)|dckr_pat|glsa|glc|gsk|ntn|lin_api|figd|cfk|cf[ua]t|dop_v1|sbp|sb_secret|ops(?=_eyJ))_(?=[a-z_-]{0,30}[A-Z\d])[\w-]{24,}`,
   ],
   [
     'token',
-    'hvs. hvb. hvr. sg. tskey- xapp- gocspx- dapi age-secret-key-',
+    ['hvs.', 'hvb.', 'hvr.', 'sg.', 'tskey-', 'xapp-', 'gocspx-', 'dapi', 'age-secret-key-'],
     String.raw`()${WORD_START}(?:hv[sbr]\.[\w-]{60,}|SG\.[\w-]{20,24}\.[\w-]{40,}|(?:tskey|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{24,}|dapi[\da-f]{32}\b)`,
   ],
-  ['token', 'eyj', String.raw`()${WORD_START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`],
-  ['webhook', 'hooks', String.raw`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{16,}`],
-  ['url-password', '@', String.raw`(://[\w.%+~-]{0,100}:)(?!\d{1,5}[/?#])${PLAIN}{1,200}(?=@|[$&][^\s@/]{0,200}@)`],
+  ['token', ['eyj'], String.raw`()${WORD_START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`],
+  ['webhook', ['hooks'], String.raw`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{16,}`],
+  ['url-password', ['@'], String.raw`(://[\w.%+~-]{0,100}:)(?!\d{1,5}[/?#])${PLAIN}{1,200}(?=@|[$&][^\s@/]{0,200}@)`],
   [
     'header',
-    'authorization',
+    ['authorization'],
     String.raw`(authorization\\?["']?: {0,4}\\?["']?(?:bearer|basic|token) {1,4})${PLAIN}+`,
     'i',
   ],
-  ['header', 'bearer', String.raw`(\bbearer )(?=[a-z_-]{0,60}\d)[\w.~+/=-]{16,}`, 'i'],
-  ['header', 'key: token:', `((?:-H|--header) ["']?[\\w-]{0,40}(?:key|token):)${PLAIN}+`, 'i'],
-  ['header', 'cookie:', String.raw`(\bcookie: {0,4}[\w.-]{1,100}=)${PLAIN}+`, 'i'],
+  ['header', ['bearer'], String.raw`(\bbearer )(?=[a-z_-]{0,60}\d)[\w.~+/=-]{16,}`, 'i'],
+  ['header', ['key:', 'token:'], `((?:-H|--header) ["']?[\\w-]{0,40}(?:key|token):)${PLAIN}+`, 'i'],
+  ['header', ['cookie:'], String.raw`(\bcookie: {0,4}[\w.-]{1,100}=)${PLAIN}+`, 'i'],
   [
     'password',
-    'curl',
+    ['curl'],
     String.raw`(\bcurl\b${WORDS}\s(?:-[a-zA-Z]{0,5}u ?|--(?:proxy-)?user[ =])["']?[\w.@%+-]{0,100}:)${PLAIN}+`,
   ],
-  ['password', 'mysql', String.raw`(\bmysql\w{0,10}(?= )${WORDS}\s-p(?!(?:rint[0f]?|rune|ath|erm)\b)["']?)${PLAIN}+`],
-  ['password', 'redis-cli', String.raw`(\bredis-cli(?= )${WORDS}\s-a ["']?)${PLAIN}+`],
-  ['password', 'sshpass login', String.raw`(\b(?:sshpass|login(?: [^\n;&|]{0,200}?)?) -p ?["']?)${PLAIN}+`],
+  ['password', ['mysql'], String.raw`(\bmysql\w{0,10}(?= )${WORDS}\s-p(?!(?:rint[0f]?|rune|ath|erm)\b)["']?)${PLAIN}+`],
+  ['password', ['redis-cli'], String.raw`(\bredis-cli(?= )${WORDS}\s-a ["']?)${PLAIN}+`],
+  ['password', ['sshpass', 'login'], String.raw`(\b(?:sshpass|login(?: [^\n;&|]{0,200}?)?) -p ?["']?)${PLAIN}+`],
   [
     'password',
-    'password identified',
+    ['password', 'identified'],
     String.raw`(\b(?:alter|create|grant|set)\s[^;]{0,200}?${SQL_PASSWORD_LEAD}\\?')${PLAIN}+`,
     'i',
   ],
@@ -86,7 +113,7 @@ export function findSecrets(text: string): SecretSpan[] {
   const holds = (cues: string[]): boolean => cues.some((cue) => lowered.includes(cue));
   const spans = text.includes('PRIVATE KEY') ? keyBlocks(text) : [];
   for (const [kind, cues, source, flags = ''] of SHAPES) {
-    if (!holds(cues.split(' '))) continue;
+    if (!holds(cues)) continue;
     for (const { 0: whole, 1: lead = '', index } of text.matchAll(new RegExp(source, `g${flags}`))) {
       if (/^(?:\[redacted\]|\*+$)/.test(whole.slice(lead.length))) continue;
       const confidence = kind === 'token' || kind === 'webhook' ? 'high' : 'medium';

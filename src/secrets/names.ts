@@ -2,7 +2,20 @@
 export type Confidence = 'high' | 'medium' | 'low';
 
 /** Every name that `nameConfidence` accepts holds one of these. */
-const NAME_CUES = 'pass pw secret token cred key auth cookie salt sig _pat encrypted'.split(' ');
+const NAME_CUES = [
+  'pass',
+  'pw',
+  'secret',
+  'token',
+  'cred',
+  'key',
+  'auth',
+  'cookie',
+  'salt',
+  'sig',
+  '_pat',
+  'encrypted',
+];
 
 /** A plain search, since compiling a pattern would cost every tool call more. */
 export function hasNameCue(text: string): boolean {

@@ -1,6 +1,6 @@
-import { symlinkSync } from 'node:fs';
+import { readFileSync, renameSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { STRICTEST_FIRST } from '../../src/decide/judge.ts';
 import { committedText } from '../../src/effects/git/committed.ts';
 import { realFiles } from '../../src/effects/world.ts';
@@ -206,6 +206,37 @@ describe('what is committed', () => {
     box.git('checkout', '--quiet', 'HEAD~2');
     expect(committedText(file)).toBe(text(1));
     expect(committedText(box.path('a b/none.sh'))).toBeUndefined();
+  });
+});
+
+describe('a note that a file is unchanged', () => {
+  const { box, put } = repository({ 'run.sh': 'echo one' });
+  test('is made once the file has settled, and fits until the file or HEAD changes', () => {
+    const [file, notes] = [box.path('run.sh'), box.path('.git/notes.json')];
+    const noted = () => JSON.parse(readFileSync(notes, 'utf8')).notes;
+    const now = vi.spyOn(Date, 'now').mockReturnValue(statSync(file).ctimeMs + 100);
+    onTestFinished(() => now.mockRestore());
+    writeFileSync(notes, '{"version":1,"notes":[]}');
+    expect(committedText(file, notes)).toBe('echo one');
+    expect(noted()).toEqual([]);
+
+    now.mockReturnValue(Date.now() + 3_600_000);
+    writeFileSync(notes, 'damaged');
+    expect(committedText(file, notes)).toBe('echo one');
+    expect(noted()).toEqual([expect.not.stringContaining('echo')]);
+    // The note alone answers.
+    renameSync(box.path('.git/objects'), box.path('.git/away'));
+    expect(committedText(file, notes)).toBe('echo one');
+    renameSync(box.path('.git/away'), box.path('.git/objects'));
+
+    const { atime, mtime } = statSync(file);
+    put({ 'run.sh': 'echo two' });
+    utimesSync(file, atime, mtime);
+    expect([committedText(file, notes), committedText(file, notes)]).toEqual(['echo one', 'echo one']);
+    box.git('commit', '--quiet', '--all', '--message=Next');
+    expect(committedText(file, notes)).toBe('echo two');
+    box.git('reset', '--quiet', '--soft', 'HEAD~');
+    expect(committedText(file, notes)).toBe('echo one');
   });
 });
 

@@ -133,7 +133,7 @@ function abilitiesOf({ env, via }: Transport): Abilities {
   return {
     terminal,
     // An application built on the SDK has no terminal, but may answer prompts itself.
-    ask: terminal || (!isRun(env) && /^sdk-(?!cli$)/.test(entrypoint)),
+    ask: terminal || (!isRun(env) && entrypoint.startsWith('sdk-') && entrypoint !== 'sdk-cli'),
     grant: 'gate',
     racesDialog: terminal,
     takesContext: true,

@@ -1,5 +1,6 @@
-import { parse, type Word } from 'unbash';
+import type { Word } from 'unbash';
 import { type Budget, checkLimit } from './limits.ts';
+import { parse } from './parse.ts';
 
 interface SourcedWord {
   word: Word;

@@ -1,18 +1,11 @@
-import {
-  forEachChild,
-  type HereDoc,
-  type ParameterExpansionPart,
-  type ParsedScript,
-  type SyntaxNode,
-  type Word,
-  type WordPart,
-} from 'unbash';
+import type { HereDoc, ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
 import { expandBraces } from './braces.ts';
 import { escapeGlob, expandGlob } from './glob.ts';
 import { attempt, checkLimit, FEW } from './limits.ts';
 import { ANYWHERE_BELOW, type ShellListener } from './listener.ts';
 import { applyParameter, operate, SOME_NUMBER, valuesOf } from './parameters.ts';
+import { forEachChild } from './parse.ts';
 import type { Scope } from './scope.ts';
 import { ZSH_SUFFIX, zshElements, zshModified } from './zsh.ts';
 

@@ -1,17 +1,16 @@
-import {
-  type AndOr,
-  type Case,
-  type Command,
-  type CompoundList,
-  type For,
-  type If,
-  type ParsedScript,
-  type Pipeline,
-  type PipelineNode,
-  parse,
-  type Select,
-  type Statement,
-  type Word,
+import type {
+  AndOr,
+  Case,
+  Command,
+  CompoundList,
+  For,
+  If,
+  ParsedScript,
+  Pipeline,
+  PipelineNode,
+  Select,
+  Statement,
+  Word,
 } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
 import { applyBuiltin, changesScope } from './builtins.ts';
@@ -21,6 +20,7 @@ import { afterSubshell, anyOf, either, ends, maybe, type Position, repeat, type 
 import { FEW, isReserveSpent, isSpent, nested, pastLimit } from './limits.ts';
 import type { CommandResult, Input, ShellListener, SourcedFile } from './listener.ts';
 import { SOME_NUMBER } from './parameters.ts';
+import { parse } from './parse.ts';
 import {
   assign,
   environmentOf,

@@ -1,13 +1,7 @@
-import {
-  type Assignment,
-  type Command,
-  type ParsedScript,
-  parse,
-  type Redirection,
-  type Word,
-  type WordPart,
-} from 'unbash';
+import type { Assignment, Command, ParsedScript, Redirection, Word, WordPart } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
+import { wordSet } from '../../text/word-set.ts';
+import { parse } from './parse.ts';
 
 /** Text without its quoting, with `UNKNOWN` for each expansion, and where each character stands in the outermost source. */
 export interface TracedText {
@@ -101,12 +95,13 @@ function feederOf(redirect: Redirection): object[] {
 const DEEPEST_SUBSTITUTION = 16;
 
 /** The fields through which a syntax node holds others. Some are getters, so they have to be named. */
-const CHILDREN =
-  'commands command clause then elif else body items name prefix suffix redirects value elements target parts script wordlist word operation operand operands left right expression';
+const CHILDREN = wordSet(
+  'commands command clause then elif else body items name prefix suffix redirects value elements target parts script',
+  'wordlist word operation operand operands left right expression',
+);
 
 /** Every simple command in a script, those in substitutions too. A script with errors gives what could be read. */
 export function writtenCommands(source: TracedText): WrittenCommand[] {
-  const fields = CHILDREN.split(' ');
   const commands = new Map<object, WrittenCommand>();
   const pipes: (readonly object[])[] = [];
   const depths = new Map<object, number>([[parse(source.text), 0]]);
@@ -124,7 +119,7 @@ export function writtenCommands(source: TracedText): WrittenCommand[] {
         input: redirects.flatMap((redirect) => inputOf(redirect, source)),
       });
     }
-    for (const field of fields) {
+    for (const field of CHILDREN) {
       const held = (node as Record<string, unknown>)[field];
       if (typeof held !== 'object' || held === null) continue;
       for (const child of Array.isArray(held) ? held : [held]) depths.set(child, depth + Number(type === 'Script'));

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash';
+import type { ParsedScript, SyntaxNode } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
 import { FEW } from './limits.ts';
+import { forEachChild, parse } from './parse.ts';
 
 /**
  * zsh lets `!` or `|` follow a redirect or a `&`: `>!`, `>>|`, `&!`. The mark changes no effect, so it is blanked out

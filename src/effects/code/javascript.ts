@@ -1,38 +1,34 @@
 import { UNKNOWN } from '../../core/effect.ts';
+import { wordSet } from '../../text/word-set.ts';
 import { isLocalJavaScript } from './local-code.ts';
-import {
-  type CodeReading,
-  constantOf,
-  isAmong,
-  type MaskedCode,
-  mayActOnLoad,
-  possiblePaths,
-  settingsRead,
-} from './reading.ts';
+import { type CodeReading, constantOf, type MaskedCode, mayActOnLoad, possiblePaths, settingsRead } from './reading.ts';
 
 /** A slash starts a pattern only where an operand is expected. */
 const LITERAL =
   /\/\/.*|\/\*[\s\S]*?\*\/|(["'`])((?:\\[\s\S]|(?!\1)[^\\])*)\1|(?<=[(,=:!&|?;{][ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\\n])+\/[a-z]*/g;
 
-const MODULES = 'fs path os util url crypto assert readline yaml js-yaml semver';
+const MODULES = wordSet('fs path os util url crypto assert readline yaml js-yaml semver');
 
-const ACTING =
-  'child_process http https net dgram vm worker_threads dotenv exec execSync execFile execFileSync spawn spawnSync fetch ' +
-  'WebSocket eval Function constructor globalThis rm rmSync rmdir rmdirSync unlink unlinkSync rename renameSync chmod ' +
-  'chmodSync kill chdir binding dlopen Reflect Bun Deno $';
+const ACTING = wordSet(
+  'child_process http https net dgram vm worker_threads dotenv exec execSync execFile execFileSync spawn spawnSync fetch',
+  'WebSocket eval Function constructor globalThis rm rmSync rmdir rmdirSync unlink unlinkSync rename renameSync chmod',
+  'chmodSync kill chdir binding dlopen Reflect Bun Deno $',
+);
 
-const INSPECTING =
-  'log error dir table keys stringify require resolve import then catch if for while typeof function return';
+const INSPECTING = wordSet(
+  'log error dir table keys stringify require resolve import then catch if for while typeof function return',
+);
 
-const COMPUTING =
-  'warn info parse entries values fromEntries assign from isArray map filter reduce forEach find findIndex some every ' +
-  'flat flatMap sort reverse slice splice concat join push pop shift includes indexOf lastIndexOf at split trim trimEnd ' +
-  'trimStart replace replaceAll match matchAll test startsWith endsWith toLowerCase toUpperCase padStart padEnd repeat ' +
-  'substring charAt charCodeAt localeCompare toString toFixed toISOString toLocaleString getTime now String Number ' +
-  'Boolean Array Set Map Date RegExp URL Error parseInt parseFloat isNaN floor ceil round min max abs pow sqrt random ' +
-  'has get set add on write exit cwd readFileSync writeFileSync appendFileSync existsSync readdirSync statSync ' +
-  'isDirectory isFile basename dirname extname relative inspect randomUUID randomBytes createHash update digest load ' +
-  'encodeURIComponent decodeURIComponent btoa atob platform arch cpus switch of in async hasOwnProperty setEncoding satisfies';
+const COMPUTING = wordSet(
+  'warn info parse entries values fromEntries assign from isArray map filter reduce forEach find findIndex some every',
+  'flat flatMap sort reverse slice splice concat join push pop shift includes indexOf lastIndexOf at split trim trimEnd',
+  'trimStart replace replaceAll match matchAll test startsWith endsWith toLowerCase toUpperCase padStart padEnd repeat',
+  'substring charAt charCodeAt localeCompare toString toFixed toISOString toLocaleString getTime now String Number',
+  'Boolean Array Set Map Date RegExp URL Error parseInt parseFloat isNaN floor ceil round min max abs pow sqrt random',
+  'has get set add on write exit cwd readFileSync writeFileSync appendFileSync existsSync readdirSync statSync',
+  'isDirectory isFile basename dirname extname relative inspect randomUUID randomBytes createHash update digest load',
+  'encodeURIComponent decodeURIComponent btoa atob platform arch cpus switch of in async hasOwnProperty setEncoding satisfies',
+);
 
 function mask(source: string): MaskedCode {
   const strings: string[] = [];
@@ -59,7 +55,7 @@ export function readJavaScript(source: string): CodeReading {
     ([, argument, named]) => constantOf(argument ?? named ?? '', masked)?.replace(/^node:/, '') ?? UNKNOWN,
   );
   const names = new Set([...(code.match(/[A-Za-z_$][\w$]*/g) ?? []), ...modules]);
-  if ([...names].some((name) => isAmong(name, ACTING))) return { nature: 'acts', variables };
+  if ([...names].some((name) => ACTING.has(name))) return { nature: 'acts', variables };
   const reads = modules.filter((module) => /^[./]/.test(module));
   const writes: string[] = [];
   for (const [, verb, argument] of code.matchAll(/\b(read|write|append)FileSync\b(?:\s*\(([^,()]*)[,)])?/g)) {
@@ -68,23 +64,22 @@ export function readJavaScript(source: string): CodeReading {
   }
   const definitions = code.matchAll(/\bfunction\s+(\w+)|\b(\w+)\s*=\s*(?:async\s*)?(?:\([\w\s,]*\)|\w+)\s*=>/g);
   const defined = new Set([...definitions].map(([, declared, assigned]) => declared ?? assigned));
-  const familiar = modules.every((module) => isAmong(module, MODULES) || module.endsWith('.json'));
+  const familiar = modules.every((module) => MODULES.has(module) || module.endsWith('.json'));
   if (!familiar) variables.push(...settingsRead(code));
-  const callable = familiar ? `${INSPECTING} ${COMPUTING}` : INSPECTING;
+  const isCallable = (name: string): boolean => INSPECTING.has(name) || (familiar && COMPUTING.has(name));
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[\]"]\s*\(|\?\.\(|\w\)\(/g)];
   const isLegible =
     !/[^\t\n\r -~]|['`\\]|\b(?:fs|process)\s*\[|"\)\s*\["/.test(code) &&
     !modules.some((module) => module.includes(UNKNOWN) || mayActOnLoad(module)) &&
     !writes.some((path) => path.includes(UNKNOWN));
-  const plain =
-    isLegible && calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
-  const others = calls.map(([, , name = '(']) => name).filter((name) => !isAmong(name, `${INSPECTING} ${COMPUTING}`));
+  const plain = isLegible && calls.every(([, dot, name = '(']) => isCallable(name) || (!dot && defined.has(name)));
+  const others = calls.map(([, , name = '(']) => name).filter((name) => !INSPECTING.has(name) && !COMPUTING.has(name));
   const staysLocal =
     !plain &&
     isLegible &&
     isLocalJavaScript(
       masked,
-      modules.filter((module) => !isAmong(module, MODULES)),
+      modules.filter((module) => !MODULES.has(module)),
       others,
     );
   if (staysLocal || reads.some((path) => path.includes(UNKNOWN))) reads.push(...possiblePaths(masked));

@@ -1,31 +1,37 @@
 import { UNKNOWN } from '../../core/effect.ts';
-import { type CodeReading, constantOf, isAmong, type MaskedCode, mayActOnLoad, possiblePaths } from './reading.ts';
+import { wordSet } from '../../text/word-set.ts';
+import { type CodeReading, constantOf, type MaskedCode, mayActOnLoad, possiblePaths } from './reading.ts';
 
 // Code that calls the project or a library cannot be shown to be plain. It is taken to stay local when none of its
 // names speaks of a change, a service or a secret. That is as much as is known about a script in the project.
 
-const CHANGES =
-  'delete del remove rm rmdir unlink drop destroy truncate purge wipe erase flush reset prune clear clean cleanup kill ' +
-  'terminate stop restart shutdown send post put patch push publish deploy release upload download sync migrate upgrade ' +
-  'downgrade seed insert upsert commit execute exec run main start launch serve spawn call invoke cmd command shell ' +
-  'system popen install uninstall connect connection login request fetch submit notify email charge refund pay transfer ' +
-  'order buy sell cancel revoke rotate save write dump export store persist copy cp move mv rename chmod touch mkdir ' +
-  'makedirs symlink hardlink mail writer extract extractall sql db database session client engine cursor eval import set init setup backfill restore';
+const CHANGES = wordSet(
+  'delete del remove rm rmdir unlink drop destroy truncate purge wipe erase flush reset prune clear clean cleanup kill',
+  'terminate stop restart shutdown send post put patch push publish deploy release upload download sync migrate upgrade',
+  'downgrade seed insert upsert commit execute exec run main start launch serve spawn call invoke cmd command shell',
+  'system popen install uninstall connect connection login request fetch submit notify email charge refund pay transfer',
+  'order buy sell cancel revoke rotate save write dump export store persist copy cp move mv rename chmod touch mkdir',
+  'makedirs symlink hardlink mail writer extract extractall sql db database session client engine cursor eval import set init setup backfill restore',
+);
 
 /** These count inside a longer word too, and wherever they stand: `dropdb`, `f = users.removeAll`. */
 const SURE_CHANGE =
   /delete|remove(?!prefix|suffix)|wipe|purge|destroy|dropdb|dropall|sendmail|migrat|deploy|upload|truncate/i;
 
-const SECRETS =
-  'secret secrets password passwd credential credentials keychain keyring env getenv environ dotenv apikey';
+const SECRETS = wordSet(
+  'secret secrets password passwd credential credentials keychain keyring env getenv environ dotenv apikey',
+);
 
-const SERVICES =
-  'urllib urllib3 http socketserver webbrowser imaplib xmlrpc websockets grpc sqlite3 sqlalchemy psycopg asyncpg duckdb ' +
-  'django alembic celery kafka pika paho elasticsearch supabase firebase_admin google azure botocore docker kubernetes ' +
-  'git github gitlab jira slack_sdk stripe twilio sendgrid openai anthropic huggingface_hub wandb fabric pexpect sh ' +
-  'plumbum psutil signal multiprocessing runpy importlib pip ensurepip venv setuptools serial pyautogui selenium ' +
-  'playwright winreg posix nt code pdb timeit cProfile marshal shelve dbm tarfile zipfile fileinput send2trash ' +
-  'asyncio logging gzip bz2 lzma netrc telnetlib poplib mailbox compileall py_compile zipapp mmap fcntl ssl getpass spwd';
+const DATABASES = new Set(['db', 'database']);
+
+const SERVICES = wordSet(
+  'urllib urllib3 http socketserver webbrowser imaplib xmlrpc websockets grpc sqlite3 sqlalchemy psycopg asyncpg duckdb',
+  'django alembic celery kafka pika paho elasticsearch supabase firebase_admin google azure botocore docker kubernetes',
+  'git github gitlab jira slack_sdk stripe twilio sendgrid openai anthropic huggingface_hub wandb fabric pexpect sh',
+  'plumbum psutil signal multiprocessing runpy importlib pip ensurepip venv setuptools serial pyautogui selenium',
+  'playwright winreg posix nt code pdb timeit cProfile marshal shelve dbm tarfile zipfile fileinput send2trash',
+  'asyncio logging gzip bz2 lzma netrc telnetlib poplib mailbox compileall py_compile zipapp mmap fcntl ssl getpass spwd',
+);
 
 /** The writers of data libraries, whose first argument is the file. */
 const WRITER =
@@ -40,13 +46,14 @@ function wordsOf(name: string): string[] {
   return parted.toLowerCase().split(/[^a-z]+/);
 }
 
-function speaksOf(name: string, list: string): boolean {
-  return wordsOf(name).some((word) => isAmong(word, list));
+function speaksOf(name: string, words: ReadonlySet<string>): boolean {
+  return wordsOf(name).some((word) => words.has(word));
 }
 
 function mayAct(name: string): boolean {
   return (
-    speaksOf(name, `${CHANGES} ${SECRETS}`) ||
+    speaksOf(name, CHANGES) ||
+    speaksOf(name, SECRETS) ||
     /^(?:create|update|mark|apply)|^add_|(?:api|private|access)_?key|token$/i.test(name)
   );
 }
@@ -68,8 +75,8 @@ function mayWriteUnseen({ code, strings }: MaskedCode): boolean {
 export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeReading, 'reads' | 'writes'> | undefined {
   const { code, strings } = masked;
   const isService = (module: string): boolean =>
-    module !== 'urllib.parse' && module !== 'importlib.metadata' && isAmong(module.split('.')[0] ?? '', SERVICES);
-  if (imports.some((module) => isService(module) || mayActOnLoad(module) || speaksOf(module, 'db database')))
+    module !== 'urllib.parse' && module !== 'importlib.metadata' && SERVICES.has(module.split('.')[0] ?? '');
+  if (imports.some((module) => isService(module) || mayActOnLoad(module) || speaksOf(module, DATABASES)))
     return undefined;
   if (SURE_CHANGE.test(code) || strings.some((text) => /^\w+:\/\//.test(text)) || mayWriteUnseen(masked))
     return undefined;

@@ -1,28 +1,23 @@
 import { UNKNOWN } from '../../core/effect.ts';
+import { wordSet } from '../../text/word-set.ts';
 import { localPython } from './local-code.ts';
-import {
-  type CodeReading,
-  constantOf,
-  isAmong,
-  type MaskedCode,
-  mayActOnLoad,
-  possiblePaths,
-  settingsRead,
-} from './reading.ts';
+import { type CodeReading, constantOf, type MaskedCode, mayActOnLoad, possiblePaths, settingsRead } from './reading.ts';
 
 const LITERAL = /#.*|(?<!\w)([rbuf]{1,2})?("""|'''|"|')((?:\\[\s\S]|(?!\2)[^\\])*)\2/gi;
 
-const MODULES =
-  'json sys re math collections itertools functools datetime time string textwrap csv statistics random decimal ' +
-  'fractions hashlib base64 binascii uuid pprint ast tomllib toml tomli yaml pathlib os os.path glob io difflib ' +
-  'unicodedata struct typing dataclasses enum operator platform html urllib.parse xml.etree.ElementTree zoneinfo ' +
-  'calendar inspect importlib.metadata copy heapq bisect fnmatch secrets traceback sysconfig';
+const MODULES = wordSet(
+  'json sys re math collections itertools functools datetime time string textwrap csv statistics random decimal',
+  'fractions hashlib base64 binascii uuid pprint ast tomllib toml tomli yaml pathlib os os.path glob io difflib',
+  'unicodedata struct typing dataclasses enum operator platform html urllib.parse xml.etree.ElementTree zoneinfo',
+  'calendar inspect importlib.metadata copy heapq bisect fnmatch secrets traceback sysconfig',
+);
 
-const ACTING =
-  'subprocess shutil socket requests httpx aiohttp urlopen urlretrieve smtplib ftplib paramiko boto3 ctypes pty pickle ' +
-  'system popen Popen unlink rmtree rmdir removedirs rename renames chmod chown kill killpg truncate symlink fork ' +
-  'eval exec execv execvp execl spawnl __import__ import_module getattr setattr globals __builtins__ builtins ' +
-  '__subclasses__ __globals__ breakpoint chdir psycopg2 pymongo pymysql redis keyring dotenv';
+const ACTING = wordSet(
+  'subprocess shutil socket requests httpx aiohttp urlopen urlretrieve smtplib ftplib paramiko boto3 ctypes pty pickle',
+  'system popen Popen unlink rmtree rmdir removedirs rename renames chmod chown kill killpg truncate symlink fork',
+  'eval exec execv execvp execl spawnl __import__ import_module getattr setattr globals __builtins__ builtins',
+  '__subclasses__ __globals__ breakpoint chdir psycopg2 pymongo pymysql redis keyring dotenv',
+);
 
 /** Calls whose names are too common to list. With one argument, `replace` moves a file. */
 const ACTING_CALL =
@@ -34,27 +29,29 @@ const DISGUISE = /[^\n -~]|['\\](?!\n)|\bas (?:print|len|open)\b|\bopen\b(?!\s*\
 const OPEN = /(\.\s*)?\bopen\s*\((?=((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,300})\)|)/g;
 const PATH_METHOD = /(?:(?<![\w.]|\/\s?)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read|write)_(?:text|bytes)\b/g;
 
-const INSPECTING =
-  'print len dir type repr str int float bool list dict set tuple sorted hasattr isinstance issubclass range enumerate ' +
-  'signature getsource getfile version keys is_available device_count ' +
-  'if elif in not and or for while return import except assert else is with';
+const INSPECTING = wordSet(
+  'print len dir type repr str int float bool list dict set tuple sorted hasattr isinstance issubclass range enumerate',
+  'signature getsource getfile version keys is_available device_count',
+  'if elif in not and or for while return import except assert else is with',
+);
 
-const COMPUTING =
-  'abs all any bin bytes bytearray chr divmod filter format frozenset hash hex iter map max min next oct ord pow ' +
-  'reversed round slice sum zip exit open lambda yield Exception ValueError SystemExit load loads dump dumps safe_load ' +
-  'safe_load_all safe_dump read readline readlines write writelines close flush read_text read_bytes write_text Path ' +
-  'get items values append extend insert pop add update setdefault sort reverse copy count index find rfind split rsplit ' +
-  'splitlines strip lstrip rstrip join replace lower upper title capitalize startswith endswith encode decode ljust rjust ' +
-  'center zfill partition rpartition removeprefix removesuffix isdigit isalpha isalnum isspace isupper islower compile ' +
-  'match fullmatch search findall finditer sub subn escape group groups groupdict start end span Counter defaultdict ' +
-  'OrderedDict deque namedtuple most_common chain groupby islice product combinations permutations reduce itemgetter ' +
-  'now utcnow today date datetime timedelta fromtimestamp fromisoformat isoformat strftime strptime timestamp time sleep ' +
-  'total_seconds perf_counter sqrt floor ceil log log2 log10 exp sin cos mean median stdev randint choice random seed ' +
-  'Decimal md5 sha1 sha256 hexdigest digest b64encode b64decode urlsafe_b64decode urlsafe_b64encode uuid4 token_hex ' +
-  'token_urlsafe pprint pformat dedent indent wrap parse walk literal_eval reader DictReader exists isfile isdir is_file ' +
-  'is_dir basename dirname abspath relpath splitext getsize getcwd listdir glob rglob iterdir stat resolve relative_to ' +
-  'StringIO unified_diff quote unquote urlparse parse_qs urlencode unescape getroot fromstring raw_decode JSONDecoder ' +
-  'union intersection difference python_version machine getenv pack unpack print_exc';
+const COMPUTING = wordSet(
+  'abs all any bin bytes bytearray chr divmod filter format frozenset hash hex iter map max min next oct ord pow',
+  'reversed round slice sum zip exit open lambda yield Exception ValueError SystemExit load loads dump dumps safe_load',
+  'safe_load_all safe_dump read readline readlines write writelines close flush read_text read_bytes write_text Path',
+  'get items values append extend insert pop add update setdefault sort reverse copy count index find rfind split rsplit',
+  'splitlines strip lstrip rstrip join replace lower upper title capitalize startswith endswith encode decode ljust rjust',
+  'center zfill partition rpartition removeprefix removesuffix isdigit isalpha isalnum isspace isupper islower compile',
+  'match fullmatch search findall finditer sub subn escape group groups groupdict start end span Counter defaultdict',
+  'OrderedDict deque namedtuple most_common chain groupby islice product combinations permutations reduce itemgetter',
+  'now utcnow today date datetime timedelta fromtimestamp fromisoformat isoformat strftime strptime timestamp time sleep',
+  'total_seconds perf_counter sqrt floor ceil log log2 log10 exp sin cos mean median stdev randint choice random seed',
+  'Decimal md5 sha1 sha256 hexdigest digest b64encode b64decode urlsafe_b64decode urlsafe_b64encode uuid4 token_hex',
+  'token_urlsafe pprint pformat dedent indent wrap parse walk literal_eval reader DictReader exists isfile isdir is_file',
+  'is_dir basename dirname abspath relpath splitext getsize getcwd listdir glob rglob iterdir stat resolve relative_to',
+  'StringIO unified_diff quote unquote urlparse parse_qs urlencode unescape getroot fromstring raw_decode JSONDecoder',
+  'union intersection difference python_version machine getenv pack unpack print_exc',
+);
 
 function mask(source: string): MaskedCode {
   const strings: string[] = [];
@@ -84,18 +81,18 @@ export function readPython(source: string): CodeReading {
   const variables = [...code.matchAll(/\b(?:environb?|getenv)\b(?:(?:\.get)?[[(]\s*"(\d+)")?/g)].map(
     ([, index]) => strings[Number(index)] ?? '',
   );
-  const acts = (name: string): boolean => isAmong(name, ACTING) && !code.includes(`platform.${name}(`);
+  const acts = (name: string): boolean => ACTING.has(name) && !code.includes(`platform.${name}(`);
   if (ACTING_CALL.test(code) || [...new Set(names)].some(acts)) return { nature: 'acts', variables };
   const defined = new Set([...code.matchAll(/\b(?:def|class)\s+(\w+)/g)].map(([, name]) => name));
   const imports = importsOf(code);
-  const familiar = imports.every((module) => isAmong(module, MODULES));
+  const familiar = imports.every((module) => MODULES.has(module));
   if (!familiar) variables.push(...settingsRead(code));
-  const callable = familiar ? `${INSPECTING} ${COMPUTING}` : INSPECTING;
+  const isCallable = (name: string): boolean => INSPECTING.has(name) || (familiar && COMPUTING.has(name));
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[)\]]\(/g)];
   const understood =
     (familiar || !(/\bkey\s*=|@/.test(code) || imports.some(mayActOnLoad))) &&
     !DISGUISE.test(code) &&
-    calls.every(([, dot, name = '(']) => isAmong(name, callable) || (!dot && defined.has(name)));
+    calls.every(([, dot, name = '(']) => isCallable(name) || (!dot && defined.has(name)));
   const files = openedFiles(masked);
   const namesItsWrites = !files.writes.some((path) => path.includes(UNKNOWN));
   const local = !understood && namesItsWrites && !DISGUISE.test(code) ? localPython(masked, imports) : undefined;

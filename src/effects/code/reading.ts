@@ -19,11 +19,6 @@ export interface MaskedCode {
   strings: string[];
 }
 
-/** Whether `word` is in a list of words parted by single spaces. Unlike a set, the list costs nothing until it is used. */
-export function isAmong(word: string, list: string): boolean {
-  return ` ${list} `.includes(` ${word} `);
-}
-
 /** The text of an expression that is one string, or a name that is only ever given one string. */
 export function constantOf(expression: string, { code, strings }: MaskedCode): string | undefined {
   const literal = /^"(\d+)"$/.exec(expression.trim());

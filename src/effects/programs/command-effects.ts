@@ -10,6 +10,7 @@ import {
 import { newScope } from '../bash/scope.ts';
 import { walkShell } from '../bash/walk.ts';
 import { branchAt } from '../branches.ts';
+import { containedFiles } from '../code/contained-files.ts';
 import { inlineCodeOf, recordCode } from '../code/inline-code.ts';
 import { contextsAfter, withTargets } from '../context/targets.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
@@ -20,9 +21,9 @@ import { sqlFiles } from '../tasks/sql-files.ts';
 import { tasksOf } from '../tasks/task-names.ts';
 import { record, recordHiddenCode, recordImplied, recordOpaque, type Site } from '../trace.ts';
 import { type Arguments, caselessArguments, readArguments } from './arguments.ts';
-import { filesFormatted, recordContainedFiles } from './contained-files.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
 import { readFind } from './find.ts';
+import { filesFormatted } from './formatters.ts';
 import { branchesAfter, impliedGitCommand, recordGitFiles } from './git.ts';
 import { innerSite, innerWorkOf } from './inner-commands.ts';
 import type { InnerStep, Invocation, ShellText } from './inner-step.ts';
@@ -152,7 +153,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
         ...(invocation.input && { input: invocation.input }),
         ...(invocation.script && { interpreted: true }),
         ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
-        ...(/^(?:git|terraform|tofu)$/.test(program) && { folder: here.cwd }),
+        ...(['git', 'terraform', 'tofu'].includes(program) && { folder: here.cwd }),
         ...(traits.length > 0 && { traits }),
         ...filesFormatted(program, parsed, here),
         ...(caseless && { caseless }),
@@ -166,14 +167,17 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
 
   if (alteredHere) recordImplied({ kind: 'code', language: program }, site);
   recordPathArguments(parsed, invocation, run, site, outer.cwd);
-  recordContainedFiles(run, parsed, invocation.input, site, outer.cwd);
+  if (parsed.usage.stdin === 'patch' || parsed.usage.unpacks) {
+    for (const file of containedFiles(run, parsed, invocation.input, site, outer.cwd))
+      recordFile('write', file, false, site);
+  }
   if (program === 'git') recordGitFiles(parsed, site);
   for (const piece of code) recordCode(piece, site);
   const results = [...inner.steps, ...(sql?.steps ?? [])].flatMap(
     (step) => recordStep(step, innerSite(parsed, site)) ?? [],
   );
   for (const words of tasksOf(run, description && parsed, site)) recordImplied({ kind: 'task', words }, site);
-  const mayDropSafeguard = /prod/i.test(args.join()) || Object.keys(run.environment).length > 0;
+  const mayDropSafeguard = args.join().toLowerCase().includes('prod') || Object.keys(run.environment).length > 0;
   if (mayDropSafeguard) for (const implied of safeguardsOff(run, parsed, site)) recordImplied(implied, site);
   if (manifest) recordImplied({ kind: 'package', manifest }, site);
   const gitCommand = program === 'git' ? impliedGitCommand(parsed, site) : undefined;
@@ -205,7 +209,7 @@ export function recordStep(step: InnerStep, outer: Site): CommandResult | undefi
 function mayHaveTraits(program: string, { flags, usage, operands }: Arguments): boolean {
   if (program === 'kill' || usage.runs === 'elsewhere') return true;
   const isReport =
-    !usage.options && !usage.commands && operands.length === 1 && /^(?:status|list)$/.test(operands[0] ?? '');
+    !usage.options && !usage.commands && operands.length === 1 && ['status', 'list'].includes(operands[0] ?? '');
   return isReport || flags.includes('--help') || flags.includes('--version');
 }
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/effect.ts';
+import { wordSet } from '../../text/word-set.ts';
 import type { Branches } from '../bash/listener.ts';
 import { repositoryOf, startingTree, workingTreeOf } from '../branches.ts';
-import { isAmong } from '../code/reading.ts';
 import { kindAt, recordFile, resolvePath, textOf } from '../file-effects.ts';
 import { gitSettings } from '../git/settings.ts';
 import { recordStaging } from '../git/staging.ts';
@@ -39,11 +39,11 @@ export function impliedGitCommand({ subcommands, operands, flags }: Arguments, s
 export function recordGitFiles(parsed: Arguments, site: Site): void {
   const { cwd, trace } = site;
   const [subcommand = '', verb = ''] = parsed.operands;
-  if (isAmong(subcommand, 'add commit reset restore rm')) recordStaging(parsed, site);
+  if (['add', 'commit', 'reset', 'restore', 'rm'].includes(subcommand)) recordStaging(parsed, site);
   if (subcommand === 'grep') recordSearchedFolders(parsed, site);
   const showsRemotes =
     subcommand === 'remote' &&
-    (isAmong(verb, 'get-url show') || parsed.words.some((word) => /^(?:-v+|--verbose)$/.test(word)));
+    (['get-url', 'show'].includes(verb) || parsed.words.some((word) => /^(?:-v+|--verbose)$/.test(word)));
   const showsSettings =
     subcommand === 'config' && !parsed.flags.includes('--global') && (parsed.operands.length < 3 || verb === 'get');
   // A remote's address may hold a token.
@@ -168,11 +168,12 @@ function previousBranch({ cwd, trace }: Site): string {
 }
 
 /** git ignores an alias that has the name of one of its commands. These are the ones that no description lists. */
-const OTHER_GIT_COMMANDS =
-  'status rev-parse ls-files ls-tree describe merge-base show-ref for-each-ref symbolic-ref update-ref update-index ' +
-  'gc prune repack fsck help version var cherry bundle replace rerere read-tree write-tree commit-tree merge-tree ' +
-  'merge-file mergetool filter-branch fast-import fast-export send-email send-pack http-push credential daemon ' +
-  'subtree svn p4 hook pack-refs prune-packed refs replay name-rev show-branch count-objects check-ignore';
+const OTHER_GIT_COMMANDS = wordSet(
+  'status rev-parse ls-files ls-tree describe merge-base show-ref for-each-ref symbolic-ref update-ref update-index',
+  'gc prune repack fsck help version var cherry bundle replace rerere read-tree write-tree commit-tree merge-tree',
+  'merge-file mergetool filter-branch fast-import fast-export send-email send-pack http-push credential daemon',
+  'subtree svn p4 hook pack-refs prune-packed refs replay name-rev show-branch count-objects check-ignore',
+);
 
 /** An alias of git's as shell text, with the parameters that it gets and the folder that it runs in. */
 export function gitAlias(
@@ -181,7 +182,7 @@ export function gitAlias(
   site: Site,
 ): { text: string; args: string[]; cwd: string } | undefined {
   const [name, ...rest] = parsed.words;
-  if (!name || parsed.subcommands.length > 0 || !/^[a-z][\w-]*$/i.test(name) || isAmong(name, OTHER_GIT_COMMANDS)) {
+  if (!name || parsed.subcommands.length > 0 || !/^[a-z][\w-]*$/i.test(name) || OTHER_GIT_COMMANDS.has(name)) {
     return undefined;
   }
   const settings = parsed.values.flatMap(({ role, text }) => (role === 'setting' ? text : []));

@@ -1,4 +1,5 @@
 import { UNKNOWN } from '../../core/effect.ts';
+import { wordSet } from '../../text/word-set.ts';
 import type { Dialect, Input } from '../bash/listener.ts';
 import { kindAt, resolvePath } from '../file-effects.ts';
 import { launchedText } from '../powershell/launch.ts';
@@ -22,8 +23,11 @@ interface Launch extends Starter {
   site: Site;
 }
 
-const TASK_RUNNER =
-  /^(?:p?npm|yarn|bun|deno|node|turbo|lerna|nx|run-[sp]|npm-run-all2?|composer|g?make|just|task|mise)$|^(?:p?npm|yarn|bun):/;
+const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
+const TASK_RUNNERS = wordSet(
+  ...PACKAGE_MANAGERS,
+  'deno node turbo lerna nx run-s run-p npm-run-all npm-run-all2 composer make gmake just task mise',
+);
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
 /** What a command starts. It records nothing. `wraps` says that the command is a wrapper and was given work. */
@@ -38,7 +42,8 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
     return { steps, wraps: true };
   }
   const launched =
-    /^(?:pwsh|powershell|cmd)$/i.test(program) && launchedText(program.toLowerCase(), words.slice(1), input);
+    ['pwsh', 'powershell', 'cmd'].includes(program.toLowerCase()) &&
+    launchedText(program.toLowerCase(), words.slice(1), input);
   if (launched) {
     const steps = shellSteps(launched, undefined, launch, /^cmd/i.test(program) ? 'cmd' : 'powershell');
     return { steps, wraps: true };
@@ -46,7 +51,8 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
 
   const isScript = !script && path !== undefined && name !== program;
   const own = isScript ? scriptBody(path, invocation, launch.site) : undefined;
-  const runsTasks = TASK_RUNNER.test(program) && (program !== 'node' || parsed.flags.includes('--run'));
+  const isRunner = TASK_RUNNERS.has(program) || PACKAGE_MANAGERS.some((manager) => program.startsWith(`${manager}:`));
+  const runsTasks = isRunner && (program !== 'node' || parsed.flags.includes('--run'));
   const tasks = runsTasks ? taskBody(program, invocation, launch.site) : undefined;
   const given = parsed.values.flatMap((value) => stepsOf(value, launch));
   const started = given.length === 0 && parsed.usage.stdin === 'shell' && input ? inputSteps(input, launch) : given;

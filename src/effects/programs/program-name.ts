@@ -9,9 +9,9 @@ import { isToolFolder } from './tool-folders.ts';
 const OWN_EXECUTABLE = /^((?:claude-)?afk)\.[cm]?js$/;
 
 export function describedProgram(program: string, { teamPrograms }: Pick<Trace, 'teamPrograms'>): Program | undefined {
-  const unversioned = program.replace(/-?[\d.]+$/, '');
   const shipped = shippedProgram(program);
   if (shipped && !shipped.replaceable) return shipped;
+  const unversioned = program.replace(/-?[\d.]+$/, '');
   return (
     entryOf(teamPrograms, program) ?? shipped ?? (unversioned === program ? undefined : shippedProgram(unversioned))
   );
@@ -23,7 +23,7 @@ export function nameProgram(word: string, { trace, cwd }: Site): { program: stri
   const path =
     word.includes('/') || (platform === 'win32' && word.includes('\\')) ? resolvePath(word, cwd, trace) : undefined;
   const file = path === undefined ? word : posix.basename(path);
-  let program = file.replace(/\.(?:exe|cmd|bat|ps1)$/i, '').replace(OWN_EXECUTABLE, '$1');
+  let program = file.includes('.') ? file.replace(/\.(?:exe|cmd|bat|ps1)$/i, '').replace(OWN_EXECUTABLE, '$1') : file;
   // Where the file system ignores case, `RM` starts rm.
   if (platform !== 'linux' && describedProgram(program.toLowerCase(), trace)) program = program.toLowerCase();
   if (path === undefined) return { program, name: program };

@@ -38,7 +38,7 @@ export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined
 function runnerTasks({ values }: Arguments, { cwd, trace }: Site): string[][] {
   const first = values.find(({ role, operand }) => role === 'task' && operand);
   // What follows a test or lint script names tests and files.
-  const passesNames = /^(?:test|e2e|lint|format|bench)/.test(first?.text ?? '');
+  const passesNames = first !== undefined && /^(?:test|e2e|lint|format|bench)/.test(first.text);
   const tasks = values.filter(({ role }) => role === 'task' || (role === 'subtask' && !passesNames));
   return tasks.flatMap((task) => {
     const { role, text, operand } = task;

@@ -1,72 +1,21 @@
 import { posix } from 'node:path';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
-import { escapeGlob, expandGlob, matchesGlob } from '../bash/glob.ts';
 import { attempt } from '../bash/limits.ts';
 import type { Input } from '../bash/listener.ts';
-import { readPatch } from '../code/one-liners.ts';
-import { diskOf, kindAt, recordFile, resolvePath, textOf } from '../file-effects.ts';
-import { pathBelow } from '../paths.ts';
+import { kindAt, resolvePath, textOf } from '../file-effects.ts';
+import type { Arguments } from '../programs/arguments.ts';
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
-import type { Arguments } from './arguments.ts';
+import { readPatch } from './one-liners.ts';
 
-/** Formatters, as program and first operand, and the files that each rewrites. */
-const FORMATTERS: [command: RegExp, files: RegExp][] = [
-  [/^(?:prettier|dprint|oxfmt|deno fmt) /, /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|mdx?|s?css|less|html|vue|graphql)$/],
-  [/^biome /, /\.(?:[cm]?[jt]sx?|jsonc?|css|vue|svelte|graphql)$/],
-  [/^(?:eslint|oxlint|xo|standard) /, /\.(?:[cm]?[jt]sx?|vue|svelte)$/],
-  [/^stylelint /, /\.(?:s?css|less)$/],
-  [/^markdownlint/, /\.md$/],
-  [/^(?:ruff|black|isort|uv format) /, /\.(?:pyi?|ipynb)$/],
-  [/^(?:gofmt|gofumpt|goimports|go fmt) /, /\.go$/],
-  [/^cargo fmt /, /\.rs$/],
-  [/^(?:rubocop|standardrb) /, /\.rb$/],
-  [/^shfmt /, /\.(?:ba)?sh$/],
-  [/^dotnet format /, /\.cs$/],
-  [/^(?:terraform|tofu) fmt /, /\.tf(?:vars)?$/],
-];
-
-/** The files that a formatter would find in the folders that it is given, or else in its working folder. */
-export function filesFormatted(program: string, parsed: Arguments, site: Site): Pick<RunEffect, 'formats'> {
-  const { operands, flags, values } = parsed;
-  const { cwd, trace } = site;
-  const command = `${program} ${operands[0]} `;
-  const files = FORMATTERS.find(([formatter]) => formatter.test(command))?.[1];
-  if (!files || cwd.includes(UNKNOWN)) return {};
-  const byDefault = /^(?:black|isort|(?!biome)\S+ (?:fmt|format)) /.test(command);
-  const checks = flags.some((flag) => /^--?(?:check|diff|check-only|verify-no-changes|help|version)$/.test(flag));
-  const told = parsed.usage.edits || flags.some((flag) => /^(?:-[aA]|--autocorrect(?:-all)?|--fix)$/.test(flag));
-  if (!told && (!byDefault || checks || parsed.words.includes('--check'))) return {};
-
-  const given = values.filter(({ operand, text }) => operand && !/^(?:fmt|format|check|lint)$/.test(text));
-  const paths = given.length > 0 ? given.map(({ text }) => text.replace(/\/\.\.\.$|(?:^|\/)[^/]*\*.*/s, '')) : ['.'];
-  const folders = paths
-    .map((path) => resolvePath(path || '.', cwd, trace))
-    .filter((at) => kindAt(at, trace) === 'folder');
-  const isIgnored = ignoredBy(textOf(`${cwd}/.${program}ignore`, trace) ?? '');
-  const reach = { disk: diskOf(trace), budget: trace.budget };
-  const found = folders.flatMap((folder) => expandGlob(`${escapeGlob(folder)}/**/*`, '/', reach));
-  return { formats: found.filter((path) => files.test(path) && !isIgnored(pathBelow(cwd, path) ?? path)) };
-}
-
-/** An ignore file that takes something back with `!` is not followed, so that no file is missed. */
-function ignoredBy(text: string): (path: string) => boolean {
-  const lines = /^!/m.test(text) ? [] : (text.match(/[^\r\n\uFEFF]+/g) ?? []);
-  const patterns = lines.map((line) => line.trim().replace(/\/(?:\*\*)?$/, ''));
-  const globs = patterns.map((pattern) =>
-    pattern.includes('/') ? `/${pattern.replace(/^\//, '')}/*` : `*/${pattern}/*`,
-  );
-  return (path) => globs.some((glob) => matchesGlob(glob, `/${path}/`));
-}
-
-/** The writes that a patch or an archive holds. `start` is the folder that the command starts in. */
-export function recordContainedFiles(
+/** The files that a patch or an archive would write. `start` is the folder that the command starts in. */
+export function containedFiles(
   run: RunEffect,
   parsed: Arguments,
   input: Input | undefined,
   site: Site,
   start: string,
-): void {
+): string[] {
   const { usage, values, flags } = parsed;
   let paths: string[] = [];
   if (usage.stdin === 'patch') paths = patchedPaths(run, parsed, input, site);
@@ -76,7 +25,7 @@ export function recordContainedFiles(
     const archive = values.find(({ role }) => role === 'archive')?.text ?? (input?.from === 'file' ? input.text : '-');
     paths = archivedPaths(archive, { ...site, cwd: start });
   }
-  for (const path of paths) recordFile('write', path, false, site);
+  return paths;
 }
 
 function patchedPaths(
@@ -117,7 +66,7 @@ const LARGEST_UNPACKED = 256 * 1024 * 1024;
 function namesInArchive(bytes: Buffer): string[] | undefined {
   if (bytes.toString('latin1', 0, 2) === 'PK') return namesInZip(bytes);
   if (bytes[0] !== 0x1f) return namesInTar(bytes);
-  // Importing zlib would slow the start of every call.
+  // Importing zlib would slow every patch.
   return namesInTar(process.getBuiltinModule('node:zlib').gunzipSync(bytes, { maxOutputLength: LARGEST_UNPACKED }));
 }
 

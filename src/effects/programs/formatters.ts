@@ -1,0 +1,58 @@
+import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { escapeGlob, expandGlob, matchesGlob } from '../bash/glob.ts';
+import { diskOf, kindAt, resolvePath, textOf } from '../file-effects.ts';
+import { pathBelow } from '../paths.ts';
+import type { Site } from '../trace.ts';
+import type { Arguments } from './arguments.ts';
+
+/** Formatters, by how their program and first operand start, and the files that each rewrites. */
+const FORMATTERS: [commands: string[], files: RegExp][] = [
+  [
+    ['prettier ', 'dprint ', 'oxfmt ', 'deno fmt '],
+    /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|mdx?|s?css|less|html|vue|graphql)$/,
+  ],
+  [['biome '], /\.(?:[cm]?[jt]sx?|jsonc?|css|vue|svelte|graphql)$/],
+  [['eslint ', 'oxlint ', 'xo ', 'standard '], /\.(?:[cm]?[jt]sx?|vue|svelte)$/],
+  [['stylelint '], /\.(?:s?css|less)$/],
+  [['markdownlint'], /\.md$/],
+  [['ruff ', 'black ', 'isort ', 'uv format '], /\.(?:pyi?|ipynb)$/],
+  [['gofmt ', 'gofumpt ', 'goimports ', 'go fmt '], /\.go$/],
+  [['cargo fmt '], /\.rs$/],
+  [['rubocop ', 'standardrb '], /\.rb$/],
+  [['shfmt '], /\.(?:ba)?sh$/],
+  [['dotnet format '], /\.cs$/],
+  [['terraform fmt ', 'tofu fmt '], /\.tf(?:vars)?$/],
+];
+
+/** The files that a formatter would find in the folders that it is given, or else in its working folder. */
+export function filesFormatted(program: string, parsed: Arguments, site: Site): Pick<RunEffect, 'formats'> {
+  const { operands, flags, values } = parsed;
+  const { cwd, trace } = site;
+  const command = `${program} ${operands[0]} `;
+  const files = FORMATTERS.find(([commands]) => commands.some((start) => command.startsWith(start)))?.[1];
+  if (!files || cwd.includes(UNKNOWN)) return {};
+  const byDefault = /^(?:black|isort|(?!biome)\S+ (?:fmt|format)) /.test(command);
+  const checks = flags.some((flag) => /^--?(?:check|diff|check-only|verify-no-changes|help|version)$/.test(flag));
+  const told = parsed.usage.edits || flags.some((flag) => /^(?:-[aA]|--autocorrect(?:-all)?|--fix)$/.test(flag));
+  if (!told && (!byDefault || checks || parsed.words.includes('--check'))) return {};
+
+  const given = values.filter(({ operand, text }) => operand && !/^(?:fmt|format|check|lint)$/.test(text));
+  const paths = given.length > 0 ? given.map(({ text }) => text.replace(/\/\.\.\.$|(?:^|\/)[^/]*\*.*/s, '')) : ['.'];
+  const folders = paths
+    .map((path) => resolvePath(path || '.', cwd, trace))
+    .filter((at) => kindAt(at, trace) === 'folder');
+  const isIgnored = ignoredBy(textOf(`${cwd}/.${program}ignore`, trace) ?? '');
+  const reach = { disk: diskOf(trace), budget: trace.budget };
+  const found = folders.flatMap((folder) => expandGlob(`${escapeGlob(folder)}/**/*`, '/', reach));
+  return { formats: found.filter((path) => files.test(path) && !isIgnored(pathBelow(cwd, path) ?? path)) };
+}
+
+/** An ignore file that takes something back with `!` is not followed, so that no file is missed. */
+function ignoredBy(text: string): (path: string) => boolean {
+  const lines = /^!/m.test(text) ? [] : (text.match(/[^\r\n\uFEFF]+/g) ?? []);
+  const patterns = lines.map((line) => line.trim().replace(/\/(?:\*\*)?$/, ''));
+  const globs = patterns.map((pattern) =>
+    pattern.includes('/') ? `/${pattern.replace(/^\//, '')}/*` : `*/${pattern}/*`,
+  );
+  return (path) => globs.some((glob) => matchesGlob(glob, `/${path}/`));
+}
