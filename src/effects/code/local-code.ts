@@ -46,14 +46,13 @@ function wordsOf(name: string): string[] {
   return parted.toLowerCase().split(/[^a-z]+/);
 }
 
-function speaksOf(name: string, words: ReadonlySet<string>): boolean {
-  return wordsOf(name).some((word) => words.has(word));
+function speaksOf(name: string, ...sets: ReadonlySet<string>[]): boolean {
+  return wordsOf(name).some((word) => sets.some((set) => set.has(word)));
 }
 
 function mayAct(name: string): boolean {
   return (
-    speaksOf(name, CHANGES) ||
-    speaksOf(name, SECRETS) ||
+    speaksOf(name, CHANGES, SECRETS) ||
     /^(?:create|update|mark|apply)|^add_|(?:api|private|access)_?key|token$/i.test(name)
   );
 }
@@ -109,8 +108,7 @@ export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeRea
 
 /** `modules` are those that afk does not know, and `calls` the names that are not known to only compute. */
 export function isLocalJavaScript({ code, strings }: MaskedCode, modules: string[], calls: string[]): boolean {
-  const isProjectCode = (module: string): boolean =>
-    module.startsWith('./') && !speaksOf(module, `${CHANGES} ${SECRETS}`);
+  const isProjectCode = (module: string): boolean => module.startsWith('./') && !speaksOf(module, CHANGES, SECRETS);
   // Much of `fs` changes files under names that say nothing of it, such as `openSync` and `link`.
   const usesFiles = strings.some((text) => /^(?:node:)?fs\b/.test(text)) || /\bfs\b/.test(code);
   const aliased = code.match(/\w+(?= as \w| ?: ?\w+ ?[,}])/g) ?? [];
@@ -137,7 +135,7 @@ export function localCodeReads(code: string): string[] | undefined {
     'add update create open fopen sink pipe pipeline pak develop dev socket http url curl io dir ggsave github usethis pdo mysqli phpinfo server environment';
   if (
     /[\0`]|\w!(?!=)|:\/\/|\bfile\s*=|\$\w+\s*\(|\.\.\/|["'][~/]/.test(rest) ||
-    speaksOf(rest, `${CHANGES} ${SECRETS} ${others}`)
+    speaksOf(rest, CHANGES, SECRETS, wordSet(others))
   )
     return undefined;
   const strings = [...code.matchAll(/["']([\w.~/*-]+)["']/g)].map(([, text = '']) => text);

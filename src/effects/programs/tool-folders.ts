@@ -24,13 +24,16 @@ const HOME_FOLDERS = [
 
 const PROJECT_FOLDER = /(?:^|\/)(?:node_modules\/\.bin|\.?v?env[\w.-]*\/(?:bin|Scripts)|vendor\/bin)$/;
 
+/** Each folder above matches this, which is much quicker to compile. */
+const CUE = /bin|scripts|shims|dotnet|pnpm|android|appdata|libexec|^\/[a-z]\//i;
+
 function isAnyOf(patterns: string[], folder: string): boolean {
   return patterns.some((pattern) => new RegExp(`^(?:${pattern})$`, 'i').test(folder));
 }
 
 /** Whether installers put programs in this folder, so that a program there is the tool that its name says. */
 export function isToolFolder(folder: string, world: World): boolean {
-  if (folder.includes('\0')) return false;
+  if (folder.includes('\0') || !CUE.test(folder)) return false;
   const inProject = pathInProject(folder, world);
   if (inProject !== undefined && PROJECT_FOLDER.test(inProject)) return true;
   const inHome = pathBelow(world.home, folder);
