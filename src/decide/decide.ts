@@ -5,6 +5,7 @@ import type { Decision } from '../core/verdict.ts';
 import { variableAt } from '../effects/context/variables.ts';
 import { effectsOf } from '../effects/effects-of.ts';
 import { runGit } from '../effects/git/run-git.ts';
+import type { UnchangedNotes } from '../effects/git/unchanged-files.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
 import { describedProgram } from '../effects/programs/program-name.ts';
 import type { FileSystem, World } from '../effects/world.ts';
@@ -43,7 +44,7 @@ export interface CallContext {
   /** Where links and globs are resolved. Default: the disk. With any other, git is not asked either. */
   files?: FileSystem;
   /** Where to note the files that equal the last commit's, which speeds up later calls. Default: nowhere. */
-  notesFile?: string;
+  unchangedNotes?: UnchangedNotes;
   /** Taken to hold for every write and delete, so that a rule on their state can be tried without a disk. */
   assumed?: Pick<FileEffect, 'recoverable' | 'loses'>;
   /** Copying has failed, so nothing that is lost counts as kept. */
@@ -55,7 +56,7 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
   const { platform, home, root, kubeClients, watchesDependencies } = policy;
   const { branch, env, kubeContext, cannotKeep, startedProcess } = context;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
-  const files = context.files ?? realFiles(platform, context.notesFile);
+  const files = context.files ?? realFiles(platform, context.unchangedNotes);
   const worktreeOf = worktreeFinder(policy, files);
   const git: World['git'] =
     context.files === undefined

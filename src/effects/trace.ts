@@ -26,6 +26,8 @@ export interface Trace {
   unstaged: string[];
   /** The shell texts that have been walked. */
   walked: Set<string>;
+  /** What the last commit holds for each file that has been looked up. */
+  atHead: Map<string, string | undefined>;
   /** The repository of each folder that has been looked up, and its branch before the call. */
   checkouts: Map<string, (Repository & { branch: string }) | undefined>;
 }
@@ -69,6 +71,7 @@ export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
     deleted: [],
     unstaged: [],
     walked: new Set(),
+    atHead: new Map(),
     checkouts: new Map(),
   };
 }

@@ -13,6 +13,7 @@ import { posix } from 'node:path';
 import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
 import { committedText } from './git/committed.ts';
+import type { UnchangedNotes } from './git/unchanged-files.ts';
 import type { Platform } from './paths.ts';
 import { canonicalPath, nativePath, pathBelow } from './paths.ts';
 
@@ -80,8 +81,7 @@ function orNothing<Result>(work: () => Result): Result | undefined {
   }
 }
 
-/** `notesFile` is where the files that equal the last commit's are noted. */
-export function realFiles(platform: Platform, notesFile?: string): FileSystem {
+export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSystem {
   const native = (path: string): string => nativePath(path, platform);
 
   function realPath(path: string, links: number): string {
@@ -129,7 +129,7 @@ export function realFiles(platform: Platform, notesFile?: string): FileSystem {
   return {
     readPart: (path, start, length) => orNothing(() => readPart(path, start, length)),
     read: (path) => orNothing(() => read(path)),
-    committed: (path) => committedText(native(path), notesFile),
+    committed: (path) => committedText(native(path), notes),
     realPath: (path) => realPath(path, 0),
     kindOf,
     list: (folder) => (kindOf(folder) === 'folder' && orNothing(() => readdirSync(native(folder)))) || [],

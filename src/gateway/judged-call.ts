@@ -8,9 +8,9 @@ import { sessionPolicy } from '../policy/cache/session-policy.ts';
 import { verdictFields } from '../state/audit/call-line.ts';
 import { appendAudit } from '../state/audit/log.ts';
 import type { CallLine } from '../state/audit/record.ts';
-import { statePath } from '../state/files.ts';
 import { type Mode, modeOf } from '../state/modes.ts';
 import { sessionRules } from '../state/sessions.ts';
+import { unchangedNotes } from '../state/unchanged-notes.ts';
 import { isoTime } from '../text/iso-time.ts';
 import { messageOf } from '../user-error.ts';
 import { decidingVariables, inheritedVariables } from './variables.ts';
@@ -37,7 +37,7 @@ export async function judgeCall(event: CallEvent): Promise<JudgedCall> {
     subagent,
     env,
     sessionRules: sessionRules(home, sessionId),
-    notesFile: statePath(home, 'cache', 'unchanged-files.json'),
+    unchangedNotes: unchangedNotes(home),
   };
   return { event, policy, context, decision: decide(policy, event.call, context) };
 }

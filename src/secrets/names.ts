@@ -1,26 +1,15 @@
 /** `high`: a secret by its very form. `medium`: its label says so. `low`: it only looks like one beside a vague label. */
 export type Confidence = 'high' | 'medium' | 'low';
 
-/** Every name that `nameConfidence` accepts holds one of these. */
-const NAME_CUES = [
-  'pass',
-  'pw',
-  'secret',
-  'token',
-  'cred',
-  'key',
-  'auth',
-  'cookie',
-  'salt',
-  'sig',
-  '_pat',
-  'encrypted',
-];
+/** Every name that `nameConfidence` accepts holds one of these, or `_pat`. */
+const NAME_CUES = ['pass', 'pw', 'secret', 'token', 'cred', 'key', 'auth', 'cookie', 'salt', 'sig', 'encrypted'];
 
 /** A plain search, since compiling a pattern would cost every tool call more. */
 export function hasNameCue(text: string): boolean {
   const lowered = text.toLowerCase();
-  return NAME_CUES.some((cue) => lowered.includes(cue));
+  if (NAME_CUES.some((cue) => lowered.includes(cue))) return true;
+  // The word `path` is not `pat`, and nearly every call on a file has it in the name of a field.
+  return lowered.includes('_pat') && text.replaceAll('_path', ' ').toLowerCase().includes('pat');
 }
 
 const SECRET_WORD =

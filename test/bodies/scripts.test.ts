@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { STRICTEST_FIRST } from '../../src/decide/judge.ts';
 import { committedText } from '../../src/effects/git/committed.ts';
 import { realFiles } from '../../src/effects/world.ts';
+import { unchangedNotes } from '../../src/state/unchanged-notes.ts';
 import { NO_FORCE, repository, scripts } from './repository.ts';
 
 describe('shell scripts', () => {
@@ -212,16 +213,17 @@ describe('what is committed', () => {
 describe('a note that a file is unchanged', () => {
   const { box, put } = repository({ 'run.sh': 'echo one' });
   test('is made once the file has settled, and fits until the file or HEAD changes', () => {
-    const [file, notes] = [box.path('run.sh'), box.path('.git/notes.json')];
-    const noted = () => JSON.parse(readFileSync(notes, 'utf8')).notes;
+    const [file, notes] = [box.path('run.sh'), unchangedNotes(box.home)];
+    const stored = `${box.home}/.afk/cache/unchanged-files.json`;
+    const noted = () => JSON.parse(readFileSync(stored, 'utf8')).notes;
     const now = vi.spyOn(Date, 'now').mockReturnValue(statSync(file).ctimeMs + 100);
     onTestFinished(() => now.mockRestore());
-    writeFileSync(notes, '{"version":1,"notes":[]}');
+    notes.add('other');
     expect(committedText(file, notes)).toBe('echo one');
-    expect(noted()).toEqual([]);
+    expect(noted()).toEqual(['other']);
 
     now.mockReturnValue(Date.now() + 3_600_000);
-    writeFileSync(notes, 'damaged');
+    writeFileSync(stored, 'damaged');
     expect(committedText(file, notes)).toBe('echo one');
     expect(noted()).toEqual([expect.not.stringContaining('echo')]);
     // The note alone answers.

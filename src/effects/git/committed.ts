@@ -3,7 +3,7 @@ import { dirname, relative, sep } from 'node:path';
 import { findRepository, type Repository } from '../repository.ts';
 import { readObject } from './objects.ts';
 import { runGit } from './run-git.ts';
-import { unlessUnchanged } from './unchanged-files.ts';
+import { type UnchangedNotes, unlessUnchanged } from './unchanged-files.ts';
 
 /** Trees that have been read, by id. An id never changes its meaning, so only the size needs a bound. */
 const trees = new Map<string, Buffer>();
@@ -11,9 +11,9 @@ const MOST_TREES = 32;
 
 /**
  * The text that HEAD holds for a file, given by its real, native path. Staged is not committed. Undefined if HEAD has no
- * such file, or if that cannot be found out. With `notesFile`, a file that was found unchanged is not looked up again.
+ * such file, or if that cannot be found out. With `notes`, a file that was found unchanged is not looked up again.
  */
-export function committedText(file: string, notesFile?: string): string | undefined {
+export function committedText(file: string, notes?: UnchangedNotes): string | undefined {
   const repository = findRepository(dirname(file));
   if (!repository) return undefined;
   const names = relative(repository.root, file).split(sep);
@@ -21,7 +21,7 @@ export function committedText(file: string, notesFile?: string): string | undefi
     const head = headOf(repository);
     if (!head) return undefined;
     const read = (): string | undefined => blobAt(head, names, repository)?.toString();
-    return notesFile ? unlessUnchanged(file, `${head}:${names.join('/')}`, notesFile, read) : read();
+    return notes ? unlessUnchanged(file, `${head}:${names.join('/')}`, notes, read) : read();
   } catch {
     // Starting git costs more than the rest of the hook, so it is kept for reftables, SHA-256 and borrowed objects.
     return runGit(repository.root, ['cat-file', 'blob', `HEAD:${names.join('/')}`]);

@@ -1,11 +1,14 @@
 import { readFileSync, statSync } from 'node:fs';
-import { readState, writeState } from '../../state/files.ts';
 import { hashOf } from '../../text/stored-table.ts';
 
 // Git's objects need zlib, and loading that costs more than the rest of the hook. So the hook notes which files it has
 // found equal to a commit's. A note holds no contents, and fits only until the file is next touched.
 
-const MOST_NOTES = 100;
+export interface UnchangedNotes {
+  has(note: string): boolean;
+  add(note: string): void;
+}
+
 const LARGEST_FILE = 64 * 1024;
 /** File times can be this coarse, so a file that is younger could change again without showing it. */
 const SETTLES_WITHIN = 2500;
@@ -30,25 +33,19 @@ function readSettled(file: string, place: string): { text: string; note: string 
 }
 
 /**
- * What `readCommitted` returns, taken from the file itself if `notesFile` says that they are the same. `place` names the
+ * What `readCommitted` returns, taken from the file itself if a note says that they are the same. `place` names the
  * commit and the path in it.
  */
 export function unlessUnchanged(
   file: string,
   place: string,
-  notesFile: string,
+  notes: UnchangedNotes,
   readCommitted: () => string | undefined,
 ): string | undefined {
   const onDisk = readSettled(file, place);
   if (!onDisk) return readCommitted();
-  const stored = readState<{ notes?: unknown }>(notesFile)?.notes;
-  const notes: unknown[] = Array.isArray(stored) ? stored : [];
-  if (notes.includes(onDisk.note)) return onDisk.text;
+  if (notes.has(onDisk.note)) return onDisk.text;
   const committed = readCommitted();
-  try {
-    if (committed === onDisk.text) writeState(notesFile, { notes: [onDisk.note, ...notes].slice(0, MOST_NOTES) });
-  } catch {
-    // Without the note afk is slower, and no less right.
-  }
+  if (committed === onDisk.text) notes.add(onDisk.note);
   return committed;
 }

@@ -43,9 +43,12 @@ export function diskText(path: string, trace: Trace): string | undefined {
   return tidy(bytes.toString(isUtf16 ? 'utf16le' : 'utf8')).replaceAll(UNKNOWN, '');
 }
 
-export function textAtHead(path: string, { world: { files } }: Trace): string | undefined {
-  const text = files.committed?.(files.realPath(path));
-  return text === undefined ? undefined : tidy(text);
+export function textAtHead(path: string, { world: { files }, atHead }: Trace): string | undefined {
+  if (!atHead.has(path)) {
+    const text = files.committed?.(files.realPath(path));
+    atHead.set(path, text === undefined ? undefined : tidy(text));
+  }
+  return atHead.get(path);
 }
 
 /** Each text that a file may hold at this point of the call. `UNKNOWN` stands for one that a program has edited. */
