@@ -65,7 +65,8 @@ function hookRun(box: Sandbox, tool: string, input: object, verdict = ''): () =>
       env: hookEnvironment(box),
       input: payload,
     });
-    if (status !== 0 || !stdout.includes(verdict)) throw new Error(`${payload.slice(0, 500)} gave ${status}: ${stdout}`);
+    if (status !== 0 || !stdout.includes(verdict))
+      throw new Error(`${payload.slice(0, 500)} gave ${status}: ${stdout}`);
   };
 }
 

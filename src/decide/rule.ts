@@ -50,12 +50,19 @@ export interface PushMatcher {
   branches: string[];
 }
 
+export interface RegexMatcher {
+  kind: 'regex';
+  source: string;
+  /** Every match holds one text from each list, in some letter case. It saves compiling expressions that cannot match. */
+  needles?: string[][];
+}
+
 export type Matcher =
   | CommandMatcher
   | PathMatcher
   | PushMatcher
   | ToolMatcher
-  | { kind: 'regex'; source: string }
+  | RegexMatcher
   | { kind: 'domain'; host: string; readOnly?: boolean };
 
 /** Every part must hold. Each is a list of patterns, of which those that start with `!` negate. */

@@ -1,4 +1,4 @@
-import { type Effect, type FileEffect, type RunEffect, type ToolEffect, UNKNOWN } from '../../core/effect.ts';
+import { type Effect, type FileEffect, type ToolEffect, UNKNOWN } from '../../core/effect.ts';
 import { carriesSecret } from '../../secrets/carries-secret.ts';
 import type { Places } from '../policy.ts';
 import type { Clause } from '../rule.ts';
@@ -13,9 +13,10 @@ import {
 } from '../rule.ts';
 import { matchCommand } from './command.ts';
 import { holdsForSearched, matchContent } from './content.ts';
-import { compileRegex, matchesName } from './name.ts';
+import { matchesName } from './name.ts';
 import { couldMatchPath, matchesPath } from './path.ts';
 import { matchPush } from './push.ts';
+import { matchesRegex } from './regex.ts';
 import { couldMatch, matchesWildcard } from './wildcard.ts';
 
 export function isFileEffect(effect: Effect): effect is FileEffect {
@@ -57,7 +58,7 @@ function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, 
     case 'command':
       return effect.kind === 'run' ? matchCommand(matcher, effect, reach, places.home) : 'no';
     case 'regex':
-      return effect.kind === 'run' && matchesRegex(matcher.source, effect, reach) ? 'yes' : 'no';
+      return effect.kind === 'run' && matchesRegex(matcher, effect, reach) ? 'yes' : 'no';
     case 'push':
       return effect.kind === 'run' && effect.push ? matchPush(matcher.branches, effect.push, reach) : 'no';
     case 'path':
@@ -84,13 +85,6 @@ function matchFile(matcher: PathMatcher, effect: FileEffect, path: string, reach
   if (isAnyFile) return reach === 'broad' && matcher.access === effect.kind ? 'maybe' : 'no';
   if (matchesPath(matcher, effect, path, reach, places)) return content;
   return reach === 'broad' && couldMatchPath(matcher, effect, path, places) ? 'maybe' : 'no';
-}
-
-function matchesRegex(source: string, run: RunEffect, reach: Reach): boolean {
-  const spellings = [[run.name, ...run.words]];
-  if (reach === 'broad') spellings.push([run.program, ...run.words], [run.program, ...run.args]);
-  const texts = new Set(spellings.map((words) => words.join(' ')));
-  return [...texts].some((text) => compileRegex(source).matcher(text).find());
 }
 
 function matchesTool({ name, input = {}, exactInput, readOnly }: ToolMatcher, call: ToolEffect, reach: Reach): boolean {

@@ -7,6 +7,7 @@ import { type Fault, type KeyPath, PatternError } from './diagnostic.ts';
 import { parseCommandPattern, parseFlag, parseWildcard } from './patterns/command-pattern.ts';
 import { parseDomainPattern, parseNamePattern, parseToolPattern } from './patterns/name-pattern.ts';
 import { parsePathPattern } from './patterns/path-pattern.ts';
+import { regexNeedles } from './patterns/regex-needles.ts';
 import { asSeen, listedPaths, splitAtCommas, withoutColonStar } from './patterns/spellings.ts';
 import type { MatcherSpec } from './schema.ts';
 
@@ -177,7 +178,7 @@ function checkShape(spec: MatcherSpec, path: KeyPath, report: Compilation['repor
 function checkedRegex(source: string): Extract<Matcher, { kind: 'regex' }> {
   try {
     compileRegex(source);
-    return { kind: 'regex', source };
+    return { kind: 'regex', source, needles: regexNeedles(source) };
   } catch (error) {
     throw new PatternError(messageOf(error), 'this is RE2, which has no lookaround and no backreferences');
   }
