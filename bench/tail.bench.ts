@@ -130,7 +130,10 @@ export async function run(): Promise<Figure[]> {
   try {
     await Promise.all([install(large), install(some, 200), install(many, 2000)]);
     fillRepository(large);
-    return [...(await caseFigures(large, some, many)), ...(await corpusFigures(large))];
+    const cases = await caseFigures(large, some, many);
+    // The corpus has calls that stage everything, and a session rarely has thousands of new files.
+    large.git('clean', '--force', '-d', '--quiet');
+    return [...cases, ...(await corpusFigures(large))];
   } finally {
     await Promise.all([large, some, many].map((box) => box.remove()));
   }

@@ -4,7 +4,7 @@ import type { Environment } from '../core/session.ts';
 import type { Decision } from '../core/verdict.ts';
 import { variableAt } from '../effects/context/variables.ts';
 import { effectsOf } from '../effects/effects-of.ts';
-import { runGit } from '../effects/git/run-git.ts';
+import { type KnownFilters, runGit } from '../effects/git/run-git.ts';
 import type { UnchangedNotes } from '../effects/git/unchanged-files.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
 import { describedProgram } from '../effects/programs/program-name.ts';
@@ -58,9 +58,10 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const files = context.files ?? realFiles(platform, context.unchangedNotes);
   const worktreeOf = worktreeFinder(policy, files);
+  const filters: KnownFilters = new Map();
   const git: World['git'] =
     context.files === undefined
-      ? (folder, args, input) => runGit(nativePath(folder, platform), args, input)
+      ? (folder, args, input) => runGit(nativePath(folder, platform), args, input, filters)
       : undefined;
   const needsState = (write: FileEffect): boolean => asksForState(policy, write);
   return {

@@ -60,7 +60,7 @@ function caseOf(policy: Policy, evidence: Evidence): Case {
   const granting = isOnEveryAllowlist(policy, inForce) ? inForce : [];
   const restrictions = hits.filter((hit) => !isAllow(hit));
   const asks = restrictions.filter((hit) => !isOverridden(hit, [...granting, ...restrictions]));
-  return { ...evidence, policy, allows, granting, asks, coveringAsks: covering.filter((hit) => !isAllow(hit)) };
+  return { policy, allows, granting, asks, coveringAsks: covering.filter((hit) => !isAllow(hit)), ...evidence };
 }
 
 /** Only a preset's ask can be overridden, and not if the managed layer extends that preset. */

@@ -163,6 +163,7 @@ function recordPath(
   const folder = recursive ? realPath : posix.dirname(realPath);
   const inTree =
     !folder.includes(UNKNOWN) && folder.length <= LONGEST_PATH && workingTreeOf(folder, site) !== undefined;
+  const branch = inTree ? branchAt(folder, site) : site.branch;
   record(
     {
       kind,
@@ -172,7 +173,7 @@ function recordPath(
       ...(kind === 'write' && replacesOutput(site) && { replaces: true }),
       ...overwrite,
     },
-    inTree ? { ...site, branch: branchAt(folder, site) } : site,
+    branch === site.branch ? site : { ...site, branch },
   );
 }
 

@@ -5,6 +5,9 @@ export type Platform = 'linux' | 'darwin' | 'win32';
 export const hostPlatform: Platform =
   process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
 
+/** An empty segment, `.` or `..`. Most paths have none. */
+const UNTIDY = /\/\.{0,2}(?:\/|$)|^\./;
+
 /**
  * Absolute, with forward slashes, no `.` or `..` and no closing slash. `E:\hr` and Git Bash's `/e/hr` are both `/e/hr`.
  * A network share keeps its two slashes: `\\srv\share` is `//srv/share`.
@@ -13,6 +16,7 @@ export function canonicalPath(path: string, base: string, platform: Platform): s
   const slashed = platform === 'win32' ? fromWindows(path) : path;
   const isAbsolute = slashed.startsWith('/');
   const whole = isAbsolute ? slashed : `${base === '/' ? '' : base}/${slashed}`;
+  if (!UNTIDY.test(whole)) return whole;
   // `..` cannot climb out of a share.
   const share = (platform === 'win32' || !isAbsolute ? /^\/\/[^/]+\/[^/]+/.exec(whole)?.[0] : undefined) ?? '';
   const joined = share + posix.normalize(whole.slice(share.length) || '/');
@@ -40,4 +44,11 @@ export function pathBelow(folder: string, path: string): string | undefined {
   if (path.length === folder.length) return '';
   if (folder === '/') return path.slice(1);
   return path[folder.length] === '/' ? path.slice(folder.length + 1) : undefined;
+}
+
+/** An absolute path and each folder above it. */
+export function pathAndFolders(path: string): string[] {
+  const paths = [path];
+  for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) paths.push(path.slice(0, end));
+  return path[0] === '/' ? [...paths, '/'] : paths;
 }

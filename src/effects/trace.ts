@@ -1,4 +1,5 @@
 import { type Effect, type Implication, type RunEffect, UNKNOWN } from '../core/effect.ts';
+import { remembered } from '../text/remembered.ts';
 import type { Budget } from './bash/limits.ts';
 import type { Branches, Dialect } from './bash/listener.ts';
 import type { ProgramTable } from './programs/program.ts';
@@ -76,18 +77,16 @@ export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
   };
 }
 
-/** Makes an effect, whole, and adds it to the trace. */
+/** Completes `details` into an effect, and adds it to the trace. */
 export function record<Kind extends Effect>(details: Details<Kind>, site: Site): Kind {
   const { trace, part, cause, altered, branch, chain, body } = site;
-  const effect = {
-    ...details,
-    part: part.includes(UNKNOWN) ? part.replaceAll(UNKNOWN, '…') : part,
-    ...(cause && { cause }),
-    ...(altered && { altered }),
-    ...(branch && { branch }),
-    ...(chain && { chain }),
-    ...(body && { body }),
-  } as unknown as Kind;
+  const effect = details as unknown as Kind;
+  effect.part = part.includes(UNKNOWN) ? part.replaceAll(UNKNOWN, '…') : part;
+  if (cause) effect.cause = cause;
+  if (altered) effect.altered = altered;
+  if (branch) effect.branch = branch;
+  if (chain) effect.chain = chain;
+  if (body) effect.body = body;
   trace.effects.push(effect);
   return effect;
 }
@@ -151,22 +150,28 @@ export function recordHiddenCode(reason: string, site: Site): void {
 
 /** Loops and branches reach the same effect many times. Two are the same when all their fields are, causes included. */
 export function withoutRepeats(effects: readonly Effect[]): Effect[] {
-  const distinct = new Map<string, Effect>();
+  const distinct = new Map<unknown, Effect>();
   const keptFor = new Map<Effect | undefined, RunEffect>();
   // A long command is the part and the cause of thousands of effects, so a key holds only a number for each.
-  const numbers = new Map<unknown, number>();
-  const numberOf = (value: unknown): number => {
-    if (!numbers.has(value)) numbers.set(value, numbers.size);
-    return numbers.get(value) ?? 0;
-  };
-  for (const effect of effects) {
-    const { part, cause: given, chain, ...fields } = effect;
-    const cause = keptFor.get(given);
-    const sources = [part, cause, ...(chain ?? [])].map(numberOf);
-    const key = effect.kind === 'tool' ? 'tool' : JSON.stringify([sources, fields]);
-    const kept = distinct.get(key) ?? (cause === given ? effect : { ...effect, cause });
+  let numbers = 0;
+  const numberOf = remembered<unknown, number>(() => numbers++);
+  const keyOf = ({ part, cause, chain, ...fields }: Effect): string =>
+    JSON.stringify([[part, keptFor.get(cause), ...(chain ?? [])].map(numberOf), fields]);
+
+  // Most effects differ from all others at a glance, and need no key.
+  const glances = effects.map(
+    (effect) => `${effect.kind} ${numberOf(effect.part)} ${'path' in effect ? effect.path : ''}`,
+  );
+  const counts = new Map<string, number>();
+  for (const glance of glances) counts.set(glance, (counts.get(glance) ?? 0) + 1);
+
+  effects.forEach((effect, index) => {
+    const isAlone = counts.get(glances[index] ?? '') === 1;
+    const key = effect.kind === 'tool' ? 'tool' : isAlone ? effect : keyOf(effect);
+    const cause = keptFor.get(effect.cause);
+    const kept = distinct.get(key) ?? (cause === effect.cause ? effect : { ...effect, cause });
     distinct.set(key, kept);
     if (kept.kind === 'run') keptFor.set(effect, kept);
-  }
+  });
   return [...distinct.values()];
 }

@@ -12,6 +12,7 @@ import {
 import { posix } from 'node:path';
 import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
+import { remembered } from '../text/remembered.ts';
 import { committedText } from './git/committed.ts';
 import type { UnchangedNotes } from './git/unchanged-files.ts';
 import type { Platform } from './paths.ts';
@@ -81,17 +82,24 @@ function orNothing<Result>(work: () => Result): Result | undefined {
   }
 }
 
+/** It remembers what is at each path, so one serves one call. */
 export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSystem {
   const native = (path: string): string => nativePath(path, platform);
 
+  const entryAt = remembered((path: string) => {
+    const stats = orNothing(() => lstatSync(native(path), IF_PRESENT));
+    return stats && (stats.isSymbolicLink() ? 'link' : stats.isDirectory() ? 'folder' : 'file');
+  });
+  const resolved = remembered((path: string) => orNothing(() => realpathSync.native(native(path))));
+
   function realPath(path: string, links: number): string {
     let existing = path;
-    while (existing.length > 1 && !orNothing(() => lstatSync(native(existing), IF_PRESENT))) {
-      existing = posix.dirname(existing);
-    }
+    while (existing.length > 1 && !entryAt(existing)) existing = posix.dirname(existing);
+    // A file's folder is enough, except where the system corrects the letter case of its name.
+    if (platform === 'linux' && existing.length > 1 && entryAt(existing) === 'file') existing = posix.dirname(existing);
     if (existing.length <= 1) return path;
     const rest = path.slice(existing.length);
-    const real = orNothing(() => realpathSync.native(native(existing)));
+    const real = resolved(existing);
     if (real !== undefined) return canonicalPath(real + rest, '/', platform);
     // Writing through a dangling link creates its target.
     const target = links < MOST_LINKS ? orNothing(() => readlinkSync(native(existing))) : undefined;
@@ -101,6 +109,8 @@ export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSyste
   }
 
   function kindOf(path: string): 'file' | 'folder' | undefined {
+    const entry = entryAt(path);
+    if (entry !== 'link') return entry;
     const stats = orNothing(() => statSync(native(path), IF_PRESENT));
     return stats && (stats.isDirectory() ? 'folder' : 'file');
   }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { GitState } from '../../core/effect.ts';
+import { ignoredPaths } from '../../effects/git/file-states.ts';
 import { ignoredByText } from '../../effects/git/ignore-patterns.ts';
 import { pathBelow } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
@@ -94,8 +95,8 @@ export class ProjectFiles {
   /** Those of the paths that git ignores. Undefined if it does not say. */
   ignoredAmong(root: string, paths: string[]): Set<string> | undefined {
     const names = paths.flatMap((path) => pathBelow(root, path) || []);
-    const printed = names.length > 0 ? this.git(root, ['check-ignore', '-z', '--stdin'], names.join('\0')) : '';
-    return printed === undefined ? undefined : new Set(printed.split('\0').map((name) => `${root}/${name}`));
+    const ignored = ignoredPaths(names, root, (...query) => this.git(...query));
+    return ignored && new Set(ignored.map((name) => `${root}/${name}`));
   }
 
   /** A path is left out if git does not say. `ignoreFiles` has the text of each `.gitignore` that the call writes. */

@@ -2,6 +2,7 @@ import type { Action } from '../../core/action.ts';
 import type { Effect, FileEffect } from '../../core/effect.ts';
 import { pathBelow } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
+import { remembered } from '../../text/remembered.ts';
 import { SECRET } from '../match/content.ts';
 import { matchesPath } from '../match/path.ts';
 import type { Policy } from '../policy.ts';
@@ -19,15 +20,9 @@ const MOST_INDEX_BYTES = 2 * 1024 * 1024;
  * search finds something that a rule is about.
  */
 export function withContents(policy: Policy, effects: Effect[], action: Action, world: World): Effect[] {
-  const filed = new Map<string, PathMatcher[]>();
-  const matchersAt = (key: string): PathMatcher[] => {
-    if (!filed.has(key))
-      filed.set(
-        key,
-        (policy.index.get(key) ?? []).flatMap(({ matchers }) => matchers as PathMatcher[]),
-      );
-    return filed.get(key) ?? [];
-  };
+  const matchersAt = remembered((key: string) =>
+    (policy.index.get(key) ?? []).flatMap(({ matchers }) => matchers as PathMatcher[]),
+  );
   const matchersFor = (effect: FileEffect): PathMatcher[] =>
     effect.kind === 'read' && effect.recursive
       ? [...matchersAt('content read'), ...matchersAt('search')]
@@ -35,7 +30,8 @@ export function withContents(policy: Policy, effects: Effect[], action: Action, 
   const concerns = (matcher: PathMatcher, effect: FileEffect): boolean =>
     [effect.path, effect.realPath].some((path) => matchesPath(matcher, effect, path, 'narrow', policy));
 
-  const isTracked = trackedFinder(world);
+  const isTracked = remembered(trackedFinder(world));
+  const writes = effects.some(({ kind }) => kind === 'write');
   // This quick look spares most reads and edits the loading of `examineContents`.
   const isWorthExamining = (effect: Effect): boolean => {
     if (effect.kind !== 'read' && effect.kind !== 'write' && effect.kind !== 'commit') return false;
@@ -45,7 +41,8 @@ export function withContents(policy: Policy, effects: Effect[], action: Action, 
       return effect.edits.some(({ after }) => MIXED_CHARACTERS.test(after));
     }
     if (effect.kind !== 'read' || effect.recursive) return true;
-    if (world.files.kindOf(effect.realPath) === 'folder') return false;
+    const kind = world.files.kindOf(effect.realPath);
+    if (kind === 'folder' || (!kind && !writes)) return false;
     return matchers.some(({ git }) => !git || git.includes('tracked')) || !isTracked(effect.realPath);
   };
   return effects.some(isWorthExamining) ? examineContents(effects, action, { world, matchersFor, concerns }) : effects;
@@ -54,6 +51,7 @@ export function withContents(policy: Policy, effects: Effect[], action: Action, 
 /** True only if git's index plainly lists the file. Where it does not, as in its compressed format, git is asked later. */
 function trackedFinder({ root, files, git }: World): (path: string) => boolean {
   let index: Buffer | undefined | null;
+  let position = 0;
   return (path) => {
     const name = Buffer.from(pathBelow(root, path) ?? '');
     if (!git || name.length === 0 || name.length > 255) return false;
@@ -62,6 +60,10 @@ function trackedFinder({ root, files, git }: World): (path: string) => boolean {
       index = files.readPart?.(`${link?.startsWith('/') ? link : `${root}/.git`}/index`, 0, MOST_INDEX_BYTES) ?? null;
     }
     // An entry ends with the length of its name in two bytes, the name, and a NUL.
-    return index?.includes(Buffer.concat([Buffer.from([0, name.length]), name, Buffer.from([0])])) ?? false;
+    const entry = Buffer.concat([Buffer.of(0, name.length), name, Buffer.of(0)]);
+    // The index is sorted, as a glob's matches are, so each file is likely to follow the last one.
+    position = index?.indexOf(entry, Math.max(position, 0)) ?? -1;
+    if (position < 0) position = index?.indexOf(entry) ?? -1;
+    return position >= 0;
   };
 }

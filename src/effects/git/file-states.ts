@@ -12,6 +12,21 @@ export interface GitQuery {
 /** Windows takes about 32,000 characters for a whole command. */
 const LONGEST_PATHSPECS = 24_000;
 
+/** Git compares each path that `check-ignore` is given with its whole index, which takes seconds for thousands. */
+const MOST_CHECKED_AT_ONCE = 100;
+
+/** Those of the paths that git ignores, and in which it tracks nothing. Undefined if it does not say. */
+export function ignoredPaths(paths: string[], folder: string, git: World['git']): string[] | undefined {
+  const check = (some: string[], ...options: string[]): string[] | undefined =>
+    some.length === 0
+      ? []
+      : git?.(folder, ['check-ignore', '-z', '--stdin', ...options], some.join('\0'))
+          ?.split('\0')
+          .filter(Boolean);
+  const candidates = paths.length > MOST_CHECKED_AT_ONCE ? check(paths, '--no-index') : paths;
+  return candidates && check(candidates);
+}
+
 /** The records that a command prints about the query's paths. Undefined if git fails. */
 export function recordsOf([command = '', ...options]: string[], query: GitQuery): string[] | undefined {
   const { world, folder, pathspecs, literal } = query;

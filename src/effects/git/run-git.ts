@@ -82,6 +82,9 @@ function start(folder: string, args: string[], settings: string[][], input?: str
     : undefined;
 }
 
+/** The settings that empty each folder's filters. The git commands of one call share them. */
+export type KnownFilters = Map<string, string[][] | undefined>;
+
 /** Git has no switch for all filters, so each one that is configured is emptied. */
 function withoutFilters(folder: string): string[][] | undefined {
   const keys = start(folder, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], SETTINGS)?.split('\0');
@@ -96,13 +99,20 @@ function withoutFilters(folder: string): string[][] | undefined {
  * What a git command that only reads prints in a native folder. Undefined if it fails, hangs or prints too much, and for
  * a subcommand that is not listed above. No program that the repository configures is run, and no lock is taken.
  */
-export function runGit(folder: string, args: string[], input?: string): string | undefined {
+export function runGit(
+  folder: string,
+  args: string[],
+  input?: string,
+  known: KnownFilters = new Map(),
+): string | undefined {
   const first = args.findIndex((arg) => !arg.startsWith('-'));
   const command = args[first] ?? '';
   const options = READS_FILES[command] ?? READS_HISTORY[command];
   if (!Array.isArray(options) || [folder, ...args].some((word) => word.includes('\0'))) return undefined;
   const onlyListsIndex =
     command === 'ls-files' && args.every((arg) => !/^-(?![zv]$|-(?:|full-name|literal-pathspecs)$)/.test(arg));
-  const filters = command in READS_FILES && !onlyListsIndex ? withoutFilters(folder) : [];
+  const mayFilter = command in READS_FILES && !onlyListsIndex;
+  if (mayFilter && !known.get(folder)) known.set(folder, withoutFilters(folder));
+  const filters = mayFilter ? known.get(folder) : [];
   return filters && start(folder, args.toSpliced(first + 1, 0, ...options), [...SETTINGS, ...filters], input);
 }

@@ -4,12 +4,14 @@ import { matchesGlob } from '../bash/glob.ts';
 import { ANYWHERE_BELOW } from '../bash/listener.ts';
 import { repositoryOf, workingTreeOf } from '../branches.ts';
 import { filesBelow } from '../files-below.ts';
-import { canonicalPath, pathBelow } from '../paths.ts';
+import { canonicalPath, pathAndFolders, pathBelow } from '../paths.ts';
 import type { Arguments } from '../programs/arguments.ts';
 import { record, type Site } from '../trace.ts';
+import { ignoredPaths } from './file-states.ts';
 import { ignoredByText } from './ignore-patterns.ts';
 
 const MOST_FILES = 10_000;
+const MOST_PATHSPECS = 100;
 
 /** Which files a command takes. */
 interface Selection {
@@ -39,7 +41,7 @@ export function recordStaging(parsed: Arguments, outer: Site): void {
     noteUnstaged(parsed, site);
     return;
   }
-  const named = selection.pathspecs.flatMap((spec) => (spec[0] === ':' ? [] : absolute(spec, site)));
+  const named = new Set(selection.pathspecs.flatMap((spec) => (spec[0] === ':' ? [] : absolute(spec, site))));
   const root = cwd.includes(UNKNOWN) ? undefined : workingTreeOf(cwd, site);
   if (!trace.world.git || (!root && !cwd.includes(UNKNOWN))) {
     for (const path of named) add(path);
@@ -52,7 +54,8 @@ export function recordStaging(parsed: Arguments, outer: Site): void {
   }
   const isSelected = selector(selection.pathspecs, root, site);
   const isIgnored = newlyIgnored(root, site);
-  const isDeleted = (path: string): boolean => trace.deleted.some((gone) => pathBelow(gone, path) !== undefined);
+  const deleted = new Set(trace.deleted);
+  const isDeleted = (path: string): boolean => pathAndFolders(path).some((each) => deleted.has(each));
   const isUnstaged = selector(trace.unstaged, root, site);
   const addedEarlier = stagedSoFar(site);
   for (const { path, staged, changed } of entries) {
@@ -60,7 +63,7 @@ export function recordStaging(parsed: Arguments, outer: Site): void {
     const mayTake = isNew ? selection.untracked && (selection.ignored || !isIgnored(path)) : !' D'.includes(changed);
     const isThere = trace.written.has(path) || !isDeleted(path);
     if (mayTake && isThere && isSelected(path)) {
-      add(path, { recursive: !named.includes(path) });
+      add(path, { recursive: !named.has(path) });
     } else if (selection.index && !isNew && !' D'.includes(staged) && !isUnstaged(path)) {
       const isReplaced = addedEarlier.has(path) || (isSelected(path) && changed === 'D');
       if (!isReplaced) add(path, changed === ' ' ? {} : { fromIndex: true });
@@ -126,12 +129,17 @@ function selector(pathspecs: string[], root: string, site: Site): (path: string)
   });
   if (patterns.length > 0 && patterns.every(({ excludes }) => excludes))
     patterns.push({ excludes: false, text: site.cwd });
-  return (path) => {
-    const matching = patterns.filter(
-      ({ text }) => pathBelow(text, path) !== undefined || (/[*?[]/.test(text) && matchesGlob(text, path)),
-    );
-    return matching.length > 0 && !matching.some(({ excludes }) => excludes);
-  };
+  const isTaken = coveredBy(patterns.flatMap(({ excludes, text }) => (excludes ? [] : text)));
+  const isExcluded = coveredBy(patterns.flatMap(({ excludes, text }) => (excludes ? text : [])));
+  return (path) => isTaken(path) && !isExcluded(path);
+}
+
+/** The shell may have made thousands of names out of one glob, so those are looked up and not searched. */
+function coveredBy(patterns: string[]): (path: string) => boolean {
+  const names = new Set(patterns);
+  const globs = patterns.filter((pattern) => /[*?[]/.test(pattern));
+  return (path) =>
+    pathAndFolders(path).some((each) => names.has(each)) || globs.some((glob) => matchesGlob(glob, path));
 }
 
 /** The `.gitignore` files that the call writes before it stages. Git has not seen them yet. */
@@ -167,6 +175,12 @@ function writtenFiles({ trace }: Site, skips: (path: string, isFolder: boolean) 
   return [...paths];
 }
 
+/** The staged files, as pathspecs. Undefined if there are many, or git does not say. */
+function fewStaged(root: string, { trace }: Site): string[] | undefined {
+  const names = trace.world.git?.(root, ['diff', '--cached', '--name-only', '-z', '--no-renames'])?.split('\0');
+  return names && names.length <= MOST_PATHSPECS ? names.filter(Boolean).map((name) => `:(literal)${name}`) : undefined;
+}
+
 /** The files that differ from the last commit at this point of the call. Undefined if git does not say. */
 function entriesOf(selection: Selection, root: string, site: Site): Entry[] | undefined {
   const { cwd, trace } = site;
@@ -193,17 +207,13 @@ function entriesOf(selection: Selection, root: string, site: Site): Entry[] | un
 
   const options = selection.untracked ? ['-uall', ...(takesIgnored ? ['--ignored'] : [])] : ['-uno'];
   // The call may make the folder that it runs in, and `selector` has the last word anyway.
-  const isNarrow = !selection.index && files.kindOf(cwd) === 'folder' && selection.pathspecs.length <= 100;
-  const pathspecs = isNarrow ? selection.pathspecs : [];
-  const status = git?.(isNarrow ? cwd : root, [
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    ...options,
-    '--',
-    ...pathspecs,
-  ]);
+  const isNarrow = !selection.index && files.kindOf(cwd) === 'folder' && selection.pathspecs.length <= MOST_PATHSPECS;
+  const statusOf = (folder: string, pathspecs: string[]): string | undefined =>
+    git?.(folder, ['status', '--porcelain', '-z', '--no-renames', ...options, '--', ...pathspecs]);
+  // A plain commit takes only what is staged, so git need not look at every file of the working tree.
+  const staged = selection.pathspecs.length === 0 ? fewStaged(root, site) : undefined;
+  if (staged?.length === 0) return [];
+  const status = isNarrow ? statusOf(cwd, selection.pathspecs) : statusOf(root, staged ?? []);
   if (status === undefined) return undefined;
   const entries = new Map<string, Entry>();
   for (const line of status.split('\0').filter((each) => each && !each.endsWith('/'))) {
@@ -214,10 +224,10 @@ function entriesOf(selection: Selection, root: string, site: Site): Entry[] | un
 
   const names = written.map((path) => pathBelow(root, path) ?? '');
   const listed = selection.untracked
-    ? git?.(root, ['check-ignore', '-z', '--stdin'], names.join('\0'))
-    : git?.(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...names]);
+    ? ignoredPaths(names, root, git)
+    : git?.(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...names])?.split('\0');
   if (listed === undefined) return undefined;
-  const isListed = new Set(listed.split('\0').map((name) => `${root}/${name}`));
+  const isListed = new Set(listed.map((name) => `${root}/${name}`));
   const addedEarlier = stagedSoFar(site);
   for (const path of written) {
     if (!selection.untracked) {

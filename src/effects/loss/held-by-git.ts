@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { fileStatuses, type GitQuery, recordsOf, trackedFiles } from '../git/file-states.ts';
+import { fileStatuses, type GitQuery, ignoredPaths, recordsOf, trackedFiles } from '../git/file-states.ts';
 import { nativePath } from '../paths.ts';
 import { entryAt } from './entries.ts';
 
@@ -50,8 +50,8 @@ export class HeldByGit {
   /** Those of the paths that git ignores, and in which it tracks nothing. */
   ignoredAmong(paths: string[]): Set<string> {
     const { world, folder } = this.query;
-    const output = world.git?.(folder, ['check-ignore', '-z', '--stdin'], paths.map((path) => `./${path}\0`).join(''));
-    return new Set(output?.split('\0').flatMap((path) => path.replace(/^\.\//, '') || []));
+    const spelled = paths.map((path) => `./${path}`);
+    return new Set(ignoredPaths(spelled, folder, world.git)?.flatMap((path) => path.replace(/^\.\//, '') || []));
   }
 
   /**

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type Effect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { hasFlag } from '../git/discards.ts';
+import { pathAndFolders } from '../paths.ts';
 import { pathInProject, type World } from '../world.ts';
 import { outputKindAlong } from './build-output.ts';
 
@@ -47,11 +48,6 @@ export function movesWork(effect: Effect): boolean {
 const SWEPT_FOLDER = /(?:^|\/)(?:\.?te?mp|dist|build|out|target|\.cache)(?:\/|$)/;
 const SWEEPS = /^(?:clean|reset|checkout|restore|switch)$/;
 
-/** The path and each folder above it. */
-function lineOf(path: string): string[] {
-  return Array.from(path.matchAll(/\/|$/g), ({ index }) => path.slice(0, index));
-}
-
 /**
  * The deletes that are moves, and lose nothing: they land in the project, where no later step and no clean-up of build
  * output removes them. The call is read from its end, so that the later steps are known at each move.
@@ -66,7 +62,7 @@ export function safeMoves(effects: Effect[], world: World): Set<Effect> {
   const isSafe = (path: string): boolean => {
     const relative = pathInProject(path, world);
     if (isSwept || !relative || SWEPT_FOLDER.test(relative) || outputKindAlong(relative) === 'certain') return false;
-    return !aboveDestroyed.has(path) && !lineOf(path).some((each) => destroyed.has(each));
+    return !aboveDestroyed.has(path) && !pathAndFolders(path).some((each) => destroyed.has(each));
   };
   for (const effect of effects.toReversed()) {
     if (isGitRun(effect)) isSwept ||= SWEEPS.test(effect.operands[0] ?? '');
@@ -81,7 +77,7 @@ export function safeMoves(effects: Effect[], world: World): Set<Effect> {
     // `mv a/* b` also counts as emptying `a`.
     if (kind === 'delete' && !failed.has(cause) && landed.get(cause)?.has(path)) safe.add(effect);
     destroyed.add(realPath);
-    for (const each of lineOf(realPath)) aboveDestroyed.add(each);
+    for (const each of pathAndFolders(realPath)) aboveDestroyed.add(each);
   }
   return safe;
 }

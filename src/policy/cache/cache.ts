@@ -32,8 +32,8 @@ export interface CacheSlot {
   variant?: string;
 }
 
-/** A clause, with its rule as the key that holds the terms. */
-export type StoredClause = [rule: string, matchers: Matcher[]];
+/** A clause, with its rule as the key that holds the terms. A rule with one clause and no exceptions stands in place. */
+export type StoredClause = [rule: RuleTerms | string, matchers: Matcher[]];
 
 export interface CompiledPolicy extends Pick<CacheHeader, 'identity' | 'stamps' | 'revision'> {
   policy: Policy;
@@ -105,7 +105,7 @@ function clauseReader(readKey: (key: string) => unknown, path: string): Policy['
     if (stored && !revived.has(stored)) {
       revived.set(
         stored,
-        stored.map(([rule, matchers]) => ({ rule: ruleAt(rule), matchers })),
+        stored.map(([rule, matchers]) => ({ rule: typeof rule === 'string' ? ruleAt(rule) : rule, matchers })),
       );
     }
     return stored && revived.get(stored);

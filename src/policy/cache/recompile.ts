@@ -89,9 +89,12 @@ function writeCache(
     [HEADER_KEY, header],
     [RESTRICTIONS_KEY, restrictions],
   ]);
+  const uses = new Map<RuleTerms, number>();
+  for (const clauses of index.values()) for (const { rule } of clauses) uses.set(rule, (uses.get(rule) ?? 0) + 1);
   const ruleKeys = new Map<RuleTerms, string>();
   for (const [key, clauses] of index) {
     const stored = clauses.map(({ rule, matchers }): StoredClause => {
+      if (uses.get(rule) === 1 && !rule.except) return [rule, matchers];
       const ruleKey = ruleKeys.get(rule) ?? `#${ruleKeys.size}`;
       ruleKeys.set(rule, ruleKey);
       const { except, ...terms } = rule;
