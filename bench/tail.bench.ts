@@ -8,7 +8,7 @@ import { elapsed, type Figure, median, percentile, race } from './measure.ts';
 
 const FILES = 20_000;
 const PER_FOLDER = 50;
-const ROUNDS = 15;
+const ROUNDS = 9;
 /** The hook keeps the code that V8 has compiled, so its first runs are slower. */
 const WARM_UP_ROUNDS = 3;
 const MOST_CORPUS_CALLS = 800;
@@ -90,6 +90,7 @@ async function caseFigures(large: Sandbox, some: Sandbox, many: Sandbox): Promis
     ['2,000 regexes', many, usual, 3],
     ['a glob that counts the lines of 8,000 files', large, 'wc -l pages/*.md', 4],
     ['a glob that searches 8,000 files', large, 'grep -n total pages/*.md', 4],
+    ['a glob that edits 8,000 files', large, 'sed -i s/old/new/ pages/*.md', 4],
     ['printing, copying and staging 3,000 new files', large, 'cat notes/* && cp notes/* copies && git add notes'],
     ['a 60 KB chain of commands', large, chainOf(60_000), 6],
     ['deleting a committed file', large, 'rm src/m0/f1.ts', 2],

@@ -128,9 +128,9 @@ function isKeyBody(text: string, start: number): boolean {
  * Those of `findSecrets` that are worth stopping a call for: no placeholder, hash, reference or made-up password.
  * Redaction can afford to hide too much, and a rule cannot. `path` is the file's, within its project.
  */
-export function realSecrets(text: string, path: string): RealSecret[] {
+export function realSecrets(text: string, path: string, spans: SecretSpan[] = findSecrets(text)): RealSecret[] {
   const secrets = new Map<number, RealSecret>();
-  for (const span of findSecrets(text)) {
+  for (const span of spans) {
     const value = secrets.has(span.start) ? undefined : realValue(text, span, path);
     if (value) secrets.set(span.start, { value, start: span.start, what: WHAT[span.kind] });
   }

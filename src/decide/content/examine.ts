@@ -4,7 +4,9 @@ import { type ContentMatch, type Effect, type FileEffect, UNKNOWN } from '../../
 import { ANYWHERE_BELOW } from '../../effects/bash/listener.ts';
 import { pathBelow } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
+import { findSecrets, type SecretSpan } from '../../secrets/find-secrets.ts';
 import { realSecrets } from '../../secrets/real-secrets.ts';
+import { remembered } from '../../text/remembered.ts';
 import { SECRET } from '../match/content.ts';
 import { compileRegex } from '../match/name.ts';
 import type { PathMatcher } from '../rule.ts';
@@ -36,12 +38,24 @@ interface Examined {
   unread?: string;
 }
 
-type Examination = CallFiles & ContentRules & { effects: Effect[] };
+type Examination = CallFiles &
+  ContentRules & {
+    effects: Effect[];
+    /** One text can reach thousands of files, as the words of `sed -i` do. */
+    spansIn(text: string): SecretSpan[];
+  };
 
 /** See `withContents`. Git is asked about a file only once something has been found in it. */
 export function examineContents(effects: Effect[], action: Action, rules: ContentRules): Effect[] {
   const project = new ProjectFiles(rules.world);
-  const call: Examination = { ...rules, effects, action, project, index: new EffectIndex(effects) };
+  const call: Examination = {
+    ...rules,
+    effects,
+    action,
+    project,
+    index: new EffectIndex(effects),
+    spansIn: remembered(findSecrets),
+  };
   const examined = new Map<Effect, Examined[]>();
   for (const effect of effects) {
     if (effect.kind !== 'read' && effect.kind !== 'write' && effect.kind !== 'commit') continue;
@@ -192,9 +206,13 @@ function expressionIn(shown: string, pattern: string, passage: Passage): Sightin
   return matcher.find() ? [{ pattern, line: lineAt(passage, passage.text.indexOf(matcher.group() ?? '')) }] : [];
 }
 
-function secretsIn(passage: Passage, { kind, realPath }: FileEffect, { world, project }: Examination): Sighting[] {
+function secretsIn(
+  passage: Passage,
+  { kind, realPath }: FileEffect,
+  { world, project, spansIn }: Examination,
+): Sighting[] {
   const name = pathBelow(world.worktreeOf?.(realPath) ?? world.root, realPath) ?? posix.basename(realPath);
-  const secrets = realSecrets(passage.text, name);
+  const secrets = realSecrets(passage.text, name, spansIn(passage.text));
   if (secrets.length === 0) return [];
   const shown = passage.shown?.();
   // Writing a file again with the secret that it has, or taking that out, puts none into it.

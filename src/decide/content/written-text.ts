@@ -24,7 +24,14 @@ export interface CallFiles {
 /** These put their own words, or their inline code, into the files that they write. */
 const WRITES_ITS_WORDS = /^(?:echo|printf|g?sed|perl|g?awk|sd|jq|yq|python[\d.]*|node|ruby|bun|deno)$/;
 
-function wordsOf({ program, args, input }: RunEffect): string {
+const joinedWords = new WeakMap<RunEffect, string>();
+
+function wordsOf(run: RunEffect): string {
+  if (!joinedWords.has(run)) joinedWords.set(run, joinWords(run));
+  return joinedWords.get(run) ?? '';
+}
+
+function joinWords({ program, args, input }: RunEffect): string {
   if (program !== 'printf') return [...args, input?.from === 'heredoc' ? input.text : ''].join('\n');
   const [format = '', ...values] = args;
   return [format.replace(/%s/g, () => values.shift() ?? '').replaceAll('\\n', '\n'), ...values].join('\n');
