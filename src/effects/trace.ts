@@ -80,15 +80,16 @@ export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
 /** Completes `details` into an effect, and adds it to the trace. */
 export function record<Kind extends Effect>(details: Details<Kind>, site: Site): Kind {
   const { trace, part, cause, altered, branch, chain, body } = site;
-  const effect = details as unknown as Kind;
+  // Copying `details` instead is slow over thousands of effects.
+  const effect = details as unknown as { -readonly [Field in keyof Effect]: Effect[Field] };
   effect.part = part.includes(UNKNOWN) ? part.replaceAll(UNKNOWN, '…') : part;
   if (cause) effect.cause = cause;
   if (altered) effect.altered = altered;
   if (branch) effect.branch = branch;
   if (chain) effect.chain = chain;
   if (body) effect.body = body;
-  trace.effects.push(effect);
-  return effect;
+  trace.effects.push(effect as Kind);
+  return effect as Kind;
 }
 
 /** Committed text may compute what it likes, but it is not taken on trust where afk could not get through it. */
