@@ -156,17 +156,23 @@ function inOrder(pattern: WordPattern[], run: RunEffect): boolean {
 
 /** A star takes as few words as it can, and one more each time that the rest fails. */
 function matchesWords(pattern: WordPattern[], words: readonly string[]): boolean {
-  let [next, star, resume] = [0, -1, 0];
+  let next = 0;
+  let star = -1;
+  let resume = 0;
   for (let index = 0; index < words.length; ) {
     const expected = pattern[next];
     if (expected === null) {
       if (next === pattern.length - 1) return true;
-      [star, resume] = [next++, index];
+      star = next++;
+      resume = index;
     } else if (expected !== undefined && matchesWildcard(expected, words[index] ?? '')) {
       next++;
       index++;
     } else if (star < 0) return false;
-    else [next, index] = [star + 1, ++resume];
+    else {
+      next = star + 1;
+      index = ++resume;
+    }
   }
   while (pattern[next] === null) next++;
   return next === pattern.length;

@@ -5,7 +5,16 @@ import { slashed } from './locate.ts';
 import type { ShellState } from './shell-state.ts';
 import { asText, blocksIn, type Item, type Items, isExact, someNumber, someOf, textValue, unknown } from './value.ts';
 
-const oneOf = (names: string): RegExp => new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`, 'i');
+/** The pattern is made on first use, since most commands name no type or member. */
+function oneOf(names: string): Pick<RegExp, 'test'> {
+  let pattern: RegExp | undefined;
+  return {
+    test(name) {
+      pattern ??= new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`, 'i');
+      return pattern.test(name);
+    },
+  };
+}
 
 /** Types whose objects and static members only compute. */
 const PLAIN_TYPE = oneOf(`
