@@ -105,3 +105,15 @@ test.each([
 ])('on Windows, %s meets %s', (command, rule) => {
   expect(inPowerShell(policyOf('extends: afk:recommended', WINDOWS), command).rules).toContain(rule);
 });
+
+test.each([
+  ["git add a.md\ngit commit -F - << 'EOF'\nFix (a)\nEOF", 'allow'],
+  ['.venv\\Scripts\\python.exe - <<PY\nprint(1)\nPY', 'allow'],
+  ['bash <<EOF\ngit push\nEOF', 'ask-remote'],
+  ['cat <<EOF\nEOF\nrm -rf ~', 'deny'],
+  ["echo ' <<E'; ri $HOME -r", 'deny'],
+  ['echo a # <<E\nri $HOME -r\nE', 'deny'],
+  ['git log --% <<E\nri $HOME -r\nE', 'deny'],
+])('a here-document, which PowerShell refuses, is judged as Bash: %j', (command, verdict) => {
+  expect(inPowerShell(recommended, command).verdict).toBe(verdict);
+});

@@ -11,8 +11,16 @@ import { parseBatch } from './syntax/batch.ts';
 import { parsePowerShell } from './syntax/parse.ts';
 import { textValue } from './value.ts';
 
+/** A here-document after plain words alone, where no quote, comment or `--%` can have changed what `<<` means. */
+const HERE_DOCUMENT = /^[\w \t\r\n.\\/:;=-]*[ \t]<<-?[ \t]*['"]?\w/;
+
 /** Records all that a piece of PowerShell, or of cmd's language, does. The programs in it go to `recordCommand`. */
 export function recordPowerShell(given: ShellText, site: Site, recordCommand: RecordCommand): CommandResult {
+  // PowerShell refuses such a call whole. It is judged as the Bash that was meant, so a harmless one just gets the error.
+  if (given.dialect === 'powershell' && !site.cause && !given.origin && HERE_DOCUMENT.test(given.text)) {
+    const meant = given.text.replace(/^\S+\.exe(?= )/, (program) => program.replaceAll('\\', '/'));
+    return recordCommand({ words: ['bash', '-c', meant], environment: given.environment, globbed: new Map() }, site);
+  }
   const [file, ...words] = given.args ?? [];
   const shell = new Interpreter(site, given.environment, recordCommand);
   const placeOf = given.origin && placesIn(given.text, given.origin);
