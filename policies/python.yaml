@@ -10,6 +10,7 @@ rules:
       - "{ruff,black,isort,flake8,pylint,pyflakes,pycodestyle,mypy,pyright,basedpyright,ty,bandit,vulture,pip-audit} *"
       - "{pydocstyle,autopep8,yapf,autoflake,docformatter,djlint,radon,pyrefly,deptry,interrogate,lint-imports,behave,sphinx-apidoc,pdoc} *"
       - twine check *
+      - "{pyinstaller,PyInstaller} *"
       - "{uvicorn,gunicorn,http.server} *"
       - "{flask,fastapi,streamlit} {run,dev,routes} *"
       - "{django-admin,django} {test,check,runserver,makemigrations,showmigrations} *"

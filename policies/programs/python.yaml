@@ -138,6 +138,18 @@ tox nox:
     exec e: { operands: command }
     devenv d: { operands: write }
 
+pyinstaller PyInstaller:
+  style: gnu
+  options:
+    text: [-n --name, --hidden-import, --exclude-module, --collect-all, --collect-data, --collect-submodules, --log-level]
+    read: [-i --icon, --version-file]
+    write: [--specpath]
+    delete: [--distpath, --workpath]
+    project: [--additional-hooks-dir, --runtime-hook]
+    alter: [--upx-dir]
+  operands: project
+  builds: true
+
 venv virtualenv:
   options: { text: [-p --python, --prompt], write: [--app-data] }
   operands: write

@@ -60,7 +60,7 @@ rules:
       - "{uv,poetry} version"
       - bun pm {ls,bin} *
       - "{pip,pip3} {list,show,freeze,check,index,inspect} *"
-      - uv pip {list,show,freeze,check,tree} *
+      - uv pip {list,show,freeze,check,tree,index} *
       - uv {tree,help} *
       - uv python {list,find} *
       - poetry {show,check} *
@@ -79,7 +79,7 @@ rules:
       - java_home *
       - "{npm,pnpm} version"
       - uv tool list *
-      - uv cache dir
+      - "{uv,pip,pip3} cache {dir,info,list} *"
       - "{pipdeptree,site}"
       - go mod edit -json
       - cargo --list

@@ -55,6 +55,7 @@ test.each([
   ['awk', '{ getline v < "a"; print (1 > 2) >> "b"; print > $1 }', { reads: ['a'], writes: ['b', '\0'] }],
   ['awk', 'BEGIN { print ENVIRON["A"] }', { variables: ['A'] }],
   ['python', 'p = "b"\nopen(p, mode="a").write(open("a", "rb").read())', { reads: ['a'], writes: ['b'] }],
-  ['python', 'for p in ["x/.env"]: print(open(p).read())', { reads: ['\0', 'x/.env'] }],
+  ['python', 'for p in ["x/.env"]: print(open(p).read())', { reads: ['x/.env'] }],
+  ['python', 'for p in sorted(["x/.env"]): print(open(p).read())', { reads: ['\0', 'x/.env'] }],
   ['js', 'fs.writeFileSync("b", fs.readFileSync("a"))', { reads: ['a'], writes: ['b'] }],
 ])('%s: %j names what it opens', (language, code, files) => expect(READERS[language](code)).toMatchObject(files));

@@ -1,6 +1,7 @@
 import { UNKNOWN } from '../../core/effect.ts';
 import { LIMITS, pastLimit } from '../bash/limits.ts';
 import type { Input } from '../bash/listener.ts';
+import { recordFetch } from '../fetch-effects.ts';
 import { recordFile } from '../file-effects.ts';
 import type { Arguments } from '../programs/arguments.ts';
 import type { Role } from '../programs/program.ts';
@@ -60,7 +61,9 @@ export function readCode(language: Role, text: string): InlineCode | undefined {
   return reading && { ...reading, language };
 }
 
-export function recordCode({ language, nature, unread, reads, writes, variables }: InlineCode, site: Site): void {
+export function recordCode(code: InlineCode, site: Site): void {
+  const { language, nature, unread, reads, writes, fetches, variables } = code;
+  for (const url of fetches ?? []) recordFetch(url, site);
   for (const path of reads ?? []) recordFile('read', path, false, site);
   for (const path of writes ?? []) recordFile('write', path, false, site);
   for (const name of variables ?? []) recordImplied({ kind: 'variable', name }, site);

@@ -1,7 +1,16 @@
 import { UNKNOWN } from '../../core/effect.ts';
 import { wordSet } from '../../text/word-set.ts';
 import { isLocalJavaScript } from './local-code.ts';
-import { type CodeReading, constantOf, type MaskedCode, mayActOnLoad, possiblePaths, settingsRead } from './reading.ts';
+import {
+  type CodeReading,
+  constantOf,
+  filesNamed,
+  isLocalUrl,
+  type MaskedCode,
+  mayActOnLoad,
+  possiblePaths,
+  settingsRead,
+} from './reading.ts';
 
 /** A slash starts a pattern only where an operand is expected. */
 const LITERAL =
@@ -28,6 +37,10 @@ const COMPUTING = wordSet(
   'has get set add on write exit cwd readFileSync writeFileSync appendFileSync existsSync readdirSync statSync',
   'isDirectory isFile basename dirname extname relative inspect randomUUID randomBytes createHash update digest load',
   'encodeURIComponent decodeURIComponent btoa atob platform arch cpus switch of in async hasOwnProperty setEncoding satisfies',
+  'unshift fill findLast findLastIndex toSorted toReversed reduceRight substr search codePointAt fromCharCode',
+  'fromCodePoint normalize byteLength isInteger isFinite trunc sign log2 log10 hypot sin cos atan2 toPrecision BigInt',
+  'toLocaleDateString toLocaleTimeString getFullYear getMonth getDate getDay getHours getMinutes hasOwn structuredClone',
+  'URLSearchParams encodeURI decodeURI lstatSync mkdirSync json text',
 );
 
 function mask(source: string): MaskedCode {
@@ -44,10 +57,25 @@ function mask(source: string): MaskedCode {
   return { code, strings };
 }
 
+/** Rewrites a pattern's `exec` and a GET from this machine, so that only other uses of those names count as acting. */
+function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode & { fetches: string[] } {
+  const fetches: string[] = [];
+  const patterns = new Set(given.match(/(?<=\bconst )\w+(?= ?= ?(?:0[;\n]|new RegExp\())/g)).add('0');
+  const code = given
+    .replace(/(?<![\w.$])(\w+)\.exec\(/g, (call, owner: string) => (patterns.has(owner) ? `${owner}.match(` : call))
+    .replace(/(?<![\w.$])fetch\("(\d+)"\)/g, (call, index: string) => {
+      const url = strings[Number(index)];
+      if (!isLocalUrl(url)) return call;
+      fetches.push(url);
+      return 'String()';
+    });
+  return { code, strings, fetches };
+}
+
 /** Plain code calls only what is listed here or defined in it. With any other module, it may only look at things. */
 export function readJavaScript(source: string): CodeReading {
-  const masked = mask(source);
-  const { code, strings } = masked;
+  const masked = withoutIdioms(mask(source));
+  const { code, strings, fetches } = masked;
   const variables = [...code.matchAll(/\benv\b(?:\.(\w+)|\["(\d+)"\])?/g)]
     .filter(() => /\bprocess\b/.test(code))
     .map(([, name, index]) => name ?? strings[Number(index)] ?? '');
@@ -56,12 +84,13 @@ export function readJavaScript(source: string): CodeReading {
   );
   const names = new Set([...(code.match(/[A-Za-z_$][\w$]*/g) ?? []), ...modules]);
   if ([...names].some((name) => ACTING.has(name))) return { nature: 'acts', variables };
-  const reads = modules.filter((module) => /^[./]/.test(module));
-  const writes: string[] = [];
-  for (const [, verb, argument] of code.matchAll(/\b(read|write|append)FileSync\b(?:\s*\(([^,()]*)[,)])?/g)) {
-    if (argument?.trim() !== '0')
-      (verb === 'read' ? reads : writes).push(constantOf(argument ?? '', masked) ?? UNKNOWN);
-  }
+  const argumentsOf = (call: RegExp): string[] =>
+    [...code.matchAll(call)].map(([, first = '']) => first).filter((first) => first.trim() !== '0');
+  const reads = [
+    ...modules.filter((module) => /^[./]/.test(module)),
+    ...filesNamed(argumentsOf(/\breadFileSync\b(?:\s*\(([^,()]*)[,)])?/g), masked),
+  ];
+  const writes = filesNamed(argumentsOf(/\b(?:writeFile|appendFile|mkdir)Sync\b(?:\s*\(([^,()]*)[,)])?/g), masked);
   const definitions = code.matchAll(/\bfunction\s+(\w+)|\b(\w+)\s*=\s*(?:async\s*)?(?:\([\w\s,]*\)|\w+)\s*=>/g);
   const defined = new Set([...definitions].map(([, declared, assigned]) => declared ?? assigned));
   const familiar = modules.every((module) => MODULES.has(module) || module.endsWith('.json'));
@@ -87,6 +116,7 @@ export function readJavaScript(source: string): CodeReading {
     nature: plain ? 'plain' : 'unclear',
     ...(staysLocal && { staysLocal }),
     variables,
+    fetches,
     reads,
     writes: writes.filter((path) => !path.includes(UNKNOWN)),
   };

@@ -33,6 +33,11 @@ const SERVICES = wordSet(
   'asyncio logging gzip bz2 lzma netrc telnetlib poplib mailbox compileall py_compile zipapp mmap fcntl ssl getpass spwd',
 );
 
+/** Packages for Node that only turn one value into another. */
+const PURE_PACKAGES = wordSet(
+  'zod ajv json5 dayjs date-fns marked markdown-it acorn @babel/parser picomatch minimatch',
+);
+
 /** The writers of data libraries, whose first argument is the file. */
 const WRITER =
   /\.(?:to_(?:csv|json|parquet|excel|html|markdown|feather|hdf|netcdf|latex|xml|stata|pickle|file)|(?:write|sink)_(?:csv|json|ndjson|parquet|excel|html|image)|savefig|savez?|savez_compressed|savetxt|imwrite|imsave|tofile)\s*\(([^,()]*)/g;
@@ -60,7 +65,7 @@ function mayAct(name: string): boolean {
 /** Any library call may write the file that it is given, so a path elsewhere or a mode must go to a call that afk knows. */
 function mayWriteUnseen({ code, strings }: MaskedCode): boolean {
   const known =
-    /(?:\b(?:read\w*|load\w*|imread|get|exists|glob|Path|open)\(|\bopen\([^()]*, ?|path\.(?:insert\(\d, ?|append\())$/;
+    /(?:\b(?:read\w*|load\w*|imread|get|exists|glob|Path|open|makedirs)\(|\bopen\([^()]*, ?|path\.(?:insert\(\d, ?|append\())$/;
   return [...code.matchAll(/"(\d+)"/g)].some(({ 1: number, index }) => {
     const before = code.slice(Math.max(0, index - 60), index);
     const text = strings[Number(number)] ?? '';
@@ -68,6 +73,14 @@ function mayWriteUnseen({ code, strings }: MaskedCode): boolean {
     const isWritten = new RegExp(WRITER.source).test(`${/\.\w+\($/.exec(before)?.[0]}`);
     return (isMode || /^(?:~|\/\w|\.\.|[A-Za-z]:\/)/.test(text)) && !known.test(before) && !isWritten;
   });
+}
+
+/** A function that the code defines is judged by its body, so its name may be `main` or `run`. */
+function withoutOwnFunctions(code: string): string {
+  if (/\bimport ?[*(]/.test(code)) return code;
+  const own = new Set(code.match(/(?<=(?:^|\n)(?:async )?def )\w+/g));
+  for (const [name] of code.matchAll(/\b\w+\b(?!\()/g)) own.delete(name);
+  return code.replace(/(?<!\.\s?)\b\w+(?=\()/g, (name) => (own.has(name) ? '' : name));
 }
 
 /** The files of Python that stays local, besides those of `open` and `Path`. Undefined if it may not stay local. */
@@ -80,7 +93,7 @@ export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeRea
   if (SURE_CHANGE.test(code) || strings.some((text) => /^\w+:\/\//.test(text)) || mayWriteUnseen(masked))
     return undefined;
   if (
-    /\bos\.(?!path\.|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|environ|getenv)|\b(?:print|vars|dict)\((?:settings|config|Settings\(\)|Config\(\))\)/.test(
+    /\bos\.(?!path\.|makedirs\(|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|environ|getenv)|\b(?:print|vars|dict)\((?:settings|config|Settings\(\)|Config\(\))\)/.test(
       code,
     )
   )
@@ -96,8 +109,11 @@ export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeRea
     if (!printsText) writes.push(constantOf(file, masked) ?? UNKNOWN);
     return '(';
   });
-  const calls = rest.replace(HARMLESS_CALL, '(').match(/[A-Za-z_]\w*(?=\s*\()/g) ?? [];
-  const isOwn = (name: string): boolean => /^(?:write|read)_(?:text|bytes)$/.test(name);
+  const calls =
+    withoutOwnFunctions(rest)
+      .replace(HARMLESS_CALL, '(')
+      .match(/[A-Za-z_]\w*(?=\s*\()/g) ?? [];
+  const isOwn = (name: string): boolean => /^(?:(?:write|read)_(?:text|bytes)|makedirs)$/.test(name);
   if (
     writes.some((path) => path.includes(UNKNOWN)) ||
     [...calls, ...aliased].some((name) => mayAct(name) && !isOwn(name))
@@ -115,7 +131,7 @@ export function isLocalJavaScript({ code, strings }: MaskedCode, modules: string
   return (
     modules.length > 0 &&
     !SURE_CHANGE.test(code) &&
-    modules.every(isProjectCode) &&
+    modules.every((module) => isProjectCode(module) || PURE_PACKAGES.has(module)) &&
     !strings.some((text) => /^\w+:\/\//.test(text)) &&
     ![...calls, ...aliased].some(
       (name) =>

@@ -1,7 +1,16 @@
 import { UNKNOWN } from '../../core/effect.ts';
 import { wordSet } from '../../text/word-set.ts';
 import { localPython } from './local-code.ts';
-import { type CodeReading, constantOf, type MaskedCode, mayActOnLoad, possiblePaths, settingsRead } from './reading.ts';
+import { withoutIdioms } from './python-idioms.ts';
+import {
+  type CodeReading,
+  constantOf,
+  filesNamed,
+  type MaskedCode,
+  mayActOnLoad,
+  possiblePaths,
+  settingsRead,
+} from './reading.ts';
 
 const LITERAL = /#.*|(?<!\w)([rbuf]{1,2})?("""|'''|"|')((?:\\[\s\S]|(?!\2)[^\\])*)\2/gi;
 
@@ -51,6 +60,7 @@ const COMPUTING = wordSet(
   'is_dir basename dirname abspath relpath splitext getsize getcwd listdir glob rglob iterdir stat resolve relative_to',
   'StringIO unified_diff quote unquote urlparse parse_qs urlencode unescape getroot fromstring raw_decode JSONDecoder',
   'union intersection difference python_version machine getenv pack unpack print_exc',
+  'json getcode casefold isdisjoint issubset issuperset discard popleft appendleft reconfigure makedirs',
 );
 
 function mask(source: string): MaskedCode {
@@ -74,8 +84,8 @@ function importsOf(code: string): string[] {
 
 /** Plain code calls only what is listed here or defined in it. With any other module, it may only look at things. */
 export function readPython(source: string): CodeReading {
-  const masked = mask(source);
-  const { code, strings } = masked;
+  const masked = withoutIdioms(mask(source));
+  const { code, strings, fetches } = masked;
   // A data frame renames its columns, and a model has a mode named `eval`.
   const names = code.replace(/\.rename\((?:columns|index)=|\.eval\(\)/g, '(').match(/[A-Za-z_]\w*/g) ?? [];
   const variables = [...code.matchAll(/\b(?:environb?|getenv)\b(?:(?:\.get)?[[(]\s*"(\d+)")?/g)].map(
@@ -84,6 +94,9 @@ export function readPython(source: string): CodeReading {
   const acts = (name: string): boolean => ACTING.has(name) && !code.includes(`platform.${name}(`);
   if (ACTING_CALL.test(code) || [...new Set(names)].some(acts)) return { nature: 'acts', variables };
   const defined = new Set([...code.matchAll(/\b(?:def|class)\s+(\w+)/g)].map(([, name]) => name));
+  // An import may replace what the code defined.
+  const imported = code.match(/\bimport\b ?(?:\([^)]*|[^;\n]*)/g) ?? [];
+  for (const name of imported.join().split(/\W+/)) defined.delete(name);
   const imports = importsOf(code);
   const familiar = imports.every((module) => MODULES.has(module));
   if (!familiar) variables.push(...settingsRead(code));
@@ -100,6 +113,7 @@ export function readPython(source: string): CodeReading {
     nature: understood && namesItsWrites ? 'plain' : 'unclear',
     ...(local && { staysLocal: true }),
     variables,
+    fetches,
     reads: [...files.reads, ...(local?.reads ?? [])],
     writes: [...files.writes.filter((path) => !path.includes(UNKNOWN)), ...(local?.writes ?? [])],
   };
@@ -120,11 +134,13 @@ function openedFiles(masked: MaskedCode): { reads: string[]; writes: string[] } 
     const reading =
       !first.includes('*') &&
       modes.every((mode) => /^r[bt]?$/.test(constantOf(mode.replace(/^\s*mode\s*=/, ''), masked) ?? ''));
-    (reading ? reads : writes).push((method ? undefined : constantOf(first, masked)) ?? UNKNOWN);
+    (reading ? reads : writes).push(method ? '' : first);
   }
   for (const [, literal, name, verb] of code.matchAll(PATH_METHOD)) {
-    (verb === 'read' ? reads : writes).push(constantOf(literal ?? name ?? '', masked) ?? UNKNOWN);
+    (verb === 'read' ? reads : writes).push(literal ?? name ?? '');
   }
-  const anyName = reads.some((path) => path.includes(UNKNOWN)) ? possiblePaths(masked) : [];
-  return { reads: [...reads, ...anyName], writes };
+  for (const [, folder = ''] of code.matchAll(/\bmakedirs\b(?:\(([^,()]*)[,)])?/g)) writes.push(folder);
+  const read = filesNamed(reads, masked);
+  const anyName = read.some((path) => path.includes(UNKNOWN)) ? possiblePaths(masked) : [];
+  return { reads: [...read, ...anyName], writes: filesNamed(writes, masked) };
 }

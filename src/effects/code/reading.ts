@@ -1,3 +1,5 @@
+import { UNKNOWN } from '../../core/effect.ts';
+
 /** What afk makes of a piece of code in another language. */
 export interface CodeReading {
   /**
@@ -9,6 +11,8 @@ export interface CodeReading {
   staysLocal?: boolean;
   reads?: string[];
   writes?: string[];
+  /** The addresses that it gets. */
+  fetches?: string[];
   /** The environment variables that it reads. An empty name stands for all of them. */
   variables?: string[];
 }
@@ -19,23 +23,62 @@ export interface MaskedCode {
   strings: string[];
 }
 
-/** The text of an expression that is one string, or a name that is only ever given one string. */
-export function constantOf(expression: string, { code, strings }: MaskedCode): string | undefined {
-  const literal = /^"(\d+)"$/.exec(expression.trim());
-  if (literal) return strings[Number(literal[1])];
-  const name = /^[A-Za-z_]\w*$/.exec(expression.trim())?.[0];
-  if (!name) return undefined;
-  const bindings = [
-    `\\b${name}\\s*[-+/:]?=(?![=>])`,
+/** The text of an expression that can only be one string. */
+export function constantOf(expression: string, masked: MaskedCode): string | undefined {
+  const [first = UNKNOWN, ...others] = valuesOf(expression, masked);
+  return others.length === 0 && first !== UNKNOWN ? first : undefined;
+}
+
+/**
+ * Every text that an expression may have: a string, or a name that is only ever given strings, by assignment, by a
+ * loop over a list, or as the first parameter of a function. Anything else is unknown.
+ */
+function valuesOf(expression: string, { code, strings }: MaskedCode): string[] {
+  const textsIn = (part: string): string[] =>
+    [...part.matchAll(/"(\d+)"/g)].map(([, index]) => strings[Number(index)] ?? UNKNOWN);
+  const name = expression.trim();
+  if (/^"\d+"$/.test(name)) return textsIn(name);
+  if (!/^[A-Za-z_]\w*$/.test(name)) return [UNKNOWN];
+
+  const values: string[] = [];
+  const assigned = `\\b${name}\\s*=\\s*(?:(?:pathlib\\.)?Path\\()?"\\d+"\\)?[ \\t]*(?=[;\\n]|$)`;
+  const list = '[[(]\\s*(?:"\\d+"\\s*,\\s*)*"\\d+"[\\s,]*[\\])]';
+  const looped = `\\bfor (?:${name} in ${list} ?:|\\((?:const|let) ${name} of ${list}\\))`;
+  const rest = code
+    .replace(new RegExp(`${assigned}|${looped}`, 'g'), (binding) => {
+      values.push(...textsIn(binding));
+      return ';';
+    })
+    .replace(
+      new RegExp(`(?<=^|\\n)(?<!@.{0,200}\\n)(?:def|function) (\\w+)\\(${name}(?=[,)])`, 'g'),
+      (_, helper: string) => {
+        const uses = [
+          ...code.matchAll(new RegExp(`(?<!def |function )\\b${helper}\\b(?:\\(\\s*("\\d+")\\s*[,)])?`, 'g')),
+        ];
+        values.push(...uses.flatMap(([, first]) => (first ? textsIn(first) : UNKNOWN)));
+        return 'def (';
+      },
+    );
+  const otherBindings = [
+    `\\b${name}\\s*(?:[-+/:%*]|\\|\\||&&|\\?\\?)?=(?![=>])`,
     `(?:^|[;\\n])[\\w \\t,]{0,80}\\b${name}[ \\t]*,[\\w \\t,]{0,80}=`,
+    `(?:^|[;\\n]|const|let|var) ?[([{][\\w ,]{0,80}\\b${name}\\b[\\w ,]{0,80}[)\\]}] ?=(?![=>])`,
+    `\\bdef \\w+\\([^)]{0,300}\\b${name}\\b|(?:^|[;\\n]) ?${name} ?:[^\\n=]{1,80}=`,
     `\\bfor\\b[\\w\\s,([]{0,80}\\b${name}\\b[\\w\\s,)\\]]{0,80}\\b(?:in|of)\\b`,
     `\\b(?:def|lambda|function)\\b[^:{\\n]{0,80}\\b${name}\\b|\\bas\\s+${name}\\b|\\b${name}\\b[\\w\\s,)]{0,80}=>`,
   ];
-  const assigned = new RegExp(`\\b${name}\\s*=\\s*(?:(?:pathlib\\.)?Path\\()?"(\\d+)"\\)?[ \\t]*(?:[;\\n]|$)`).exec(
-    code,
-  );
-  const once = assigned && code.match(new RegExp(bindings.join('|'), 'g'))?.length === 1;
-  return once ? strings[Number(assigned[1])] : undefined;
+  const isKnown = values.length > 0 && !new RegExp(otherBindings.join('|')).test(rest);
+  return isKnown ? [...new Set(values)] : [UNKNOWN];
+}
+
+/** The files that some expressions may name. A name that is used many times is worked out once. */
+export function filesNamed(expressions: string[], masked: MaskedCode): string[] {
+  return [...new Set(expressions.map((each) => each.trim()))].flatMap((each) => valuesOf(each, masked));
+}
+
+/** An address on this machine, which is all that inline code may fetch without a question. */
+export function isLocalUrl(text: string | undefined): text is string {
+  return /^https?:\/\/(?:localhost|127\.0\.0\.1)(?::\d+)?(?:\/[\w./?=&%-]*)?$/.test(text ?? '');
 }
 
 /** Loading a module runs it, so one from outside the project or with such a name is not just being looked at. */

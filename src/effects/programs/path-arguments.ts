@@ -76,7 +76,9 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
   switch (role) {
     case 'read':
       recordFile('read', text, deep(), site);
-      if (operand && usage.edits) recordFile('write', text, isSubfolder(), site);
+      // To a formatter, `**/*` is the same as the project's folder.
+      if (operand && usage.edits)
+        recordFile('write', usage.builds && text === '**/*' ? '.' : text, isSubfolder(), site);
       break;
     case 'named-read':
     case 'code-file':

@@ -1,0 +1,69 @@
+import { isLocalUrl, type MaskedCode } from './reading.ts';
+import { readSql } from './sql.ts';
+
+const NAMED_ATTRIBUTE = /(?<![\w.])getattr\(([\w.]+), ?"(\d+)"(?:, ?(?:None|True|False|\d+|"\d+"|\[\]|\{\}))?\)/g;
+
+/** What only looks, in modules that can also act. */
+const LOOKING_CALL =
+  /(?<![\w.])(?:shutil\.(?:which|disk_usage)|importlib\.util\.find_spec|socket\.gethostname|multiprocessing\.cpu_count|asyncio\.(?:run|gather|sleep)|py_compile\.compile(?=\([^,()*]+(?:, ?doraise=True)?\)))\(/g;
+
+/** These open a file as `open` does. */
+const OPENER = /(?<![\w.])(?:(?:gzip|bz2|lzma)\.open|zipfile\.ZipFile)\(/g;
+
+const SQLITE = /(?<![\w.])sqlite3\.connect(?=\((?:"\d+"|\w+)\))/g;
+const CHANGES_WITHOUT_SQL = /\b(?:backup|blobopen|deserialize|\w*load_extension)\b/;
+
+const GET = /(?<![\w.])(?:(?:requests|httpx)\.get|urllib\.request\.urlopen)\("(\d+)"(?:, ?timeout=[\d.]+)?\)/g;
+
+/** A response leads back to its connection, which can send anything. */
+const CONNECTION = /\.(?:connection|raw|fp|request|extensions|stream)\b/;
+
+const ACTING_MODULE =
+  /^(?:shutil|importlib(?:\.util)?|socket|multiprocessing|asyncio|py_compile|requests|httpx|urllib\.request|aiohttp|paramiko|boto3|psycopg2|pymongo|pymysql|redis|dotenv|subprocess|gzip|bz2|lzma|zipfile|sqlite3)$/;
+
+/** Ways to reach a module without its name. */
+const REFLECTION = /\b(?:modules|vars|locals|__dict__|f_globals|f_locals|getmembers|attrgetter)\b/;
+
+/** Queries that only read a SQLite file become a read of that file. */
+function withoutQueries(code: string, strings: string[]): string {
+  const opened = code.replace(SQLITE, 'open');
+  if (opened === code || CHANGES_WITHOUT_SQL.test(code)) return code;
+  const onlyReads = (index: string): boolean => {
+    const query = strings[Number(index)] ?? '';
+    return /^\s*(?:select|with|pragma)\b[^\0]*$/i.test(query) && readSql(query).nature === 'plain';
+  };
+  return opened
+    .replace(/\.execute\(\s*"(\d+)"(?=\s*[,)])/g, (call, index: string) => (onlyReads(index) ? '.get(0' : call))
+    .replace(/\.(?:cursor|fetchall|fetchone|fetchmany)\(/g, '.get(')
+    .replace(/\bsqlite3\.Row\b/g, 'None');
+}
+
+/** Rewrites harmless uses of names that could act, so that only their other uses count against the code. */
+export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode & { fetches: string[] } {
+  const fetches: string[] = [];
+  const named = given.replace(NAMED_ATTRIBUTE, (call, owner: string, index: string) => {
+    const attribute = strings[Number(index)] ?? '';
+    return /^[A-Za-z_]\w*$/.test(attribute) ? `${owner}.${attribute}` : call;
+  });
+  if (REFLECTION.test(named)) return { code: named, strings, fetches };
+
+  const code = withoutQueries(named, strings)
+    .replace(OPENER, 'open(')
+    .replace(/(?<![\w.])\w+\.__version__\b/g, 'None')
+    .replace(LOOKING_CALL, 'str(')
+    .replace(GET, (call, index: string) => {
+      const url = strings[Number(index)];
+      if (!isLocalUrl(url) || CONNECTION.test(named.replaceAll('urllib.request', ''))) return call;
+      fetches.push(url);
+      return 'str()';
+    });
+  const importLine = /(?<=(?:^|[;\n]) ?import )[\w., ]+(?=[;\n]|$)/g;
+  const used = new Set(code.replace(importLine, '').match(/\w+/g));
+  const isIdle = (module: string): boolean => ACTING_MODULE.test(module) && !used.has(module.split('.')[0] ?? '');
+  const withoutIdle = (list: string): string =>
+    list
+      .split(',')
+      .map((item) => (isIdle(item.trim()) ? 'sys' : item))
+      .join();
+  return { code: code.replace(importLine, withoutIdle), strings, fetches };
+}
