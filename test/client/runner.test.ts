@@ -226,7 +226,7 @@ describe('nothing is left behind', () => {
     ['SIGTERM', 143],
     ['SIGKILL', null],
   ])('by %s during a command', async (signal, exitCode) => {
-    const policy = 'version: 1\nrules: [{ action: allow, command: sh slow.sh }]\n';
+    const policy = 'extends: afk:recommended';
     const files = { '~/.afk/afk.policy.yaml': policy, 'slow.sh': 'echo $$ > pid; exec sleep 600' };
     const box = await workstation([bash('sh slow.sh')], files);
     const { child, done } = start(box);
