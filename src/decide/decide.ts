@@ -51,6 +51,9 @@ export interface CallContext {
   cannotKeep?: boolean;
 }
 
+/** After this long, git counts as failed. Each command has a timeout too, but a call may need many. */
+const GIT_TIME_MS = 5000;
+
 /** What a call finds around it. */
 export function worldOf(policy: Policy, context: CallContext): World & Required<Pick<World, 'worktreeOf'>> {
   const { platform, home, root, kubeClients, watchesDependencies } = policy;
@@ -59,10 +62,11 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
   const files = context.files ?? realFiles(platform, context.unchangedNotes);
   const worktreeOf = worktreeFinder(policy, files);
   const filters: KnownFilters = new Map();
-  const git: World['git'] =
-    context.files === undefined
-      ? (folder, args, input) => runGit(nativePath(folder, platform), args, input, filters)
-      : undefined;
+  let deadline: number | undefined;
+  const git: World['git'] = (folder, args, input) => {
+    deadline ??= Date.now() + GIT_TIME_MS;
+    return Date.now() < deadline ? runGit(nativePath(folder, platform), args, input, filters) : undefined;
+  };
   const needsState = (write: FileEffect): boolean => asksForState(policy, write);
   return {
     platform,
@@ -70,7 +74,7 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
     root,
     cwd,
     files,
-    git,
+    git: context.files === undefined ? git : undefined,
     worktreeOf,
     branch,
     env,

@@ -8,30 +8,19 @@ import type { FileSystem } from '../../effects/world.ts';
 import { realFiles } from '../../effects/world.ts';
 import { folderInProject } from '../../policy/layers/policy-tree.ts';
 import { type Project, placesOf, projectOf } from '../../policy/project.ts';
+import { remembered } from '../../text/remembered.ts';
 import type { PastCall } from './read-history.ts';
 
 /** The policy for sessions that started in a folder. */
 export type PolicyAt = (startDir: string) => Policy;
 
-/** `compute`, with up to `most` of its results kept. */
-export function remembering<T>(most: number, compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (known.has(key)) return known.get(key) as T;
-    if (known.size >= most) known.clear();
-    const value = compute(key);
-    known.set(key, value);
-    return value;
-  };
-}
-
 const disk = realFiles(hostPlatform);
 
-const list = remembering(500, disk.list);
+const list = remembered(disk.list, 500);
 const fold = (name: string): string => name.toLowerCase().normalize();
-const namesIn = remembering(500, (folder) => new Set(list(folder).map(fold)));
-const realPath = remembering(5000, disk.realPath);
-const kindOf = remembering(5000, disk.kindOf);
+const namesIn = remembered((folder: string) => new Set(list(folder).map(fold)), 500);
+const realPath = remembered(disk.realPath);
+const kindOf = remembered(disk.kindOf);
 
 /** Many paths of a history are gone, which one listing of their folder tells for all. */
 function isGone(path: string): boolean {
@@ -52,10 +41,12 @@ const files: FileSystem = {
 
 /** One policy for all. For a session that ran in another project, it stands at that project's root. */
 export function everywhere(policy: Policy, project: Project): PolicyAt {
-  return remembering(100, (startDir) =>
-    folderInProject(startDir, project.root) === undefined
-      ? { ...policy, ...placesOf(projectOf({ ...project, startDir }), policy.platform) }
-      : policy,
+  return remembered(
+    (startDir: string) =>
+      folderInProject(startDir, project.root) === undefined
+        ? { ...policy, ...placesOf(projectOf({ ...project, startDir }), policy.platform) }
+        : policy,
+    100,
   );
 }
 

@@ -1,6 +1,5 @@
 import type { Effect, FileEffect } from '../../core/effect.ts';
 import type { Trace } from '../trace.ts';
-import type { World } from '../world.ts';
 import { markChanges } from './mark-changes.ts';
 import { markDiscards } from './mark-discards.ts';
 import type { Marking } from './marking.ts';
@@ -8,19 +7,14 @@ import type { Marking } from './marking.ts';
 /** What one call may have copied. A hook that copies more would keep the agent waiting. */
 const MOST_KEPT_BYTES = 100 * 1024 * 1024;
 
-/** After this long, git counts as failed. Each command has a timeout too, but a call may need many. */
-const GIT_TIME_MS = 5000;
-
 /**
  * Completes a call's effects with what each would lose, and adds the files that git commands discard.
  * `changes` are the writes and deletes whose state matters.
  */
 export function markLosses(trace: Trace, changes: FileEffect[]): void {
   const { files, root, home, cannotKeep } = trace.world;
-  const deadline = Date.now() + GIT_TIME_MS;
-  const git: World['git'] = (...args) => (Date.now() < deadline ? trace.world.git?.(...args) : undefined);
   // Only real paths are looked at.
-  const world = { ...trace.world, git, root: files.realPath(root), home: files.realPath(home) };
+  const world = { ...trace.world, root: files.realPath(root), home: files.realPath(home) };
   const marking: Marking = { trace, world, kept: new Set(), bytesLeft: cannotKeep ? -1 : MOST_KEPT_BYTES };
   const repeats = repeatsAmong(changes);
   trace.effects = trace.effects.filter((effect) => !repeats.has(effect));

@@ -1,11 +1,12 @@
 import { Command, Option } from 'commander';
-import { everywhere, remembering } from '../../../analysis/history/judge-past.ts';
+import { everywhere } from '../../../analysis/history/judge-past.ts';
 import type { PastCall } from '../../../analysis/history/read-history.ts';
 import { replay } from '../../../analysis/history/replay.ts';
 import type { Decision, Verdict } from '../../../core/verdict.ts';
 import { callText } from '../../../decide/call-text.ts';
 import { loadLayers } from '../../../policy/load.ts';
 import { redactorFor } from '../../../secrets/redact.ts';
+import { remembered } from '../../../text/remembered.ts';
 import { plural, visibleLine } from '../../../text/visible.ts';
 import { withProgress } from '../../analysis/bars.ts';
 import { localTime, parseTime, parseVerdict } from '../../analysis/options.ts';
@@ -41,7 +42,10 @@ export function replayCommand(): Command {
       const policy = file === undefined ? sound(loadLayers(project)) : soundFile(file);
       const policyAt =
         file === undefined && paths.length === 0
-          ? remembering(32, (startDir) => (startDir === project.startDir ? policy : loadLayers(projectHere(startDir))))
+          ? remembered(
+              (startDir: string) => (startDir === project.startDir ? policy : loadLayers(projectHere(startDir))),
+              32,
+            )
           : everywhere(policy, project);
       const source = { project, env: process.env, paths, all, since };
       const listCall = ({ time, call }: PastCall, { verdict, rules: deciding, observed = [] }: Decision): void => {
