@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
 import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { type Figure, race } from './measure.ts';
@@ -20,6 +21,8 @@ export async function run(): Promise<Figure[]> {
     box.git('gc', '--quiet');
     await box.afk(['trust', '--yes']);
     await box.afk(['install', '--scope', 'user']);
+    // The hook notes that a script is as committed only once the file has lain still for a moment.
+    await setTimeout(3000);
     const start = ([program, args]: [string, string[]], command: string, expected = ''): void => {
       const input = JSON.stringify(callPayload(box, 'Bash', { command }));
       const { status, stdout } = spawnSync(program, args, { cwd: box.project, env: hookEnvironment(box), input });

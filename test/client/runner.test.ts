@@ -196,11 +196,11 @@ describe('a run ends at once, with the cause', () => {
   });
 
   test.each([
-    ['--no-such-flag', 'client_exited'],
-    ['--resume=no-such-name', 'dialog'],
-  ])('the flag %s', async (flag, error) => {
+    ['--no-such-flag', 'client_exited', '--no-such-flag'],
+    ['--resume=no-such-name', 'dialog', 'Resume session'],
+  ])('the flag %s', async (flag, error, shown) => {
     const { json } = await run(await workstation(), ['go', '--timeout', '30', '--', flag]);
-    expect(json).toMatchObject({ error, result: expect.stringContaining('no-such-') });
+    expect(json).toMatchObject({ error, result: expect.stringContaining(shown) });
   });
 
   test('a client that dies', async () => {

@@ -6,6 +6,8 @@ import { variableNamed, WORD_END } from './word-parser.ts';
 
 const STARTS_EXPRESSION = new RegExp(`[$@([{'"!+,\\u2018-\\u201e${DASH}]`, 'y');
 const PARAMETER = new RegExp(`[${DASH}][a-z_?][\\w?-]*(?::|(?=[\\s{}();,|&]|$))`, 'iy');
+/** PowerShell takes a word that starts so for something other than a command's name. */
+const NO_NAME = new RegExp(`[<>\\]${DASH}]|\\$::|\\.['"\\u2018-\\u201e]`, 'y');
 const COMMAND_END = /[\r\n;|)}&]|$/y;
 
 /** Commands, and the operators that join them. */
@@ -48,7 +50,7 @@ export abstract class PipelineParser extends ExpressionParser {
     const start = this.at;
     const called = this.take(/&(?!&)|\.(?=[\s$({'"\u2018-\u201e])/y);
     this.space();
-    if (this.sees(/[<>\]]/y)) this.fail();
+    if (this.sees(NO_NAME)) this.fail();
     const name = called ? this.argument() : this.word();
     // Without `&`, PowerShell expands nothing in a command's name.
     if (!called && name.kind !== 'text') this.fail();
