@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { basename } from 'node:path';
 import { executable } from '../src/installation.ts';
 import { callPayload, hookEnvironment } from '../test/support/installed-hook.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
@@ -27,8 +28,11 @@ async function timeCommands(count: number): Promise<Record<string, number>> {
     if (status !== 0) throw new Error(`${args.join(' ')} exited ${status}: ${stderr}`);
   };
   const afk = (line: string) => (): void => node([executable, ...line.split(' ')]);
-  const hook = (cwd: string): void =>
-    node([executable, 'hook'], cwd, JSON.stringify({ ...callPayload(box, 'Bash', { command: 'git status' }), cwd }));
+  // Each folder has a session of its own, since one that moves between projects has its policy worked out again.
+  const hook = (cwd: string): void => {
+    const payload = { ...callPayload(box, 'Bash', { command: 'git status' }), cwd, session_id: basename(cwd) };
+    node([executable, 'hook'], cwd, JSON.stringify(payload));
+  };
   const COMMANDS = [
     'status',
     'policy test --command ls',
