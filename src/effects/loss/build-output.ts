@@ -1,7 +1,7 @@
-const names = (list: string): Set<string> => new Set(list.split(' '));
+import { wordSet } from '../../text/word-set.ts';
 
 /** Only tools make these, so the name is evidence enough. */
-const ALWAYS = names(
+const ALWAYS = wordSet(
   'node_modules bower_components .next .nuxt .svelte-kit .astro .angular .turbo .vite .parcel-cache .nyc_output .expo ' +
     '.docusaurus storybook-static playwright-report .eslintcache .DS_Store .dart_tool __pycache__ .pytest_cache ' +
     '.mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints .gradle .terraform .coverage cdk.out ' +
@@ -10,10 +10,10 @@ const ALWAYS = names(
 const ALWAYS_ENDING = /\.(?:pyc|pyo|o|class|tsbuildinfo|egg-info)$/;
 
 /** Package managers fill these. Some projects commit them or write their own files there, so git has to ignore them. */
-const DEPENDENCIES = names('deps vendor Pods jspm_packages elm-stuff .bundle .pnpm-store');
+const DEPENDENCIES = wordSet('deps vendor Pods jspm_packages elm-stuff .bundle .pnpm-store');
 
 /** The same holds for these, which builds fill. */
-const OUTPUT = names(
+const OUTPUT = wordSet(
   'dist build out target bin obj _build _site site coverage tmp .tmp temp .cache cache .build .output test-results ' +
     'TestResults lib es esm cjs umd types typings gen generated __generated__ Debug Release logs',
 );
