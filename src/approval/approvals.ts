@@ -3,6 +3,7 @@ import type { Person } from '../core/person.ts';
 import { redact } from '../secrets/redact.ts';
 import { postMessage, takeMessages } from '../state/mailbox.ts';
 import { inScope, type ModeScope, modeOf } from '../state/modes.ts';
+import { atMost } from '../state/pause.ts';
 import { isLive } from '../state/sessions.ts';
 import { messageOf } from '../user-error.ts';
 import { isAllowedBy, removeRule, saveRule } from './allow-all.ts';
@@ -201,7 +202,7 @@ export class Approvals {
     await Promise.all(this.saves.values());
     // Cards are redrawn a turn after their requests change.
     await new Promise(setImmediate);
-    await Promise.race([this.delivery.allUpdated(), new Promise((resume) => setTimeout(resume, 1000).unref())]);
+    await atMost(1000, this.delivery.allUpdated());
     this.delivery.use({});
   }
 

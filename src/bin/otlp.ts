@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { exportAudit } from '../otlp/export-audit.ts';
 import { exporterMark } from '../otlp/exporter.ts';
 import { readState, writeState } from '../state/files.ts';
-import { pause } from '../state/lock.ts';
+import { pause } from '../state/pause.ts';
 import { type ProcessId, processId } from '../state/process.ts';
 import { liveSessions } from '../state/sessions.ts';
 

@@ -1,5 +1,5 @@
 import { callDaemon, endDaemonIfStuck } from '../daemon/client.ts';
-import { pause } from '../state/lock.ts';
+import { pause } from '../state/pause.ts';
 
 // Under the resident hook no process of afk's waits beside the daemon, so a daemon that froze would hold a call for
 // a day. This one watches it, replaces it if need be, and ends with it.

@@ -2,12 +2,20 @@ import { existsSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { build } from '../installation.ts';
 import { readState, statePath } from '../state/files.ts';
-import { pause, tryLock } from '../state/lock.ts';
-import type { ProcessId } from '../state/process.ts';
-import { isRunning } from '../state/process.ts';
+import { tryLock } from '../state/lock.ts';
+import { pause } from '../state/pause.ts';
+import { isRunning, type ProcessId } from '../state/process.ts';
 import { UserError } from '../user-error.ts';
-import type { Greeting, ResponseLine } from './connection.ts';
-import { daemonFile, installedAt, PROTOCOL_VERSION, readLine, socketPath, writeLine } from './connection.ts';
+import {
+  daemonFile,
+  type Greeting,
+  installedAt,
+  PROTOCOL_VERSION,
+  type ResponseLine,
+  readLine,
+  socketPath,
+  writeLine,
+} from './connection.ts';
 import { channelVariables, launchDaemon } from './launch.ts';
 import type { Envelope, Message, Responses } from './protocol.ts';
 

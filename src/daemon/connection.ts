@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { lstatSync, statSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
@@ -6,6 +6,7 @@ import { MAX_PAYLOAD_BYTES } from '../agents/agent.ts';
 import { executable } from '../installation.ts';
 import { makePrivateFolder, readState, statePath, writeState } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
+import { sha256 } from '../text/sha256.ts';
 import { UserError } from '../user-error.ts';
 
 /** macOS allows 103 bytes and Linux 107. Node cuts a longer path without a word. */
@@ -38,7 +39,7 @@ export async function socketPath(home: string): Promise<string> {
   if (process.platform === 'win32') return pipeName(home);
   const usual = statePath(home, 'run', 'daemon.sock');
   if (Buffer.byteLength(usual) <= LONGEST_SOCKET_PATH) return usual;
-  return join(shortFolder(), `${createHash('sha256').update(usual).digest('hex').slice(0, 24)}.sock`);
+  return join(shortFolder(), `${sha256(usual, 24)}.sock`);
 }
 
 /** Names the process that listens, for when it has to be ended. */

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { CallEvent } from '../agents/agent.ts';
+import { sha256 } from '../text/sha256.ts';
 import { messageOf } from '../user-error.ts';
 import type { JudgedCall } from './judged-call.ts';
 
 function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+  return sha256(JSON.stringify(value));
 }
 
 /** Tells one call from any other. A model that repeats a command words its label afresh, so that does not count. */
@@ -16,7 +16,7 @@ export function callDigest({ session, call: { tool, input, action }, leavesSandb
 
 function contentsOf(path: string): string {
   try {
-    return createHash('sha256').update(readFileSync(path)).digest('hex');
+    return sha256(readFileSync(path));
   } catch (error) {
     return messageOf(error);
   }

@@ -1,6 +1,6 @@
 import type { CallEvent, Result } from '../agents/agent.ts';
-import { pause } from '../state/lock.ts';
 import { hasOrder, liftOrder } from '../state/mailbox.ts';
+import { pause } from '../state/pause.ts';
 import { isAlive } from '../state/process.ts';
 import { modeFor } from './judged-call.ts';
 import { cutoffOf } from './new-request.ts';

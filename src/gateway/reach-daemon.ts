@@ -6,7 +6,7 @@ import { transition } from '../approval/transition.ts';
 import { ConnectionLost, callDaemon, endDaemonIfStuck } from '../daemon/client.ts';
 import type { Message } from '../daemon/protocol.ts';
 import { configOrDefaults, hasChannel } from '../state/config.ts';
-import { pause } from '../state/lock.ts';
+import { pause } from '../state/pause.ts';
 import { isAlive } from '../state/process.ts';
 import { readSession } from '../state/sessions.ts';
 import { messageOf } from '../user-error.ts';

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import type { Cursor } from '../state/audit/cursors.ts';
 import { auditFile, rotatedAuditFiles, stampOf } from '../state/audit/log.ts';
-import { pause } from '../state/lock.ts';
+import { pause } from '../state/pause.ts';
+import { sha256 } from '../text/sha256.ts';
 
 /** Several times the longest line, and well below the 4 MiB that receivers commonly take in one request. */
 const BATCH_BYTES = 1024 * 1024;
@@ -33,10 +33,7 @@ export async function unsent(home: string, cursor: Cursor): Promise<Batch | unde
   if (file === undefined) return undefined;
   try {
     if (rotated) await pause(Math.max(0, Math.min(SETTLE_MS, stampOf(rotated) + SETTLE_MS - Date.now())));
-    const head = createHash('sha256')
-      .update(bytesAt(file, 0, HEAD_BYTES))
-      .digest('hex')
-      .slice(0, 16);
+    const head = sha256(bytesAt(file, 0, HEAD_BYTES), 16);
     const start = head === cursor.head ? cursor.offset : 0;
     const bytes = bytesAt(file, start, BATCH_BYTES);
     // A full batch with no line break in it is no line of afk's, and is passed over.

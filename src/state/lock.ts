@@ -2,15 +2,12 @@ import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 
 import { dirname, join } from 'node:path';
 import { UserError } from '../user-error.ts';
 import { errorCode, makePrivateFolder } from './files.ts';
+import { pause } from './pause.ts';
 import { isRunning, processId } from './process.ts';
 
 /** Longer than any holder needs. It frees a lock whose holder's process id has been reused, or cannot be seen. */
 const STALE_AFTER = 30_000;
 const HELD = new Set<string | undefined>(['ENOTEMPTY', 'EEXIST', 'EPERM']);
-
-export function pause(milliseconds: number): Promise<void> {
-  return new Promise((resume) => setTimeout(resume, milliseconds));
-}
 
 /** Removes the holders that `leaves` picks, and then the lock if that left it empty. */
 function vacate(path: string, leaves: (holder: string) => boolean): void {

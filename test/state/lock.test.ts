@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { pause, tryLock, withLock } from '../../src/state/lock.ts';
+import { tryLock, withLock } from '../../src/state/lock.ts';
+import { pause } from '../../src/state/pause.ts';
 import { processId } from '../../src/state/process.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 

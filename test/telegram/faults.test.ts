@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { cardOf } from '../../src/approval/card/card.ts';
-import { fingerprint } from '../../src/channels/telegram/token.ts';
+import { sha256 } from '../../src/text/sha256.ts';
 import { type FakeTelegram, type Fault, OWNER } from '../support/fake-telegram.ts';
 import { until } from '../support/sandbox.ts';
 import { bash, followUp, GROUP, origin, phone } from './phone.ts';
@@ -240,7 +240,7 @@ test('a flood of notices is merged and leaves room for a card', async () => {
 
 describe('a token in the environment', () => {
   const token = `7000000001:${'fake-Token_'.repeat(3)}00`;
-  const config = { telegram_bot_token: undefined, telegram_token_sha256: fingerprint(token) };
+  const config = { telegram_bot_token: undefined, telegram_token_sha256: sha256(token) };
 
   test('is used if it was paired, but a chat id there is not', async () => {
     const env = { TELEGRAM_BOT_TOKEN: '1:other', CLAUDE_AFK_TELEGRAM_TOKEN: token, TELEGRAM_CHAT_ID: '777' };

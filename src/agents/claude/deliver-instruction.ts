@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import type { Environment } from '../../core/session.ts';
-import { pause } from '../../state/lock.ts';
+import { pause } from '../../state/pause.ts';
 import { readSession } from '../../state/sessions.ts';
 import { visible } from '../../text/visible.ts';
 import type { AgentEvent, Reply } from '../agent.ts';

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { replaceFile, statePath } from '../../state/files.ts';
+import { sha256 } from '../../text/sha256.ts';
 import type { Hooks } from './hooks.ts';
 import { addHooks, removeOwnHooks } from './hooks-edit.ts';
 
@@ -8,7 +8,7 @@ import { addHooks, removeOwnHooks } from './hooks-edit.ts';
 // no file. For those few files a copy is kept, and it is used only while nothing else in the file has changed.
 
 function copyPath(home: string, path: string): string {
-  return statePath(home, 'originals', `v1-${createHash('sha256').update(path).digest('hex').slice(0, 16)}`);
+  return statePath(home, 'originals', `v1-${sha256(path, 16)}`);
 }
 
 function pruned(text: string): string | undefined {

@@ -3,12 +3,11 @@ import { hostname } from 'node:os';
 import type { CallbackQuery } from 'grammy/types';
 import { safeLine } from '../../approval/card/wording.ts';
 import type { ChannelHealth } from '../../approval/channel.ts';
+import { atMost } from '../../state/pause.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { UserError } from '../../user-error.ts';
-import type { Bot } from './answers.ts';
-import { mayAnswer, notPermitted, personOf } from './answers.ts';
+import { type Bot, mayAnswer, notPermitted, personOf } from './answers.ts';
 import { placeOf } from './api/outbox.ts';
-import { pause } from './api/pause.ts';
 import { buttonData, line } from './markup.ts';
 import type { Invitation, Paired, Pairing } from './pairing.ts';
 
@@ -22,16 +21,6 @@ export interface Controls {
 }
 
 type Message = { [Action in keyof Controls]: { action: Action } & Controls[Action]['message'] }[keyof Controls];
-
-async function before<Result>(
-  milliseconds: number,
-  signal: AbortSignal,
-  work: Promise<Result>,
-): Promise<Result | undefined> {
-  const finished = new AbortController();
-  const timeUp = pause(milliseconds, AbortSignal.any([signal, finished.signal])).then(() => undefined);
-  return Promise.race([work, timeUp]).finally(() => finished.abort());
-}
 
 export class Control {
   private invitation?: Invitation;
@@ -74,7 +63,7 @@ export class Control {
   private async pair(signal: AbortSignal): Promise<Paired> {
     const { invitation } = this;
     const paired =
-      invitation && (await before(Math.max(0, invitation.expiresAt - Date.now()), signal, invitation.paired));
+      invitation && (await atMost(Math.max(0, invitation.expiresAt - Date.now()), invitation.paired, signal));
     if (invitation) this.pairing.withdraw(invitation.code);
     if (!paired) throw new UserError('nobody opened the pairing link in time', 'run `afk setup` again', 1);
     return paired;
@@ -88,7 +77,7 @@ export class Control {
       const card = { html, buttons: [[{ text: 'It works', callback_data: buttonData(id, 'test') }]] };
       const { chat } = await this.bot.outbox.send(card, { priority: 'approval', signal, patience: 3000 });
       if (milliseconds === 0) return { chat, health: this.health() };
-      const tappedBy = await before(milliseconds, signal, tapped);
+      const tappedBy = await atMost(milliseconds, tapped, signal);
       if (!tappedBy)
         throw new UserError(`the card was sent, but no tap came within ${formatDuration(milliseconds)}`, undefined, 1);
       return { chat, health: this.health(), tappedBy };

@@ -1,12 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Environment } from '../../core/session.ts';
 import type { Config } from '../../state/config.ts';
 import { TOKEN_VARIABLES } from '../../state/config-keys.ts';
+import { sha256 } from '../../text/sha256.ts';
 import { UserError } from '../../user-error.ts';
-
-export function fingerprint(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
-}
 
 export function tokensIn(env: Environment): { variable: string; token: string }[] {
   return TOKEN_VARIABLES.map((variable) => ({ variable, token: env[variable]?.trim() ?? '' })).filter(
@@ -17,7 +13,7 @@ export function tokensIn(env: Environment): { variable: string; token: string }[
 /** A repository can set the environment of hooks, and so of the daemon: a token there must be the paired one. */
 export function pairedToken(config: Config, env: Environment): string | undefined {
   if (config.telegram_bot_token || !config.telegram_token_sha256) return config.telegram_bot_token;
-  const paired = tokensIn(env).find(({ token }) => fingerprint(token) === config.telegram_token_sha256);
+  const paired = tokensIn(env).find(({ token }) => sha256(token) === config.telegram_token_sha256);
   if (paired) return paired.token;
   throw new UserError(
     `the paired bot token is in neither ${TOKEN_VARIABLES.join(' nor ')}`,

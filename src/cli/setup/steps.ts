@@ -1,8 +1,9 @@
 import { renderUnicodeCompact } from 'uqr';
 import { findInstalls, type InstallScope, installHooks } from '../../agents/claude/install/install.ts';
-import { fingerprint, tokensIn } from '../../channels/telegram/token.ts';
+import { tokensIn } from '../../channels/telegram/token.ts';
 import { type Config, configPath, readConfig, updateConfig } from '../../state/config.ts';
 import { KEYS } from '../../state/config-keys.ts';
+import { sha256 } from '../../text/sha256.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { workspaceHere } from '../workspace.ts';
@@ -144,7 +145,7 @@ export async function setUp(home: string, options: SetupOptions, guide: Guide): 
   const changes = {
     ...given,
     telegram_bot_token: bot.variable ? undefined : bot.token,
-    telegram_token_sha256: bot.variable && fingerprint(bot.token),
+    telegram_token_sha256: bot.variable && sha256(bot.token),
   };
   await updateConfig(home, changes);
   try {

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { readState, statePath, writeState } from '../../state/files.ts';
+import { sha256 } from '../../text/sha256.ts';
 
 /** Past this many, the texts of files that no longer exist go first, and then the oldest. */
 const MOST_TEXTS = 256;
@@ -14,8 +14,7 @@ export interface LastGood {
 
 export function lastGoodStore(home: string): LastGood {
   const folder = statePath(home, 'last-good');
-  const pathOf = (file: string): string =>
-    join(folder, `${createHash('sha256').update(file).digest('hex').slice(0, 32)}.json`);
+  const pathOf = (file: string): string => join(folder, `${sha256(file, 32)}.json`);
   const get = (file: string): string | undefined => {
     const text = readState<{ text?: unknown }>(pathOf(file))?.text;
     return typeof text === 'string' ? text : undefined;

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { keepOutOfGit } from '../../state/keep-out-of-git.ts';
+import { sha256 } from '../../text/sha256.ts';
 import type { Project } from '../project.ts';
 import type { SourceRule } from '../syntax/compile-rule.ts';
 import type { RuleSpec } from '../syntax/schema.ts';
@@ -18,7 +18,7 @@ export function nameOfGrants(grants: Grant[]): string {
     String(Object.values(grants[0] ?? {})[0])
       .toLowerCase()
       .match(/[a-z\d]+/g) ?? [];
-  const hash = createHash('sha256').update(JSON.stringify(grants)).digest('hex').slice(0, 4);
+  const hash = sha256(JSON.stringify(grants), 4);
   return [...words.slice(0, 3).map((word) => word.slice(0, 12)), hash].join('-');
 }
 

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { hideSecrets } from '../../agents/claude/permissions/hide-secrets.ts';
 import { formatDuration } from '../../text/duration.ts';
+import { sha256 } from '../../text/sha256.ts';
 import type { PolicyTree } from '../layers/policy-tree.ts';
 import type { SourceRule } from '../syntax/compile-rule.ts';
 import type { PolicyFile } from '../syntax/policy-file.ts';
@@ -20,7 +20,7 @@ function sortedKeys(_: string, value: unknown): unknown {
 }
 
 export function fingerprintOf(meaning: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(meaning, sortedKeys)).digest('hex').slice(0, 32);
+  return sha256(JSON.stringify(meaning, sortedKeys), 32);
 }
 
 /**

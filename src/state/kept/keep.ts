@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { sha256 } from '../../text/sha256.ts';
 import { configOrDefaults } from '../config.ts';
 import { replaceFile, writeState } from '../files.ts';
 import {
@@ -13,10 +13,6 @@ import {
   withStore,
 } from './store.ts';
 
-export function hashOfContent(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
-}
-
 /** A file or link as it is now. Undefined if there is none. */
 export function readKeepable(path: string): { file: KeptFile; bytes?: Buffer } | undefined {
   const entry = lstatSync(path, { throwIfNoEntry: false });
@@ -24,7 +20,7 @@ export function readKeepable(path: string): { file: KeptFile; bytes?: Buffer } |
   const common = { path, mode: entry.mode & 0o7777, changedAt: entry.mtimeMs };
   if (entry.isSymbolicLink()) return { file: { ...common, size: 0, link: readlinkSync(path) } };
   const bytes = readFileSync(path);
-  return { file: { ...common, size: bytes.length, content: hashOfContent(bytes) }, bytes };
+  return { file: { ...common, size: bytes.length, content: sha256(bytes) }, bytes };
 }
 
 function folderModes(paths: string[]): Record<string, number> {
@@ -49,7 +45,7 @@ export function keepFiles(
   const read = paths.flatMap((path) => readKeepable(path) ?? []);
   if (read.length === 0) return undefined;
   const files = read.map(({ file }) => file);
-  const id = hashOfContent(JSON.stringify([call, files])).slice(0, 8);
+  const id = sha256(JSON.stringify([call, files]), 8);
   const folders = folderModes(files.map(({ path }) => path));
   const copy: KeptCopy = { id, time: new Date().toISOString(), project, call, files, folders };
   const contents = new Map(read.flatMap(({ file, bytes }) => (file.content && bytes ? [[file.content, bytes]] : [])));

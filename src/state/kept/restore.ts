@@ -12,10 +12,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, relative } from 'node:path';
+import { sha256 } from '../../text/sha256.ts';
 import { messageOf, UserError } from '../../user-error.ts';
 import { configOrDefaults } from '../config.ts';
 import { retryWhileOpen, writeState } from '../files.ts';
-import { hashOfContent, keepFiles, readKeepable } from './keep.ts';
+import { keepFiles, readKeepable } from './keep.ts';
 import { contentPath, type KeptCopy, type KeptFile, recordPath, withStore } from './store.ts';
 
 export interface Restored {
@@ -58,8 +59,7 @@ function storedBytes(home: string, { path, content }: KeptFile): Buffer | undefi
   if (content === undefined) return undefined;
   const stored = contentPath(home, content);
   const bytes = existsSync(stored) ? readFileSync(stored) : undefined;
-  if (!bytes || hashOfContent(bytes) !== content)
-    throw new UserError(`the kept copy of ${path} is damaged`, undefined, 1);
+  if (!bytes || sha256(bytes) !== content) throw new UserError(`the kept copy of ${path} is damaged`, undefined, 1);
   return bytes;
 }
 

@@ -1,12 +1,11 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../../../state/pause.ts';
 import { shellQuote } from '../../../text/shell-quote.ts';
 import type { Hooks } from '../../install/hooks.ts';
 import { followLines } from './follow-lines.ts';
 import { RunFailure } from './result.ts';
-import type { RunSession } from './transcript-totals.ts';
-import { type Totals, TranscriptTotals } from './transcript-totals.ts';
+import { type RunSession, type Totals, TranscriptTotals } from './transcript-totals.ts';
 
 interface HookEvent {
   hook_event_name?: string;
@@ -78,7 +77,7 @@ export class Progress {
   /** Undefined if the transcript does not catch up with the last Stop, since the figures would be short. */
   async finalTotals(): Promise<Totals | undefined> {
     const { session, stoppedAt } = this;
-    for (const end = Date.now() + FLUSH_LIMIT; session && Date.now() < end; await sleep(4)) {
+    for (const end = Date.now() + FLUSH_LIMIT; session && Date.now() < end; await pause(4)) {
       if (session.tally.read() >= stoppedAt) return session.tally.totals();
     }
     return undefined;

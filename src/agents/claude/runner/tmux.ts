@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../../../state/pause.ts';
 import { RunFailure } from './result.ts';
 
 export interface Pane {
@@ -92,7 +92,7 @@ export class TmuxSession {
   async close(): Promise<void> {
     this.terminate();
     const deadline = Date.now() + GRACE;
-    while (!this.pane().isDead && Date.now() < deadline) await sleep(20);
+    while (!this.pane().isDead && Date.now() < deadline) await pause(20);
     if (!this.pane().isDead) this.signal('SIGKILL');
     this.sweeper.stdin?.end();
     if (this.sweeper.exitCode === null && !this.sweeper.signalCode) await once(this.sweeper, 'exit');

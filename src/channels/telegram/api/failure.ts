@@ -90,3 +90,8 @@ export function failureOf(error: unknown): Failure {
     : 'check the network and any proxy';
   return new Failure('passing', `cannot reach Telegram (${cause})`, help);
 }
+
+/** Doubles from a quarter of a second, and stays far below the life of an unfetched tap. */
+export function backoff(failures: number): number {
+  return Math.min(15_000, 125 * 2 ** failures);
+}

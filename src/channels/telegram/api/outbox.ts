@@ -1,11 +1,11 @@
 import { InputFile } from 'grammy';
 import type { InlineKeyboardButton, Message, Opts } from 'grammy/types';
+import { atMost, pause } from '../../../state/pause.ts';
 import type { BotSettings } from '../settings.ts';
 import type { Client } from './client.ts';
-import { Failure } from './failure.ts';
+import { backoff, Failure } from './failure.ts';
 import { withoutMarkup } from './html.ts';
 import { Lane, type Priority } from './lane.ts';
-import { atMost, backoff, pause } from './pause.ts';
 
 /** Piece by piece, so that a large edit is not in memory once more as bytes. No piece ends inside a surrogate pair. */
 function* bytesOf(paragraphs: string[]): Iterable<Buffer> {

@@ -1,8 +1,8 @@
 import type { Update } from 'grammy/types';
+import { atMost, pause } from '../../../state/pause.ts';
 import { messageOf } from '../../../user-error.ts';
 import type { Client } from './client.ts';
-import type { Failure } from './failure.ts';
-import { atMost, backoff, pause } from './pause.ts';
+import { backoff, type Failure } from './failure.ts';
 
 /** Telegram drops a tap that is not fetched within 150 seconds. */
 const TAP_LIFE = 120_000;
