@@ -1,4 +1,5 @@
 import { type AgentEvent, type EventOf, PASS, type Result } from '../agents/agent.ts';
+import { noteMovedSettings } from '../agents/moved-settings.ts';
 import type { Session } from '../core/session.ts';
 import { readResident } from '../daemon/resident-endpoint.ts';
 import { describeStatus, gatherStatus, switchMode } from '../daemon/status.ts';
@@ -36,6 +37,7 @@ async function noteLife({ session, turn, transport }: AgentEvent, prompt?: strin
   if (isResident) await tell(session.home, { op: 'status' });
   const variables = isResident && variablesToRecord(transport.env, await livePolicy(session));
   checkIn(session, { root: originOf(session).root, task: prompt && scrubText(prompt, LONGEST_TASK), turn, variables });
+  noteMovedSettings(session.home, transport.env);
 }
 
 /** Clearing gives the same terminal a new session id. Its mode is handed over under the id of the process. */

@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { titlesOf } from '../../agents/agent.ts';
 import { INSTALL_SCOPES, type InstallScope } from '../../agents/claude/install/install.ts';
 import type { InstallFlags } from '../../agents/integration.ts';
+import { noteMovedSettings } from '../../agents/moved-settings.ts';
 import { AGENT_NAMES, type AgentName } from '../../agents/names.ts';
 import { INTEGRATIONS, installsAt, ungovernedAgents } from '../../agents/registry.ts';
 import { visible } from '../../text/visible.ts';
@@ -28,6 +29,7 @@ async function install({ agent: named, scope, ...flags }: Options): Promise<void
   requireScope(agent, scope);
   const place = placeHere();
   const { path, changed } = await INTEGRATIONS[agent].install({ ...place, scope }, flags);
+  noteMovedSettings(place.home, place.env);
   print(
     `${changed ? 'Installed the hooks in' : 'The hooks are already in'} ${visible(path)}`,
     ...INTEGRATIONS[agent].advice(scope),

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { claudeLayerFile } from '../../agents/claude/permissions/layer.ts';
 import { settingsFiles } from '../../agents/claude/settings-files.ts';
+import { movedSettings, movesFile } from '../../agents/moved-settings.ts';
 import { runGit } from '../../effects/git/run-git.ts';
 import { type Config, configPath, readConfig } from '../../state/config.ts';
 import { messageOf } from '../../user-error.ts';
@@ -46,7 +47,7 @@ export interface Layers {
   trees: LayerTree[];
   /** The user's `intercept_matcher`. */
   intercept?: string;
-  /** Every file that the layers came from, and every place where one could appear. */
+  /** Every file that the layers came from, every place where one could appear, and agents' moved settings. */
   inputs: string[];
 }
 
@@ -105,6 +106,7 @@ export function readLayers(project: Project, options: LayerOptions = {}): Layers
     const folder = folderInProject(project.startDir, project.root) ?? '';
     trees.push({ files: [claudeLayerFile(text, { file, layer: 'claude', folder, slash })], foreign: !isOwn });
   }
+  for (const file of movedSettings(note(movesFile(project.home)))) inputs.add(file);
   const isSound = trees.every(({ files }) => files.every(({ diagnostics }) => diagnostics.length === 0));
   return { project, trees, intercept: isSound ? config?.intercept_matcher : undefined, inputs: [...inputs] };
 }
