@@ -56,6 +56,7 @@ const PARTS: Record<string, string> = {
   mise: 'src/effects/tasks/runners/mise.ts',
   'code-search': 'src/effects/code/search/search-code.ts',
   'project-tools': 'src/decide/bodies/project-tools.ts',
+  trigrams: 'src/decide/match/trigrams.ts',
   variables: 'src/effects/context/variables.ts',
   'git-settings': 'src/effects/git/settings.ts',
   'kube-context': 'src/effects/context/kube-context.ts',

@@ -3,37 +3,50 @@ import { pathBelow } from '../effects/paths.ts';
 import { isOption, splitAssignments } from './match/command.ts';
 import { stopsSearches } from './match/content.ts';
 import { isLiteralName } from './match/name.ts';
+import { narrowedKeys, splitByTrigrams } from './match/trigrams.ts';
 import { firstPiece, lastSegment } from './match/wildcard.ts';
-import type { Places } from './policy.ts';
-import type { Clause, CommandMatcher, Matcher, PathMatcher, Rule } from './rule.ts';
+import type { Places, Policy } from './policy.ts';
+import { type Clause, type CommandMatcher, fileUnder, type Matcher, type PathMatcher, type Rule } from './rule.ts';
 
 /** A program with no more patterns than this has them all under one key, since every key slows the compiling. */
 const FEW_PATTERNS = 32;
 
+/** The keys that are not looked up by an effect's own text, so that splitting them would gain nothing. */
+const READ_WHOLE = /\?$|^(?:above|content) |^search$/;
+const HAS_SPLIT_KEYS = 'split';
+
 export function indexRules(rules: Rule[]): Map<string, Clause[]> {
   const index = new Map<string, Clause[]>();
   const patternCounts = countPatterns(rules);
-  const file = (key: string, rule: Clause['rule'], matcher: Matcher): void => {
-    const clauses = index.get(key);
-    const last = clauses?.[clauses.length - 1];
-    if (!clauses) index.set(key, [{ rule, matchers: [matcher] }]);
-    else if (last?.rule === rule) last.matchers.push(matcher);
-    else clauses.push({ rule, matchers: [matcher] });
-  };
   for (const { matchers, ...rule } of rules) {
     const [restricts, isForSearches] = [rule.label.action !== 'allow', stopsSearches(rule)];
     for (const matcher of matchers) {
       const program = matcher.kind === 'command' && matcher.program !== 'env' ? matcher.program : undefined;
       if (typeof program === 'string' && (patternCounts.get(program) ?? 0) <= FEW_PATTERNS) {
-        file(keyOfProgram(program), rule, matcher);
+        fileUnder(index, keyOfProgram(program), rule, matcher);
         continue;
       }
-      for (const key of keysOfMatcher(matcher, restricts)) file(key, rule, matcher);
-      for (const key of keysOfContent(matcher, isForSearches)) file(key, rule, matcher);
+      for (const key of keysOfMatcher(matcher, restricts)) fileUnder(index, key, rule, matcher);
+      for (const key of keysOfContent(matcher, isForSearches)) fileUnder(index, key, rule, matcher);
     }
-    for (const matcher of rule.except ?? []) for (const key of keysOfContent(matcher, false)) file(key, rule, matcher);
+    for (const matcher of rule.except ?? []) {
+      for (const key of keysOfContent(matcher, false)) fileUnder(index, key, rule, matcher);
+    }
   }
+  splitCrowdedKeys(index);
   return index;
+}
+
+/** Presets and the guard do not count, so that a usual policy has no key to split. */
+function splitCrowdedKeys(index: Map<string, Clause[]>): void {
+  const written = (count: number, { rule: { label }, matchers }: Clause): number =>
+    label.preset || label.layer === 'guard' ? count : count + matchers.length;
+  for (const key of [...index.keys()]) {
+    const clauses = index.get(key) ?? [];
+    if (clauses.reduce(written, 0) <= FEW_PATTERNS || READ_WHOLE.test(key)) continue;
+    for (const [part, own] of splitByTrigrams(key, clauses)) index.set(part, own);
+    index.set(HAS_SPLIT_KEYS, []);
+  }
 }
 
 function countPatterns(rules: Rule[]): Map<unknown, number> {
@@ -121,7 +134,12 @@ export function segmentsOf(path: string): string[] {
 }
 
 /** The keys under which a rule that matches this effect can be filed. */
-export function keysOfEffect(effect: Effect, places: Places): string[] {
+export function keysOfEffect(effect: Effect, policy: Policy): string[] {
+  const keys = wholeKeysOf(effect, policy);
+  return policy.index.get(HAS_SPLIT_KEYS) ? narrowedKeys(keys, effect, policy.index) : keys;
+}
+
+function wholeKeysOf(effect: Effect, places: Places): string[] {
   switch (effect.kind) {
     case 'run':
       return keysOfRun(effect);

@@ -132,6 +132,15 @@ export interface Clause {
   matchers: Matcher[];
 }
 
+/** Adds a matcher to an index that is being built, one rule after another. */
+export function fileUnder(index: Map<string, Clause[]>, key: string, rule: RuleTerms, matcher: Matcher): void {
+  const clauses = index.get(key);
+  const last = clauses?.[clauses.length - 1];
+  if (!clauses) index.set(key, [{ rule, matchers: [matcher] }]);
+  else if (last?.rule === rule) last.matchers.push(matcher);
+  else clauses.push({ rule, matchers: [matcher] });
+}
+
 /**
  * Each matcher is filed under a literal word that every effect it matches must hold, so that the cost of a verdict
  * does not grow with the policy. Keys that end in `?` list every deny and ask of a kind, for effects with unknown parts.

@@ -7,6 +7,11 @@ interface Spelling {
   folded: string;
 }
 
+/** Under `(?i)` a long s is an s. The Kelvin sign, the only other such letter, has `k` as its lower case. */
+export function foldCase(text: string): string {
+  return text.toLowerCase().replaceAll('\u017f', 's');
+}
+
 /** A policy may try thousands of expressions on one command. */
 const spellings = new WeakMap<RunEffect, Spelling[]>();
 
@@ -16,8 +21,7 @@ function spellingsOf(run: RunEffect): Spelling[] {
   if (!known) {
     const { name, program, words, args } = run;
     const texts = [[name, ...words].join(' '), [program, ...words].join(' '), [program, ...args].join(' ')];
-    // Under `(?i)` a long s is an s. The Kelvin sign, the only other such letter, has `k` as its lower case.
-    known = Array.from(new Set(texts), (text) => ({ text, folded: text.toLowerCase().replaceAll('\u017f', 's') }));
+    known = Array.from(new Set(texts), (text) => ({ text, folded: foldCase(text) }));
     spellings.set(run, known);
   }
   return known;
