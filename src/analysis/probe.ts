@@ -62,16 +62,17 @@ export function stateFor(matcher: Matcher): CallContext['assumed'] {
 }
 
 export interface Probe {
-  call: Call;
   decision: Decision;
   /** On the effects that the matcher itself matches. */
   findings: Finding[];
 }
 
-/** Judges a witness of one of a rule's matchers. */
-export function probe(policy: Policy, rule: RuleTerms, matcher: Matcher, call: Call): Probe {
-  const decision = decide(policy, call, { ...contextsOf(rule)[0], assumed: stateFor(matcher) });
-  const clause = { rule, matchers: [matcher] };
+/** Judges a witness of one of a rule's matchers. That matcher counts, whether or not the policy holds it. */
+export function probe(policy: Policy, terms: RuleTerms, matcher: Matcher, witness: Call): Probe {
+  const rule = { ...terms, matchers: [matcher] };
+  const context = { ...contextsOf(rule)[0], assumed: stateFor(matcher), sessionRules: [rule] };
+  const decision = decide(policy, witness, context);
+  const clause = { rule, matchers: rule.matchers };
   const findings = decision.findings.filter(({ effect }) => matchClause(clause, effect, policy) === 'yes');
-  return { call, decision, findings };
+  return { decision, findings };
 }

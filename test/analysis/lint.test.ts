@@ -25,6 +25,16 @@ test.each([
   ['command: helm list *', 'regex: ^helm', 'helm list example'],
   ['write: db/migrations/*.sql', 'write: db/**', 'Write db/migrations/example.sql'],
   ['read: config/.env', 'read: .env', 'Read config/.env'],
+  ['write: src/a.ts, content: TODO', 'write: src/**, content: TODO', "echo 'TODO' > src/a.ts"],
+  ['write: src/a.ts, content: TODO', 'write: src/**', "echo 'TODO' > src/a.ts"],
+  ["write: src/a.ts, content: 'TODO: \\d+'", 'write: src/**, content: [secret, TODO]', "echo 'TODO: 1' > src/a.ts"],
+  ['write: a.ts, content: Todo|TODO', "write: a.ts, content: '(?i)todo'", "echo 'Todo' > a.ts"],
+  [
+    'read: a.ts, content: x, git: ignored',
+    'read: "**", content: x, git: [ignored, tracked]',
+    "echo 'x' > a.ts && cat a.ts",
+  ],
+  ['commit: a.ts, content: x', 'commit: "**", content: x', "echo 'x' > a.ts && git add a.ts"],
   ['domain: api.github.com', 'domain: "*.github.com"', 'WebFetch https://api.github.com/'],
   ['tool: mcp__db__run, input: { env: dev }', 'tool: mcp__db__*', 'mcp__db__run {"env":"dev"}'],
 ])('allow %s is shadowed by ask %s', (allow, ask, witness) => {
@@ -42,6 +52,16 @@ test.each([
   ['write: db/**', 'write: db/*.sql'],
   ['write: db/**', 'write: db/**, except: { write: "*.md" }'],
   ['write: db/**', 'delete: db/**'],
+  ['write: src/**', 'write: src/**, content: TODO'],
+  ['write: src/**, content: TODO', 'write: src/a/**, content: TODO'],
+  ['write: src/**, content: [TODO, FIXME]', 'write: src/**, content: TODO'],
+  ['write: src/**, content: TODO|FIXME', 'write: src/**, content: TODO'],
+  ['write: src/**, content: TODO|todo', 'write: src/**, content: TODO'],
+  ["write: src/**, content: '(?i)TODO'", 'write: src/**, content: TODO'],
+  ["write: src/**, content: 'TODO?'", 'write: src/**, content: TODO'],
+  ['write: src/**, content: top secret', 'write: src/**, content: secret'],
+  ['write: src/**, content: secret', 'write: src/**, content: secret, git: tracked'],
+  ['write: src/**, content: secret', 'read: src/**, content: secret'],
   ['tool: mcp__db__run', 'tool: mcp__db__run, input: { env: prod }'],
 ])('allow %s still decides beside ask %s', (allow, ask) => {
   expect(findings(rules(`action: allow, ${allow}`, `action: ask, ${ask}`))).toEqual([]);
@@ -50,6 +70,11 @@ test.each([
 test.each([
   ['shadowed', rules('action: ask, command: rm -rf *', 'action: deny, command: rm *'), /always denies/],
   ['shadowed', rules('action: allow, command: [ls, helm list]', 'action: ask, command: helm *'), /^`helm list` can/],
+  [
+    'shadowed',
+    rules('action: allow, write: test/**, content: secret', 'action: deny, write: "**", content: secret'),
+    /always denies/,
+  ],
   ['shadowed', STRICT + rules('action: allow, command: git push origin x'), /overrides: \[git.push\]/],
   [
     'duplicate',

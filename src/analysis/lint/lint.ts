@@ -12,7 +12,7 @@ import { matcherKey, type Pattern, patternsOf } from '../patterns.ts';
 import { allowsAnyCode } from './breadth.ts';
 import type { LintFinding } from './lint-finding.ts';
 import { mistakesIn } from './mistakes.ts';
-import { badOverrides, misspeltTools, presetRules } from './names.ts';
+import { badOverrides, misspeltTools } from './names.ts';
 import { shadowCheck } from './shadows.ts';
 import { timeoutCheck } from './timeouts.ts';
 
@@ -60,9 +60,8 @@ export function lint({ policy, own }: LintSubject, project: Project): LintFindin
     ({ file, preset, layer }) => !preset && layer !== 'managed' && !checked.some((each) => each.file === file),
   );
 
-  const known = [...policy.rules, ...presetRules()];
   const shadowed = shadowCheck(policy);
-  const timingOut = timeoutCheck(policy, loadFile('afk:strict', project));
+  const timingOut = timeoutCheck(policy, project);
   const repeated = duplicateCheck();
   others.flatMap(patternsOf).forEach(repeated);
 
@@ -77,7 +76,7 @@ export function lint({ policy, own }: LintSubject, project: Project): LintFindin
       ...expired(rule),
       ...timingOut(rule),
       ...misspeltTools(rule),
-      ...badOverrides(rule, known),
+      ...badOverrides(rule, policy.rules),
     ];
   });
 }

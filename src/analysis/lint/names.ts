@@ -25,9 +25,10 @@ export function misspeltTools({ label, matchers, except = [] }: Rule): LintFindi
   });
 }
 
-/** `rules` holds those of every preset, since a user's layer may bring one that this file does not extend. */
-export function badOverrides({ label, overrides = [] }: Rule, rules: Rule[]): LintFinding[] {
+export function badOverrides({ label, overrides = [] }: Rule, inPolicy: Rule[]): LintFinding[] {
   if (overrides.length === 0) return [];
+  // A user's layer may bring a preset that this file does not extend.
+  const rules = [...inPolicy, ...presetRules()];
   const known = rules.map((rule) => rule.label);
   const bound = rules.find((rule) => rule.binding && rule.label.action !== 'deny' && overrides.includes(rule.label.id));
   if (bound) {

@@ -2,88 +2,124 @@ import type { Call } from '../../core/action.ts';
 import type { RuleLabel } from '../../core/verdict.ts';
 import { callText } from '../../decide/call-text.ts';
 import { STRICTEST_FIRST } from '../../decide/judge.ts';
-import { isOption } from '../../decide/match/command.ts';
-import { isLiteralName } from '../../decide/match/name.ts';
-import type { Matcher, Rule } from '../../decide/rule.ts';
+import type { Policy } from '../../decide/policy.ts';
+import type { Matcher, PathMatcher, Rule } from '../../decide/rule.ts';
 import { indexRules } from '../../decide/rule-index.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
+import { remembered } from '../../text/remembered.ts';
 import type { Pattern } from '../patterns.ts';
 import { probe } from '../probe.ts';
 import { ANY, witnessesOf } from '../witness.ts';
 import type { LintFinding } from './lint-finding.ts';
+import { couldOverlap, coversContent, coversOneState, isOneCommand } from './overlap.ts';
 
 interface Shadow {
-  by: RuleLabel;
-  /** Every rule that always wins, `by` first. */
-  all: RuleLabel[];
+  /** Every rule that always wins. */
+  winners: Rule[];
   witness: Call;
 }
 
 /** Gives the check for patterns that a stricter rule always wins over. It only reports what it can show. */
 export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => LintFinding[] {
   const rulesByLabel = new Map(policy.rules.map((rule) => [rule.label, rule]));
+  const withOnly = (rules: Rule[]): Policy => ({ ...policy, index: indexRules(rules), problems: [] });
+  // Only a stricter rule can shadow another, and only an allow that overrides it can keep it from doing so.
+  const rivalsOf = remembered((action: RuleLabel['action']) => {
+    const rules = policy.rules.filter(
+      ({ label, overrides }) => isStricter(label.action, action) || (action === 'allow' && overrides),
+    );
+    return { policy: withOnly(rules), byContent: rules.filter(({ matchers }) => matchers.some(hasContent)) };
+  });
 
-  // An allow has no say over a stricter rule, unless it overrides it.
-  const deciding = policy.rules.filter(({ label, overrides }) => label.action !== 'allow' || overrides);
-  const restrictions = { ...policy, index: indexRules(deciding) };
+  const shadowAmong = (rivals: Policy, rule: Rule, matcher: Matcher): Shadow | undefined => {
+    let shadow: Shadow | undefined;
+    for (const witness of witnessesOf(matcher)) {
+      const { findings } = probe(rivals, rule, matcher, witness);
+      if (findings.length === 0) continue;
+      const candidates =
+        shadow?.winners ??
+        (findings[0]?.rules ?? [])
+          .flatMap((label) => rulesByLabel.get(label) ?? [])
+          .filter((rival) => alwaysWins(rival, rule, matcher));
+      const winners = candidates.filter(({ label }) =>
+        findings.every(({ basis, rules }) => basis === 'rule' && rules.includes(label)),
+      );
+      if (winners.length > 0) {
+        shadow = { winners, witness: shadow?.witness ?? witness };
+        continue;
+      }
+      // `npm install *` is written for packages, though a preset leaves `npm install` on its own alone.
+      const isBare = matcher.kind === 'command' && !callText(witness, policy).includes(ANY);
+      if (!isBare || rule.label.preset || !shadow?.winners.every(({ label }) => label.preset)) return undefined;
+    }
+    return shadow;
+  };
 
   const shadowOf = (rule: Rule, matcher: Matcher): Shadow | undefined => {
     // No finite set of samples stands for all that an expression matches.
-    if (matcher.kind === 'regex' || (matcher.kind === 'path' && matcher.content)) return undefined;
-    // What a preset excepts, such as a dry run, is seldom what an allow is for. If it is, the witnesses show that.
-    const leavesRoom = (excepted: Matcher, { preset }: RuleLabel): boolean =>
-      couldOverlap(matcher, excepted) && (!preset || rule.label.preset);
-    const alwaysWins = (label: RuleLabel): boolean => {
-      const { when, except = [], exceptBy, expires, matchers = [] } = rulesByLabel.get(label) ?? {};
-      // The witnesses show one state of the files, and in the other this rule may still decide.
-      if (!label.preset && matchers.some((other) => coversOneState(other, matcher))) return false;
-      return (
-        STRICTEST_FIRST.indexOf(label.action) < STRICTEST_FIRST.indexOf(rule.label.action) &&
-        !exceptBy &&
-        (expires === undefined || expires >= (rule.expires ?? Number.POSITIVE_INFINITY)) &&
-        (!when || JSON.stringify(when) === JSON.stringify(rule.when)) &&
-        (isOneCommand(matcher) || !except.some((excepted) => leavesRoom(excepted, label)))
-      );
-    };
-    let shadow: { by: RuleLabel[]; witness: Call } | undefined;
-    for (const witness of witnessesOf(matcher)) {
-      const { findings } = probe(restrictions, rule, matcher, witness);
-      if (findings.length === 0) continue;
-      const by = (shadow?.by ?? findings[0]?.rules.filter(alwaysWins) ?? []).filter((label) =>
-        findings.every(({ basis, rules }) => basis === 'rule' && rules.includes(label)),
-      );
-      // `npm install *` is written for packages, though a preset leaves `npm install` on its own alone.
-      const isBare =
-        !rule.label.preset &&
-        shadow?.by.every(({ preset }) => preset) &&
-        matcher.kind === 'command' &&
-        !callText(witness, policy).includes(ANY);
-      if (by.length === 0 && isBare) continue;
-      if (by.length === 0) return undefined;
-      shadow = { by, witness: shadow?.witness ?? witness };
-    }
-    return shadow?.by[0] && { by: shadow.by[0], all: shadow.by, witness: shadow.witness };
+    if (matcher.kind === 'regex') return undefined;
+    const rivals = rivalsOf(rule.label.action);
+    if (!hasContent(matcher)) return shadowAmong(rivals.policy, rule, matcher);
+    // So the contents are compared as they are written, and witnesses show only that the paths are covered.
+    const covering = rivals.byContent.flatMap((rival) => {
+      const matchers = rival.matchers.filter(hasContent).filter((each) => coversContent(each, matcher));
+      return matchers.length > 0 ? { ...rival, matchers: matchers.map(withoutContent) } : [];
+    });
+    const shadow =
+      shadowAmong(rivals.policy, rule, withoutContent(matcher)) ??
+      (covering.length > 0 ? shadowAmong(withOnly(covering), rule, withoutContent(matcher)) : undefined);
+    return shadow && { ...shadow, witness: witnessesOf(matcher)[0] ?? shadow.witness };
   };
 
   return (patterns) => {
     const dead = patterns.flatMap(({ rule, text, matchers }) => {
       if (rule.label.action === 'deny' || rule.notify) return [];
-      const shadows = matchers.map((matcher) => shadowOf(rule, matcher));
-      return shadows[0] && shadows.every(Boolean) ? { rule: rule.label, text, ...shadows[0] } : [];
+      const [shadow, ...others] = matchers.map((matcher) => shadowOf(rulesByLabel.get(rule.label) ?? rule, matcher));
+      const by = shadow?.winners[0]?.label;
+      return by && others.every(Boolean) ? { rule, text, by, ...shadow } : [];
     });
     const isWhole = dead.length === patterns.length && new Set(dead.map(({ by }) => by)).size === 1;
-    return dead.slice(0, isWhole ? 1 : undefined).map(({ rule, text, by, all, witness }) => ({
-      code: 'shadowed',
-      rule,
-      message: `${isWhole ? 'the rule' : `\`${text}\``} can never decide: \`${by.id}\` always ${by.action === 'deny' ? 'denies' : 'asks about'} what it matches`,
-      witness: callText(witness, policy),
-      other: by,
-      help: helpFor(
-        all.flatMap((label) => rulesByLabel.get(label) ?? []),
-        patterns[0]?.rule.overrides,
-      ),
-    }));
+    return dead.slice(0, isWhole ? 1 : undefined).map(({ rule, text, by, winners, witness }) => {
+      const subject = isWhole ? 'the rule' : `\`${text}\``;
+      const verb = by.action === 'deny' ? 'denies' : 'asks about';
+      return {
+        code: 'shadowed',
+        rule: rule.label,
+        message: `${subject} can never decide: \`${by.id}\` always ${verb} what it matches`,
+        witness: callText(witness, policy),
+        other: by,
+        help: helpFor(winners, rule.overrides),
+      };
+    });
   };
+}
+
+function isStricter(action: RuleLabel['action'], than: RuleLabel['action']): boolean {
+  return STRICTEST_FIRST.indexOf(action) < STRICTEST_FIRST.indexOf(than);
+}
+
+function hasContent(matcher: Matcher): matcher is PathMatcher & Required<Pick<PathMatcher, 'content'>> {
+  return matcher.kind === 'path' && matcher.content !== undefined;
+}
+
+function withoutContent({ content: _content, git: _git, ...matcher }: PathMatcher): PathMatcher {
+  return matcher;
+}
+
+/** Whether a rival that wins on a matcher's witnesses also wins at other times, in other places and on other files. */
+function alwaysWins(rival: Rule, rule: Rule, matcher: Matcher): boolean {
+  const { label, when, except = [], exceptBy, expires, matchers } = rival;
+  // The witnesses show one state of the files, and in the other the rule may still decide.
+  if (!label.preset && matchers.some((other) => coversOneState(other, matcher))) return false;
+  // What a preset excepts, such as a dry run, is seldom what an allow is for. If it is, the witnesses show that.
+  const exceptionsCount = (!label.preset || rule.label.preset) && !isOneCommand(matcher);
+  return (
+    isStricter(label.action, rule.label.action) &&
+    !exceptBy &&
+    (expires === undefined || expires >= (rule.expires ?? Number.POSITIVE_INFINITY)) &&
+    (!when || JSON.stringify(when) === JSON.stringify(rule.when)) &&
+    !(exceptionsCount && except.some((excepted) => couldOverlap(matcher, excepted)))
+  );
 }
 
 function helpFor(winners: Rule[], overrides: string[] = []): string {
@@ -96,44 +132,4 @@ function helpFor(winners: Rule[], overrides: string[] = []): string {
     if (!preset) return `give \`${id}\` an \`except\` for it, or remove it`;
   }
   return `add \`overrides: [${[...overrides, ...winners.map(({ label }) => label.id)].join(', ')}]\`, or remove it`;
-}
-
-function coversOneState(stricter: Matcher, matcher: Matcher): boolean {
-  if (stricter.kind !== 'path' || matcher.kind !== 'path') return false;
-  return (['recoverable', 'undoable'] as const).some(
-    (key) => stricter[key] !== undefined && matcher[key] === undefined,
-  );
-}
-
-function isOneCommand(matcher: Matcher): boolean {
-  if (matcher.kind !== 'command' || matcher.flags) return false;
-  return [matcher.program, ...matcher.words].every((word) => typeof word === 'string');
-}
-
-/** False only where nothing can match both. */
-function couldOverlap(a: Matcher, b: Matcher): boolean {
-  if (a.kind === 'command' && b.kind === 'command') {
-    const others = [b.program, ...b.words];
-    for (const [index, word] of [a.program, ...a.words].entries()) {
-      const other = others[index];
-      if (typeof word !== 'string' || typeof other !== 'string' || isOption(word) || isOption(other)) return true;
-      if (word !== other) return false;
-    }
-    return true;
-  }
-  if (a.kind === 'path' && b.kind === 'path') {
-    const isApart = !`${a.prefix}/`.startsWith(`${b.prefix}/`) && !`${b.prefix}/`.startsWith(`${a.prefix}/`);
-    return !(a.anchor === b.anchor && a.anchor !== 'anywhere' && a.prefix && b.prefix && isApart);
-  }
-  const differ = (x: string, y: string): boolean => isLiteralName(x) && isLiteralName(y) && x !== y;
-  if (a.kind === 'domain' && b.kind === 'domain') return !differ(a.host, b.host);
-  if (a.kind === 'tool' && b.kind === 'tool') return !differ(a.name, b.name);
-  if (a.kind === 'push' || b.kind === 'push') {
-    return [a, b].every((each) =>
-      each.kind === 'command'
-        ? each.program === 'git' && !isOneCommand(each)
-        : each.kind === 'push' || each.kind === 'regex',
-    );
-  }
-  return a.kind === 'command' && b.kind === 'regex';
 }

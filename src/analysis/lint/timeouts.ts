@@ -3,8 +3,10 @@ import type { Finding, RuleLabel } from '../../core/verdict.ts';
 import { callText } from '../../decide/call-text.ts';
 import { type CallContext, decide } from '../../decide/decide.ts';
 import type { Policy } from '../../decide/policy.ts';
-import type { Rule } from '../../decide/rule.ts';
+import type { Matcher, Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
+import { loadFile } from '../../policy/load.ts';
+import type { Project } from '../../policy/project.ts';
 import { contextsOf, probe } from '../probe.ts';
 import { witnessesOf } from '../witness.ts';
 import type { LintFinding } from './lint-finding.ts';
@@ -21,24 +23,29 @@ function isDestructive({ effect, basis, verdict, rules }: Finding): boolean {
   return effect.kind === 'delete' || (isProtected && rules.some(guardsAgainstLoss));
 }
 
+function dangerousCalls({ rules }: LoadedPolicy): Call[] {
+  return rules.flatMap(({ label, matchers }) =>
+    guardsAgainstLoss(label) ? matchers.flatMap((matcher) => witnessesOf(matcher).slice(0, 1)) : [],
+  );
+}
+
 /** A call that cannot be undone, and the ids of the rules that ask about it. */
 interface Danger {
   call: Call;
   rules: string[];
 }
 
-/** Gives the check for `on_timeout: allow` on a rule that deletes, or that covers what `protections` guard. */
-export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: Rule) => LintFinding[] {
-  const dangers = protections.rules.flatMap(({ label, matchers }) =>
-    guardsAgainstLoss(label) ? matchers.flatMap((matcher) => witnessesOf(matcher).slice(0, 1)) : [],
-  );
+/** Gives the check for `on_timeout: allow` on a rule that deletes, or that covers what the presets guard. */
+export function timeoutCheck(policy: Policy, project: Project): (rule: Rule) => LintFinding[] {
+  let loaded: LoadedPolicy | undefined;
+  const protections = (): LoadedPolicy => (loaded ??= loadFile('afk:strict', project));
   // Most rules share their context, so the dangers are judged once for each context and not for each rule.
   const byContext = new Map<string, Danger[]>();
   const allowedOnTimeout = (context?: CallContext): Danger[] => {
     const key = JSON.stringify(context ?? {});
     const allowed =
       byContext.get(key) ??
-      dangers.flatMap((call) => {
+      dangerousCalls(protections()).flatMap((call) => {
         const { question, rules } = decide(policy, call, context);
         return question?.timeout.action === 'allow' ? { call, rules } : [];
       });
@@ -48,14 +55,14 @@ export function timeoutCheck(policy: Policy, protections: LoadedPolicy): (rule: 
   return (rule) => {
     if (rule.timeout?.action !== 'allow') return [];
     const [context] = contextsOf(rule);
-    // A `write` also covers deletes, but is not written for them.
-    const own = rule.matchers.flatMap((matcher) =>
+    const destructiveWitness = (matcher: Matcher): Call[] =>
+      // A `write` also covers deletes, but is not written for them, so only the first witness counts.
       witnessesOf(matcher)
         .slice(0, 1)
-        .filter((call) => probe(policy, rule, matcher, call).findings.length > 0),
-    );
+        .filter((call) => decide(protections(), call, context).findings.some(isDestructive))
+        .filter((call) => probe(policy, rule, matcher, call).findings.length > 0);
     const witness =
-      own.find((call) => decide(protections, call, context).findings.some(isDestructive)) ??
+      rule.matchers.flatMap(destructiveWitness)[0] ??
       allowedOnTimeout(context).find(({ rules }) => rules.includes(rule.label.id))?.call;
     if (!witness) return [];
     return [
