@@ -16,3 +16,8 @@ export const packageRoot: string = dirname(import.meta.dirname);
 
 /** The `afk` executable of this installation, to be run with Node. */
 export const executable: string = join(packageRoot, 'dist', 'afk.cjs');
+
+/** Another of its bundles, which runs as a process of its own. */
+export function bundlePath(name: string): string {
+  return join(packageRoot, 'dist', `${name}.cjs`);
+}

@@ -99,9 +99,9 @@ function isOutdated({ greeting }: Connection): boolean {
 /** Of all the processes that need a daemon, the one with the lock starts it, and the others wait for it. */
 async function reachOrStart(home: string, signal?: AbortSignal): Promise<Connection> {
   let release: (() => void) | undefined;
-  let launched: Awaited<ReturnType<typeof launchDaemon>> | undefined;
+  let launched: ReturnType<typeof launchDaemon> | undefined;
   try {
-    for (const end = performance.now() + STARTED_WITHIN; performance.now() < end && !launched?.failure(); ) {
+    for (const end = performance.now() + STARTED_WITHIN; performance.now() < end && !launched?.failure; ) {
       signal?.throwIfAborted();
       const connection = await reach(home, signal);
       if (connection && !isOutdated(connection)) return connection;
@@ -113,14 +113,14 @@ async function reachOrStart(home: string, signal?: AbortSignal): Promise<Connect
         await exchange(connection, { op: 'stop', handOver: true }).catch(() => pause(10));
         launched = undefined;
       } else {
-        launched ??= await launchDaemon(home);
+        launched ??= launchDaemon(home);
         await pause(10);
       }
     }
   } finally {
     release?.();
   }
-  const cause = launched?.failure() ?? 'it took too long';
+  const cause = launched?.failure ?? 'it took too long';
   throw new UserError(`the daemon did not start: ${cause}`, 'see `~/.afk/debug.log`', 1);
 }
 

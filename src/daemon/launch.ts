@@ -1,23 +1,21 @@
-import { dirname, join } from 'node:path';
 import type { Origin } from '../approval/request.ts';
 import type { Environment } from '../core/session.ts';
-import { executable } from '../installation.ts';
+import { bundlePath, executable } from '../installation.ts';
 import { TOKEN_VARIABLES } from '../state/config-keys.ts';
 import { statePath } from '../state/files.ts';
 
 /** The daemon serves every session, so it keeps nothing of the one that started it, nor what a repository could set. */
 const NOT_INHERITED =
-  /^(ANTHROPIC_|CLAUDE_(CODE_|CONFIG_DIR|PID|PROJECT_DIR|PLUGIN_)|AFK_|TMUX|NODE_(OPTIONS|DEBUG|TLS_REJECT_UNAUTHORIZED)$|DEBUG$)/;
+  /^(ANTHROPIC_|CLAUDE_(CODE_|CONFIG_DIR|PID|PROJECT_DIR|PLUGIN_)|AFK_|TMUX(_PANE)?$|NODE_(OPTIONS|DEBUG|TLS_REJECT_UNAUTHORIZED)$|DEBUG$)/;
 
 /** A small young generation keeps an idle daemon small. */
 export const DAEMON_FLAGS = ['--max-semi-space-size=2'];
 
-/** Starts a daemon that outlives this process. `failure` gives the cause once it has exited with an error. */
-export async function launchDaemon(home: string): Promise<{ failure(): string | undefined }> {
-  const { spawn } = await import('node:child_process');
+/** Starts a daemon that outlives this process. `failure` is set once it has exited with an error. */
+export function launchDaemon(home: string): { failure?: string } {
+  const { spawn } = process.getBuiltinModule('node:child_process');
   const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
-  const script = join(dirname(executable), 'daemon.cjs');
-  const child = spawn(process.execPath, [...DAEMON_FLAGS, script, home], {
+  const child = spawn(process.execPath, [...DAEMON_FLAGS, bundlePath('daemon'), home], {
     cwd: statePath(home),
     env: {
       ...Object.fromEntries(inherited),
@@ -27,15 +25,13 @@ export async function launchDaemon(home: string): Promise<{ failure(): string | 
     windowsHide: true,
     stdio: 'ignore',
   });
-  let failure: string | undefined;
-  child.on('error', (error) => {
-    failure = error.message;
-  });
+  const launched: { failure?: string } = {};
+  child.on('error', (error) => (launched.failure = error.message));
   child.on('exit', (code, signal) => {
-    if (code !== 0) failure = `it exited with ${signal ?? `code ${code}`}`;
+    if (code !== 0) launched.failure = `it exited with ${signal ?? `code ${code}`}`;
   });
   child.unref();
-  return { failure: () => failure };
+  return launched;
 }
 
 /** The channel's credentials in this process's environment, which go along with every message. */

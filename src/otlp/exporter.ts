@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { executable } from '../installation.ts';
+import { dirname } from 'node:path';
+import { bundlePath, executable } from '../installation.ts';
 import { readCursors, writeCursors } from '../state/audit/cursors.ts';
 import { readState, statePath } from '../state/files.ts';
 import { isRunning, type ProcessId } from '../state/process.ts';
@@ -20,7 +20,7 @@ export function exporterMark(home: string): string {
  * certificates and code from them.
  */
 export function spawnExporter(home: string, mode: 'follow' | 'once'): ChildProcess {
-  return spawn(process.execPath, ['--max-semi-space-size=2', join(dirname(executable), 'otlp.cjs'), home, mode], {
+  return spawn(process.execPath, ['--max-semi-space-size=2', bundlePath('otlp'), home, mode], {
     cwd: dirname(executable),
     env: {},
     detached: mode === 'follow',

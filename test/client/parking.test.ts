@@ -57,7 +57,12 @@ test('a parked question is answered late', async () => {
 });
 
 test('a session that has ended is resumed if the person asks for that', async () => {
-  const { box, phone } = await away([PARKS, 'The folder waits.', PARKS, 'Made it.'], { policy });
+  const serversAtAnswer = [];
+  const answer = () => {
+    serversAtAnswer.push(...box.servers());
+    return 'Made it.';
+  };
+  const { box, phone } = await away([PARKS, 'The folder waits.', PARKS, answer], { policy });
   // The daemon keeps no key from a terminal, so the client has to find its own.
   const { ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC } = box.env;
   box.write('~/.claude/settings.json', {
@@ -72,4 +77,7 @@ test('a session that has ended is resumed if the person asks for that', async ()
   await phone.message('Made it.');
   expect(box.exists('made')).toBe(true);
   await until(async () => (await pending(box)).length === 0);
+  // The run's tmux server is where the user's `tmux` would look for it, and goes when the run ends.
+  expect(serversAtAnswer).toEqual([expect.stringMatching(/^afk-/)]);
+  await until(() => box.servers().length === 0);
 });
