@@ -2,16 +2,16 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
-import { dirname, join } from 'node:path';
-import type { Reply } from '../agents/agent.ts';
-import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../agents/agent.ts';
-import { executable } from '../installation.ts';
+import { MAX_PAYLOAD_BYTES, payloadTooLarge, type Reply } from '../agents/agent.ts';
+import { bundlePath } from '../installation.ts';
 import { messageOf } from '../user-error.ts';
-import { handleApart, LARGEST_HANDLED_IN_DAEMON } from './handle-apart.ts';
 import { LOOPBACK, RESIDENT_PATH, type Resident, readResident, VARIABLE_HEADERS } from './resident-endpoint.ts';
 
 /** The hook's own handler. `hangUp` is only called by one that has to wait, since most never do. */
 export type HandleHook = (payload: string, env: Record<string, string>, hangUp: () => AbortSignal) => Promise<Reply>;
+
+/** Judging and redacting a payload takes about 100 ms a megabyte, in which the daemon would answer nobody. */
+export const LARGEST_HANDLED_IN_DAEMON = 512 * 1024;
 
 function objectionTo(
   { headers, method, url }: IncomingMessage,
@@ -45,6 +45,25 @@ function variablesOf({ headers }: IncomingMessage): Record<string, string> {
   );
 }
 
+/** Passes the payload to a process of its own as it arrives. It rejects if that process gives no reply. */
+function handleApart(home: string, request: IncomingMessage, hangUp: AbortSignal): Promise<Reply> {
+  const child = spawn(process.execPath, [bundlePath('large-payload'), home], {
+    stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
+    windowsHide: true,
+  });
+  // Closing the channel is how it hears of a hang-up, and so it hears of the daemon's end in the same way.
+  const disconnect = (): void => void (child.connected && child.disconnect());
+  child.send(variablesOf(request), () =>
+    hangUp.aborted ? disconnect() : hangUp.addEventListener('abort', disconnect),
+  );
+  const input = child.stdin?.on('error', () => {});
+  if (input) request.on('error', () => input.destroy()).pipe(input);
+  return new Promise((resolve, reject) => {
+    child.on('message', resolve).on('error', reject);
+    child.on('close', (code, signal) => reject(new Error(`its process exited with ${signal ?? `code ${code}`}`)));
+  });
+}
+
 /** Any status but 200 blocks the call, as does no response at all. */
 function serve(
   request: IncomingMessage,
@@ -61,27 +80,24 @@ function serve(
     response.on('close', () => controller.abort());
     return controller.signal;
   };
+  const answer = ({ interrupts, note = '', output = {} }: Reply): void =>
+    interrupts ? refuse(400, note) : send(response, 200, output);
   const objection = objectionTo(request, resident);
+  // A payload of no stated length counts as large.
+  const length = Number(request.headers['content-length']);
   if (objection) {
     refuse(...objection);
-    return;
+  } else if (length <= LARGEST_HANDLED_IN_DAEMON) {
+    const chunks: Buffer[] = [];
+    request.on('data', (chunk: Buffer) => chunks.push(chunk));
+    request.on('end', () => handle(Buffer.concat(chunks).toString(), variablesOf(request), hangUp).then(answer));
+  } else if (length > MAX_PAYLOAD_BYTES) {
+    request.on('end', () => refuse(413, payloadTooLarge().message)).resume();
+  } else {
+    handleApart(home, request, hangUp()).then(answer, (error) =>
+      refuse(500, `afk could not judge this call: ${messageOf(error)}`),
+    );
   }
-  const chunks: Buffer[] = [];
-  let length = 0;
-  request.on('data', (chunk: Buffer) => {
-    length += chunk.length;
-    if (length <= MAX_PAYLOAD_BYTES) chunks.push(chunk);
-  });
-  request.on('end', async () => {
-    if (length > MAX_PAYLOAD_BYTES) return refuse(413, payloadTooLarge().message);
-    const env = variablesOf(request);
-    const reply =
-      length <= LARGEST_HANDLED_IN_DAEMON
-        ? await handle(Buffer.concat(chunks).toString(), env, hangUp)
-        : await handleApart(home, chunks.splice(0), env, hangUp()).catch(messageOf);
-    if (typeof reply === 'string') return refuse(500, `afk could not judge this call: ${reply}`);
-    return reply.interrupts ? refuse(400, reply.note ?? '') : send(response, 200, reply.output ?? {});
-  });
 }
 
 /** Answers Claude Code's `http` hook, for as long as the resident hook is installed. */
@@ -123,8 +139,7 @@ export class ResidentServer {
     );
     try {
       await once(server.listen(resident.port, LOOPBACK), 'listening');
-      const script = join(dirname(executable), 'watchdog.cjs');
-      const watchdog = spawn(process.execPath, [script, this.home], {
+      const watchdog = spawn(process.execPath, [bundlePath('watchdog'), this.home], {
         stdio: ['pipe', 'ignore', 'ignore'],
         detached: true,
         windowsHide: true,

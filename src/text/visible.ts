@@ -2,8 +2,8 @@ const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 // The categories hold controls, direction marks, zero-width characters, separators and lone surrogates.
 const hidden = (): RegExp => /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
-// A long text with nothing to spell out is then not copied.
-const hiddenInLines = (): RegExp => new RegExp(`(?![\\n\\t])${hidden().source}`, 'gu');
+// A long text with nothing to spell out is then not copied. A look-ahead would take four times as long.
+const hiddenInLines = (): RegExp => /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
 
 function spell(character: string): string {
   return NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`;

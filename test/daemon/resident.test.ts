@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { LARGEST_HANDLED_IN_DAEMON } from '../../src/daemon/handle-apart.ts';
 import { forgetResident, residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
+import { LARGEST_HANDLED_IN_DAEMON } from '../../src/daemon/resident-server.ts';
 import { liveSessions } from '../../src/state/sessions.ts';
 import { gateway } from '../support/gateway.ts';
 import { post } from '../support/resident.ts';

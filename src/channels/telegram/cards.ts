@@ -1,7 +1,7 @@
 import type { Card } from '../../approval/card/card.ts';
 import { Failure } from './api/failure.ts';
 import { withoutMarkup } from './api/html.ts';
-import type { Attachment, MessagePlace, Outbox, SendOptions } from './api/outbox.ts';
+import { type Attachment, type MessagePlace, type Outbox, piecesOf, type SendOptions } from './api/outbox.ts';
 import { attachmentOf, cardContent, codeBlock, lines, paragraphs, sourceLine } from './markup.ts';
 import type { BotSettings } from './settings.ts';
 import type { Topics } from './topics.ts';
@@ -73,8 +73,7 @@ export class Cards {
     } catch (error) {
       const [name, text] = [attachment.name, paragraphs(...attachment.paragraphs)];
       if (!(error instanceof Failure) || error.kind !== 'files' || text.length > MOST_PIECES * PIECE) throw error;
-      // A piece does not end between the halves of a surrogate pair.
-      for (const piece of text.match(new RegExp(`.{1,${PIECE}}(?![\\udc00-\\udfff])`, 'gs')) ?? []) {
+      for (const piece of piecesOf(text, PIECE)) {
         await this.outbox.send({ html: lines(`${source} · ${name}`, codeBlock(piece)) }, options);
       }
     }

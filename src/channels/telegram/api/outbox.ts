@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { InputFile } from 'grammy';
 import type { InlineKeyboardButton, Message, Opts } from 'grammy/types';
 import { atMost, pause } from '../../../state/pause.ts';
@@ -7,11 +8,19 @@ import { backoff, Failure } from './failure.ts';
 import { withoutMarkup } from './html.ts';
 import { Lane, type Priority } from './lane.ts';
 
-/** Piece by piece, so that a large edit is not in memory once more as bytes. No piece ends inside a surrogate pair. */
-function* bytesOf(paragraphs: string[]): Iterable<Buffer> {
+/** No piece ends between the halves of a surrogate pair. */
+export function* piecesOf(text: string, length: number): Iterable<string> {
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = start + length - Number((text.codePointAt(start + length - 1) ?? 0) > 0xffff);
+    yield text.slice(start, end);
+  }
+}
+
+/** A piece at each turn of the event loop, so that a large edit neither holds up the daemon nor is in memory twice. */
+async function* bytesOf(paragraphs: string[]): AsyncIterable<Buffer> {
   for (const [index, text] of paragraphs.entries()) {
     if (index > 0) yield Buffer.from('\n\n');
-    for (const [piece] of text.matchAll(/.{1,32768}(?![\udc00-\udfff])/gs)) yield Buffer.from(piece);
+    for (const piece of piecesOf(text, 32_768)) yield setImmediate(Buffer.from(piece));
   }
 }
 
