@@ -83,6 +83,14 @@ export interface Chosen {
   text?: string;
 }
 
+/** Each question with its answer in words, which is empty if it has none. */
+export function answersIn(choices: Choice[], chosen: Chosen[]): [question: string, answer: string][] {
+  return choices.map(({ question, options }, index) => {
+    const { picked = [], text } = chosen[index] ?? {};
+    return [question, [...picked.map((place) => options[place]?.label), text].filter(Boolean).join(', ')];
+  });
+}
+
 export interface BaseEvent {
   session: Session;
   abilities: Abilities;

@@ -8,17 +8,10 @@ import { isLive } from '../state/sessions.ts';
 import { messageOf } from '../user-error.ts';
 import { isAllowedBy, removeRule, saveRule } from './allow-all.ts';
 import type { ChannelLink } from './channel.ts';
-import { Delivery } from './delivery.ts';
-import {
-  type AnswerResult,
-  isUnconfirmedDenial,
-  outcomeOf,
-  recordAnswer,
-  recordOutcome,
-  resultOf,
-  summaryOf,
-} from './outcome.ts';
-import { isSameCall, lateNews, noteForGate } from './parking.ts';
+import { changesCard, Delivery } from './delivery.ts';
+import { type AnswerResult, outcomeOf, recordAnswer, recordOutcome, summaryOf } from './outcome.ts';
+import { lateNews, noteForGate } from './parking.ts';
+import { approvedAtGate, parkedBefore, rejoined } from './repeats.ts';
 import type { Activity, Answer, HookAnswer, Outcome, Request } from './request.ts';
 import { newRequestId, RequestStore } from './store.ts';
 import { dueAt, objectionTo, type RequestEvent, transition } from './transition.ts';
@@ -29,21 +22,10 @@ const TICK = 1000;
 const OVERDUE_TICK = 50;
 /** After a restart, how long a request waits for its hook to come back. */
 const REJOIN_WITHIN = 15_000;
-/** A dialog that the agent raises for a call that it was just told to allow follows at once. */
-const CARRY_WITHIN = 60_000;
 /** Answers that are given together wake a session once. */
 const MAIL_GATHERS_FOR = 300;
-/** A card is not redrawn for a deadline that moved by less. */
-const NOTICEABLE_SHIFT = 5000;
 
 type Hook = (answer: HookAnswer) => void;
-
-/** Whether a card that has just arrived is still right. A tap can overtake the news that it has arrived. */
-function showsAsSent(before: Request, { state, deadline }: Request): boolean {
-  return (
-    state.kind === 'open' && Object.keys(state.progress).length === 0 && deadline - before.deadline < NOTICEABLE_SHIFT
-  );
-}
 
 /** Feeds events to the daemon's requests, and does what each change calls for: store, log, answer the hook, redraw. */
 export class Approvals {
@@ -79,33 +61,25 @@ export class Approvals {
 
   /** Resolves when the request ends or is parked. `hangUp` says that the hook has gone. */
   ask(asked: Request, call: Call | undefined, hangUp: AbortSignal): Promise<HookAnswer> {
-    const known = this.store.all().find(({ key }) => key === asked.key) ?? this.approvedAtGate(asked);
-    if (known?.parkedAt !== undefined) return Promise.resolve({ kind: 'parked', id: known.id });
-    const outcome = known && outcomeOf(known);
+    const all = this.store.all();
+    const known = all.find(({ key }) => key === asked.key);
+    const approved = known ? undefined : approvedAtGate(asked, all);
+    const settled = approved ? this.apply(approved.id, { kind: 'carried', key: asked.key }) : known;
+    if (settled?.parkedAt !== undefined) return Promise.resolve({ kind: 'parked', id: settled.id });
+    const outcome = settled && outcomeOf(settled);
     if (outcome) return Promise.resolve(outcome);
 
-    const earlier = known
-      ? undefined
-      : this.store.all().findLast((each) => each.parkedAt !== undefined && isSameCall(each, asked));
+    const earlier = known ? undefined : parkedBefore(asked, all);
     const hasChanged = earlier !== undefined && earlier.subject?.effects !== asked.subject?.effects;
     if (earlier && earlier.state.kind !== 'ended' && !hasChanged) return Promise.resolve(this.join(earlier, asked));
     if (earlier)
       this.follow({ kind: 'called-again', sessionId: asked.origin.sessionId, digest: asked.subject?.digest ?? '' });
 
-    // What was stored is abridged, so a hook that comes back brings the texts again, and only those.
-    const fresh = { ...asked, replaces: hasChanged ? earlier.id : undefined };
-    const { id, createdAt, deadline, onTimeout, replaces, state, delivery } = known ?? this.withFreeId(fresh);
-    this.store.put({
-      ...asked,
-      origin: { ...asked.origin, home: this.home },
-      id,
-      createdAt,
-      deadline,
-      onTimeout,
-      replaces,
-      state,
-      delivery,
-    });
+    const request = known
+      ? rejoined(asked, known)
+      : this.withFreeId({ ...asked, replaces: hasChanged ? earlier.id : undefined });
+    const { id } = request;
+    this.store.put({ ...request, origin: { ...asked.origin, home: this.home } });
     this.log(`request ${id} ${known ? 'rejoined' : 'opened'}: ${asked.kind}`);
     const hooks = this.waiting.get(id) ?? new Set();
     this.waiting.set(id, hooks);
@@ -118,7 +92,8 @@ export class Approvals {
       });
       // The mode may have changed since the hook looked. One that began at the desk does not depend on it.
       if (asked.state.kind === 'open') this.apply(id, { kind: 'mode', mode: modeOf(this.home, asked.origin) });
-      if (this.isNobodyThere()) this.apply(id, { kind: 'nobody-there' });
+      const isNobodyThere = this.store.waiting().some(({ state }) => state.kind === 'parked' && state.unseen);
+      if (isNobodyThere) this.apply(id, { kind: 'nobody-there' });
       if (asked.kind === 'follow-up') this.deliverMail(asked.origin.sessionId);
       this.show(id);
       this.schedule();
@@ -223,14 +198,7 @@ export class Approvals {
 
     if (hasEnded) this.onEnded(after, outcome);
     else if (isNowParked) this.onParked(id);
-    const isLateCard = event.kind === 'delivered' && !showsAsSent(before, after);
-    const isConfirmed = isUnconfirmedDenial(before) && !isUnconfirmedDenial(after);
-    const isRedrawn =
-      hasEnded ||
-      isNowParked ||
-      isLateCard ||
-      isConfirmed ||
-      ['progress', 'rule-undone', 'session'].includes(event.kind);
+    const isRedrawn = hasEnded || isNowParked || changesCard(event, before, after);
     // The hook hears first. By then a later event may have changed the request again.
     if (isRedrawn) setImmediate(() => void this.redraw({ ...after, state: this.store.get(id)?.state ?? after.state }));
     if (before.state.kind === 'held') this.show(id);
@@ -259,10 +227,6 @@ export class Approvals {
     this.log(`request ${id} parked`);
     if (this.store.get(id)?.wasRefused) return;
     for (const other of this.store.waiting()) this.apply(other.id, { kind: 'nobody-there' });
-  }
-
-  private isNobodyThere(): boolean {
-    return this.store.waiting().some(({ state }) => state.kind === 'parked' && state.unseen);
   }
 
   /** A repeat of a parked call gets no card of its own. */
@@ -322,25 +286,6 @@ export class Approvals {
 
   private withFreeId(request: Request): Request {
     return this.store.get(request.id) ? this.withFreeId({ ...request, id: newRequestId() }) : request;
-  }
-
-  /** One of the agent's own ask rules can prompt for a call that a person has just approved. One card is enough. */
-  private approvedAtGate({ kind, key, stage, subject, origin }: Request): Request | undefined {
-    if (stage !== 'dialog' || kind !== 'call' || !subject?.callId) return undefined;
-    const approved = this.store.all().findLast((earlier) => {
-      const { state } = earlier;
-      return (
-        earlier.stage === 'gate' &&
-        earlier.origin.sessionId === origin.sessionId &&
-        earlier.subject?.callId === subject.callId &&
-        earlier.subject?.digest === subject.digest &&
-        state.kind === 'ended' &&
-        resultOf(state.outcome, earlier) === 'allowed' &&
-        Date.now() - state.at < CARRY_WITHIN &&
-        (state.carriedTo ?? key) === key
-      );
-    });
-    return approved && this.apply(approved.id, { kind: 'carried', key });
   }
 
   private schedule(): void {

@@ -1,9 +1,5 @@
-import type { Person } from '../core/person.ts';
-import type { SessionWork } from '../state/audit/work.ts';
-import type { Mode } from '../state/modes.ts';
 import type { Card } from './card/card.ts';
-import type { Feedback } from './card/responses.ts';
-import type { Notice, Origin, Receipt, Request } from './request.ts';
+import type { Notice, Receipt } from './request.ts';
 
 export interface ChannelHealth {
   ok: boolean;
@@ -31,41 +27,4 @@ export interface Channel {
 export interface ChannelLink {
   channel?: Channel;
   problem?: string;
-}
-
-export interface SessionSummary {
-  origin: Origin;
-  mode: Mode;
-  lastSeen: number;
-  /** `working` is also what a session counts as when nothing shows that it is idle. */
-  activity: 'working' | 'asking' | 'idle' | 'paused';
-}
-
-export type SteeringCommand = 'pause' | 'resume' | 'stop';
-
-/** What a channel may see and do on a person's behalf. It has already checked that the person may answer at all. */
-export interface Inbox {
-  /** Waiting requests and recently ended ones, oldest first. */
-  requests(): Request[];
-  /** `action` is that of one of the card's buttons. It comes back from the network, so it may be anything. */
-  press(id: string, action: string, by: Person): Promise<Feedback>;
-  /** Answers a card in words. */
-  reply(id: string, text: string, by: Person): Promise<Feedback>;
-  /** The most recently used comes first. */
-  sessions(): SessionSummary[];
-  /** Gives a session a message, whatever it is doing. */
-  tell(session: SessionSummary, text: string): Feedback;
-  /** Resolves with what became of the session, in a sentence. */
-  steer(session: SessionSummary, command: SteeringCommand, by: Person): Promise<string>;
-  /** The mode that holds everywhere. */
-  mode(): Mode;
-  /** When that mode ends, if it was set for a time. */
-  modeEnds(): number | undefined;
-  setMode(mode: Mode, until?: number): Promise<void>;
-  /** What each session did since a time, the most recently active first. */
-  work(since: number): Promise<SessionWork[]>;
-  /** Someone who may answer has written, so they are awake. */
-  personSeen(): void;
-  /** The latest entries of the audit log, a line each, redacted. */
-  recentLog(count: number): Promise<string[]>;
 }

@@ -1,12 +1,24 @@
 import { APPROVERS_CHANNEL } from '../core/person.ts';
 import { messageOf } from '../user-error.ts';
-import { cardOf } from './card/card.ts';
+import { approversOf, cardOf } from './card/card.ts';
 import type { Channel, ChannelLink } from './channel.ts';
+import { isUnconfirmedDenial } from './outcome.ts';
 import type { Request } from './request.ts';
 import type { DeliveryReport, RequestEvent } from './transition.ts';
 
 /** How long a request with no dialog behind it waits for a channel that is down. */
 const UNREACHABLE_AFTER = 30_000;
+/** A card is not redrawn for a deadline that moved by less. */
+const NOTICEABLE_SHIFT = 5000;
+
+/** Whether an event that neither ends nor parks a request leaves its card out of date. */
+export function changesCard({ kind }: RequestEvent, before: Request, after: Request): boolean {
+  if (kind === 'progress' || kind === 'rule-undone' || kind === 'session') return true;
+  if (kind !== 'delivered') return isUnconfirmedDenial(before) && !isUnconfirmedDenial(after);
+  // A tap can overtake the news that the card has arrived.
+  const isUntouched = after.state.kind === 'open' && Object.keys(after.state.progress).length === 0;
+  return !isUntouched || after.deadline - before.deadline >= NOTICEABLE_SHIFT;
+}
 
 /** Sends each request's card to the channel, keeps it up to date, and reports back what became of it. */
 export class Delivery {
@@ -90,7 +102,7 @@ export class Delivery {
 }
 
 function obstacleTo(request: Request, { channel, problem }: ChannelLink): string | undefined {
-  const approvers = request.kind === 'call' ? request.approvers : undefined;
+  const approvers = approversOf(request)?.ids;
   if (approvers?.length === 0) return 'the rules that ask have no approver in common';
   if (channel) return undefined;
   return problem ?? (approvers && `only its approvers can allow it, and ${APPROVERS_CHANNEL.title} is not set up`);

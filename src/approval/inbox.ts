@@ -5,10 +5,11 @@ import { hostPlatform } from '../effects/paths.ts';
 import { latestInAudit, readAudit } from '../state/audit/reader.ts';
 import { resultOf } from '../state/audit/record.ts';
 import { redactedAgain } from '../state/audit/redacted-again.ts';
-import { WorkTally } from '../state/audit/work.ts';
+import { type SessionWork, WorkTally } from '../state/audit/work.ts';
 import { takeMessages } from '../state/mailbox.ts';
-import { modeOf, setMode, settingFor } from '../state/modes.ts';
+import { type Mode, modeOf, setMode } from '../state/modes.ts';
 import { isLive, liveSessions } from '../state/sessions.ts';
+import { clock } from '../text/duration.ts';
 import { visibleLine } from '../text/visible.ts';
 import type { Approvals } from './approvals.ts';
 import {
@@ -23,103 +24,135 @@ import {
   UNKNOWN_REQUEST,
 } from './card/responses.ts';
 import { canResume, describeOutcome } from './card/wording.ts';
-import type { Inbox, SessionSummary } from './channel.ts';
 import type { CardProgress, Origin, Request } from './request.ts';
-import { activityOf, closeAnsweredDialogs, messageSession, steer } from './steering.ts';
+import {
+  activityOf,
+  closeAnsweredDialogs,
+  messageSession,
+  type SessionSummary,
+  type SteeringCommand,
+  steer,
+} from './steering.ts';
 
-export function inboxOf(approvals: Approvals, resumeSession: (origin: Origin, prompt: string) => void): Inbox {
-  const { home, store } = approvals;
+/** What a channel may see and do on a person's behalf. It has already checked that the person may answer at all. */
+export class Inbox {
+  constructor(
+    private readonly approvals: Approvals,
+    private readonly resumeSession: (origin: Origin, prompt: string) => void,
+  ) {}
 
-  async function respond(
-    id: string,
+  /** Waiting requests and recently ended ones, oldest first. */
+  requests(): Request[] {
+    return this.approvals.store.all().filter(({ state }) => state.kind !== 'held');
+  }
+
+  waiting(): Request[] {
+    return this.requests().filter(({ state }) => state.kind !== 'ended');
+  }
+
+  /** `action` is that of one of the card's buttons. It comes back from the network, so it may be anything. */
+  async press(request: Request, action: string, by: Person): Promise<Feedback> {
+    if (action === 'undo') return feedbackOn(await this.approvals.undo(request.id, by), request, 'Rule removed');
+    if (action === 'resume') return this.resume(request);
+    return this.respond(request, by, (latest, progress) => intentOfPress(latest, progress, action));
+  }
+
+  /** Answers a card in words. */
+  reply(request: Request, text: string, by: Person): Promise<Feedback> {
+    return this.respond(request, by, (latest, progress) => intentOfReply(latest, progress, text));
+  }
+
+  /** Someone who may answer has written, so they are awake. */
+  personSeen(): void {
+    this.approvals.personSeen();
+  }
+
+  /** The most recently used comes first. A session that began before afk was installed is known only by its requests. */
+  sessions(): SessionSummary[] {
+    const { home, store } = this.approvals;
+    const seen = [
+      ...liveSessions(home).map((record) => ({ origin: record, lastSeen: record.lastSeen })),
+      ...store.waiting().map(({ origin, createdAt }) => ({ origin, lastSeen: createdAt })),
+    ].sort((a, b) => b.lastSeen - a.lastSeen);
+    return seen
+      .filter(({ origin }, index) => seen.findIndex((each) => each.origin.sessionId === origin.sessionId) === index)
+      .map(({ origin, lastSeen }) => ({
+        origin,
+        lastSeen,
+        mode: modeOf(home, origin),
+        activity: activityOf(this.approvals, origin.sessionId),
+      }));
+  }
+
+  /** Gives a session a message, whatever it is doing. */
+  tell(session: SessionSummary, text: string): Feedback {
+    return messageSession(this.approvals, session, text);
+  }
+
+  steer(session: SessionSummary, command: SteeringCommand, by: Person): Promise<string> {
+    return steer(this.approvals, session, command, by);
+  }
+
+  /** The mode of every session that has none of its own. */
+  mode(): Mode {
+    return modeOf(this.approvals.home);
+  }
+
+  async setMode(mode: Mode, until?: number): Promise<void> {
+    await setMode(this.approvals.home, mode, { until });
+    this.approvals.modeChanged({});
+  }
+
+  /** What each session did since a time, the most recently active first. */
+  async work(since: number): Promise<SessionWork[]> {
+    const tally = new WorkTally(this.approvals.home);
+    for await (const record of readAudit(this.approvals.home, since)) tally.add(record);
+    return tally.all();
+  }
+
+  /** The latest entries of the audit log, a line each, redacted. */
+  async recentLog(count: number): Promise<string[]> {
+    const { home } = this.approvals;
+    return (await latestInAudit(home, { count })).map(redactedAgain).map((record) => {
+      const call = callText(callOf(record), { platform: hostPlatform, home, root: record.project });
+      const why = record.answer?.summary ?? record.rules.map(({ id }) => id).join(', ');
+      return `${clock(Date.parse(record.time))} ${resultOf(record)} ${visibleLine(call, 80)}${why && ` (${visibleLine(why, 80)})`}`;
+    });
+  }
+
+  private async respond(
+    { id }: Request,
     by: Person,
     intentOf: (request: Request, progress: CardProgress) => Intent,
   ): Promise<Feedback> {
+    const { approvals } = this;
     closeAnsweredDialogs(approvals);
-    const request = store.get(id);
+    const request = approvals.store.get(id);
     if (!request) return UNKNOWN_REQUEST;
     const { state } = request;
     if (state.kind === 'ended') return tooLate(request, state.outcome);
     const intent = intentOf(request, 'progress' in state ? state.progress : {});
     if ('answer' in intent) {
       const { answer, message } = intent;
-      const accepted = describeOutcome(request, { kind: 'answered', answer, by });
       const result = await approvals.answer(id, answer, by);
       if (message && result.status === 'accepted') approvals.tellSession(request.origin.sessionId, message);
-      return feedbackOn(result, request, accepted);
+      return feedbackOn(result, request, describeOutcome(request, { kind: 'answered', answer, by }));
     }
     approvals.personSeen();
     if (intent.progress) approvals.apply(id, { kind: 'progress', progress: intent.progress });
     return intent.feedback ?? done();
   }
 
-  async function undo(id: string, by: Person): Promise<Feedback> {
-    const request = store.get(id);
-    return request ? feedbackOn(await approvals.undo(id, by), request, 'Rule removed') : UNKNOWN_REQUEST;
-  }
-
   /** Starts an ended session again, with all the late answers that wait for it. */
-  function resume(id: string): Feedback {
-    const request = store.get(id);
-    if (!request) return UNKNOWN_REQUEST;
-    const { origin, state } = request;
+  private resume({ origin, state }: Request): Feedback {
+    const { home, store } = this.approvals;
     if (state.kind !== 'ended' || state.session !== 'ended' || !canResume(origin))
       return refusal('There is nothing to resume.');
     const messages = isLive(home, origin.sessionId) ? [] : takeMessages(home, origin.sessionId);
-    if (messages.length > 0) resumeSession(origin, messages.join('\n\n'));
+    if (messages.length > 0) this.resumeSession(origin, messages.join('\n\n'));
     for (const other of store.all().filter((each) => each.origin.sessionId === origin.sessionId)) {
-      if ('session' in other.state) approvals.apply(other.id, { kind: 'session', session: 'resumed' });
+      if ('session' in other.state) this.approvals.apply(other.id, { kind: 'session', session: 'resumed' });
     }
     return done(messages.length > 0 ? 'Resuming the session' : 'The session has your answer already');
   }
-
-  return {
-    requests: () => store.all().filter(({ state }) => state.kind !== 'held'),
-    async press(id, action, by) {
-      if (action === 'undo') return undo(id, by);
-      if (action === 'resume') return resume(id);
-      return respond(id, by, (request, progress) => intentOfPress(request, progress, action));
-    },
-    personSeen: () => approvals.personSeen(),
-    async work(since) {
-      const tally = new WorkTally(home);
-      for await (const record of readAudit(home, since)) tally.add(record);
-      return tally.all();
-    },
-    reply: (id, text, by) => respond(id, by, (request, progress) => intentOfReply(request, progress, text)),
-    sessions: () => sessionsOf(approvals),
-    tell: (session, text) => messageSession(approvals, session, text),
-    steer: (session, command, by) => steer(approvals, session, command, by),
-    mode: () => modeOf(home),
-    modeEnds: () => settingFor(home)?.until,
-    setMode: (mode, until) => setMode(home, mode, { until }).then(() => void approvals.modeChanged({})),
-    recentLog: (count) => recentLog(home, count),
-  };
-}
-
-/** A session that began before afk was installed is known only by its requests. */
-function sessionsOf(approvals: Approvals): SessionSummary[] {
-  const { home, store } = approvals;
-  const seen = [
-    ...liveSessions(home).map((record) => ({ origin: record, lastSeen: record.lastSeen })),
-    ...store.waiting().map(({ origin, createdAt }) => ({ origin, lastSeen: createdAt })),
-  ].sort((a, b) => a.lastSeen - b.lastSeen);
-  const latest = new Map(seen.map((session) => [session.origin.sessionId, session]));
-  return [...latest.values()]
-    .sort((a, b) => b.lastSeen - a.lastSeen)
-    .map((session) => ({
-      ...session,
-      mode: modeOf(home, session.origin),
-      activity: activityOf(approvals, session.origin.sessionId),
-    }));
-}
-
-async function recentLog(home: string, count: number): Promise<string[]> {
-  const records = await latestInAudit(home, { count });
-  return records.map(redactedAgain).map((record) => {
-    const time = new Date(record.time).toTimeString().slice(0, 5);
-    const call = callText(callOf(record), { platform: hostPlatform, home, root: record.project });
-    const why = record.answer?.summary ?? record.rules.map(({ id }) => id).join(', ');
-    return `${time} ${resultOf(record)} ${visibleLine(call, 80)}${why && ` (${visibleLine(why, 80)})`}`;
-  });
 }

@@ -105,12 +105,8 @@ export function recordOutcome(request: Request): string | undefined {
   // The wait that counts is the agent's.
   const waitedMs = Math.max(0, (parkedAt ?? (state.kind === 'ended' ? state.at : 0)) - createdAt);
   if (subject && state.kind === 'parked') {
-    return recordAnswer(origin.home, subject.auditId, {
-      result: 'parked',
-      how: 'parked',
-      waitedMs,
-      summary: `parked as request ${id}`,
-    });
+    const summary = `parked as request ${id}`;
+    return recordAnswer(origin.home, subject.auditId, { result: 'parked', how: 'parked', waitedMs, summary });
   }
   if (!subject || state.kind !== 'ended') return undefined;
   const { outcome, undoneBy } = state;

@@ -1,13 +1,8 @@
-import type { LateApproval } from '../state/parked-calls.ts';
-import { forgetParkedCall, noteParkedCall } from '../state/parked-calls.ts';
+import { answersIn } from '../agents/agent.ts';
+import { forgetParkedCall, type LateApproval, noteParkedCall } from '../state/parked-calls.ts';
 import { visibleLine } from '../text/visible.ts';
 import type { Outcome, Request } from './request.ts';
 import { PARKED_FOR } from './transition.ts';
-
-/** A parked request is a repeat of another if it is the same call of the same session. */
-export function isSameCall(a: Request, b: Request): boolean {
-  return a.origin.sessionId === b.origin.sessionId && a.subject !== undefined && a.subject.digest === b.subject?.digest;
-}
 
 /** Keeps what the session's gate knows of a request that was parked in step with the request. */
 export function noteForGate(request: Request): void {
@@ -29,12 +24,7 @@ function grantOf({ state }: Request): LateApproval | undefined {
 
 /** What the model is told in place of its call's result. */
 export function parkedNotice({ kind }: Request, id: string): string {
-  const what =
-    kind === 'question'
-      ? 'This question is parked'
-      : kind === 'plan'
-        ? 'This plan is parked'
-        : 'This call has not run. It is parked';
+  const what = kind === 'call' ? 'This call has not run. It is parked' : `This ${kind} is parked`;
   return [
     `${what} as request ${id}: the user is away, and has not answered yet.`,
     'Do not repeat it, guess the answer, or do the same another way.',
@@ -59,9 +49,6 @@ export function lateNews(request: Request, outcome: Outcome): string | undefined
   }
   if (answer.kind !== 'choices' || request.kind !== 'question')
     return `${by.name} approved ${subject}, for one run. ${again}`;
-  const answers = request.questions.map(({ question, options }, index) => {
-    const { picked = [], text } = answer.chosen[index] ?? {};
-    return `${question} ${[...picked.map((place) => options[place]?.label), text].filter(Boolean).join(', ')}`;
-  });
+  const answers = answersIn(request.questions, answer.chosen).map((pair) => pair.join(' '));
   return [`${by.name} answered ${subject}:`, ...answers].join('\n');
 }

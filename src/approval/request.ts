@@ -230,7 +230,7 @@ export const noticeSchema = z.discriminatedUnion('kind', [
 /** Something that waits for a person, or did. It is plain JSON, and the hook has redacted what the agent wrote in it. */
 export type Request = z.infer<typeof requestSchema>;
 export type RequestOf<Kind extends Request['kind']> = Extract<Request, { kind: Kind }>;
-export type RequestState = z.infer<typeof state>;
+export type StateOf<Kind extends Request['state']['kind']> = Extract<Request['state'], { kind: Kind }>;
 export type Origin = z.infer<typeof origin>;
 export type Preview = z.infer<typeof preview>;
 export type Ask = z.infer<typeof ask>;

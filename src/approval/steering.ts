@@ -2,11 +2,21 @@ import { dialogState } from '../agents/claude/client-status.ts';
 import type { Person } from '../core/person.ts';
 import { listenerOf } from '../state/listener.ts';
 import { giveOrder, hasOrder, liftOrder } from '../state/mailbox.ts';
+import type { Mode } from '../state/modes.ts';
 import type { Approvals } from './approvals.ts';
 import { sourceOf } from './card/card.ts';
 import { type Feedback, news, refusal } from './card/responses.ts';
-import type { SessionSummary, SteeringCommand } from './channel.ts';
-import type { Request } from './request.ts';
+import type { Origin, Request } from './request.ts';
+
+export interface SessionSummary {
+  origin: Origin;
+  mode: Mode;
+  lastSeen: number;
+  /** `working` is also what a session counts as when nothing shows that it is idle. */
+  activity: 'working' | 'asking' | 'idle' | 'paused';
+}
+
+export type SteeringCommand = 'pause' | 'resume' | 'stop';
 
 /** Whether the session stands still until this request is answered. */
 function blocks({ kind, state }: Request): boolean {

@@ -1,7 +1,7 @@
 import { APPROVERS_CHANNEL, isApprover, listApprovers, type Person } from '../core/person.ts';
 import type { Mode } from '../state/modes.ts';
 import { outcomeOf, resultOf } from './outcome.ts';
-import type { Activity, Answer, CardProgress, Outcome, Receipt, Request, RequestState } from './request.ts';
+import type { Activity, Answer, CardProgress, Outcome, Receipt, Request, StateOf } from './request.ts';
 
 /** What the channel can say about a request's card. */
 export interface DeliveryReport {
@@ -130,12 +130,7 @@ function parked(request: Request, progress: CardProgress, now: number): Request 
 }
 
 /** No hook waits for it any more, so it outlasts its session, `afk off` and a channel that is down. */
-function whileParked(
-  request: Request,
-  state: Extract<RequestState, { kind: 'parked' }>,
-  event: RequestEvent,
-  now: number,
-): Request {
+function whileParked(request: Request, state: StateOf<'parked'>, event: RequestEvent, now: number): Request {
   switch (event.kind) {
     case 'tick':
       return now < dueAt(request) ? request : ended(request, { kind: 'timed-out', action: 'deny' }, now);
@@ -164,7 +159,7 @@ function whileParked(
 /** Nothing else can end it now, so that a rule is never saved for a request that something else has won. */
 function whileSaving(
   request: Request,
-  { since, scope, by }: Extract<RequestState, { kind: 'saving' }>,
+  { since, scope, by }: StateOf<'saving'>,
   event: RequestEvent,
   now: number,
 ): Request {
@@ -176,12 +171,7 @@ function whileSaving(
 }
 
 /** The outcome stands, unless the session shows that the keyboard had answered first. */
-function afterTheEnd(
-  request: Request,
-  state: Extract<RequestState, { kind: 'ended' }>,
-  event: RequestEvent,
-  now: number,
-): Request {
+function afterTheEnd(request: Request, state: StateOf<'ended'>, event: RequestEvent, now: number): Request {
   switch (event.kind) {
     case 'activity':
       return request.parkedAt === undefined ? afterActivity(request, event.activity, now) : request;

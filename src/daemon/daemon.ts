@@ -1,7 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { Approvals } from '../approval/approvals.ts';
-import { inboxOf } from '../approval/inbox.ts';
-import type { Request } from '../approval/request.ts';
+import { Inbox } from '../approval/inbox.ts';
 import { closeAnsweredDialogs } from '../approval/steering.ts';
 import { abridged } from '../approval/store.ts';
 import { TERMINAL } from '../core/person.ts';
@@ -21,7 +20,7 @@ import { listenOnSocket, type SocketServer } from './socket-server.ts';
 import { StayAwake } from './stay-awake.ts';
 import { TelegramLink } from './telegram-link.ts';
 
-export interface DaemonOptions {
+interface DaemonOptions {
   home: string;
   env: Environment;
   handleHook: HandleHook;
@@ -39,6 +38,7 @@ function lockOf(home: string): string {
 
 export class Daemon {
   private readonly approvals: Approvals;
+  private readonly inbox: Inbox;
   private readonly link: TelegramLink;
   private readonly resident: ResidentServer;
   private readonly watch: SessionWatch;
@@ -70,8 +70,8 @@ export class Daemon {
     const { home, env, handleHook } = options;
     const log = (line: string): void => void (this.debug && writeDebugLine(home, line));
     this.approvals = new Approvals(home, log);
-    const inbox = inboxOf(this.approvals, resumeSession);
-    this.link = new TelegramLink({ home, env, inbox, log, onChange: (link) => this.approvals.use(link) });
+    this.inbox = new Inbox(this.approvals, resumeSession);
+    this.link = new TelegramLink({ home, env, inbox: this.inbox, log }, (link) => this.approvals.use(link));
     this.watch = new SessionWatch(this.approvals, (notice) => this.link.channel?.notify(notice));
     this.awake = new StayAwake(env, log);
     this.resident = new ResidentServer(home, (...request) => {
@@ -127,10 +127,6 @@ export class Daemon {
     );
   }
 
-  private listed(): Request[] {
-    return this.approvals.store.waiting().filter(({ state }) => state.kind !== 'held');
-  }
-
   private status(): DaemonStatus {
     const { channel, problem } = this.link;
     const { store } = this.approvals;
@@ -139,7 +135,7 @@ export class Daemon {
       pid: process.pid,
       build,
       startedAt: this.startedAt,
-      waiting: this.listed().length,
+      waiting: this.inbox.waiting().length,
       channel: channel?.health() ?? (problem === undefined ? undefined : { ok: false, detail: problem }),
       residentPort: this.resident.port,
       problems: [storage, this.resident.problem].filter((each) => each !== undefined),
@@ -165,7 +161,7 @@ export class Daemon {
       case 'mode-changed':
         return { withdrawn: approvals.modeChanged(message.scope) };
       case 'pending':
-        return this.listed().map(abridged);
+        return this.inbox.waiting().map(abridged);
       case 'answer':
         closeAnsweredDialogs(approvals);
         return approvals.answer(message.id, message.answer, { via: TERMINAL, name: message.name });

@@ -5,14 +5,22 @@ import { build } from '../installation.ts';
 import { writeState } from '../state/files.ts';
 import { processId } from '../state/process.ts';
 import { isUserError, messageOf } from '../user-error.ts';
-import type { Greeting, ResponseLine } from './connection.ts';
-import { daemonFile, installedAt, PROTOCOL_VERSION, readLine, socketPath, writeLine } from './connection.ts';
+import {
+  daemonFile,
+  type Greeting,
+  installedAt,
+  PROTOCOL_VERSION,
+  type ResponseLine,
+  readLine,
+  socketPath,
+  writeLine,
+} from './connection.ts';
 import { type Envelope, parseEnvelope } from './protocol.ts';
 
 const MESSAGE_WITHIN = 30_000;
 
 /** `hangUp` aborts when the caller goes away. */
-export type Serve = (envelope: Envelope, hangUp: AbortSignal) => Promise<unknown>;
+type Serve = (envelope: Envelope, hangUp: AbortSignal) => Promise<unknown>;
 
 export interface SocketServer {
   /** How many callers are connected. */

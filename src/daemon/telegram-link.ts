@@ -1,18 +1,10 @@
-import type { ChannelLink, Inbox } from '../approval/channel.ts';
-import type { TelegramChannel } from '../channels/telegram/channel.ts';
+import type { ChannelLink } from '../approval/channel.ts';
+import type { TelegramChannel, TelegramOptions } from '../channels/telegram/channel.ts';
 import type { Environment } from '../core/session.ts';
 import { configOrDefaults, hasChannel } from '../state/config.ts';
 import { TOKEN_VARIABLES } from '../state/config-keys.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import type { Envelope } from './protocol.ts';
-
-interface Wiring {
-  home: string;
-  env: Environment;
-  inbox: Inbox;
-  log(line: string): void;
-  onChange(link: ChannelLink): void;
-}
 
 /** Holds the one Telegram channel, and opens it anew when its settings change. */
 export class TelegramLink implements ChannelLink {
@@ -23,8 +15,11 @@ export class TelegramLink implements ChannelLink {
   private following: Promise<void> = Promise.resolve();
   private closed = false;
 
-  constructor(private readonly wiring: Wiring) {
-    this.env = { ...wiring.env };
+  constructor(
+    private readonly options: TelegramOptions,
+    private readonly onChange: (link: ChannelLink) => void,
+  ) {
+    this.env = { ...options.env };
   }
 
   /** `env` is a caller's: the daemon may have been started by a process that had no token in its own. */
@@ -47,8 +42,7 @@ export class TelegramLink implements ChannelLink {
   }
 
   private async match(): Promise<void> {
-    const { home, inbox, log, onChange } = this.wiring;
-    const { config, problem } = configOrDefaults(home);
+    const { config, problem } = configOrDefaults(this.options.home);
     const { telegram_bot_token, telegram_token_sha256, telegram_api_root, telegram_proxy } = config;
     const variables = TOKEN_VARIABLES.map((name) => this.env[name]);
     const settings =
@@ -60,16 +54,16 @@ export class TelegramLink implements ChannelLink {
     const previous = this.channel;
     this.channel = undefined;
     this.problem = problem;
-    onChange({});
+    this.onChange({});
     await previous?.stop();
     if (hasChannel(config)) {
       try {
         const { openTelegram } = await import('../channels/telegram/channel.ts');
-        this.channel = openTelegram({ home, env: this.env, inbox, log });
+        this.channel = openTelegram({ ...this.options, env: this.env });
       } catch (error) {
         this.problem = messageOf(error);
       }
     }
-    onChange({ channel: this.channel, problem: this.problem });
+    this.onChange({ channel: this.channel, problem: this.problem });
   }
 }

@@ -19,6 +19,11 @@ export function visibleLine(text: string, width: number = Number.POSITIVE_INFINI
   return shorten(text.slice(0, width + 2).replace(hidden(), spell), width);
 }
 
+/** Prose as one line: each line break, with the white space around it, becomes a space. */
+export function flowed(text: string): string {
+  return text.replace(/\s+/g, (gap) => (gap.includes('\n') ? ' ' : gap)).trim();
+}
+
 /** Cuts with an ellipsis, never inside a surrogate pair. */
 export function shorten(text: string, width: number): string {
   return text.length <= width ? text : `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…`;

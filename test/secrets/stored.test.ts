@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { claudeLayerFile } from '../../src/agents/claude/permissions/layer.ts';
 import { Approvals } from '../../src/approval/approvals.ts';
-import { inboxOf } from '../../src/approval/inbox.ts';
+import { Inbox } from '../../src/approval/inbox.ts';
 import { describeRestriction, restrictionsOf } from '../../src/policy/layers/restrictions.ts';
 import { redactCommand } from '../../src/secrets/redact.ts';
 import { sandbox } from '../support/test-sandbox.ts';
@@ -24,7 +24,7 @@ test('a secret that 0.1.0 left in the audit log is hidden when the log is shown'
   const runs = await Promise.all(
     [[], ['--json'], ['--summary'], ['--summary', '--json']].map((options) => box.afk(['log', ...options])),
   );
-  const onPhone = await inboxOf(new Approvals(box.home, () => {}), () => {}).recentLog(5);
+  const onPhone = await new Inbox(new Approvals(box.home, () => {}), () => {}).recentLog(5);
   for (const text of [...runs.map(({ stdout }) => stdout), onPhone.join()]) {
     expect(text).toContain('redis-cli -a [redacted] flushall');
     expect(text).not.toContain(SECRET);

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { Approvals } from '../../src/approval/approvals.ts';
-import { inboxOf } from '../../src/approval/inbox.ts';
+import { Inbox } from '../../src/approval/inbox.ts';
 import { outcomeOf } from '../../src/approval/outcome.ts';
 import type { Answer, Outcome, Request } from '../../src/approval/request.ts';
 import { openTelegram } from '../../src/channels/telegram/channel.ts';
@@ -30,7 +30,7 @@ export async function phone({
 
   function start() {
     const approvals = new Approvals(box.home, () => {});
-    const inbox = inboxOf(approvals, () => {});
+    const inbox = new Inbox(approvals, () => {});
     const channel = openTelegram({ home: box.home, env, inbox, log: (line) => logged.push(line) });
     approvals.use({ channel });
     return { approvals, inbox, channel: channel as NonNullable<typeof channel> };

@@ -1,4 +1,12 @@
-import type { Agent, AgentEvent, CallEvent, Chosen, Reply, Result } from '../agent.ts';
+import {
+  type Agent,
+  type AgentEvent,
+  answersIn,
+  type CallEvent,
+  type Chosen,
+  type Reply,
+  type Result,
+} from '../agent.ts';
 import { refuseByExit, withWarning } from '../payload.ts';
 import { choicesIn, parsePayload } from './payload.ts';
 
@@ -7,11 +15,7 @@ type Verdict = Extract<Result, { reason: string }>;
 /** Claude Code ignores a bare allow of a question or a plan: it wants the input back, with any answers in it. */
 function updatedInput({ call }: CallEvent, chosen: Chosen[] | undefined): object | undefined {
   if (!chosen) return call.tool === 'ExitPlanMode' ? call.input : undefined;
-  const answers = choicesIn(call.input).map(({ question, options }, index) => {
-    const { picked = [], text } = chosen[index] ?? {};
-    return [question, [...picked.map((place) => options[place]?.label), text].filter(Boolean).join(', ')];
-  });
-  return { ...call.input, answers: Object.fromEntries(answers) };
+  return { ...call.input, answers: Object.fromEntries(answersIn(choicesIn(call.input), chosen)) };
 }
 
 function beforeCall(event: CallEvent, result: Verdict): object {

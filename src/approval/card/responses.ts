@@ -51,8 +51,8 @@ export function intentOfReply(request: Request, progress: CardProgress, text: st
   if (request.kind === 'question') return questionAnswered(request, progress, text);
   const said = yesOrNo(text);
   if (said === 'yes-and-more') return { progress: { reply: text }, feedback: WHICH_WAS_MEANT };
-  if (said) return { answer: { kind: said === 'yes' ? 'approve' : 'deny' } };
-  if (!/^all[.!]?$/i.test(text)) return { answer: { kind: 'deny', guidance: text } };
+  if (!said) return { answer: { kind: 'deny', guidance: text } };
+  if (said !== 'all') return { answer: { kind: said === 'yes' ? 'approve' : 'deny' } };
   if (request.kind === 'plan') return { feedback: refusal('A plan takes yes, no, or what to change.') };
   if ('refused' in request.learning) {
     return { feedback: refusal(`No Allow All: ${request.learning.refused}. The request still waits.`) };

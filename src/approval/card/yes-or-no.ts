@@ -24,7 +24,8 @@ function wordsOf(text: string): string {
 }
 
 /** What a reply says. `yes-and-more` could be "yes, and then deploy" or "yes, but not now", so it decides nothing. */
-export function yesOrNo(text: string): 'yes' | 'no' | 'yes-and-more' | undefined {
+export function yesOrNo(text: string): 'yes' | 'no' | 'all' | 'yes-and-more' | undefined {
+  if (/^all[.!]?$/i.test(text)) return 'all';
   const words = wordsOf(text);
   if (consistsOf(words, YES)) return 'yes';
   if (consistsOf(words, NO)) return 'no';

@@ -1,9 +1,8 @@
-import type { CallbackQuery, Message, User } from 'grammy/types';
-import { type Card, cardOf, shortSession } from '../../approval/card/card.ts';
+import type { MaybeInaccessibleMessage, Message, User } from 'grammy/types';
+import { approversOf, type Card, cardOf, shortSession } from '../../approval/card/card.ts';
 import { type Feedback, refusal, UNKNOWN_REQUEST } from '../../approval/card/responses.ts';
-import { safeLine } from '../../approval/card/wording.ts';
 import { yesOrNo } from '../../approval/card/yes-or-no.ts';
-import type { Inbox } from '../../approval/channel.ts';
+import type { Inbox } from '../../approval/inbox.ts';
 import type { Request } from '../../approval/request.ts';
 import type { Person } from '../../core/person.ts';
 import { type Outbox, placeOf } from './api/outbox.ts';
@@ -18,6 +17,14 @@ export interface Bot {
   settings: BotSettings;
   outbox: Outbox;
   cards: Cards;
+}
+
+/** A tap on a button in the paired chat. `id` names the request, or whatever else the button is about. */
+export interface Tap {
+  id: string;
+  action: string;
+  from: User;
+  message: MaybeInaccessibleMessage;
 }
 
 export const REPLY_TO_A_CARD = refusal('Reply to a card, or to a message from a session.');
@@ -36,16 +43,14 @@ export function whoMayAnswer(settings: BotSettings, approvers: Card['approvers']
 }
 
 export function mayAnswer({ settings }: Bot, { id }: User, request?: Request): boolean {
-  const approvers =
-    request?.kind === 'call' ? { ids: request.approvers ?? [], trusted: request.approversTrusted === true } : undefined;
-  return whoMayAnswer(settings, approvers).includes(id);
+  return whoMayAnswer(settings, approversOf(request)).includes(id);
 }
 
 function isWaiting({ state }: Request): boolean {
   return state.kind !== 'ended';
 }
 
-function requestById({ inbox }: Bot, id: string): Request | undefined {
+export function requestById({ inbox }: Bot, id: string): Request | undefined {
   return inbox.requests().find((request) => request.id === id);
 }
 
@@ -61,33 +66,26 @@ export function requestShownBy(bot: Bot, card: Message): Request | undefined {
 }
 
 /** The answer reaches the inbox before anything is sent, and nothing here waits for the network. */
-export async function handleTap(bot: Bot, { id: tap, from, message, data = '' }: CallbackQuery): Promise<void> {
-  const { id, action } = readButtonData(data);
+export async function tapCard(bot: Bot, { id, action, from, message }: Tap): Promise<Feedback> {
   const request = requestById(bot, id);
-  const tell = ({ text, isRefusal }: Feedback): void => bot.outbox.toast(tap, safeLine(text, 200), isRefusal);
-  // A group gets a new id when it becomes a supergroup, and its old cards stay under the old one.
-  const chats = [bot.settings.chat(), request?.delivery?.receipt.chat];
-  if (!message || !chats.includes(message.chat.id)) return tell(refusal('This chat is not paired with afk.'));
-  if (!mayAnswer(bot, from, request)) return tell(notPermitted(from));
-  if (!request) return tell(UNKNOWN_REQUEST);
+  if (!mayAnswer(bot, from, request)) return notPermitted(from);
+  if (!request) return UNKNOWN_REQUEST;
   // A card that still has buttons although its request is over has missed an update.
   if (isWaiting(request) || action === 'undo' || action === 'resume') bot.cards.addCopy(id, placeOf(message));
   else void bot.cards.redraw(cardOf(request), placeOf(message));
-  tell(await bot.inbox.press(id, action, personOf(from)));
+  return bot.inbox.press(request, action, personOf(from));
 }
 
 /** On its own this answers a card, and as a message it could be taken for consent to something else. */
 function isBareAnswer(text: string): boolean {
   const said = yesOrNo(text);
-  return (said === 'yes' || said === 'no' || /^all[.!]?$/i.test(text)) && !/^continue\b/i.test(text);
+  return said !== undefined && said !== 'yes-and-more' && !/^continue\b/i.test(text);
 }
 
 /** An idle session's card takes the text if there is one, so that it shows what became of it. */
 async function instruct(inbox: Inbox, isSession: (id: string) => boolean, text: string, user: User): Promise<Feedback> {
-  const followUp = inbox
-    .requests()
-    .findLast((each) => each.kind === 'follow-up' && isWaiting(each) && isSession(each.origin.sessionId));
-  if (followUp) return inbox.reply(followUp.id, text, personOf(user));
+  const followUp = inbox.waiting().findLast(({ kind, origin }) => kind === 'follow-up' && isSession(origin.sessionId));
+  if (followUp) return inbox.reply(followUp, text, personOf(user));
   const session = inbox.sessions().find(({ origin }) => isSession(origin.sessionId));
   return session ? inbox.tell(session, text) : refusal('That session has ended, so nothing was sent.');
 }
@@ -96,10 +94,10 @@ async function instruct(inbox: Inbox, isSession: (id: string) => boolean, text: 
 export async function handleReply(bot: Bot, card: Message, text: string, user: User): Promise<Feedback> {
   const request = requestShownBy(bot, card);
   const isSession = (id: string): boolean => (request ? id === request.origin.sessionId : shortSession(id) === named);
-  const named = sessionNamedIn(card.text ?? card.caption ?? '');
+  const named = sessionNamedIn(card);
   if (request && (isWaiting(request) || request.kind !== 'follow-up')) {
     bot.cards.addCopy(request.id, placeOf(card));
-    const feedback = await bot.inbox.reply(request.id, text, personOf(user));
+    const feedback = await bot.inbox.reply(request, text, personOf(user));
     // A rule's approver may answer its card, but not direct the session.
     if (isWaiting(request) || isBareAnswer(text) || !mayAnswer(bot, user)) return feedback;
     return refusal(`${feedback.text}. ${(await instruct(bot.inbox, isSession, text, user)).text}`);
@@ -133,7 +131,7 @@ export async function handlePlain(
     waiting.length === 1 && settings.read().answer_without_reply
       ? waiting[0]
       : waiting.findLast(({ kind, origin }) => kind === 'follow-up' && origin.sessionId === session);
-  if (meant) return inbox.reply(meant.id, text, personOf(user));
+  if (meant) return inbox.reply(meant, text, personOf(user));
   // While one of its cards waits, the text may be meant as the answer.
   const isAsking = inbox.requests().some((each) => each.state.kind === 'open' && each.origin.sessionId === session);
   const busy = !isAsking && !isBareAnswer(text) && sessions.find(({ origin }) => origin.sessionId === session);

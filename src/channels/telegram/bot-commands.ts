@@ -1,21 +1,27 @@
 import { sourceOf } from '../../approval/card/card.ts';
 import { safeLine } from '../../approval/card/wording.ts';
-import type { Inbox } from '../../approval/channel.ts';
-import type { Request } from '../../approval/request.ts';
-import type { Mode } from '../../state/modes.ts';
+import type { SessionSummary, SteeringCommand } from '../../approval/steering.ts';
+import type { Person } from '../../core/person.ts';
+import { type Mode, settingFor } from '../../state/modes.ts';
 import { clock, endOfPeriod, formatDuration, PERIOD_HELP, parseDuration } from '../../text/duration.ts';
 import { plural } from '../../text/visible.ts';
 import type { Bot } from './answers.ts';
 import type { Content } from './api/outbox.ts';
-import { codeBlock, lines, paragraphs, sourceLine } from './markup.ts';
+import { codeBlock, line, lines, paragraphs, sourceLine } from './markup.ts';
 import { pendingContent, SUMMARY_SPAN, summaryContent } from './queue.ts';
-import { type CommandSource, steeringCommand } from './steering-commands.ts';
 import { undoList } from './undo.ts';
+
+/** What follows a command's name, who sent it, and the short id of the session whose message it replies to. */
+interface CommandUse {
+  argument: string;
+  by: Person;
+  session?: string;
+}
 
 interface BotCommand {
   description: string;
   /** Gives the answer as HTML, or with buttons. */
-  run(inbox: Inbox, argument: string, source: CommandSource, bot: Bot): string | Content | Promise<string | Content>;
+  run(bot: Bot, use: CommandUse): string | Content | Promise<string | Content>;
 }
 
 const MOST_LISTED = 12;
@@ -25,55 +31,62 @@ const MEANINGS: Record<Mode, string> = {
   readonly: 'requests stay in the terminal, and notices come here',
 };
 
-function waitingIn(inbox: Inbox): Request[] {
-  return inbox.requests().filter(({ state }) => state.kind !== 'ended');
-}
-
-function ago(time: number): string {
-  return `${formatDuration(Math.max(1000, Date.now() - time))} ago`;
-}
-
-function list<Item>(items: Item[], none: string, render: (item: Item) => string): string {
-  const more = items.length > MOST_LISTED && `And ${items.length - MOST_LISTED} more.`;
-  return paragraphs(...items.slice(0, MOST_LISTED).map(render), more) || none;
-}
-
-function status(inbox: Inbox): string {
-  const [mode, until] = [inbox.mode(), inbox.modeEnds()];
+function status({ home, inbox }: Bot): string {
+  const [mode, until] = [inbox.mode(), settingFor(home)?.until];
   const sessions = inbox.sessions();
   const apart = sessions.filter((session) => session.mode !== mode).length;
   return lines(
     `afk is <b>${mode}</b>${until ? ` until ${clock(until, Date.now())}` : ''}: ${MEANINGS[mode]}.`,
-    `${plural(sessions.length, 'session')}, ${plural(waitingIn(inbox).length, 'request')} waiting.`,
+    `${plural(sessions.length, 'session')}, ${plural(inbox.waiting().length, 'request')} waiting.`,
     apart > 0 && `${plural(apart, 'session')} in another mode: see /sessions.`,
   );
 }
 
-function listSessions(inbox: Inbox): string {
-  const sessions = inbox.sessions();
-  // A reply goes to the session on a message's first line, so a list must not start with one.
+/** A paragraph for each session, with its remark. */
+function sessionList(rows: [session: SessionSummary, remark: string][]): string {
   return paragraphs(
-    sessions.length > 1 && `${sessions.length} sessions:`,
-    list(sessions, 'No session has been seen yet.', ({ origin, mode, activity, lastSeen }) =>
-      lines(sourceLine(sourceOf(origin)), `${activity}, afk ${mode}, last seen ${ago(lastSeen)}`),
-    ),
+    // A reply goes to the session on a message's first line, so a list must not start with one.
+    rows.length > 1 && `${rows.length} sessions:`,
+    ...rows.slice(0, MOST_LISTED).map(([{ origin }, remark]) => lines(sourceLine(sourceOf(origin)), remark)),
+    rows.length > MOST_LISTED && `And ${rows.length - MOST_LISTED} more.`,
   );
+}
+
+function listSessions({ inbox }: Bot): string {
+  const stateOf = ({ activity, mode, lastSeen }: SessionSummary): string =>
+    `${activity}, afk ${mode}, last seen ${formatDuration(Math.max(1000, Date.now() - lastSeen))} ago`;
+  return sessionList(inbox.sessions().map((each) => [each, stateOf(each)])) || 'No session has been seen yet.';
+}
+
+/** Acts on the session that is named by its id or project, or replied to. With neither, it acts on all. */
+function steering(command: SteeringCommand): BotCommand['run'] {
+  return async ({ inbox }, { argument, by, session }) => {
+    const wanted = (argument.trim() || session || '').toLowerCase();
+    const isWanted = ({ origin }: SessionSummary): boolean =>
+      origin.sessionId.toLowerCase().startsWith(wanted) || sourceOf(origin)[0]?.toLowerCase() === wanted;
+    const rows: [SessionSummary, string][] = [];
+    for (const each of inbox.sessions().filter(isWanted)) rows.push([each, await inbox.steer(each, command, by)]);
+    if (rows.length > 0) return sessionList(rows);
+    return wanted
+      ? `No running session is called <code>${line(wanted, 40)}</code>. See /sessions.`
+      : 'No session is running.';
+  };
 }
 
 function switchTo(mode: Mode): BotCommand {
   return {
     description: `From now on ${MEANINGS[mode]}${mode === 'on' ? ', or for a time: /on 8h' : ''}`,
-    async run(inbox, argument) {
+    async run(bot, { argument }) {
       const period = mode === 'on' ? argument.replace(/^(?:--)?for\s+/i, '') : '';
       const until = endOfPeriod(period);
       if (period && !until) return `Nothing was changed: ${PERIOD_HELP}.`;
-      await inbox.setMode(mode, until);
-      return status(inbox);
+      await bot.inbox.setMode(mode, until);
+      return status(bot);
     },
   };
 }
 
-async function recentLog(inbox: Inbox, argument: string): Promise<string> {
+async function recentLog({ inbox }: Bot, { argument }: CommandUse): Promise<string> {
   const count = Math.min(Math.max(Number.parseInt(argument, 10) || 10, 1), 30);
   const entries = (await inbox.recentLog(count)).map((entry) => safeLine(entry, Math.floor(3900 / count)));
   return entries.length > 0 ? codeBlock(entries.join('\n')) : 'The log is empty.';
@@ -98,24 +111,17 @@ export const BOT_COMMANDS: Map<string, BotCommand> = new Map(
     pending: { description: 'All that waits, with buttons', run: pendingContent },
     summary: {
       description: 'What was done, and what waits',
-      run: (_inbox, argument, _source, bot) =>
-        summaryContent(bot, Date.now() - (parseDuration(argument) || SUMMARY_SPAN)),
+      run: (bot, { argument }) => summaryContent(bot, Date.now() - (parseDuration(argument) || SUMMARY_SPAN)),
     },
-    sessions: {
-      description: 'The sessions and their modes',
-      run: listSessions,
-    },
-    pause: { description: 'Make the next calls wait', run: steeringCommand('pause') },
-    resume: { description: 'Let paused calls go on', run: steeringCommand('resume') },
-    stop: { description: 'End the turn at its next call', run: steeringCommand('stop') },
+    sessions: { description: 'The sessions and their modes', run: listSessions },
+    pause: { description: 'Make the next calls wait', run: steering('pause') },
+    resume: { description: 'Let paused calls go on', run: steering('resume') },
+    stop: { description: 'End the turn at its next call', run: steering('stop') },
     on: switchTo('on'),
     off: switchTo('off'),
     readonly: switchTo('readonly'),
     log: { description: 'The latest verdicts', run: recentLog },
-    undo: {
-      description: 'Restore files that a call destroyed',
-      run: (_inbox, _argument, _source, bot) => undoList(bot.home),
-    },
+    undo: { description: 'Restore files that a call destroyed', run: undoList },
     help: { description: 'How to answer', run: help },
   }),
 );

@@ -1,13 +1,16 @@
-import type { Update } from 'grammy/types';
+import type { CallbackQuery, Update } from 'grammy/types';
 import type { Card } from '../../approval/card/card.ts';
-import type { Channel, ChannelHealth, Inbox } from '../../approval/channel.ts';
+import { type Feedback, refusal } from '../../approval/card/responses.ts';
+import { safeLine } from '../../approval/card/wording.ts';
+import type { Channel, ChannelHealth } from '../../approval/channel.ts';
+import type { Inbox } from '../../approval/inbox.ts';
 import type { Origin } from '../../approval/request.ts';
 import type { Environment } from '../../core/session.ts';
 import { pause } from '../../state/pause.ts';
 import { messageOf } from '../../user-error.ts';
-import { type Bot, handleTap, whoMayAnswer } from './answers.ts';
+import { type Bot, requestById, type Tap, tapCard, whoMayAnswer } from './answers.ts';
 import { type Client, connect } from './api/client.ts';
-import { Failure } from './api/failure.ts';
+import { Failure, REMOVED } from './api/failure.ts';
 import { type MessagePlace, Outbox, UNPAIRED } from './api/outbox.ts';
 import { Poller } from './api/poller.ts';
 import { BOT_COMMANDS } from './bot-commands.ts';
@@ -16,8 +19,7 @@ import { Control } from './control.ts';
 import { isQueueAction, readButtonData } from './markup.ts';
 import { type BotIdentity, commandIn, messageHandler } from './messages.ts';
 import { noticeSender } from './notices.ts';
-import { Pairing } from './pairing.ts';
-import { handleQueueTap, SUMMARY_SPAN, summaryContent } from './queue.ts';
+import { SUMMARY_SPAN, summaryContent, tapQueue } from './queue.ts';
 import { BotSettings, whyOutOfReach } from './settings.ts';
 import { pairedToken } from './token.ts';
 import { Topics } from './topics.ts';
@@ -31,7 +33,7 @@ export interface TelegramChannel extends Channel {
   control(message: unknown, signal: AbortSignal): Promise<unknown>;
 }
 
-interface TelegramOptions {
+export interface TelegramOptions {
   home: string;
   env: Environment;
   inbox: Inbox;
@@ -46,11 +48,7 @@ const NOBODY = new Failure(
   'nobody in the group may answer',
   'list ids in `telegram_user_ids`, or run `afk setup --group`',
 );
-const REMOVED = new Failure(
-  'chat',
-  'the bot is blocked or was removed from the chat',
-  'let it back in, or run `afk setup`',
-);
+const NOT_PAIRED = refusal('This chat is not paired with afk.');
 
 /** Starts polling. Undefined when no bot is set up. */
 export function openTelegram({ home, env, inbox, log }: TelegramOptions): TelegramChannel | undefined {
@@ -64,18 +62,26 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
   const cards = new Cards(outbox, topics, settings);
   const bot: Bot = { home, inbox, settings, outbox, cards };
   const identity: BotIdentity = { id: Number.parseInt(token, 10) };
-  const pairing = new Pairing(bot);
-  const control = new Control(bot, pairing, health);
+  const control = new Control(bot, health);
   const handleMessage = messageHandler(bot, identity);
 
+  function feedbackOn(tap: Tap): Feedback | Promise<Feedback> {
+    // A group gets a new id when it becomes a supergroup, and its old cards stay under the old one.
+    const chats = [settings.chat(), requestById(bot, tap.id)?.delivery?.receipt.chat];
+    if (!chats.includes(tap.message.chat.id)) return NOT_PAIRED;
+    if (tap.action === RESTORE) return tapRestore(bot, tap);
+    if (tap.action === 'test') return control.tapTest(tap);
+    return isQueueAction(tap.action) ? tapQueue(bot, tap) : tapCard(bot, tap);
+  }
+
+  async function handleTap({ id, from, message, data = '' }: CallbackQuery): Promise<void> {
+    const { text, isRefusal } = message ? await feedbackOn({ ...readButtonData(data), from, message }) : NOT_PAIRED;
+    outbox.toast(id, safeLine(text, 200), isRefusal);
+  }
+
   async function handle({ callback_query: tap, message, my_chat_member: membership }: Update): Promise<void> {
-    if (tap) {
-      const { action, id } = readButtonData(tap.data ?? '');
-      if (action === RESTORE) return tapRestore(bot, tap, id);
-      if (isQueueAction(action)) return handleQueueTap(bot, tap);
-      return action === 'test' ? control.tapTest(tap, id) : handleTap(bot, tap);
-    }
-    if ((message && pairing.take(message)) || (message ?? membership)?.chat.id !== settings.chat()) return;
+    if (tap) return handleTap(tap);
+    if ((message && control.takesCode(message)) || (message ?? membership)?.chat.id !== settings.chat()) return;
     if (membership)
       outbox.failure = ['left', 'kicked'].includes(membership.new_chat_member.status) ? REMOVED : undefined;
     else if (message?.migrate_to_chat_id) await settings.move(message.chat.id, message.migrate_to_chat_id);
@@ -94,7 +100,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
     onConnect: () => introduce(client, identity),
     isUrgent: () =>
       inbox
-        .requests()
+        .waiting()
         .some(({ state, onTimeout, deadline }) => state.kind === 'open' && isAboutToAllow(onTimeout, deadline)),
   });
   const polling = poller.run();
@@ -163,13 +169,9 @@ function checkReachable(settings: BotSettings, { approvers }: Card): void {
   if (!chat) return;
   const permitted = whoMayAnswer(settings, approvers);
   if (permitted.length === 0) throw NOBODY;
-  const why =
-    approvers &&
-    whyOutOfReach(
-      approvers.ids.filter((id) => permitted.includes(id)),
-      chat,
-    );
-  if (why) throw new Error(`its approvers (${approvers.ids.join(', ')}) cannot answer: ${why}`);
+  const able = approvers?.ids.filter((id) => permitted.includes(id));
+  const why = able && whyOutOfReach(able, chat);
+  if (why) throw new Error(`its approvers (${approvers?.ids.join(', ')}) cannot answer: ${why}`);
 }
 
 function isAboutToAllow(onTimeout: string | undefined, deadline: number): boolean {

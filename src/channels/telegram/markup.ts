@@ -1,7 +1,9 @@
-import { AT_TIMEOUT, type Block, type Card, type ListItem } from '../../approval/card/card.ts';
+import type { Message } from 'grammy/types';
+import type { Block, ListItem } from '../../approval/card/blocks.ts';
+import { AT_TIMEOUT, type Card } from '../../approval/card/card.ts';
 import { safeLine } from '../../approval/card/wording.ts';
 import { clock, formatDuration } from '../../text/duration.ts';
-import { cut, plural } from '../../text/visible.ts';
+import { cut, flowed, plural } from '../../text/visible.ts';
 import { escapeHtml } from './api/html.ts';
 import { markdownHtml } from './api/markdown.ts';
 import type { Attachment, Content } from './api/outbox.ts';
@@ -32,7 +34,7 @@ export function line(text: string, width: number): string {
 /** Its first few quoted spans become code, where nothing is tappable. */
 export function prose(text: string): string {
   let spans = 0;
-  return escapeHtml(text.trim().replace(/\s*\n\s*/g, ' ')).replace(/`([^`]+)`/g, (span, inner) =>
+  return escapeHtml(flowed(text)).replace(/`([^`]+)`/g, (span, inner) =>
     spans++ < MOST_CODE_SPANS ? `<code>${inner}</code>` : span,
   );
 }
@@ -48,8 +50,8 @@ export function sourceLine([project = '', ...others]: string[]): string {
 }
 
 /** The short session id in a message that starts with a `sourceLine`. */
-export function sessionNamedIn(text: string): string | undefined {
-  return /^.* · session (\S+?)\.?(?!\S)/.exec(text)?.[1];
+export function sessionNamedIn(message: Message | undefined): string | undefined {
+  return /^.* · session (\S+?)\.?(?!\S)/.exec(message?.text ?? message?.caption ?? '')?.[1];
 }
 
 /** A button's data names its request, so that a tap needs nothing else to be understood. */

@@ -1,11 +1,10 @@
 import type { Message } from 'grammy/types';
-import type { Feedback } from '../../approval/card/responses.ts';
-import { refusal } from '../../approval/card/responses.ts';
+import { type Feedback, refusal } from '../../approval/card/responses.ts';
 import { safeLine } from '../../approval/card/wording.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { messageOf } from '../../user-error.ts';
-import type { Bot } from './answers.ts';
 import {
+  type Bot,
   handlePlain,
   handleReply,
   mayAnswer,
@@ -29,12 +28,8 @@ export function commandIn(text = ''): { name: string; bot?: string; argument: st
 }
 
 /** In a topic, every message counts as a reply to the one that opened it. */
-function quotedFrom(identity: BotIdentity, { reply_to_message: quoted }: Message): Message | undefined {
-  return quoted?.from?.id === identity.id && !quoted.forum_topic_created ? (quoted as Message) : undefined;
-}
-
-function isReplyToBot({ reply_to_message: quoted }: Message): boolean {
-  return quoted?.from?.is_bot === true && !quoted.forum_topic_created;
+function repliedTo({ reply_to_message: earlier }: Message): Message | undefined {
+  return earlier?.forum_topic_created ? undefined : (earlier as Message | undefined);
 }
 
 /** These change nothing, so every bot that hears one may answer it. */
@@ -58,11 +53,12 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
   return async (message) => {
     const { from } = message;
     const text = message.text?.trim();
-    const quoted = quotedFrom(identity, message);
+    const earlier = repliedTo(message);
+    const quoted = earlier?.from?.id === identity.id ? earlier : undefined;
     const command = commandIn(text);
     const isForOtherBot = command?.bot
       ? command.bot !== identity.username?.toLowerCase()
-      : !quoted && isReplyToBot(message);
+      : !quoted && earlier?.from?.is_bot;
     const known = command && BOT_COMMANDS.get(command.name === 'start' ? 'help' : command.name);
     // What people in a group say to each other is not meant for the agent.
     const isAddressed = quoted || known || message.chat.type === 'private';
@@ -76,14 +72,11 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
     const shown = quoted && !known ? requestShownBy(bot, quoted) : undefined;
     if (!mayAnswer(bot, from, shown)) return tellOnce('stranger', message, notPermitted(from));
     const { stale_after } = bot.settings.read();
-    const isEarlier = message.date < Number(shown?.delivery?.receipt.date);
-    if (isEarlier || (stale_after > 0 && Date.now() - message.date * 1000 > stale_after + 1000)) {
-      const why = isEarlier ? 'its request' : formatDuration(stale_after);
-      return tellOnce(
-        'stale',
-        message,
-        refusal(`Ignored: this message is older than ${why}. Send it again if it still holds.`),
-      );
+    const predatesCard = message.date < Number(shown?.delivery?.receipt.date);
+    if (predatesCard || (stale_after > 0 && Date.now() - message.date * 1000 > stale_after + 1000)) {
+      const why = predatesCard ? 'its request' : formatDuration(stale_after);
+      const ignored = refusal(`Ignored: this message is older than ${why}. Send it again if it still holds.`);
+      return tellOnce('stale', message, ignored);
     }
     if (!text) return tell(message, refusal('afk reads only text.'));
 
@@ -93,12 +86,11 @@ export function messageHandler(bot: Bot, identity: BotIdentity): (message: Messa
 
     bot.inbox.personSeen();
     try {
-      const source = { by: personOf(from), session: sessionNamedIn(quoted?.text ?? quoted?.caption ?? '') };
-      if (known) bot.outbox.reply(message, await known.run(bot.inbox, command.argument, source, bot));
+      const use = { argument: command?.argument ?? '', by: personOf(from), session: sessionNamedIn(quoted) };
+      if (known) bot.outbox.reply(message, await known.run(bot, use));
       else if (quoted) tell(message, await handleReply(bot, quoted, text, from));
       else if (command) bot.outbox.reply(message, help());
-      else if (message.reply_to_message && !message.reply_to_message.forum_topic_created)
-        tell(message, REPLY_TO_A_CARD);
+      else if (earlier) tell(message, REPLY_TO_A_CARD);
       else tell(message, await handlePlain(bot, message, text, from));
     } catch (error) {
       tell(message, refusal(`Not done: ${messageOf(error)}`));

@@ -1,4 +1,5 @@
-import { noticeBlocks, sourceOf } from '../../approval/card/card.ts';
+import { sourceOf } from '../../approval/card/card.ts';
+import { noticeBlocks } from '../../approval/card/notice.ts';
 import type { Notice } from '../../approval/request.ts';
 import { clock } from '../../text/duration.ts';
 import { plural } from '../../text/visible.ts';
@@ -41,20 +42,11 @@ export function noticeSender(outbox: Outbox, topics: Topics, settings: BotSettin
   }
 
   return (notice) => {
-    waiting.push({
-      kind: notice.kind,
-      origin: notice.origin,
-      html: blocksHtml(noticeBlocks(notice), NOTICE_ROOM).html,
-      at: Date.now(),
-    });
+    const html = blocksHtml(noticeBlocks(notice), NOTICE_ROOM).html;
+    waiting.push({ kind: notice.kind, origin: notice.origin, html, at: Date.now() });
     if (waiting.length > MOST_WAITING) {
-      waiting.splice(
-        Math.max(
-          0,
-          waiting.findIndex(({ kind }) => kind === 'call'),
-        ),
-        1,
-      );
+      const oldestCall = waiting.findIndex(({ kind }) => kind === 'call');
+      waiting.splice(Math.max(0, oldestCall), 1);
       dropped++;
     }
     if (!isSending) void sendAll();

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
-import type { CallbackQuery, InlineKeyboardButton } from 'grammy/types';
+import type { InlineKeyboardButton } from 'grammy/types';
 import { cardOf, shortSession } from '../../approval/card/card.ts';
+import { done, type Feedback, refusal } from '../../approval/card/responses.ts';
 import { safeLine } from '../../approval/card/wording.ts';
 import { workRows } from '../../approval/card/work-rows.ts';
-import type { Inbox } from '../../approval/channel.ts';
 import type { Request } from '../../approval/request.ts';
 import type { SessionWork } from '../../state/audit/work.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { cut, plural, visible } from '../../text/visible.ts';
-import { type Bot, mayAnswer, notPermitted, personOf } from './answers.ts';
+import { type Bot, mayAnswer, notPermitted, personOf, type Tap } from './answers.ts';
 import { escapeHtml, withoutMarkup } from './api/html.ts';
 import { type Content, placeOf } from './api/outbox.ts';
 import { buttonData, line, lines, paragraphs, QUEUE_ACTION, readButtonData, sourceLine } from './markup.ts';
@@ -21,12 +21,7 @@ const MOST_QUEUED = 12;
 const MOST_SESSIONS = 8;
 const SUMMARY_ROOM = 1700;
 const QUEUE_HEADING = 'Waiting for you';
-
-function waitingIn(inbox: Inbox): Request[] {
-  const waiting = inbox.requests().filter(({ state }) => state.kind !== 'ended');
-  // A session that only waits for more work is the least pressing.
-  return waiting.toSorted((a, b) => Number(a.kind === 'follow-up') - Number(b.kind === 'follow-up'));
-}
+const EXPIRED = done('This request has expired.');
 
 /** A row shows only the start of a call, so it can approve only one whose whole card is in the chat. */
 function takesVerdict({ kind, delivery }: Request): boolean {
@@ -46,7 +41,9 @@ function subjectOf(request: Request): string {
   }
 }
 
-function queueOf(waiting: Request[]): Content {
+export function pendingContent({ inbox }: Bot): Content {
+  // A session that only waits for more work is the least pressing.
+  const waiting = inbox.waiting().sort((a, b) => Number(a.kind === 'follow-up') - Number(b.kind === 'follow-up'));
   if (waiting.length === 0) return { html: 'Nothing is waiting.' };
   const shown = waiting.slice(0, MOST_QUEUED);
   const button = (text: string, action: string, id: string): InlineKeyboardButton => ({
@@ -55,9 +52,8 @@ function queueOf(waiting: Request[]): Content {
   });
   const rows = shown.map((request, index) => {
     const { origin, createdAt, state } = request;
-    const age = `${state.kind === 'parked' ? 'parked, ' : ''}${formatDuration(Math.max(1000, Date.now() - createdAt))
-      .split(' ', 2)
-      .join(' ')} ago`;
+    const roughAge = formatDuration(Math.max(1000, Date.now() - createdAt)).split(' ', 2);
+    const age = `${state.kind === 'parked' ? 'parked, ' : ''}${roughAge.join(' ')} ago`;
     return lines(
       `${index + 1}. ${line(basename(origin.root), 20)} · ${escapeHtml(shortSession(origin.sessionId))} · ${age}`,
       subjectOf(request),
@@ -77,10 +73,6 @@ function queueOf(waiting: Request[]): Content {
   return { html: lines(`<b>${QUEUE_HEADING}</b>`, ...rows, more), buttons };
 }
 
-export function pendingContent(inbox: Inbox): Content {
-  return queueOf(waitingIn(inbox));
-}
-
 function workHtml(work: SessionWork, home: string): string {
   // What is parked stands in the queue below.
   const rows = workRows({ ...work, parked: [] }, home, { most: 4, width: 50 }).map(({ label, items, more }) =>
@@ -94,56 +86,46 @@ function workHtml(work: SessionWork, home: string): string {
 }
 
 /** What the sessions did since a time, and then the queue. */
-export async function summaryContent(
-  { inbox, settings }: Pick<Bot, 'inbox' | 'settings'>,
-  since: number,
-): Promise<Content> {
-  const all = await inbox.work(since);
-  const shown = all.slice(0, MOST_SESSIONS).map((work) => workHtml(work, settings.home));
+export async function summaryContent(bot: Bot, since: number): Promise<Content> {
+  const all = await bot.inbox.work(since);
+  const shown = all.slice(0, MOST_SESSIONS).map((work) => workHtml(work, bot.home));
   while (withoutMarkup(shown.join()).length > SUMMARY_ROOM) shown.pop();
   const more =
     all.length > shown.length &&
     `And ${plural(all.length - shown.length, 'more session')}: see <code>afk log --summary</code>.`;
-  const { html, buttons } = pendingContent(inbox);
+  const { html, buttons } = pendingContent(bot);
   const nothing = all.length === 0 && `No calls in the last ${formatDuration(Date.now() - since)}.`;
   return { html: paragraphs(...shown, more, nothing, html), buttons };
 }
 
 /** "All" means the requests that the tapped message offers to answer, and never one that has arrived since. */
-function idsOffered({ message }: CallbackQuery, action: string): string[] {
-  const buttons = (message && 'reply_markup' in message && message.reply_markup?.inline_keyboard.flat()) || [];
+function idsOffered({ message, action }: Tap): string[] {
+  const buttons = ('reply_markup' in message && message.reply_markup?.inline_keyboard.flat()) || [];
   const offered = buttons.flatMap((button) => ('callback_data' in button ? readButtonData(button.callback_data) : []));
   return offered.flatMap((each) => (each.action === action && each.id !== 'all' ? each.id : []));
 }
 
-export async function handleQueueTap(bot: Bot, tap: CallbackQuery): Promise<void> {
-  const { inbox, outbox, settings, cards } = bot;
-  const { from, message, data = '' } = tap;
-  const { id, action } = readButtonData(data);
+export async function tapQueue(bot: Bot, tap: Tap): Promise<Feedback> {
+  const { inbox, outbox, cards } = bot;
+  const { id, action, from, message } = tap;
   const verb = action.slice(QUEUE_ACTION.length);
-  const ids = id === 'all' ? idsOffered(tap, action) : [id];
-  const requests = inbox.requests().filter((request) => ids.includes(request.id));
-  if (!message || message.chat.id !== settings.chat())
-    return outbox.toast(tap.id, 'This chat is not paired with afk.', true);
-  const permitted = requests.filter((request) => mayAnswer(bot, from, request));
-  if (permitted.length === 0 && !mayAnswer(bot, from)) return outbox.toast(tap.id, notPermitted(from).text, true);
-
+  const ids = id === 'all' ? idsOffered(tap) : [id];
+  const permitted = inbox.requests().filter((request) => ids.includes(request.id) && mayAnswer(bot, from, request));
+  if (permitted.length === 0 && !mayAnswer(bot, from)) return notPermitted(from);
   if (verb !== 'approve' && verb !== 'deny') {
     for (const request of permitted) cards.show(cardOf(request), AbortSignal.timeout(60_000)).catch(() => {});
-    return outbox.toast(tap.id, permitted.length > 0 ? '' : 'This request has expired.');
+    return permitted.length > 0 ? done() : EXPIRED;
   }
-  const feedback = await Promise.all(permitted.map((request) => inbox.press(request.id, verb, personOf(from))));
-  const refused = feedback.filter(({ isRefusal }) => isRefusal);
-  const answered = `${verb === 'approve' ? 'Approved' : 'Denied'} ${feedback.length - refused.length} of ${ids.length}.`;
-  const text =
-    id === 'all'
-      ? [answered, refused[0]?.text].filter(Boolean).join(' ')
-      : (feedback[0]?.text ?? 'This request has expired.');
-  outbox.toast(tap.id, safeLine(text, 200), refused.length > 0);
+  const feedback = await Promise.all(permitted.map((request) => inbox.press(request, verb, personOf(from))));
 
   // What stood above the queue stays, as plain text.
   const before = ('text' in message && message.text) || '';
   const above = escapeHtml(before.slice(0, Math.max(0, before.lastIndexOf(`\n${QUEUE_HEADING}\n`))).trim());
-  const { html, buttons } = pendingContent(inbox);
+  const { html, buttons } = pendingContent(bot);
   void outbox.edit(placeOf(message), { html: paragraphs(above, html), buttons }, 'approval');
+
+  if (id !== 'all') return feedback[0] ?? EXPIRED;
+  const refused = feedback.filter(({ isRefusal }) => isRefusal);
+  const answered = `${verb === 'approve' ? 'Approved' : 'Denied'} ${feedback.length - refused.length} of ${ids.length}.`;
+  return refused[0] ? refusal(`${answered} ${refused[0].text}`) : done(answered);
 }

@@ -1,5 +1,5 @@
 import { basename, relative } from 'node:path';
-import type { CallbackQuery } from 'grammy/types';
+import { done, type Feedback, refusal } from '../../approval/card/responses.ts';
 import { safeLine } from '../../approval/card/wording.ts';
 import { configOrDefaults } from '../../state/config.ts';
 import { restoreCopy } from '../../state/kept/restore.ts';
@@ -7,7 +7,7 @@ import { type KeptCopy, keptCopies } from '../../state/kept/store.ts';
 import { clock } from '../../text/duration.ts';
 import { plural } from '../../text/visible.ts';
 import { messageOf } from '../../user-error.ts';
-import { type Bot, mayAnswer, notPermitted, personOf } from './answers.ts';
+import { type Bot, mayAnswer, notPermitted, personOf, type Tap } from './answers.ts';
 import { type Content, placeOf } from './api/outbox.ts';
 import { buttonData, line, lines, paragraphs } from './markup.ts';
 
@@ -31,7 +31,7 @@ function describe({ time, project, call, files }: KeptCopy, index: number): stri
 }
 
 /** The answer to `/undo`: the newest copies, each with a button. */
-export function undoList(home: string): Content {
+export function undoList({ home }: Bot): Content {
   const copies = copiesIn(home).slice(0, MOST_LISTED);
   if (copies.length === 0) return { html: 'No copies are kept.' };
   return {
@@ -45,27 +45,20 @@ export function undoList(home: string): Content {
   };
 }
 
-export function tapRestore(bot: Bot, { id: tap, from, message }: CallbackQuery, id: string): void {
-  const { outbox, settings, home } = bot;
-  if (!message || message.chat.id !== settings.chat() || !mayAnswer(bot, from)) {
-    outbox.toast(tap, notPermitted(from).text, true);
-    return;
-  }
+export function tapRestore(bot: Bot, { id, from, message }: Tap): Feedback {
+  if (!mayAnswer(bot, from)) return notPermitted(from);
   try {
-    const copy = copiesIn(home).find((each) => each.id === id);
+    const copy = copiesIn(bot.home).find((each) => each.id === id);
     if (!copy) throw new Error('that copy is no longer kept');
-    const { paths, replaced } = restoreCopy(home, copy);
-    if (paths.length === 0) {
-      outbox.toast(tap, 'The files are already as they were kept.');
-      return;
-    }
-    outbox.toast(tap, 'Restored.');
+    const { paths, replaced } = restoreCopy(bot.home, copy);
+    if (paths.length === 0) return done('The files are already as they were kept.');
     const html = lines(
       `${line(personOf(from).name, 40)} restored ${plural(paths.length, 'file')} from before <code>${line(copy.call, 150)}</code>.`,
       replaced && 'What was there is kept: see /undo.',
     );
-    void outbox.edit(placeOf(message), { html }, 'reply');
+    void bot.outbox.edit(placeOf(message), { html }, 'reply');
+    return done('Restored.');
   } catch (error) {
-    outbox.toast(tap, safeLine(`Not restored: ${messageOf(error)}`, 200), true);
+    return refusal(`Not restored: ${messageOf(error)}`);
   }
 }

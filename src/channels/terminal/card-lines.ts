@@ -1,13 +1,12 @@
-import { AT_TIMEOUT, type Block, cardOf } from '../../approval/card/card.ts';
+import type { Block } from '../../approval/card/blocks.ts';
+import { AT_TIMEOUT, cardOf } from '../../approval/card/card.ts';
+import { questionFace } from '../../approval/card/face.ts';
 import { offeredRules } from '../../approval/card/rule-menu.ts';
-import type { Request } from '../../approval/request.ts';
+import type { Request, RequestOf } from '../../approval/request.ts';
 import { formatDuration } from '../../text/duration.ts';
+import { flowed } from '../../text/visible.ts';
 
 type Paint = (style: 'bold' | 'dim' | 'green' | 'red', text: string) => string;
-
-function flowed(text: string): string {
-  return text.trim().replace(/\s*\n\s*/g, ' ');
-}
 
 function blockLines(block: Block, paint: Paint): string[] {
   switch (block.kind) {
@@ -61,9 +60,6 @@ export function cardLines(request: Request, paint: Paint): string[] {
 }
 
 /** `afk approve` answers every question at once, so all are shown, each without its last line about tapping. */
-function questionBlocks(request: Extract<Request, { kind: 'question' }>): Block[] {
-  return request.questions.flatMap((_, index) => {
-    const chosen = Array.from({ length: index }, () => ({ picked: [] }));
-    return cardOf({ ...request, state: { kind: 'open', since: 0, progress: { chosen } } }).body.slice(0, -1);
-  });
+function questionBlocks(request: RequestOf<'question'>): Block[] {
+  return request.questions.flatMap((_, at) => questionFace(request, at).body.slice(0, -1));
 }

@@ -45,6 +45,12 @@ export class Failure extends UserError {
   }
 }
 
+export const REMOVED = new Failure(
+  'chat',
+  'the bot is blocked or was removed from the chat',
+  'let it back in, or run `afk setup`',
+);
+
 /** Matched against `<code> <description>`; the first row wins. */
 const REFUSALS: [pattern: RegExp, kind: Kind, message: string, help?: string][] = [
   [/^429/, 'flood', 'Telegram asks for fewer messages'],
@@ -62,7 +68,7 @@ const REFUSALS: [pattern: RegExp, kind: Kind, message: string, help?: string][] 
     'the bot may not send files, which a very long call needs',
     'change its permissions',
   ],
-  [/^403/, 'chat', 'the bot is blocked or was removed from the chat', 'let it back in, or run `afk setup`'],
+  [/^403/, 'chat', REMOVED.message, REMOVED.help],
   [/^400.*upgraded to a supergroup/, 'moved', 'the group has a new id'],
   [
     /^400.*(rights to send|CHAT_WRITE_FORBIDDEN)/,

@@ -149,7 +149,7 @@ export class Outbox {
   }
 
   /** Stops a button's spinner. Telegram refuses this after a few seconds, so it is tried once. */
-  toast(callback: string, text: string, isAlert = false): void {
+  toast(callback: string, text: string, isAlert: boolean): void {
     const payload = { callback_query_id: callback, text, show_alert: isAlert };
     this.track(this.client.call('answerCallbackQuery', payload)).catch(() => {});
   }
