@@ -17,7 +17,8 @@ test('a secret that 0.1.0 left in the audit log is hidden when the log is shown'
     ...{ input: { command: COMMAND }, verdict: 'deny', handling: 'deny', reason: `\`${COMMAND}\`: no` },
     rules: [{ id: `Bash(${COMMAND})`, file: 'settings.json', line: 1 }],
   };
-  const answer = { type: 'answer', result: 'denied', how: 'deny', waitedMs: 1, summary: 'denied', learned: COMMAND };
+  const summary = `denied by Ann, who says: never use ${SECRET}`;
+  const answer = { type: 'answer', result: 'denied', how: 'deny', waitedMs: 1, summary, learned: COMMAND };
   const lines = [call, answer].map((line) => `${JSON.stringify({ version: 1, id: 'a', time, ...line })}\n`);
   box.write('~/.afk/audit.jsonl', lines.join(''));
 

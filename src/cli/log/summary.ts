@@ -16,7 +16,7 @@ const MOST_LISTED = 10;
 
 const RESULTS: Record<ReturnType<typeof resultOf>, string> = {
   allowed: 'allowed',
-  passed: 'left to Claude Code',
+  passed: 'left to the agent',
   terminal: 'left to the terminal',
   denied: 'denied',
   parked: 'parked',
@@ -41,7 +41,6 @@ export async function summarise(records: AsyncIterable<AuditRecord>, since: numb
   const work = new WorkTally(home);
   const totals = { calls: 0, questions: 0, waited_ms: 0 };
   const results: Summary['results'] = {};
-  const sessions = new Set<string>();
   const answers = new Tally<{ summary: string }>();
   const notable: AuditRecord[] = [];
   for await (const record of records) {
@@ -49,24 +48,24 @@ export async function summarise(records: AsyncIterable<AuditRecord>, since: numb
     totals.calls++;
     work.add(record);
     results[result] = (results[result] ?? 0) + 1;
-    sessions.add(record.session);
     if (answer) {
       totals.questions++;
       totals.waited_ms += answer.waitedMs;
-      answers.add(answer.summary, () => ({ summary: answer.summary }));
+      const { summary } = redactedAgain(record).answer ?? answer;
+      answers.add(summary, () => ({ summary }));
     }
     const isNotable = result === 'denied' || result === 'waiting' || answer?.how === 'timed-out' || answer?.learned;
     if (isNotable && notable.push(record) > MOST_LISTED) notable.shift();
   }
-  const start = new Date(since).toISOString();
+  const sessions = work.all();
   return {
-    since: start,
+    since: new Date(since).toISOString(),
     ...totals,
-    sessions: sessions.size,
+    sessions: sessions.length,
     results,
     answers: answers.ranked(),
     notable: notable.map(redactedAgain),
-    work: work.all(),
+    work: sessions,
   };
 }
 
