@@ -2,11 +2,6 @@ import type { Matcher, Rule } from '../decide/rule.ts';
 import { compileMatchers, MATCHER_KEYS } from '../policy/syntax/compile-matchers.ts';
 import type { PolicyFile } from '../policy/syntax/policy-file.ts';
 
-/** Each value once, compared as JSON. */
-export function distinct<T>(all: T[]): T[] {
-  return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
-}
-
 /** One entry of a rule's lists, as it was written and as it matches. */
 export interface Pattern {
   rule: Rule;
@@ -36,10 +31,10 @@ export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
 }
 
 /** Equal for rules that do the same to what they match. */
-function termsKey(rule: Rule): string {
+export function termsKey(rule: Rule): string {
   const { label, except, exceptBy, when, observe, expires, timeout, approvers, overrides, notify } = rule;
-  return JSON.stringify([
-    label.action,
+  return JSON.stringify({
+    action: label.action,
     except,
     exceptBy,
     when,
@@ -49,10 +44,10 @@ function termsKey(rule: Rule): string {
     approvers,
     overrides,
     notify,
-  ]);
+  });
 }
 
-/** Equal for matchers that match the same. */
+/** Equal for matchers that match the same, on the same terms. */
 export function matcherKey(rule: Rule, matcher: Matcher): string {
   return termsKey(rule) + JSON.stringify(matcher);
 }

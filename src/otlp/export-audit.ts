@@ -1,5 +1,5 @@
+import { auditLinesIn } from '../state/audit/audit-files.ts';
 import { type Cursor, readCursors, writeCursors } from '../state/audit/cursors.ts';
-import { auditLinesIn } from '../state/audit/reader.ts';
 import { redactedAgain } from '../state/audit/redacted-again.ts';
 import { configOrDefaults } from '../state/config.ts';
 import { statePath } from '../state/files.ts';

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import type { Cursor } from '../state/audit/cursors.ts';
-import { auditFile, rotatedAuditFiles, stampOf } from '../state/audit/log.ts';
+import { auditFile, rotatedAt, rotatedAuditFiles } from '../state/audit/log.ts';
 import { pause } from '../state/pause.ts';
 import { sha256 } from '../text/sha256.ts';
 
@@ -27,18 +27,18 @@ function bytesAt(file: number, position: number, length: number): Buffer {
 export async function unsent(home: string, cursor: Cursor): Promise<Batch | undefined> {
   // The live file is opened before the others are listed, so a rotation in between cannot put them out of order.
   const live = existsSync(auditFile(home)) ? openSync(auditFile(home), 'r') : undefined;
-  const rotated = rotatedAuditFiles(home).find((path) => stampOf(path) > cursor.after);
+  const rotated = rotatedAuditFiles(home).find((path) => rotatedAt(path) > cursor.after);
   if (rotated && live !== undefined) closeSync(live);
   const file = rotated ? openSync(rotated, 'r') : live;
   if (file === undefined) return undefined;
   try {
-    if (rotated) await pause(Math.max(0, Math.min(SETTLE_MS, stampOf(rotated) + SETTLE_MS - Date.now())));
+    if (rotated) await pause(Math.max(0, Math.min(SETTLE_MS, rotatedAt(rotated) + SETTLE_MS - Date.now())));
     const head = sha256(bytesAt(file, 0, HEAD_BYTES), 16);
     const start = head === cursor.head ? cursor.offset : 0;
     const bytes = bytesAt(file, start, BATCH_BYTES);
     // A full batch with no line break in it is no line of afk's, and is passed over.
     const length = bytes.lastIndexOf(NEWLINE) + 1 || (bytes.length === BATCH_BYTES ? BATCH_BYTES : 0);
-    if (length === 0) return rotated ? { lines: [], next: { after: stampOf(rotated), offset: 0 } } : undefined;
+    if (length === 0) return rotated ? { lines: [], next: { after: rotatedAt(rotated), offset: 0 } } : undefined;
     const lines = bytes.toString('utf8', 0, length).split('\n');
     return { lines, next: { after: cursor.after, offset: start + length, head } };
   } finally {

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { isAbsolute, relative, resolve } from 'node:path';
 import type { Workspace } from '../core/session.ts';
 import type { Places } from '../decide/policy.ts';
 import { folderId } from '../decide/worktrees.ts';
@@ -21,6 +21,12 @@ export function projectOf({ home, startDir: given, configDir }: Workspace): Proj
   const startDir = resolve(given);
   const { root = startDir, mainRoot = startDir } = findRepository(startDir) ?? {};
   return { home, startDir, configDir, root, mainRoot, rootId: folderId(root) };
+}
+
+/** `dir` below the project's root, with forward slashes; undefined outside it. */
+export function folderInProject(dir: string, root: string): string | undefined {
+  const folder = relative(root, dir).replaceAll('\\', '/');
+  return /^\.\.(\/|$)/.test(folder) || isAbsolute(folder) ? undefined : folder;
 }
 
 /** Fixed, since a repository can set `TMPDIR` for the hook. */

@@ -6,6 +6,7 @@ import { type CallContext, decide } from '../decide/decide.ts';
 import type { Policy } from '../decide/policy.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
 import { NO_FILES } from '../effects/world.ts';
+import { distinct } from '../text/distinct.ts';
 import type { LoadedPolicy } from './layers/assemble.ts';
 import { presetSource } from './layers/presets.ts';
 import { loadFile } from './load.ts';
@@ -28,19 +29,17 @@ export function callOfTest({ command, tool = SHELL_TOOL, input = {} }: PolicyTes
 
 /** A test must not depend on the branch that happens to be checked out, or on the files that happen to exist. */
 export function contextOfTest(test: PolicyTest, folder: string, { root, platform }: Policy): CallContext {
-  const cwd = canonicalPath(test.cwd ?? '.', posix.join(root, folder), platform);
   return {
-    cwd,
+    cwd: canonicalPath(test.cwd ?? '.', posix.join(root, folder), platform),
     branch: test.branch ?? '',
     permissionMode: test.permission_mode,
-    ...situationOfTest(test),
+    env: test.env,
+    kubeContext: test.kube_context ?? '',
+    agent: test.agent,
+    subagent: test.subagent === 'false' ? undefined : test.subagent,
+    now: test.at === undefined ? undefined : Date.parse(test.at),
     files: NO_FILES,
   };
-}
-
-function situationOfTest({ env, kube_context = '', agent, subagent, at }: PolicyTest): CallContext {
-  const now = at === undefined ? undefined : Date.parse(at);
-  return { env, kubeContext: kube_context, agent, subagent: subagent === 'false' ? undefined : subagent, now };
 }
 
 export function nameOfTest(test: PolicyTest): string {
@@ -120,13 +119,10 @@ export function runTestSuite(files: string[], project: Project): Suite {
   );
   const observing = results.flatMap(({ decision }) => decision.observed?.map(({ rule }) => placeOf(rule)) ?? []);
   const covered = new Set([...deciding, ...observing]);
-  const faults = new Map(
-    policies.flatMap(({ diagnostics }) => diagnostics.map((each) => [JSON.stringify(each), each] as const)),
-  );
   return {
     policies,
     results,
-    diagnostics: [...faults.values()],
+    diagnostics: distinct(policies.flatMap(({ diagnostics }) => diagnostics)),
     rules,
     uncovered: rules.filter((rule) => !covered.has(placeOf(rule))),
   };

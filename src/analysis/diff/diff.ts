@@ -2,64 +2,19 @@ import type { Call } from '../../core/action.ts';
 import type { Decision } from '../../core/verdict.ts';
 import { callText } from '../../decide/call-text.ts';
 import { decide } from '../../decide/decide.ts';
-import { STRICTEST_FIRST } from '../../decide/judge.ts';
 import type { Policy } from '../../decide/policy.ts';
-import { SAFEST_FIRST } from '../../decide/question.ts';
 import type { Rule } from '../../decide/rule.ts';
-import { folderInProject } from '../../policy/layers/policy-tree.ts';
+import { folderInProject } from '../../policy/project.ts';
 import { redactorFor } from '../../secrets/redact.ts';
-import { formatDuration } from '../../text/duration.ts';
+import { distinct } from '../../text/distinct.ts';
 import { shorten } from '../../text/visible.ts';
 import { judgePast } from '../history/judge-past.ts';
 import { type HistorySource, readHistory } from '../history/read-history.ts';
 import { type Counted, Tally } from '../history/tally.ts';
-import { distinct } from '../patterns.ts';
 import { type Change, type RuleChange, ruleChanges, settingChanges } from './rule-changes.ts';
+import { type Shift, shiftOf } from './shift.ts';
 import type { Pair } from './sides.ts';
 import { isProgram, ruleTrials, settingTrials, type Trial, testTrials } from './trials.ts';
-
-/** How the outcome of one call has moved. */
-export interface Shift {
-  direction: 'loosened' | 'tightened';
-  before: string;
-  after: string;
-}
-
-/** The terms of a question, each with its words and whether it lets through something that `other` would not. */
-function termsOf({ question }: Decision, { question: other }: Decision): [text: string, isLooser: boolean][] {
-  if (!question || !other) return [];
-  const { atDesk, approvers, timeout } = question;
-  const laxity = SAFEST_FIRST.indexOf(timeout.action) - SAFEST_FIRST.indexOf(other.timeout.action);
-  const allows = timeout.action === 'allow';
-  return [
-    [atDesk ? 'by a rule' : 'only when away', !atDesk],
-    [
-      `on timeout ${timeout.action}${allows ? ` after ${formatDuration(timeout.milliseconds)}` : ''}`,
-      // `wait` ends in a deny too.
-      (laxity > 0 && timeout.action !== 'wait') || (allows && timeout.milliseconds < other.timeout.milliseconds),
-    ],
-    [
-      approvers ? `approvers ${approvers.toSorted().join(' ')}` : 'any approver',
-      !!other.approvers && (!approvers || approvers.some((id) => !other.approvers?.includes(id))),
-    ],
-  ];
-}
-
-/** Undefined if nothing has. A question loosens when any of its terms does. */
-export function shiftOf(before: Decision, after: Decision): Shift | undefined {
-  const [was, is] = [termsOf(before, after), termsOf(after, before)];
-  const differs = (index: number): boolean => was[index]?.[0] !== is[index]?.[0];
-  const outcome = ({ verdict }: Decision, terms: typeof was): string => {
-    const changed = terms.flatMap(([text], index) => (differs(index) ? text : []));
-    return changed.length > 0 ? `${verdict} (${changed.join(', ')})` : verdict;
-  };
-  const shift = { before: outcome(before, was), after: outcome(after, is) };
-  if (shift.before === shift.after) return undefined;
-  const isLooser =
-    STRICTEST_FIRST.indexOf(after.verdict) > STRICTEST_FIRST.indexOf(before.verdict) ||
-    is.some(([, looser], index) => looser && differs(index));
-  return { direction: isLooser ? 'loosened' : 'tightened', ...shift };
-}
 
 const LONGEST_CALL = 300;
 
@@ -98,7 +53,7 @@ export async function diffPolicies(
   for (const pair of pairs) {
     const [rules, settings] = [ruleChanges(pair), settingChanges(pair)];
     if (rules.length + settings.length === 0) continue;
-    const written = rules.filter(({ rules: { before, after } }) => !(after ?? before)?.label.preset);
+    const written = rules.filter(isWritten);
     for (const { name, before, after } of [...settings, ...written]) changes.push({ name, before, after });
 
     const loosens = (trials: Trial[], source: CallChange['source']): boolean => {
@@ -108,7 +63,7 @@ export async function diffPolicies(
     };
     loosens(testTrials(pair), 'test');
     for (const change of rules) {
-      const trials = ruleTrials(change, pair).slice(0, written.includes(change) ? undefined : perPresetRule);
+      const trials = ruleTrials(change, pair).slice(0, isWritten(change) ? undefined : perPresetRule);
       if (!loosens(trials, 'witness') && loosensRegex(change)) unproven.push(change.name);
     }
     for (const change of settings) {
@@ -128,6 +83,10 @@ export async function diffPolicies(
   }
   const calls = [...found.loosened.ranked(), ...found.tightened.ranked()];
   return { changes: distinct(changes), calls, unproven: distinct(unproven) };
+}
+
+function isWritten({ rules: { before, after } }: RuleChange): boolean {
+  return !(after ?? before)?.label.preset;
 }
 
 function changeOf(

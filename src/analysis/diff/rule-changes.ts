@@ -1,9 +1,10 @@
 import type { Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
+import { PRESET_PREFIX } from '../../policy/layers/presets.ts';
 import type { SourceRule } from '../../policy/syntax/compile-rule.ts';
-import { describeRule } from '../../policy/trust/loosenings.ts';
+import { describeRule } from '../../policy/syntax/describe-rule.ts';
 import { formatDuration } from '../../text/duration.ts';
-import { matcherKey } from '../patterns.ts';
+import { termsKey } from '../patterns.ts';
 import type { Pair } from './sides.ts';
 
 /** A rule or a setting that was added, removed or changed. */
@@ -18,18 +19,15 @@ export interface RuleChange extends Change {
   rules: { before?: Rule; after?: Rule };
 }
 
-function sourcesOf({ files }: LoadedPolicy): Map<string, SourceRule> {
+function rulesByMeaning({ files }: LoadedPolicy): Map<string, SourceRule> {
   const meaningOf = ({ rule }: SourceRule): string =>
-    rule.matchers
-      .map((each) => matcherKey(rule, each))
-      .sort()
-      .join();
+    termsKey(rule) + rule.matchers.map((each) => JSON.stringify(each)).sort();
   return new Map(files.flatMap(({ rules }) => rules.map((source) => [meaningOf(source), source] as const)));
 }
 
 /** By what rules mean: one that only moved, or got another id or reason, has not changed. */
 export function ruleChanges(pair: Pair): RuleChange[] {
-  const [before, after] = [sourcesOf(pair.before), sourcesOf(pair.after)];
+  const [before, after] = [rulesByMeaning(pair.before), rulesByMeaning(pair.after)];
   const only = (these: typeof before, those: typeof before): SourceRule[] =>
     [...these].flatMap(([meaning, source]) => (those.has(meaning) ? [] : source));
   const text = ({ spec, rule: { timeout } }: SourceRule): string =>
@@ -52,7 +50,7 @@ export function ruleChanges(pair: Pair): RuleChange[] {
 function settingsOf({ files, unmatched, timeout, programs }: LoadedPolicy): Map<string, string> {
   const written = files.filter(({ preset }) => !preset);
   const extended = written.flatMap((file) => file.extends.map(({ name }) => name));
-  const presets = [...new Set([...extended, files[0]?.file ?? ''])].filter((name) => name.startsWith('afk:'));
+  const presets = [...new Set([...extended, files[0]?.file ?? ''])].filter((name) => name.startsWith(PRESET_PREFIX));
   return new Map([
     ['extends', presets.sort().join(', ')],
     ['defaults.unmatched', unmatched],

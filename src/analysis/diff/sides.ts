@@ -3,10 +3,10 @@ import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { assemble, type LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { POLICY_NAMES, projectPolicyFiles } from '../../policy/layers/discovery.ts';
-import { folderInProject, isPolicyName, loadTree } from '../../policy/layers/policy-tree.ts';
+import { isPolicyName, loadTree } from '../../policy/layers/policy-tree.ts';
 import { PRESET_PREFIX } from '../../policy/layers/presets.ts';
 import { loadFile } from '../../policy/load.ts';
-import type { Project } from '../../policy/project.ts';
+import { folderInProject, type Project } from '../../policy/project.ts';
 import { PolicyError } from '../../policy/syntax/diagnostic.ts';
 import { type ReadPolicy, readPolicyText } from '../../policy/syntax/policy-text.ts';
 import { UserError } from '../../user-error.ts';
@@ -20,6 +20,7 @@ export interface Pair {
 
 interface Side {
   name: string;
+  isRevision?: boolean;
   read: ReadPolicy;
   /** One file or preset. Without it, the side is all the repository's policies. */
   file?: string;
@@ -55,7 +56,8 @@ function sideOf(name: string, project: Project): Side {
     (git(project, ['ls-tree', '-r', '-z', '--name-only', tree]) ?? '')
       .split('\0')
       .flatMap((file) => (isPolicyName(file) ? join(project.root, file) : []));
-  return { name, read, list, file: path && resolve(path.startsWith('.') ? project.startDir : project.root, path) };
+  const file = path && resolve(path.startsWith('.') ? project.startDir : project.root, path);
+  return { name, isRevision: true, read, list, file };
 }
 
 function sound(policy: LoadedPolicy, { name }: Side): LoadedPolicy {
@@ -90,10 +92,8 @@ export function pairsOf(oldName: string, newName: string | undefined, project: P
   };
   if (before.file || after.file) {
     // A revision is compared by its own copy of the file that the other side names.
-    if (after.file && before.read !== readPolicyText && before.read(after.file) !== undefined)
-      before.file ??= after.file;
-    if (before.file && before.read !== readPolicyText && after.read(before.file) !== undefined)
-      after.file ??= before.file;
+    if (after.file && before.isRevision && before.read(after.file) !== undefined) before.file ??= after.file;
+    if (before.file && before.isRevision && after.read(before.file) !== undefined) after.file ??= before.file;
     return [pairAt(folderOf(after.file) ?? folderOf(before.file) ?? '')];
   }
   return foldersOf([...before.list(), ...after.list()], project).map(pairAt);

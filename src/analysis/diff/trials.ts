@@ -4,7 +4,7 @@ import type { Call } from '../../core/action.ts';
 import type { CallContext } from '../../decide/decide.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
 import { callOfTest, contextOfTest } from '../../policy/run-tests.ts';
-import { distinct } from '../patterns.ts';
+import { distinct } from '../../text/distinct.ts';
 import { contextsOf, stateFor } from '../probe.ts';
 import { ANY, commandLines, pathsOf, shellWord, witnessesOf } from '../witness.ts';
 import type { Change, RuleChange } from './rule-changes.ts';
@@ -15,7 +15,7 @@ const PROGRAM_KEY = 'programs.';
 /** What no rule is likely to match, to show a change of the defaults. */
 const UNMATCHED = [SHELL_TOOL, FETCH_TOOL, `mcp__${ANY}__${ANY}`].map((tool) => sampleCall(tool));
 
-const EVERYDAY = ['kubectl get pods', 'aws s3 ls'].map((line) => shellCall(line));
+const CLIENTS = ['kubectl get pods', 'aws s3 ls'].map((line) => shellCall(line));
 
 /** Calls that stand for the same thing, so that one of them is enough to show. */
 export type Trial = { call: Call; context: CallContext }[];
@@ -35,15 +35,14 @@ export function ruleTrials({ rules: { before, after } }: RuleChange, pair: Pair)
   const overridden = [before, after].flatMap((rule) => rule?.overrides ?? []);
   const others = overridden.length > 0 ? pair.after.rules.filter(({ label }) => overridden.includes(label.id)) : [];
   const matchersOf = (rule?: Rule): Matcher[] => [...(rule?.matchers ?? []), ...(rule?.except ?? [])];
+  const situations = contextsIn(before, after);
   // A rule on every command needs a client to show a condition on the cluster or the profile.
-  const probes = [before, after].some((rule) => rule?.when) ? [trialOf(EVERYDAY, contextsIn(before, after))] : [];
+  const byClients = before?.when || after?.when ? [trialOf(CLIENTS, situations)] : [];
   const matchers = distinct([before, after, ...others].flatMap(matchersOf));
-  const contexts = statesFor(matchers).flatMap((assumed) =>
-    contextsIn(before, after).map((each) => ({ ...each, assumed })),
-  );
+  const contexts = statesFor(matchers).flatMap((assumed) => situations.map((each) => ({ ...each, assumed })));
   const byCommands = [before, after].flatMap((rule) => (rule ? exceptedCalls(rule) : []));
   const calls = [...matchers.flatMap(witnessGroupsOf), ...byCommands];
-  return [...calls.map((each) => trialOf(each, contexts)), ...probes];
+  return [...calls.map((each) => trialOf(each, contexts)), ...byClients];
 }
 
 /** Narrowing a rule to what cannot be recovered changes the verdict only on what can, so that is tried too. */
@@ -58,6 +57,7 @@ function contextsIn(...rules: (Rule | undefined)[]): CallContext[] {
   // What a `!` leaves out, and the time after a rule's end, are where a narrower rule lets something through.
   const outside = rules.flatMap((rule) => {
     const { when, expires } = rule ?? {};
+    if (!when && !expires) return [];
     const named = JSON.parse(JSON.stringify(when ?? []), (_, value) =>
       typeof value === 'string' ? value.replace(/^!/, '') : value,
     );

@@ -6,8 +6,7 @@ import type { Rule } from '../../decide/rule.ts';
 import { hostPlatform } from '../../effects/paths.ts';
 import type { FileSystem } from '../../effects/world.ts';
 import { realFiles } from '../../effects/world.ts';
-import { folderInProject } from '../../policy/layers/policy-tree.ts';
-import { type Project, placesOf, projectOf } from '../../policy/project.ts';
+import { folderInProject, type Project, placesOf, projectOf } from '../../policy/project.ts';
 import { remembered } from '../../text/remembered.ts';
 import type { PastCall } from './read-history.ts';
 

@@ -3,10 +3,9 @@ import type { RuleLabel } from '../../core/verdict.ts';
 import { hasExpired } from '../../decide/conditions.ts';
 import type { Rule } from '../../decide/rule.ts';
 import { assemble, type LoadedPolicy } from '../../policy/layers/assemble.ts';
-import { folderInProject } from '../../policy/layers/policy-tree.ts';
 import { type LayerOptions, type Layers, type LayerTree, readLayers } from '../../policy/layers/read-layers.ts';
-import { loadFile } from '../../policy/load.ts';
-import type { Project } from '../../policy/project.ts';
+import { readAlone } from '../../policy/load.ts';
+import { folderInProject, type Project } from '../../policy/project.ts';
 import type { PolicyFile } from '../../policy/syntax/policy-file.ts';
 import { matcherKey, type Pattern, patternsOf } from '../patterns.ts';
 import { allowsAnyCode } from './breadth.ts';
@@ -36,14 +35,13 @@ export function withNeighbours(file: string, project: Project, options?: LayerOp
     : alone(file, project, options);
 }
 
+/** A file or a preset with only the layers that stand above every project. */
 export function alone(file: string, project: Project, options?: LayerOptions): LintSubject {
-  const policy = loadFile(file, project);
-  const own = policy.files;
-  if (own[0]?.preset) return { policy, own };
-  const layers = readLayers(project, options);
-  const above = treesAbove(layers).filter(({ files }) => !files.some((each) => each.file === own[0]?.file));
-  const inputs = own.flatMap((each) => (each.preset ? [] : each.file));
-  return { policy: assemble({ project, inputs, trees: [...above, { files: own, foreign: false }] }), own };
+  const layers = readAlone(file, project);
+  const own = layers.trees.flatMap(({ files }) => files);
+  const above = own[0]?.preset ? [] : treesAbove(readLayers(project, options));
+  const others = above.filter(({ files }) => !files.some((each) => each.file === own[0]?.file));
+  return { policy: assemble({ ...layers, trees: [...others, ...layers.trees] }), own };
 }
 
 /** The managed layer, and the presets of the user's. The user's own rules say nothing about a team's file. */

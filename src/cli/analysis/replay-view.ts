@@ -14,7 +14,7 @@ const MOST_ROWS = 8;
 const HEADINGS: Record<Verdict, string> = {
   deny: 'Denied by',
   'ask-remote': 'Asked by',
-  pass: 'Left to Claude Code by',
+  pass: 'Left to the agent by',
   allow: 'Allowed by',
 };
 

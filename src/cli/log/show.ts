@@ -1,20 +1,17 @@
-import { closeSync, existsSync, fstatSync, openSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { eachLine } from '../../agents/history/transcript-lines.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { matchesWildcard } from '../../decide/match/wildcard.ts';
-import { folderInProject } from '../../policy/layers/policy-tree.ts';
+import { folderInProject, projectOf } from '../../policy/project.ts';
 import { readAuditFiles } from '../../state/audit/audit-files.ts';
-import { AUDIT_VERSION, auditFile } from '../../state/audit/log.ts';
 import { latestInAudit, readAudit } from '../../state/audit/reader.ts';
-import { type AuditLine, type AuditRecord, type CallLine, resultOf } from '../../state/audit/record.ts';
+import { type AuditRecord, type CallLine, resultOf } from '../../state/audit/record.ts';
 import { redactedAgain } from '../../state/audit/redacted-again.ts';
 import { homeFolder } from '../../state/files.ts';
 import { plural } from '../../text/visible.ts';
 import { print, printJson } from '../output.ts';
-import { projectHere } from '../policy-loading.ts';
+import { workspaceHere } from '../workspace.ts';
 import { entryLine } from './entry-view.ts';
+import { followAudit } from './follow.ts';
 import { Observations } from './observed.ts';
 import { summarise, summaryLines } from './summary.ts';
 
@@ -31,7 +28,7 @@ export interface LogFilter {
   files?: string[];
 }
 
-export function logFilter({
+function logFilter({
   since,
   until,
   project,
@@ -40,7 +37,7 @@ export function logFilter({
   rule,
   observed,
 }: LogFilter): (call: CallLine) => boolean {
-  const root = project && projectHere(project === true ? undefined : project).root;
+  const root = project && projectOf(workspaceHere(project === true ? undefined : project)).root;
   const pattern = rule?.includes('*') ? rule.split('*') : rule;
   return (call) =>
     (since === undefined || Date.parse(call.time) >= since) &&
@@ -54,39 +51,6 @@ export function logFilter({
       (call.machine
         ? call.project.split(/[/\\]/).at(-1) === basename(root)
         : folderInProject(call.project, root) !== undefined));
-}
-
-const POLL_EVERY = 200;
-
-function parse(line: Buffer | undefined): AuditLine[] {
-  try {
-    const { version, ...fields } = JSON.parse(String(line));
-    return version === AUDIT_VERSION ? [fields] : [];
-  } catch {
-    return [];
-  }
-}
-
-/** The lines that are added to the audit log from this call on, across rotations. It never ends. */
-export function followAudit(home: string): AsyncIterable<AuditLine> {
-  const path = auditFile(home);
-  const open = (): number | undefined => (existsSync(path) ? openSync(path, 'r') : undefined);
-  let file = open();
-  let start = file === undefined ? 0 : fstatSync(file).size;
-  return (async function* () {
-    for (; ; await sleep(POLL_EVERY)) {
-      file ??= open();
-      if (file === undefined) continue;
-      const { ino, size } = fstatSync(file);
-      const isRotated = statSync(path, { throwIfNoEntry: false })?.ino !== ino;
-      const lines: AuditLine[] = [];
-      start = eachLine(file, { start: size < start ? 0 : start }, (line) => lines.push(...parse(line)));
-      yield* lines;
-      if (!isRotated) continue;
-      closeSync(file);
-      [file, start] = [undefined, 0];
-    }
-  })();
 }
 
 const USUAL_COUNT = 50;

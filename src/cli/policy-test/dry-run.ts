@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { settingsIn } from '../../agents/claude/settings-files.ts';
 import { callOf, SHELL_TOOL, toolCallIn } from '../../agents/claude/tools.ts';
 import type { ToolCall } from '../../core/action.ts';
+import type { Decision } from '../../core/verdict.ts';
 import { type CallContext, decide } from '../../decide/decide.ts';
 import type { Policy } from '../../decide/policy.ts';
 import { canonicalPath, pathBelow } from '../../effects/paths.ts';
@@ -24,21 +25,21 @@ export interface DryRunOptions extends Pick<CallContext, 'branch' | 'permissionM
 }
 
 export async function dryRun(options: DryRunOptions): Promise<void> {
-  const { command, tool = SHELL_TOOL, input = '{}', calls, branch, permissionMode } = options;
+  const { command, tool = SHELL_TOOL, input = '{}', calls } = options;
   const policy = await policyAt(process.cwd(), options);
   if (calls !== undefined) return judgeLines(calls, policy, options);
 
   const call = { tool: toolName(tool), input: command === undefined ? parseObject(input, '`--input`') : { command } };
-  const decision = decide(policy, callOf(call, settingsIn(process.env).shell), {
-    cwd: process.cwd(),
-    env: process.env,
-    agent: options.agent,
-    subagent: options.subagent,
-    branch,
-    permissionMode,
-  });
+  const decision = decideHere(policy, call, options);
   if (options.json) printJson(decisionJson(decision, policy));
   else print(...decisionLines(decision, policy));
+}
+
+/** As in a session that has this terminal's variables. */
+function decideHere(policy: Policy, call: ToolCall, options: DryRunOptions, cwd = process.cwd()): Decision {
+  const { branch, permissionMode, agent, subagent } = options;
+  const context = { cwd, env: process.env, branch, permissionMode, agent, subagent };
+  return decide(policy, callOf(call, settingsIn(process.env).shell), context);
 }
 
 /** The live layers are judged even when one is broken, as the hook would judge them, but the run then fails. */
@@ -89,14 +90,8 @@ async function judgeLines(file: string, here: Policy, options: DryRunOptions): P
     const cwd = optionalText(fields.cwd) ?? process.cwd();
     const policy = await policyFor(cwd);
     const permissionMode = optionalText(fields.permission_mode) ?? options.permissionMode;
-    const decision = decide(policy, callOf(call, settingsIn(process.env).shell), {
-      cwd,
-      permissionMode,
-      branch: options.branch,
-      env: process.env,
-      agent: options.agent,
-      subagent: fields.agent_id ? (optionalText(fields.agent_type) ?? 'subagent') : options.subagent,
-    });
+    const subagent = fields.agent_id ? (optionalText(fields.agent_type) ?? 'subagent') : options.subagent;
+    const decision = decideHere(policy, call, { ...options, permissionMode, subagent }, cwd);
     if (options.json) return JSON.stringify(decisionJson(decision, policy));
     const subject = optionalText(call.input.command) ?? `${call.tool} ${JSON.stringify(call.input)}`;
     const rules = decision.verdict === 'allow' ? '' : `  (${decision.rules.join(', ') || 'unmatched'})`;

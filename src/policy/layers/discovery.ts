@@ -5,9 +5,9 @@ import { cosmiconfigSync } from 'cosmiconfig';
 import { packageRoot } from '../../installation.ts';
 import { errorCode, statePath } from '../../state/files.ts';
 import { managedFolder } from '../../state/managed-folder.ts';
-import type { Project } from '../project.ts';
+import { folderInProject, type Project } from '../project.ts';
 import type { Placement } from '../syntax/compile-rule.ts';
-import { folderInProject, isPolicyName } from './policy-tree.ts';
+import { isPolicyName } from './policy-tree.ts';
 
 export const POLICY_NAMES = ['afk.policy.yaml', 'afk.policy.yml'] as const;
 export const LOCAL_POLICY_NAMES = ['afk.policy.local.yaml', 'afk.policy.local.yml'] as const;

@@ -1,5 +1,6 @@
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { didYouMean } from '../../text/did-you-mean.ts';
+import { folderInProject } from '../project.ts';
 import type { Placement } from '../syntax/compile-rule.ts';
 import type { Diagnostic } from '../syntax/diagnostic.ts';
 import { emptyPolicyFile, type PolicyFile, parsePolicyFile } from '../syntax/policy-file.ts';
@@ -27,12 +28,6 @@ export interface TreeSource {
 /** A shared policy's copy may have the name too, and is no policy of the folder that it lies in. */
 export function isPolicyName(file: string): boolean {
   return /^afk\.policy(\.local)?\.ya?ml$/.test(basename(file)) && !file.split(/[/\\]/).includes(SHARED_FOLDER);
-}
-
-/** `dir` below the project's root, with forward slashes; undefined outside it. */
-export function folderInProject(dir: string, root: string): string | undefined {
-  const folder = relative(root, dir).replaceAll('\\', '/');
-  return /^\.\.(\/|$)/.test(folder) || isAbsolute(folder) ? undefined : folder;
 }
 
 export function loadTree(top: Placement, source: TreeSource): PolicyTree {

@@ -6,16 +6,16 @@ import { movedSettings, movesFile } from '../../agents/moved-settings.ts';
 import { runGit } from '../../effects/git/run-git.ts';
 import { type Config, configPath, readConfig } from '../../state/config.ts';
 import { messageOf } from '../../user-error.ts';
-import type { Project } from '../project.ts';
+import { folderInProject, type Project } from '../project.ts';
 import { compileRule } from '../syntax/compile-rule.ts';
 import { literalPath } from '../syntax/patterns/path-pattern.ts';
 import { emptyPolicyFile, type PolicyFile } from '../syntax/policy-file.ts';
 import { readPolicyText } from '../syntax/policy-text.ts';
 import { filesAt, policyFoldersOf } from './discovery.ts';
-import { folderInProject, loadTree, type PolicyTree, type TreeSource } from './policy-tree.ts';
+import { loadTree, type PolicyTree, type TreeSource } from './policy-tree.ts';
 
 /** The keys of config.json that belong to the user's layer, as a policy file. */
-export function configLayerFile(config: Config, path: string): PolicyFile {
+function configLayerFile(config: Config, path: string): PolicyFile {
   const file = emptyPolicyFile({ file: path, layer: 'user', folder: '' });
   const complain = (key: string, message: string): number =>
     file.diagnostics.push({ code: 'bad-value', file: path, message: `\`${key}\`: ${message}` });

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import type { Program } from '../../effects/programs/program.ts';
 import { MATCHER_KEYS } from '../syntax/compile-matchers.ts';
 import { approverIds, compileRule, type Placement } from '../syntax/compile-rule.ts';
+import { describeRule } from '../syntax/describe-rule.ts';
 import { emptyPolicyFile, type PolicyFile } from '../syntax/policy-file.ts';
 import type { RuleSpec } from '../syntax/schema.ts';
 import { withoutLoosening } from '../trust/apply-trust.ts';
-import { describeRule } from '../trust/loosenings.ts';
 import { POLICY_NAMES } from './discovery.ts';
 import { keptFile } from './kept-file.ts';
 import { extendedFile } from './policy-tree.ts';
@@ -38,10 +38,10 @@ export function restrictionsOf(trees: LayerTree[], userPolicyFolder: string): Re
   for (const { files, foreign } of trees) {
     const top = files[0]?.file ?? '';
     const written = files.filter(({ preset }) => !preset);
+    const sourcesOf = sourceFinder(files);
     for (const source of files) {
       const { file, layer, folder, preset, slash, defaults, rules, programs, kept } = source;
-      const sources =
-        written.length > 0 ? sourcesOf(file, files) : POLICY_NAMES.map((name) => join(userPolicyFolder, name));
+      const sources = written.length > 0 ? sourcesOf(file) : POLICY_NAMES.map((name) => join(userPolicyFolder, name));
       const common = { placement: { file, layer, folder, preset, slash }, top, foreign, sources, emptied: kept };
       if (preset) {
         found.push({ ...common, kind: 'preset' });
@@ -62,15 +62,22 @@ export function restrictionsOf(trees: LayerTree[], userPolicyFolder: string): Re
   return found;
 }
 
-function sourcesOf(file: string, tree: PolicyFile[]): string[] {
-  const sources = new Set([file]);
-  // A set also visits what is added to it on the way.
-  for (const extended of sources) {
-    for (const each of tree) {
-      if (each.extends.some(({ name }) => extendedFile(name, each) === extended)) sources.add(each.file);
+/** Gives the written files among a file and all that lead to it by `extends`. */
+function sourceFinder(tree: PolicyFile[]): (file: string) => string[] {
+  const extenders = new Map<string, string[]>();
+  for (const each of tree) {
+    for (const { name } of each.extends) {
+      const extended = extendedFile(name, each);
+      extenders.set(extended, [...(extenders.get(extended) ?? []), each.file]);
     }
   }
-  return tree.flatMap((each) => (!each.preset && sources.has(each.file) ? each.file : []));
+  const written = tree.flatMap(({ file, preset }) => (preset ? [] : file));
+  return (file) => {
+    const sources = new Set([file]);
+    // A set also visits what is added to it on the way.
+    for (const extended of sources) for (const each of extenders.get(extended) ?? []) sources.add(each);
+    return written.filter((each) => sources.has(each));
+  };
 }
 
 /** What `earlier` stopped and `current` may not. A rule is cut down to the patterns that are gone. */

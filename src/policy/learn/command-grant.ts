@@ -47,14 +47,14 @@ export function changesAnything(program: string, args: readonly string[], teamPr
 }
 
 /** Whether the command takes its code from standard input, which no pattern sees. */
-export function runsItsInput(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
+function runsItsInput(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
   const { usage, roles } = read(program, args, teamPrograms);
   const isCode = (role?: Role): boolean => [...STARTS_CODE, ...IS_CODE, ...IS_QUERY].some((each) => each === role);
   return isCode(usage.stdin) && !roles.some(isCode) && !args.some((arg) => /^--(?:version|help)$/.test(arg));
 }
 
 /** Whether more words after `args` only vary the same job. An allowed command vouches for the files that it names. */
-export function takesMoreWords(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
+function takesMoreWords(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
   const { usage, roles } = read(program, [...args, FURTHER, FURTHER], teamPrograms);
   const lacksSubcommand = usage.commands !== undefined && args.length === 0;
   const formRoles = usage.forms?.flatMap((form) => form.operands ?? []) ?? [];

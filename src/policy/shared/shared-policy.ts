@@ -127,11 +127,8 @@ export function saveShared(root: string, { name, pin, files }: SharedPolicy): vo
   if (lstatSync(join(root, SHARED_FOLDER), { throwIfNoEntry: false })?.isSymbolicLink()) {
     throw new UserError(`${SHARED_FOLDER} is a link, and afk replaces what is in it`, 'make it a folder');
   }
-  const [folder, draft, old] = [name, `.${name}.new`, `.${name}.old`].map((each) => sharedFolder(root, each)) as [
-    string,
-    string,
-    string,
-  ];
+  const folder = sharedFolder(root, name);
+  const [draft, old] = [sharedFolder(root, `.${name}.new`), sharedFolder(root, `.${name}.old`)];
   const remove = (path: string): void => rmSync(path, { recursive: true, force: true });
   [draft, old].forEach(remove);
   try {

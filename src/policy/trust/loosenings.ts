@@ -1,15 +1,13 @@
-import { hideSecrets } from '../../agents/claude/permissions/hide-secrets.ts';
-import { formatDuration } from '../../text/duration.ts';
 import { sha256 } from '../../text/sha256.ts';
 import type { PolicyTree } from '../layers/policy-tree.ts';
 import type { SourceRule } from '../syntax/compile-rule.ts';
+import { describeRule, describeValue } from '../syntax/describe-rule.ts';
 import type { PolicyFile } from '../syntax/policy-file.ts';
-import type { RuleSpec } from '../syntax/schema.ts';
 
-/** Something in a repository's policy that waits for `afk trust`. */
+/** Something in a repository's policy that waits for `afk trust`. A preset's `files` include all that it extends. */
 export type Loosening = { fingerprint: string; file: string; line: number } & (
   | { kind: 'rule'; source: SourceRule }
-  | { kind: 'preset'; name: string /** The preset and all that it extends. */; files: PolicyFile[] }
+  | { kind: 'preset'; name: string; files: PolicyFile[] }
   | { kind: 'default'; key: 'unmatched' | 'on_timeout'; value: string }
   | { kind: 'program'; name: string; definition: unknown }
 );
@@ -81,30 +79,6 @@ export function looseningsOf(tree: PolicyTree): Loosening[] {
     }
     return found;
   });
-}
-
-function describeValue(value: unknown): string {
-  if (Array.isArray(value))
-    return value.length === 1 ? describeValue(value[0]) : `[${value.map(describeValue).join(', ')}]`;
-  return typeof value === 'object' && value !== null ? `{ ${describeKeys(value)} }` : String(value);
-}
-
-function describeKeys(keys: object): string {
-  const set = Object.entries(keys).filter(([, value]) => value !== undefined);
-  return set.map(([key, value]) => `${key}: ${describeValue(value)}`).join('; ');
-}
-
-/** What a rule matches and its modifiers, on one line. */
-export function describeRule({
-  id: _id,
-  action: _action,
-  reason: _reason,
-  risk: _risk,
-  learned: _learned,
-  timeout,
-  ...rest
-}: RuleSpec): string {
-  return describeKeys({ ...rest, match: rest.match?.map(hideSecrets), timeout: timeout && formatDuration(timeout) });
 }
 
 export function describeLoosening(loosening: Loosening): string {

@@ -1,13 +1,41 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { isObject } from '../../text/json.ts';
 import { UserError } from '../../user-error.ts';
-import { auditLinesIn } from './reader.ts';
-import type { AuditAnswer, AuditLine, AuditRecord } from './record.ts';
+import { AUDIT_VERSION } from './log.ts';
+import { type AuditAnswer, type AuditLine, type AuditRecord, withAnswers } from './record.ts';
 
 /** Whether a file that starts so holds audit lines, as afk or an OpenTelemetry collector writes them. */
 export function startsAsAudit(head: string): boolean {
   return /^\s*\{\s*"(?:version":\s*1,\s*"type":\s*"(?:call|answer)"|resourceLogs")/m.test(head);
+}
+
+/** The part of an OTLP request, as a collector's file exporter writes it, that holds the records' bodies. */
+interface OtlpLogs {
+  resourceLogs: { scopeLogs?: { logRecords?: { body?: { stringValue?: string } }[] }[] }[];
+}
+
+function isWhole(line: AuditLine): boolean {
+  if (typeof line.id !== 'string' || Number.isNaN(Date.parse(line.time))) return false;
+  if (line.type !== 'call') return line.type === 'answer';
+  const { session, project, startDir, cwd, tool, verdict, input, rules } = line;
+  const texts = [session, project, startDir, cwd, tool, verdict];
+  return texts.every((each) => typeof each === 'string') && isObject(input) && Array.isArray(rules);
+}
+
+/** What one line of text holds: an audit line, many that were exported, or none if it is torn or something else. */
+export function auditLinesIn(text: string): AuditLine[] {
+  try {
+    const { version, ...line } = JSON.parse(text.trim());
+    if (!line.resourceLogs) return version === AUDIT_VERSION && isWhole(line) ? [line] : [];
+    const records = (line as OtlpLogs).resourceLogs
+      .flatMap(({ scopeLogs = [] }) => scopeLogs)
+      .flatMap(({ logRecords = [] }) => logRecords);
+    return records.flatMap(({ body }) => auditLinesIn(body?.stringValue ?? ''));
+  } catch {
+    return [];
+  }
 }
 
 function filesAt(path: string): string[] {
@@ -65,7 +93,6 @@ export async function* readAuditFiles(paths: string[], skipped: () => void): Asy
     if (line.type !== 'call' || seen.has(key)) continue;
     seen.add(key);
     const all = [...(answers.get(line.id)?.values() ?? [])].sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
-    const earlier = all.length > 1 && { earlierAnswers: all.slice(0, -1) };
-    yield { ...line, machine: line.machine ?? machineOf(file), answer: all.at(-1), ...earlier };
+    yield withAnswers({ ...line, machine: line.machine ?? machineOf(file) }, all);
   }
 }

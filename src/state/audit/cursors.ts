@@ -15,7 +15,7 @@ export interface Cursor {
 /** By the config that names the endpoint: `user` or `managed`. */
 export type Cursors = Record<string, Cursor>;
 
-export function cursorsFile(home: string): string {
+function cursorsFile(home: string): string {
   return statePath(home, 'otlp', 'cursors.json');
 }
 

@@ -25,7 +25,8 @@ export function auditFile(home: string): string {
   return statePath(home, 'audit.jsonl');
 }
 
-export function stampOf(file: string): number {
+/** The time in a rotated file's name; 0 for the live file. */
+export function rotatedAt(file: string): number {
   return Number(/audit\.(\d+)-\d+\.jsonl$/.exec(file)?.[1] ?? 0);
 }
 
@@ -34,7 +35,7 @@ export function rotatedAuditFiles(home: string): string[] {
   const names = existsSync(statePath(home)) ? readdirSync(statePath(home)) : [];
   return names
     .filter((name) => /^audit\.\d+-\d+\.jsonl$/.test(name))
-    .sort((a, b) => stampOf(a) - stampOf(b) || (a < b ? -1 : 1))
+    .sort((a, b) => rotatedAt(a) - rotatedAt(b) || (a < b ? -1 : 1))
     .map((name) => statePath(home, name));
 }
 
@@ -47,10 +48,10 @@ function rotate(home: string): void {
     if (statSync(auditFile(home)).size < ROTATE_AT_BYTES) return;
     const earlier = rotatedAuditFiles(home);
     // The names give the order, so the new one comes last even if the clock has gone back.
-    const stamp = Math.max(Date.now(), stampOf(earlier.at(-1) ?? '') + 1);
+    const stamp = Math.max(Date.now(), rotatedAt(earlier.at(-1) ?? '') + 1);
     renameSync(auditFile(home), statePath(home, `audit.${stamp}-${process.pid}.jsonl`));
     const exported = Math.min(...Object.values(readCursors(home)).map(({ after }) => after));
-    const spare = earlier.slice(0, 1 - ROTATED_FILES_KEPT).filter((file) => stampOf(file) <= exported);
+    const spare = earlier.slice(0, 1 - ROTATED_FILES_KEPT).filter((file) => rotatedAt(file) <= exported);
     for (const file of [...spare, ...earlier.slice(0, 1 - UNSENT_FILES_KEPT)]) rmSync(file, { force: true });
   } catch (error) {
     // It is gone already or, on Windows, open elsewhere, and then a later call rotates it.

@@ -1,9 +1,8 @@
 import { type FileHandle, open } from 'node:fs/promises';
-import { isObject } from '../../text/json.ts';
 import { errorCode } from '../files.ts';
 import { blocksBackwards, type FileBlock, linesWith, readBlock } from './blocks.ts';
 import { AUDIT_VERSION, auditFile, rotatedAuditFiles } from './log.ts';
-import type { AuditAnswer, AuditLine, AuditRecord, CallLine } from './record.ts';
+import { type AuditAnswer, type AuditLine, type AuditRecord, type CallLine, withAnswers } from './record.ts';
 
 /** The live file is opened before the others are listed, so a rotation in between hides nothing. */
 async function openAll(home: string): Promise<FileHandle[]> {
@@ -23,44 +22,20 @@ async function openAll(home: string): Promise<FileHandle[]> {
   return [...byInode.values()].reverse();
 }
 
-/** The part of an OTLP request, as a collector's file exporter writes it, that holds the records' bodies. */
-interface OtlpLogs {
-  resourceLogs: { scopeLogs?: { logRecords?: { body?: { stringValue?: string } }[] }[] }[];
-}
-
-function isWhole(line: AuditLine): boolean {
-  if (typeof line.id !== 'string' || Number.isNaN(Date.parse(line.time))) return false;
-  if (line.type !== 'call') return line.type === 'answer';
-  const { session, project, startDir, cwd, tool, verdict, input, rules } = line;
-  const texts = [session, project, startDir, cwd, tool, verdict];
-  return texts.every((each) => typeof each === 'string') && isObject(input) && Array.isArray(rules);
-}
-
-/** What one line of text holds: an audit line, many that were exported, or none if it is torn or something else. */
-export function auditLinesIn(text: string): AuditLine[] {
+/** A line of this machine's log. Undefined if it is of another version, or a full disk has cut it short. */
+export function parseAuditLine(text: string): AuditLine | undefined {
   try {
-    const { version, ...line } = JSON.parse(text.trim());
-    if (!line.resourceLogs) return version === AUDIT_VERSION && isWhole(line) ? [line] : [];
-    const records = (line as OtlpLogs).resourceLogs
-      .flatMap(({ scopeLogs = [] }) => scopeLogs)
-      .flatMap(({ logRecords = [] }) => logRecords);
-    return records.flatMap(({ body }) => auditLinesIn(body?.stringValue ?? ''));
+    const { version, ...line } = JSON.parse(text);
+    return version === AUDIT_VERSION ? line : undefined;
   } catch {
-    return [];
+    return undefined;
   }
 }
 
 function linesIn<Type extends AuditLine['type']>(bytes: Buffer, type: Type): Extract<AuditLine, { type: Type }>[] {
-  return linesWith(`"type":"${type}"`, bytes).flatMap((text) => {
-    try {
-      const { version, ...line } = JSON.parse(text);
-      return version === AUDIT_VERSION && line.type === type ? line : [];
-    } catch (error) {
-      // A line that a full disk cut short.
-      if (error instanceof SyntaxError) return [];
-      throw error;
-    }
-  });
+  return linesWith(`"type":"${type}"`, bytes)
+    .map(parseAuditLine)
+    .filter((line): line is Extract<AuditLine, { type: Type }> => line?.type === type);
 }
 
 /** The answers met while the log is read backwards. They follow their calls, so they are met first. */
@@ -74,8 +49,7 @@ class Answers {
   }
 
   foldInto(call: CallLine): AuditRecord {
-    const all = this.byCall.get(call.id);
-    return all ? { ...call, answer: all.at(-1), ...(all.length > 1 && { earlierAnswers: all.slice(0, -1) }) } : call;
+    return withAnswers(call, this.byCall.get(call.id));
   }
 }
 

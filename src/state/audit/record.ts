@@ -91,6 +91,12 @@ export interface AuditRecord extends CallLine {
   earlierAnswers?: AuditAnswer[];
 }
 
+/** `answers` come oldest first. */
+export function withAnswers(call: CallLine, answers: AuditAnswer[] = []): AuditRecord {
+  if (answers.length === 0) return call;
+  return { ...call, answer: answers.at(-1), ...(answers.length > 1 && { earlierAnswers: answers.slice(0, -1) }) };
+}
+
 /** What became of the call, as far as afk knows. */
 export function resultOf({ answer, handling }: AuditRecord): AuditAnswer['result'] | 'passed' | 'waiting' {
   const unanswered = { allow: 'allowed', deny: 'denied', pass: 'passed', prompt: 'terminal', wait: 'waiting' } as const;

@@ -1,9 +1,8 @@
 import { basename, dirname, resolve } from 'node:path';
 import type { Places } from '../../../decide/policy.ts';
 import { canonicalPath } from '../../../effects/paths.ts';
-import { folderInProject } from '../../../policy/layers/policy-tree.ts';
 import { exactPath } from '../../../policy/learn/path-grant.ts';
-import type { Project } from '../../../policy/project.ts';
+import { folderInProject, type Project } from '../../../policy/project.ts';
 import { readPolicyText } from '../../../policy/syntax/policy-text.ts';
 import { isObject } from '../../../text/json.ts';
 import { UserError } from '../../../user-error.ts';

@@ -6,7 +6,7 @@ import { learnedRules } from '../../../policy/learn/learned-rules.ts';
 import { localPolicyOf, teamPolicyOf } from '../../../policy/learn/policy-editing.ts';
 import type { Project } from '../../../policy/project.ts';
 import type { SourceRule } from '../../../policy/syntax/compile-rule.ts';
-import { describeRule } from '../../../policy/trust/loosenings.ts';
+import { describeRule } from '../../../policy/syntax/describe-rule.ts';
 import { readAudit } from '../../../state/audit/reader.ts';
 import { plural, visibleLine } from '../../../text/visible.ts';
 import { localTime } from '../../analysis/options.ts';

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { alone, lint, withNeighbours } from '../../../analysis/lint/lint.ts';
 import type { LintFinding } from '../../../analysis/lint/lint-finding.ts';
-import { distinct } from '../../../analysis/patterns.ts';
 import { sourceOf } from '../../../decide/explain.ts';
 import type { Places } from '../../../decide/policy.ts';
 import { projectPolicyFiles } from '../../../policy/layers/discovery.ts';
+import { distinct } from '../../../text/distinct.ts';
 import { plural, visibleLine } from '../../../text/visible.ts';
 import { UserError } from '../../../user-error.ts';
 import { examples, paint, print, printJson } from '../../output.ts';

@@ -4,11 +4,11 @@ import { Command } from 'commander';
 import { diffPolicies } from '../../../analysis/diff/diff.ts';
 import { pairsWith } from '../../../analysis/diff/sides.ts';
 import { BLANK_POLICY } from '../../../analysis/team-policy.ts';
-import { extendedFile, folderInProject, SHARED_FOLDER } from '../../../policy/layers/policy-tree.ts';
+import { extendedFile, SHARED_FOLDER } from '../../../policy/layers/policy-tree.ts';
 import { editPolicy, parseSound, teamPolicyOf, textOf, withPolicyLock } from '../../../policy/learn/policy-editing.ts';
 import { appendExtends } from '../../../policy/learn/splice.ts';
 import { loadLayers } from '../../../policy/load.ts';
-import type { Project } from '../../../policy/project.ts';
+import { folderInProject, type Project } from '../../../policy/project.ts';
 import {
   fetchShared,
   isLocalPath,

@@ -3,8 +3,8 @@ import { hideSecrets } from '../../../agents/claude/permissions/hide-secrets.ts'
 import type { LoadedPolicy } from '../../../policy/layers/assemble.ts';
 import { GUARD, readPreset } from '../../../policy/layers/presets.ts';
 import type { SourceRule } from '../../../policy/syntax/compile-rule.ts';
+import { describeRule } from '../../../policy/syntax/describe-rule.ts';
 import type { PolicyFile } from '../../../policy/syntax/policy-file.ts';
-import { describeRule } from '../../../policy/trust/loosenings.ts';
 import { formatDuration } from '../../../text/duration.ts';
 import { plural, visibleLine } from '../../../text/visible.ts';
 import { examples, paint, paintVerdict, print, printJson, table } from '../../output.ts';
