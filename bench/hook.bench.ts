@@ -7,21 +7,27 @@ import { type Figure, race } from './measure.ts';
 const PEER = 'cc-safety-net@2.4.5';
 const ROUNDS = 300;
 
+/** Their verdict follows from their words and paths. */
 const COMMANDS = [
-  'npm test 2>&1 | tail -20',
   'git status --short && git diff --stat',
-  'grep -rn "useCart" src --include=*.tsx | head',
   'cd api && go test ./... 2>&1 | grep -v "no test files"',
-  'git add -A && git commit -m "$(cat <<\'EOF\'\nFix the cart total\n\nRound once, at the end.\nEOF\n)"',
   'ls -la',
   'for f in src/*.ts; do wc -l "$f"; done',
   "sed -n '10,80p' src/cart.ts",
-  'find . -name "*.py" -not -path "./.venv/*" | xargs grep -l TODO',
   'uv run pytest -q tests/test_cart.py -k total',
   'cargo clippy --all-targets -- -D warnings',
+];
+
+/** For these, afk also reads a task, a one-liner or the files that are searched, staged or lost. */
+const EXAMINED = [
+  'npm test 2>&1 | tail -20',
+  'grep -rn "useCart" src --include=*.tsx | head',
+  'git add -A && git commit -m "$(cat <<\'EOF\'\nFix the cart total\n\nRound once, at the end.\nEOF\n)"',
+  'find . -name "*.py" -not -path "./.venv/*" | xargs grep -l TODO',
   'rm -rf dist && pnpm --filter web build',
   'gh pr view 12 --json title,state | jq .state',
 ];
+const MIXED = [...COMMANDS, ...EXAMINED];
 
 /** The shell command that `afk install` gives each other agent to run before a call. */
 const GATES = {
@@ -41,8 +47,8 @@ export async function run(): Promise<Figure[]> {
     await box.afk(['trust', '--yes']);
     await box.afk(['install', '--scope', 'user']);
     for (const agent of OTHERS) await box.afk(['install', '--agent', agent]);
-    const bash = (round: number, event?: string): object =>
-      callPayload(box, 'Bash', { command: COMMANDS[round % COMMANDS.length] }, event);
+    const bash = (round: number, commands = COMMANDS, event?: string): object =>
+      callPayload(box, 'Bash', { command: commands[round % commands.length] }, event);
     const start = ([program, args]: [string, string[]], payload: object, expected = ''): void => {
       const options = { cwd: box.project, env: hookEnvironment(box), input: JSON.stringify(payload) };
       const { status, stdout } = spawnSync(program, args, options);
@@ -63,9 +69,10 @@ export async function run(): Promise<Figure[]> {
       ...Object.fromEntries(others),
       node: (round) => start([process.execPath, ['-e', '']], bash(round)),
       bash: (round) => start(gate, bash(round), '"allow"'),
+      mixed: (round) => start(gate, bash(round, MIXED), '"allow"'),
       edit: () => start(gate, callPayload(box, 'Edit', edit), '"allow"'),
-      afterCall: (round) => start(afterCall, bash(round, 'PostToolUse')),
-      peer: (round) => start([process.execPath, peer], bash(round)),
+      afterCall: (round) => start(afterCall, bash(round, COMMANDS, 'PostToolUse')),
+      peer: (round) => start([process.execPath, peer], bash(round, MIXED)),
     });
     const figure = (name: string, milliseconds: number, goal?: string): Figure => ({
       name,
@@ -75,11 +82,16 @@ export async function run(): Promise<Figure[]> {
     return [
       figure("node -e ''", time.node),
       figure('afk, an allowed command', time.bash, 'at most 1.2 x node'),
+      figure('afk, those and as many that need files read', time.mixed),
       figure('afk, an allowed edit', time.edit, 'at most 1.2 x node'),
       ...OTHERS.map((agent) => figure(`afk, an allowed command of ${agent}`, time[agent], 'at most 1.2 x node')),
       figure('afk, each hook after a call', time.afterCall),
       figure(PEER, time.peer),
-      { name: 'the peer takes', value: `${(time.peer / time.bash).toFixed(2)} x afk`, goal: 'at least 2' },
+      {
+        name: 'on the mixed commands, the peer takes',
+        value: `${(time.peer / time.mixed).toFixed(2)} x afk`,
+        goal: 'at least 2',
+      },
     ];
   } finally {
     await box.remove();

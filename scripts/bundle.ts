@@ -32,6 +32,7 @@ const BUNDLES: Record<string, string> = {
  * import of one loads it on the first call of one of its functions. So a part exports nothing but functions and types.
  */
 const PARTS: Record<string, string> = {
+  'save-code-cache': 'src/bin/save-code-cache.ts',
   dependencies: 'src/effects/programs/dependencies.ts',
   'claude-folders': 'src/agents/claude/added-folders.ts',
   git: 'src/effects/git/run-git.ts',
@@ -134,6 +135,7 @@ async function buildExecutable(name: string, shared: BuildOptions): Promise<stri
       'import.meta.filename': '__filename',
       AFK_REQUIRE_BUNDLE: 'require',
     },
+    inject: name === 'bash-parser' ? ['scripts/late-text-decoder.ts'] : [],
     plugins: [splitAtBundles, splitAtParts],
     // Reading a bundle is a large share of a short process.
     minify: true,
@@ -143,11 +145,11 @@ async function buildExecutable(name: string, shared: BuildOptions): Promise<stri
     metafile: true,
     write: false,
   });
-  // esbuild escapes every character but those in regular expressions.
-  const ascii = outputFiles[0].text.replace(
-    /[^\0-~]/g,
-    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const ascii = outputFiles[0].text
+    // This way to Node's own modules leaves out the module loader.
+    .replaceAll('require("node:', 'process.getBuiltinModule("node:')
+    // esbuild escapes every character but those in regular expressions.
+    .replace(/[^\0-~]/g, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
   writeFileSync(`dist/${name}.cjs`, ascii, { mode: ascii.startsWith('#!') ? 0o755 : 0o644 });
   return Object.keys(metafile.inputs);
 }

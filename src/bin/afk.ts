@@ -4,7 +4,8 @@ import { loadBundle } from './load-bundle.ts';
 
 const args = process.argv.slice(2);
 if (args[0] === 'hook' && !args.includes('--help')) {
-  const agent = /(?:^| )--agent[ =](\S*)/.exec(args.join(' '))?.[1] ?? 'claude';
+  const words = args.flatMap((arg) => arg.split('='));
+  const agent = words.includes('--agent') ? (words[words.indexOf('--agent') + 1] ?? '') : 'claude';
   if (!AGENT_NAMES.some((name) => name === agent)) {
     console.error(`afk: there is no agent \`${agent}\`; the agents are ${AGENT_NAMES.join(', ')}`);
     process.exit(2);

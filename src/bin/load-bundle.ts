@@ -1,6 +1,7 @@
 import { Script } from 'node:vm';
-import { isDueToSave, readCodeCache, saveCodeCacheAtExit } from './code-cache.ts';
+import { isDueToSave, readCodeCache } from './code-cache.ts';
 import { readBriefly } from './read-briefly.ts';
+import { saveCodeCacheAtExit } from './save-code-cache.ts';
 
 interface Bundle {
   main(args: string[]): Promise<void>;
@@ -32,7 +33,7 @@ export function loadBundle(name: string, use = ''): Bundle {
 }
 
 function requireFromBundle(id: string): unknown {
-  if (!id.startsWith('./')) return process.getBuiltinModule(id) ?? require(id);
+  if (!id.startsWith('./')) return require(id);
   const name = id.slice('./'.length, -'.cjs'.length);
   return loaded.get(name) ?? loadBundle(name);
 }

@@ -1,9 +1,10 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 
-// A file of JSON values from which a reader takes only what it looks up. Keys are spread over slots by their hash.
-// It holds the number of slots, then where each slot starts and where the last one ends, then the slots.
+// A file of JSON values from which a reader takes only what it looks up. It holds the number of entries, then the
+// hashes of their keys in rising order, then where each entry starts and where the last one ends, then the entries.
 
 const WORD = 4;
+const MOST_ENTRIES = 1 << 24;
 
 let openFiles: FinalizationRegistry<number> | undefined;
 
@@ -14,25 +15,29 @@ export function hashOf(text: string): number {
   return hash >>> 0;
 }
 
-export function tableBytes(entries: Map<string, unknown>): Buffer {
-  const size = 2 * entries.size + 1;
-  const slots = new Array<[string, unknown][] | undefined>(size);
-  entries.forEach((value, key) => {
-    const slot = hashOf(key) % size;
-    slots[slot] = slots[slot]?.concat([[key, value]]) ?? [[key, value]];
-  });
-  const words = new Uint32Array(size + 2);
-  const texts: string[] = [];
-  let position = words.byteLength;
-  words[0] = size;
-  for (let slot = 0; slot <= size; slot++) {
-    words[slot + 1] = position;
-    if (!slots[slot]) continue;
-    const text = JSON.stringify(slots[slot]);
-    texts.push(text);
-    position += Buffer.byteLength(text);
+/** Never zero, which is what a hole in the file reads as. */
+function keyHash(key: string): number {
+  return hashOf(key) || 1;
+}
+
+export function tableBytes(table: Map<string, unknown>): Buffer {
+  const entries = Array.from(table, (entry) => ({ hash: keyHash(entry[0]), text: JSON.stringify(entry) }));
+  entries.sort((a, b) => a.hash - b.hash);
+  const starts = [(2 * entries.length + 2) * WORD];
+  for (const { text } of entries) starts.push((starts.at(-1) ?? 0) + Buffer.byteLength(text));
+  const words = new Uint32Array([entries.length].concat(entries.map(({ hash }) => hash)).concat(starts));
+  return Buffer.concat([new Uint8Array(words.buffer), Buffer.from(entries.map(({ text }) => text).join(''))]);
+}
+
+/** The first place in a rising list that holds `hash` or more. */
+function placeOf(hash: number, hashes: Uint32Array): number {
+  let low = 0;
+  for (let high = hashes.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((hashes[middle] ?? 0) < hash) low = middle + 1;
+    else high = middle;
   }
-  return Buffer.concat([new Uint8Array(words.buffer), Buffer.from(texts.join(''))]);
+  return low;
 }
 
 /** A look-up that gives the same object for the same key. Opening or using a damaged table throws. */
@@ -42,23 +47,27 @@ export function openTable(path: string): (key: string) => unknown {
     if (readSync(file, view, 0, view.byteLength, position) < view.byteLength) throw new Error(`${path} is cut short`);
     return view;
   };
-  const parsed = new Map<number, Map<string, unknown>>();
+  const found = new Map<string, unknown>();
   // The file stays open while the look-up lives, so that replacing it cannot mix two tables.
   openFiles ??= new FinalizationRegistry(closeSync);
-  openFiles.register(parsed, file);
+  openFiles.register(found, file);
 
   const size = fill(new Uint32Array(1), 0)[0] ?? 0;
-  if (size === 0 || size > 1 << 24) throw new Error(`${path} is damaged`);
-  const starts = fill(new Uint32Array(size + 1), WORD);
+  if (size === 0 || size > MOST_ENTRIES) throw new Error(`${path} is damaged`);
+  const hashes = fill(new Uint32Array(size), WORD);
+  const starts = fill(new Uint32Array(size + 1), (size + 1) * WORD);
   fill(new Uint8Array(1), (starts[size] ?? 0) - 1);
   return (key) => {
-    const slot = hashOf(key) % size;
-    const start = starts[slot] ?? 0;
-    const end = starts[slot + 1] ?? 0;
-    if (start === 0 || end < start) throw new Error(`${path} is damaged`);
-    if (start === end) return undefined;
-    if (!parsed.has(slot))
-      parsed.set(slot, new Map(JSON.parse(fill(Buffer.allocUnsafe(end - start), start).toString())));
-    return parsed.get(slot)?.get(key);
+    if (found.has(key)) return found.get(key);
+    const hash = keyHash(key);
+    const first = placeOf(hash, hashes);
+    // A search that meets a hole ends just after it. That must not pass for a key that is not there.
+    if (hashes[first - 1] === 0) throw new Error(`${path} is damaged`);
+    for (let place = first; hashes[place] === hash; place++) {
+      const start = starts[place] ?? 0;
+      const entry = JSON.parse(fill(Buffer.allocUnsafe((starts[place + 1] ?? 0) - start), start).toString());
+      found.set(entry[0], entry[1]);
+    }
+    return found.get(key);
   };
 }

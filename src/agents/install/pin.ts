@@ -11,11 +11,21 @@ export function pinPath(home: string): string {
   return statePath(home, 'hook.sh');
 }
 
-/**
- * Both spare a short process work that only pays off in a long one: a random hash seed, and a second compiler.
- * Node refuses an option that it does not know, so they are only for versions that were tried, until Node is replaced.
- */
-const QUICK_START = Number.parseInt(process.versions.node, 10) <= 26 ? '--no-rehash-snapshot --no-sparkplug' : '';
+/** Each spares a short process work that only pays off in a long one. */
+const QUICK_START_OPTIONS = [
+  // A random hash seed, and a second compiler.
+  '--no-rehash-snapshot',
+  '--no-sparkplug',
+  // Machine code for a regular expression that runs only a few times.
+  '--regexp-tier-up-ticks=100',
+  '--no-regexp-peephole-optimization',
+  // A first collection of garbage, and threads to help with it.
+  '--min-semi-space-size=4',
+  '--v8-pool-size=1',
+];
+
+/** Node refuses an option that it does not know, so they are only for versions that were tried, until Node is replaced. */
+const QUICK_START = Number.parseInt(process.versions.node, 10) <= 26 ? QUICK_START_OPTIONS.join(' ') : '';
 
 function pinScript(): string {
   return [
