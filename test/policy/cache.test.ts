@@ -62,6 +62,23 @@ test('a cache that is cut short is not used, and one that is damaged inside is d
   expect(readCache(project)).toBeUndefined();
 });
 
+test('a hole anywhere in a cache never hides a deny', async () => {
+  const { project } = await cached({ 'afk.policy.yaml': deny('zzz') });
+  const whole = readFileSync(cachePath(project));
+  const HOLE = 64;
+  const outcomes = new Set();
+  for (let start = 0; start < 8 * whole.readUInt32LE(0); start += HOLE) {
+    writeFileSync(cachePath(project), Buffer.from(whole).fill(0, start, start + HOLE));
+    try {
+      const compiled = readCache(project);
+      outcomes.add(compiled ? bash(compiled.policy, 'zzz').verdict : 'not used');
+    } catch (error) {
+      outcomes.add(error.message.includes('damaged') ? 'dropped' : error.message);
+    }
+  }
+  expect([...outcomes].sort()).toEqual(['deny', 'dropped', 'not used']);
+});
+
 test('a cache that cannot be written changes no verdict', async () => {
   const { box, verdict } = await cached({});
   rmSync(box.path('~/.afk/cache'), { recursive: true });

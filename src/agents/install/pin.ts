@@ -20,7 +20,7 @@ const QUICK_START_OPTIONS = [
   '--regexp-tier-up-ticks=100',
   '--no-regexp-peephole-optimization',
   // A first collection of garbage, and threads to help with it.
-  '--min-semi-space-size=4',
+  '--min-semi-space-size=2',
   '--v8-pool-size=1',
 ];
 
@@ -29,7 +29,7 @@ const QUICK_START = Number.parseInt(process.versions.node, 10) <= 26 ? QUICK_STA
 
 function pinScript(): string {
   return [
-    '# Written by afk (format 1). Its Claude Code hooks read this file to find it.',
+    '# Written by afk (format 1). Its hooks read this file to find it.',
     `afk_node=${shellQuote(process.execPath)}`,
     `afk_main=${shellQuote(executable)}`,
     `afk_options=${shellQuote(QUICK_START)}`,
