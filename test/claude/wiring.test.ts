@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, symlinkSync } from 'node:fs';
+import { chmodSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { wiring } from '../../src/agents/claude/install/wiring.ts';
 import { isOwnHandler } from '../../src/agents/install/hooks.ts';
@@ -42,6 +42,21 @@ describe.skipIf(process.platform === 'win32')('the shell command', () => {
 
   test('needs nothing on PATH while the pinned paths hold', () => {
     expect(verdict(fire(pinned()))).toBe('deny');
+  });
+
+  test('gives no options to a Node that was built after the pinned one', () => {
+    const box = pinned();
+    const node = box.write('bin/node', '#!/bin/sh\necho "$1"');
+    chmodSync(node, 0o755);
+    const { mtime } = statSync(box.path(PIN));
+    box.write(PIN, box.read(PIN).replace(process.execPath, node));
+    utimesSync(box.path(PIN), mtime, mtime);
+    const firstWordWhen = (seconds) => {
+      const builtAt = statSync(process.execPath).mtimeMs / 1000 + seconds;
+      utimesSync(node, builtAt, builtAt);
+      return fire(box).stdout.trim();
+    };
+    expect([firstWordWhen(0), firstWordWhen(5)]).toEqual(['--no-rehash-snapshot', executable]);
   });
 
   test('takes Node from PATH when the pinned one has gone', () => {

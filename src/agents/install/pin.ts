@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { executable } from '../../installation.ts';
 import { replaceFile, statePath } from '../../state/files.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
@@ -29,7 +29,7 @@ const QUICK_START = Number.parseInt(process.versions.node, 10) <= 26 ? QUICK_STA
 
 function pinScript(): string {
   return [
-    '# Written by afk (format 1). Its hooks read this file to find it.',
+    `# Written by afk (format 1) for Node ${process.version}. Its hooks read this file to find it.`,
     `afk_node=${shellQuote(process.execPath)}`,
     `afk_main=${shellQuote(executable)}`,
     `afk_options=${shellQuote(QUICK_START)}`,
@@ -52,11 +52,13 @@ export function isPinStale(home: string): boolean {
 
 /** Makes the hooks run this copy of afk. */
 export function pinHook(home: string): void {
-  if (existsSync(pinPath(home)) && !isPinStale(home)) return;
-  replaceFile(pinPath(home), pinScript(), { flush: true });
+  if (!existsSync(pinPath(home)) || isPinStale(home)) replaceFile(pinPath(home), pinScript(), { flush: true });
+  // A package keeps its files' times, so a newer Node can be older than today. It is still newer than this Node.
+  const builtAt = Math.ceil(statSync(process.execPath).mtimeMs / 1000);
+  utimesSync(pinPath(home), builtAt, builtAt);
 }
 
 /** Lets pinned hooks follow an upgrade that left the old copy in place, as one under a new Node version does. */
 export function repinHook(home: string): void {
-  if (isPinStale(home)) pinHook(home);
+  if (existsSync(pinPath(home))) pinHook(home);
 }
