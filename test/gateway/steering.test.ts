@@ -98,7 +98,7 @@ describe('a busy session', () => {
   });
 
   test('that is stopped loses its card, its subagents and its turn', async () => {
-    const { phone, session } = await working();
+    const { box, phone, session } = await working();
     const { reply } = await session.raise(bash('npm publish'));
     phone.reply(await phone.card('npm publish'), '/stop');
     expect((await reply).verdict).toBe('deny');
@@ -108,6 +108,8 @@ describe('a busy session', () => {
         output: { continue: false },
       });
     }
+    const { stdout } = await box.afk(['log']);
+    expect(stdout.match(/npm test .* denied: the user stopped this turn/g)).toHaveLength(2);
   });
 });
 

@@ -23,6 +23,8 @@ const UNANSWERED: Record<ReturnType<typeof resultOf>, string> = {
 
 function outcomeOf(record: AuditRecord): string | undefined {
   const { answer, verdict } = record;
+  // Neither the policy nor the mode refused it: the session was stopped or paused.
+  if (record.handling === 'deny' && verdict !== 'deny' && !record.mode) return `denied: ${record.reason}`;
   if (!answer) return verdict === 'ask-remote' || record.handling === 'wait' ? UNANSWERED[resultOf(record)] : undefined;
   const via = answer.by ? ` via ${answer.by.via}` : '';
   const saysResult = /^(?:allowed|approved|denied|left to the terminal) /.test(answer.summary);
