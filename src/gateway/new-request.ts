@@ -18,7 +18,7 @@ import { withoutContents } from '../state/audit/call-line.ts';
 import { configOrDefaults } from '../state/config.ts';
 import { readSession } from '../state/sessions.ts';
 import { callDigest, effectsDigest } from './digests.ts';
-import { factsOf } from './facts.ts';
+import { factsOf } from './facts/facts.ts';
 import type { JudgedCall } from './judged-call.ts';
 
 /** The hook answers this long before the agent would give up on it. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from '../user-error.ts';
 
@@ -46,6 +46,21 @@ export function readState<T extends object>(path: string): T | undefined {
   }
 }
 
+/** The names in a folder. None if it is missing, as it may be a moment after it was seen. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
+    throw error;
+  }
+}
+
+/** Waits between two tries of a file, in code that cannot await. */
+export function blockFor(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
 /** Runs a step that renames over `path`. Windows refuses that while any program, even a reader, has the file open. */
 export function retryWhileOpen(path: string, replace: () => void): void {
   for (let tries = 1; ; tries++) {
@@ -58,7 +73,7 @@ export function retryWhileOpen(path: string, replace: () => void): void {
         const message = `cannot replace \`${path}\`: another program has it open, or it is read-only`;
         throw new UserError(message, 'close that program, or make the file writable, and try again', 1);
       }
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BUSY_PAUSE);
+      blockFor(BUSY_PAUSE);
     }
   }
 }

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { runGit } from '../effects/git/run-git.ts';
 import { findRepository, type Repository } from '../effects/repository.ts';
 
 interface TrackedPath {
@@ -19,22 +19,22 @@ function placeOf(path: string): TrackedPath | undefined {
   return repository && { repository, name: relative(repository.root, file).replaceAll('\\', '/') };
 }
 
-function gitAgrees({ repository, name }: TrackedPath, ...args: string[]): boolean {
-  return spawnSync('git', [...args, '--', name], { cwd: repository.root }).status === 0;
+function gitLists({ repository, name }: TrackedPath, ...args: string[]): boolean {
+  return Boolean(runGit(repository.root, [...args, '--', name]));
 }
 
 export function isTracked(path: string): boolean {
   const place = placeOf(path);
-  return place !== undefined && gitAgrees(place, '--literal-pathspecs', 'ls-files', '--error-unmatch');
+  return place !== undefined && gitLists(place, '--literal-pathspecs', 'ls-files');
 }
 
 /** Makes git ignore a file, which need not exist yet, and says whether it now does. It cannot if the file is tracked. */
 export function keepOutOfGit(path: string): boolean {
   const place = placeOf(path);
-  if (!place || gitAgrees(place, 'check-ignore')) return true;
+  if (!place || gitLists(place, 'check-ignore')) return true;
   if (isTracked(path)) return false;
   const info = join(place.repository.commonDir, 'info');
   mkdirSync(info, { recursive: true });
   appendFileSync(join(info, 'exclude'), `\n/${place.name.replace(/[*?[\\]/g, '\\$&')}\n`);
-  return gitAgrees(place, 'check-ignore');
+  return gitLists(place, 'check-ignore');
 }

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import type { Person } from '../core/person.ts';
 import type { Session } from '../core/session.ts';
 import type { Verdict } from '../core/verdict.ts';
-import { readState, writeState } from './files.ts';
+import { namesIn, readState, writeState } from './files.ts';
 import { sessionPath } from './sessions.ts';
 
 // The daemon notes each parked call in its session's folder, and adds the grant when a late approval comes. So the gate
@@ -32,8 +32,7 @@ function parkedPath({ home, sessionId }: SessionPlace, requestId?: string): stri
 
 /** A grant that has been used is named for its request and for the call that used it. */
 function usedNames({ home, sessionId }: SessionPlace): string[] {
-  const folder = sessionPath(home, sessionId);
-  return existsSync(folder) ? readdirSync(folder).filter((name) => name.startsWith('used.')) : [];
+  return namesIn(sessionPath(home, sessionId)).filter((name) => name.startsWith('used.'));
 }
 
 /** The folder exists only while it holds a call, so that this is all that other sessions pay. */
@@ -42,7 +41,7 @@ export function hasParkedCalls(session: SessionPlace): boolean {
 }
 
 export function parkedCalls(session: SessionPlace): ParkedCall[] {
-  const names = hasParkedCalls(session) ? readdirSync(parkedPath(session)) : [];
+  const names = namesIn(parkedPath(session));
   return names.flatMap((name) => readState<ParkedCall>(parkedPath(session, name.replace(/\.json$/, ''))) ?? []);
 }
 

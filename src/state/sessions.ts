@@ -1,9 +1,9 @@
-import { closeSync, existsSync, fstatSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
+import { closeSync, fstatSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { UNKNOWN } from '../core/effect.ts';
 import type { Environment, Session } from '../core/session.ts';
 import type { Rule } from '../decide/rule.ts';
-import { openForAppend, readState, statePath, writeState } from './files.ts';
+import { namesIn, openForAppend, readState, statePath, writeState } from './files.ts';
 import { isRunning, type ProcessId, processId } from './process.ts';
 
 /** A session, as of its start or its latest prompt. */
@@ -120,7 +120,7 @@ export function readJournal<Line extends object>({ home, sessionId }: Session, b
 
 function storedSessions(home: string): { folder: string; record?: SessionRecord; age: number; live: boolean }[] {
   const parent = statePath(home, 'sessions');
-  return (existsSync(parent) ? readdirSync(parent) : []).map((name) => {
+  return namesIn(parent).map((name) => {
     const folder = join(parent, name);
     const record = readState<SessionRecord>(join(folder, 'session.json'));
     const age = Date.now() - (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0);

@@ -5,7 +5,7 @@ import { riskOf } from '../../src/approval/card/risk.ts';
 import { cardContent } from '../../src/channels/telegram/markup.ts';
 import { cardLines } from '../../src/channels/terminal/card-lines.ts';
 import { decide } from '../../src/decide/decide.ts';
-import { factsOf } from '../../src/gateway/facts.ts';
+import { factsOf } from '../../src/gateway/facts/facts.ts';
 import { loadPolicy } from '../../src/index.ts';
 import { judged, policyOf, rules } from '../support/judging.ts';
 import { withSecrets } from '../support/made-up-secrets.ts';

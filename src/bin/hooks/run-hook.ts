@@ -2,7 +2,7 @@ import { readSync, writeSync } from 'node:fs';
 import type { Agent, Reply, Transport } from '../../agents/agent.ts';
 import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../../agents/agent.ts';
 import { handleHook } from '../../gateway/handle.ts';
-import { errorCode, homeFolder } from '../../state/files.ts';
+import { blockFor, errorCode, homeFolder } from '../../state/files.ts';
 import { messageOf } from '../../user-error.ts';
 
 // The descriptors are used directly: setting up `process.stdin` and `process.stdout` costs more than the verdict.
@@ -15,7 +15,7 @@ function whenReady(transfer: () => number): number {
     } catch (error) {
       if (errorCode(error) === 'EOF') return 0;
       if (errorCode(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      blockFor(1);
     }
   }
 }

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { canonicalPath, hostPlatform } from '../../effects/paths.ts';
 import { realFiles } from '../../effects/world.ts';
-import { readState, statePath, writeState } from '../../state/files.ts';
+import { namesIn, readState, statePath, writeState } from '../../state/files.ts';
 import { withLock } from '../../state/lock.ts';
 import { lostFrom, type Restriction } from '../layers/restrictions.ts';
 import type { Project } from '../project.ts';
@@ -59,7 +59,7 @@ export async function updateHistory(
 export function sessionsIn({ home, mainRoot, rootId }: Project): { folder: string; project: Project }[] {
   const parent = statePath(home, 'sessions');
   const real = (path: string): string => realFiles(hostPlatform).realPath(canonicalPath(path, '/', hostPlatform));
-  return (existsSync(parent) ? readdirSync(parent) : []).flatMap((name) => {
+  return namesIn(parent).flatMap((name) => {
     const folder = join(parent, name);
     const { project } = readState<PolicySummary>(join(folder, SUMMARY_FILE)) ?? {};
     if (!project) return [];

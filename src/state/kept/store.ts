@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, rmSync, statfsSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../user-error.ts';
 import type { Config } from '../config-keys.ts';
-import { makePrivateFolder, readState, statePath, writeState } from '../files.ts';
+import { blockFor, makePrivateFolder, namesIn, readState, statePath, writeState } from '../files.ts';
 import { tryLock } from '../lock.ts';
 
 /** A file as it was. It has either `content` or `link`. */
@@ -62,10 +62,6 @@ export function roomFor(size: number): number {
   return Math.ceil(size / BLOCK) * BLOCK;
 }
 
-function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
-}
-
 /** The copies that have not expired, newest first. */
 export function keptCopies(home: string, { undo_max_age }: KeepLimits): KeptCopy[] {
   const folder = statePath(home, 'kept', 'copies');
@@ -81,7 +77,7 @@ export function withStore<Result>(home: string, work: () => Result): Result {
   for (const end = Date.now() + LOCK_WAIT; Date.now() < end; ) {
     const release = tryLock(lock);
     if (!release) {
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      blockFor(10);
       continue;
     }
     try {

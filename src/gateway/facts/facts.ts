@@ -1,11 +1,11 @@
-import { worldOf } from '../decide/decide.ts';
-import { lossFacts } from '../decide/loss-facts.ts';
-import { accountFacts } from './fact-finders/account-facts.ts';
-import { contentFacts } from './fact-finders/content-facts.ts';
-import { gitFacts } from './fact-finders/git-facts.ts';
-import { packageFacts } from './fact-finders/package-facts.ts';
-import { type Scene, sceneOf } from './fact-finders/scene.ts';
-import type { JudgedCall } from './judged-call.ts';
+import { worldOf } from '../../decide/decide.ts';
+import { lossFacts } from '../../decide/loss-facts.ts';
+import type { JudgedCall } from '../judged-call.ts';
+import { accountFacts } from './account-facts.ts';
+import { contentFacts } from './content-facts.ts';
+import { gitFacts } from './git-facts.ts';
+import { packageFacts } from './package-facts.ts';
+import { type Scene, sceneOf } from './scene.ts';
 
 /** Sentences for a person, with backticks around code. It says nothing where it cannot find out. */
 type FactFinder = (judged: JudgedCall, scene: Scene) => string[];
