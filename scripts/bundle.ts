@@ -35,6 +35,7 @@ const PARTS: Record<string, string> = {
   'save-code-cache': 'src/bin/save-code-cache.ts',
   dependencies: 'src/effects/programs/dependencies.ts',
   'claude-folders': 'src/agents/claude/added-folders.ts',
+  'copilot-servers': 'src/agents/copilot/mcp-servers.ts',
   git: 'src/effects/git/run-git.ts',
   loss: 'src/effects/loss/mark-losses.ts',
   keep: 'src/state/kept/keep.ts',

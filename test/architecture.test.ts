@@ -8,7 +8,7 @@ import { AGENT_NAMES } from '../src/agents/names.ts';
 const INTEGRATIONS = [
   ...['agents/integration.ts', 'agents/registry.ts', 'agents/install/wired-agent.ts'],
   ...AGENT_NAMES.flatMap((name) =>
-    ['integration.ts', 'check-settings.ts', 'history.ts'].map((file) => `agents/${name}/${file}`),
+    ['integration.ts', 'doctor.ts', 'history.ts'].map((file) => `agents/${name}/${file}`),
   ),
 ];
 
@@ -26,7 +26,7 @@ const STAGES = [
   ['channels/'],
   ['daemon/'],
   ['gateway/', 'agents/claude/install/resident.ts'],
-  ['analysis/', 'doctor/', ...INTEGRATIONS, 'agents/claude/doctor/', 'agents/claude/import/', 'agents/claude/runner/'],
+  ['analysis/', 'doctor/', ...INTEGRATIONS, 'agents/claude/import/', 'agents/claude/runner/'],
   ['cli/', 'bin/', 'index.ts'],
 ];
 

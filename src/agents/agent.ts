@@ -1,5 +1,5 @@
 import type { Call } from '../core/action.ts';
-import type { Environment, Session } from '../core/session.ts';
+import type { Environment, Session, Workspace } from '../core/session.ts';
 import { UserError } from '../user-error.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
@@ -22,6 +22,11 @@ const TITLES: Record<string, { model: string; product: string }> = {
 /** What people call an agent: `model` is the one who works, and `product` is the program. */
 export function titlesOf(agent: string): { model: string; product: string } {
   return (Object.hasOwn(TITLES, agent) && TITLES[agent]) || { model: 'The agent', product: 'the agent' };
+}
+
+/** Where a session would start, with the variables by which its agent would find its files. */
+export interface StartPlace extends Workspace {
+  env: Environment;
 }
 
 /** How a payload reached afk: through a process that the agent started, or through the resident hook. */
@@ -99,6 +104,8 @@ export interface BaseEvent {
   turn?: string;
   /** `afk run` started the session, so it counts as away in every mode. */
   isRun: boolean;
+  /** It is `afk doctor` that calls, so nothing is logged or sent. */
+  isProbe?: boolean;
 }
 
 export interface CallEvent extends BaseEvent {
@@ -116,8 +123,6 @@ export interface CallEvent extends BaseEvent {
   addedFolders?(): string[];
   /** Allowing this dialog may take the call out of the agent's sandbox, so only a person can, and only here. */
   leavesSandbox?: boolean;
-  /** It is `afk doctor` that calls, so nothing is logged or sent. */
-  isProbe?: boolean;
 }
 
 type LifeEvent = BaseEvent &
@@ -130,7 +135,7 @@ type LifeEvent = BaseEvent &
     /** `text` is absent when a background task, not a person, started the turn. */
     | { kind: 'prompt'; text?: string }
     /** Unless they `ran`, these calls are over but may have been refused. `duration` is in milliseconds. */
-    | { kind: 'calls-done'; callIds: string[]; ran: boolean; duration: number }
+    | { kind: 'calls-done'; callIds: string[]; ran: boolean; duration?: number }
     /** With `resumes`, work goes on in the background, and another end of the turn follows. */
     | { kind: 'turn-end'; message?: string; error?: string; resumes: boolean }
     /** One of afk's own commands, typed into the agent. */

@@ -1,8 +1,17 @@
 import type { ShellDialect } from '../core/action.ts';
-import type { Environment, Session } from '../core/session.ts';
+import type { Environment, Session, Workspace } from '../core/session.ts';
+import { findRepository } from '../effects/repository.ts';
 import { type Fields, isObject, optionalText } from '../text/json.ts';
 import { messageOf, UserError } from '../user-error.ts';
-import type { Agent, BaseEvent, Reply, Result, Transport } from './agent.ts';
+import {
+  type Abilities,
+  type Agent,
+  type BaseEvent,
+  HOOK_TIMEOUT_SECONDS,
+  type Reply,
+  type Result,
+  type Transport,
+} from './agent.ts';
 import { settingsIn } from './claude/settings-files.ts';
 
 // What the adapters have in common.
@@ -36,20 +45,21 @@ export function loginShell({ SHELL }: Environment): ShellDialect {
   return settingsIn({ SHELL }).shell;
 }
 
-/** Claude Code's own permissions are a layer of the policy under every agent, so its folder is part of each session. */
-export function baseEvent(
-  transport: Transport,
-  { session, ...others }: Pick<BaseEvent, 'abilities' | 'turn'> & { session: Omit<Session, 'home'> },
-): BaseEvent {
-  const { home, env, clientPid } = transport;
-  const whole = { ...session, home, configDir: settingsIn(env).configDir, pid: clientPid };
-  // These agents wait for every hook, even for an entry that Claude Code would run in the background.
-  return { ...others, session: whole, transport: { ...transport, waits: false }, isRun: false };
-}
+/** The abilities in which the other agents differ. Each can be woken at a terminal, and waits as long as it is told to. */
+type OwnAbilities = Omit<Abilities, 'wake' | 'longestWait'> & Partial<Abilities>;
 
-/** A repository can set the variable, but not the session's id. */
-export function isProbe({ session, transport }: BaseEvent): boolean {
-  return transport.env.AFK_PROBE === '1' && session.sessionId === PROBE_SESSION;
+/** Claude Code's own permissions are a layer of the policy under every agent, so its folder is part of each session. */
+export function baseEvent(transport: Transport, session: Omit<Session, 'home'>, abilities: OwnAbilities): BaseEvent {
+  const { home, env, clientPid } = transport;
+  return {
+    session: { ...session, home, configDir: settingsIn(env).configDir, pid: clientPid },
+    abilities: { wake: abilities.terminal, longestWait: HOOK_TIMEOUT_SECONDS * 1000, ...abilities },
+    // These agents wait for every hook, even for an entry that Claude Code would run in the background.
+    transport: { ...transport, waits: false },
+    isRun: false,
+    // A repository can set the variable, but not the session's id.
+    isProbe: env.AFK_PROBE === '1' && session.sessionId === PROBE_SESSION,
+  };
 }
 
 /** Adds what is for the user alone. */
@@ -65,4 +75,8 @@ export function refuseByExit(gate: string): Agent['refuse'] {
     const mayBeGate = event ? event === gate : !payload.includes('"hook_event_name"') || payload.includes(gate);
     return { note: `afk: ${cause}`, interrupts: mayBeGate };
   };
+}
+
+export function projectRoot({ startDir }: Workspace): string {
+  return findRepository(startDir)?.root ?? startDir;
 }

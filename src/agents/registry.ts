@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Examined } from '../doctor/diagnosis.ts';
+import type { StartPlace } from './agent.ts';
 import { claudeIntegration } from './claude/integration.ts';
 import { codexIntegration } from './codex/integration.ts';
 import { copilotIntegration } from './copilot/integration.ts';
@@ -17,14 +17,14 @@ export const INTEGRATIONS: Record<AgentName, Integration> = {
 };
 
 /** afk's hooks in every agent that could be started here. */
-export function installsAt(place: Examined): { agent: AgentName; scope: string; path: string }[] {
+export function installsAt(place: StartPlace): { agent: AgentName; scope: string; path: string }[] {
   return AGENT_NAMES.flatMap((agent) =>
     INTEGRATIONS[agent].installs(place).map(({ scope, path }) => ({ agent, scope, path })),
   );
 }
 
 /** The agents that this user has run, and whose calls afk would not see here. */
-export function ungovernedAgents(place: Examined): AgentName[] {
+export function ungovernedAgents(place: StartPlace): AgentName[] {
   return AGENT_NAMES.filter(
     (agent) => existsSync(INTEGRATIONS[agent].folder(place)) && INTEGRATIONS[agent].installs(place).length === 0,
   );

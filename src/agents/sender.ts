@@ -1,17 +1,8 @@
-import type { Fields } from '../text/json.ts';
+import { fieldsIn } from '../text/json.ts';
 import type { Agent } from './agent.ts';
 
 /** Most payloads are Claude Code's own, and hold none of these. */
 const FOREIGN_KEY = /"(timestamp|hookName|turn_id|cursor_version|conversation_id)"\s*:|[\\/]rollout-/;
-
-/** None if it does not parse: Claude Code's adapter then refuses it. */
-function fieldsIn(payload: string): Fields {
-  try {
-    return Object(JSON.parse(payload.trimStart()));
-  } catch {
-    return {};
-  }
-}
 
 /**
  * Who sent a payload to a hook in Claude Code's settings. Copilot CLI and Cursor read those settings, and Gemini CLI
@@ -19,6 +10,7 @@ function fieldsIn(payload: string): Fields {
  */
 export function senderOf(payload: string): 'claude' | 'codex' | 'gemini' | 'copilot' | 'cursor' {
   if (!FOREIGN_KEY.test(payload)) return 'claude';
+  // One that does not parse is left to Claude Code's adapter, which refuses it.
   const fields = fieldsIn(payload);
   const transcript = String(fields.transcript_path);
   if ('cursor_version' in fields || 'conversation_id' in fields) return 'cursor';
@@ -38,15 +30,9 @@ export const cursor: Agent = {
   reply: () => ({}),
   refuse(payload, cause) {
     const message = `afk: ${cause}`;
-    if (
-      !/"hook_event_name"\s*:\s*"(pre|before(Shell|MCP|Read))/i.test(payload) &&
-      payload.includes('"hook_event_name"')
-    )
-      return {};
-    return {
-      output: { permission: 'deny', user_message: message, agent_message: message },
-      note: message,
-      interrupts: true,
-    };
+    const isBeforeCall = /"hook_event_name"\s*:\s*"(pre|before(Shell|MCP|Read))/i.test(payload);
+    if (!isBeforeCall && payload.includes('"hook_event_name"')) return {};
+    const output = { permission: 'deny', user_message: message, agent_message: message };
+    return { output, note: message, interrupts: true };
   },
 };

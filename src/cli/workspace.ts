@@ -1,6 +1,6 @@
+import type { StartPlace } from '../agents/agent.ts';
 import { settingsIn } from '../agents/claude/settings-files.ts';
 import type { Workspace } from '../core/session.ts';
-import type { Examined } from '../doctor/diagnosis.ts';
 import { homeFolder } from '../state/files.ts';
 /** The workspace of a session that would be started from this terminal. */
 export function workspaceHere(startDir: string = process.cwd()): Workspace {
@@ -8,6 +8,6 @@ export function workspaceHere(startDir: string = process.cwd()): Workspace {
 }
 
 /** The same, with the variables by which the agents find their files. */
-export function placeHere(): Examined {
+export function placeHere(): StartPlace {
   return { ...workspaceHere(), env: process.env };
 }

@@ -1,4 +1,3 @@
-import type { Environment, Workspace } from '../core/session.ts';
 import { isUserError, messageOf } from '../user-error.ts';
 
 export type Topic = 'client' | 'settings' | 'hooks' | 'policy' | 'files' | 'export' | 'daemon' | 'telegram';
@@ -8,11 +7,6 @@ export type Diagnosis = { topic: Topic; message: string } & (
   | { level: 'ok' }
   | { level: 'warning' | 'problem'; fix: string }
 );
-
-/** The user and the folder in which a session would start. */
-export interface Examined extends Workspace {
-  env: Environment;
-}
 
 export function ok(topic: Topic, message: string): Diagnosis {
   return { topic, level: 'ok', message };

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { titlesOf } from '../agents/agent.ts';
+import { type StartPlace, titlesOf } from '../agents/agent.ts';
 import { findInstalls, settingsInForce } from '../agents/claude/install/install.ts';
 import { hideSecrets } from '../agents/claude/permissions/hide-secrets.ts';
 import { shellCall } from '../agents/claude/tools.ts';
@@ -12,25 +12,26 @@ import { callDaemon } from '../daemon/client.ts';
 import type { DaemonStatus } from '../daemon/protocol.ts';
 import { decide } from '../decide/decide.ts';
 import type { Policy } from '../decide/policy.ts';
+import { endpointName, endpointsOf } from '../otlp/endpoints.ts';
 import { livePolicy } from '../policy/cache/live-policy.ts';
 import { loadLayers } from '../policy/load.ts';
 import { projectOf } from '../policy/project.ts';
+import { readCursors } from '../state/audit/cursors.ts';
 import { configPath, hasChannel, readConfig } from '../state/config.ts';
 import { statePath } from '../state/files.ts';
 import { isTracked } from '../state/keep-out-of-git.ts';
 import { shellQuote } from '../text/shell-quote.ts';
 import { plural } from '../text/visible.ts';
-import { checkExport } from './check-export.ts';
-import { type Diagnosis, type Examined, ok, problem, problemFrom, type Topic, warning } from './diagnosis.ts';
+import { type Diagnosis, ok, problem, problemFrom, type Topic, warning } from './diagnosis.ts';
 
 const GROUP_AND_OTHERS = 0o077;
 
 /** Who else can get at the secrets. */
-export function checkFiles(examined: Examined): Diagnosis[] {
-  const withSecret = findInstalls(examined).flatMap(({ path, options }) => (options.resident ? path : []));
+export function checkFiles(place: StartPlace): Diagnosis[] {
+  const withSecret = findInstalls(place).flatMap(({ path, options }) => (options.resident ? path : []));
   // Windows has access lists in place of these modes, and afk does not read them.
   const hasModes = process.platform !== 'win32';
-  const guarded = hasModes ? [statePath(examined.home), configPath(examined.home), ...withSecret] : [];
+  const guarded = hasModes ? [statePath(place.home), configPath(place.home), ...withSecret] : [];
   const findings = [
     ...guarded
       .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & GROUP_AND_OTHERS)
@@ -47,15 +48,15 @@ export function checkFiles(examined: Examined): Diagnosis[] {
 }
 
 /** Claude Code's own ask rules prompt whatever a hook says, so they undo a policy's allow. */
-function overlaps(policy: Policy, examined: Examined): Diagnosis[] {
+function overlaps(policy: Policy, place: StartPlace): Diagnosis[] {
   const index: Policy['index'] = {
     get: (key) => policy.index.get(key)?.filter(({ rule }) => rule.label.layer !== 'claude'),
   };
-  return settingsInForce(examined).flatMap(({ path, settings }) =>
+  return settingsInForce(place).flatMap(({ path, settings }) =>
     [settings.permissions?.ask].flat().flatMap((rule) => {
       const command = /^Bash\((.+?)(?:[: ]?\*)?\)$/.exec(String(rule))?.[1];
       if (!command) return [];
-      const decision = decide({ ...policy, index }, shellCall(command), { cwd: examined.startDir });
+      const decision = decide({ ...policy, index }, shellCall(command), { cwd: place.startDir });
       if (decision.verdict !== 'allow') return [];
       const message = `the ask rule \`${hideSecrets(String(rule))}\` in \`${path}\` prompts for what \`${decision.rules[0]}\` allows`;
       return warning('policy', message, 'remove the ask rule, if the policy is meant to decide');
@@ -63,15 +64,29 @@ function overlaps(policy: Policy, examined: Examined): Diagnosis[] {
   );
 }
 
-export async function checkPolicy(examined: Examined): Promise<Diagnosis[]> {
-  const policy = await livePolicy(examined);
+async function checkPolicy(place: StartPlace): Promise<Diagnosis[]> {
+  const policy = await livePolicy(place);
   const { problems, waiting } = policy;
   const findings = [
     ...problems.map((cause) => problem('policy', cause, 'mend the file; until then every risky call asks')),
     ...(waiting > 0 ? [warning('policy', `${plural(waiting, 'rule')} not yet trusted`, 'run `afk trust`')] : []),
-    ...overlaps(policy, examined),
+    ...overlaps(policy, place),
   ];
   return findings.length > 0 ? findings : [ok('policy', 'it loads, and nothing waits for trust')];
+}
+
+/** Says nothing where the audit log is not exported. */
+function checkExport({ home }: StartPlace): Diagnosis[] {
+  const { endpoints, problems } = endpointsOf(home);
+  const cursors = readCursors(home);
+  return [
+    ...problems.map((problem) => warning('export', `an endpoint may be missed: ${problem}`, 'mend that file')),
+    ...endpoints.map((endpoint) => {
+      const [name, failure] = [endpointName(endpoint), cursors[endpoint.source]?.failure];
+      if (!failure) return ok('export', `the audit log goes to ${name}`);
+      return warning('export', `the audit log waits for ${name}: ${failure}`, 'try again with `afk log --export`');
+    }),
+  ];
 }
 
 const CONNECTS_WITHIN = 10_000;
@@ -84,7 +99,7 @@ async function settledStatus(home: string): Promise<DaemonStatus> {
   }
 }
 
-export async function checkDaemon({ home }: Examined): Promise<Diagnosis[]> {
+async function checkDaemon({ home }: StartPlace): Promise<Diagnosis[]> {
   const { pid, problems } = await callDaemon(home, { op: 'status' }, { start: true });
   const restart = 'mend the cause, then run `afk daemon stop`';
   return problems.length > 0
@@ -92,8 +107,8 @@ export async function checkDaemon({ home }: Examined): Promise<Diagnosis[]> {
     : [ok('daemon', `pid ${pid}`)];
 }
 
-export async function checkTelegram(examined: Examined): Promise<Diagnosis[]> {
-  const { home } = examined;
+async function checkTelegram(place: StartPlace): Promise<Diagnosis[]> {
+  const { home } = place;
   if (!hasChannel(readConfig(home))) {
     return [warning('telegram', 'not set up, so questions wait in `afk pending`', 'run `afk setup`')];
   }
@@ -102,12 +117,12 @@ export async function checkTelegram(examined: Examined): Promise<Diagnosis[]> {
   if (channel.detail === 'connecting')
     return [problem('telegram', 'it does not answer', 'check the network and proxy')];
   if (!channel.ok) return [problem('telegram', channel.detail, 'mend that, then run `afk telegram test`')];
-  return [ok('telegram', channel.detail), ...unreachableApprovers(examined)];
+  return [ok('telegram', channel.detail), ...unreachableApprovers(place)];
 }
 
-function unreachableApprovers(examined: Examined): Diagnosis[] {
-  const { telegram_chat_id: chat = 0 } = readConfig(examined.home);
-  return loadLayers(projectOf(examined)).rules.flatMap(({ label, approvers }) => {
+function unreachableApprovers(place: StartPlace): Diagnosis[] {
+  const { telegram_chat_id: chat = 0 } = readConfig(place.home);
+  return loadLayers(projectOf(place)).rules.flatMap(({ label, approvers }) => {
     const why = approvers && whyOutOfReach(approvers, chat);
     if (!why) return [];
     const message = `the approvers of the rule \`${label.id}\` cannot answer, so its calls are denied: ${why}`;
@@ -116,36 +131,33 @@ function unreachableApprovers(examined: Examined): Diagnosis[] {
 }
 
 /** Those that have afk's hooks. With none, the doctor says what Claude Code lacks. */
-function agentsToCheck(examined: Examined): AgentName[] {
-  const agents = new Set(installsAt(examined).map(({ agent }) => agent));
+function agentsToCheck(place: StartPlace): AgentName[] {
+  const agents = new Set(installsAt(place).map(({ agent }) => agent));
   return agents.size > 0 ? [...agents] : ['claude'];
 }
 
-async function checkAgents(topic: keyof Integration['checks'], examined: Examined): Promise<Diagnosis[]> {
+async function checkAgents(topic: keyof Integration['checks'], place: StartPlace): Promise<Diagnosis[]> {
   const findings: Diagnosis[] = [];
-  for (const agent of agentsToCheck(examined)) {
-    findings.push(...(await findingsOf(topic, () => INTEGRATIONS[agent].checks[topic](examined))));
+  for (const agent of agentsToCheck(place)) {
+    findings.push(...(await findingsOf(topic, () => INTEGRATIONS[agent].checks[topic](place))));
   }
   return findings;
 }
 
-async function checkHooks(examined: Examined): Promise<Diagnosis[]> {
-  const checked = agentsToCheck(examined);
-  const unchecked = ungovernedAgents(examined)
+async function checkHooks(place: StartPlace): Promise<Diagnosis[]> {
+  const checked = agentsToCheck(place);
+  const unchecked = ungovernedAgents(place)
     .filter((agent) => !checked.includes(agent))
-    .map((agent) =>
-      warning(
-        'hooks',
-        `${titlesOf(agent).product} has none, so its calls are not checked`,
-        `run \`afk install --agent ${agent}\``,
-      ),
-    );
-  return [...(await checkAgents('hooks', examined)), ...unchecked];
+    .map((agent) => {
+      const message = `${titlesOf(agent).product} has none, so its calls are not checked`;
+      return warning('hooks', message, `run \`afk install --agent ${agent}\``);
+    });
+  return [...(await checkAgents('hooks', place)), ...unchecked];
 }
 
-const CHECKS: Record<Topic, (examined: Examined) => Diagnosis[] | Promise<Diagnosis[]>> = {
-  client: (examined) => checkAgents('client', examined),
-  settings: (examined) => checkAgents('settings', examined),
+const CHECKS: Record<Topic, (place: StartPlace) => Diagnosis[] | Promise<Diagnosis[]>> = {
+  client: (place) => checkAgents('client', place),
+  settings: (place) => checkAgents('settings', place),
   files: checkFiles,
   hooks: checkHooks,
   policy: checkPolicy,
@@ -163,9 +175,9 @@ async function findingsOf(topic: Topic, check: () => Diagnosis[] | Promise<Diagn
   }
 }
 
-export async function examine(examined: Examined): Promise<Diagnosis[]> {
+export async function examine(place: StartPlace): Promise<Diagnosis[]> {
   const findings: Diagnosis[] = [];
   for (const topic of Object.keys(CHECKS) as Topic[])
-    findings.push(...(await findingsOf(topic, () => CHECKS[topic](examined))));
+    findings.push(...(await findingsOf(topic, () => CHECKS[topic](place))));
   return findings;
 }

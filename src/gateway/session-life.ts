@@ -86,7 +86,7 @@ export async function onCallsDone({
   session,
   callIds,
   ran,
-  duration,
+  duration = 0,
   transport,
 }: EventOf<'calls-done'>): Promise<Result> {
   if (!ran) await pause(BATCH_DELAY);

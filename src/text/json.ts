@@ -12,3 +12,12 @@ export function optionalText(value: unknown): string | undefined {
 export function objectsIn(value: unknown): Fields[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
 }
+
+/** The fields of a JSON object; none if the text is not JSON, as a line that is still being written is not. */
+export function fieldsIn(text: string): Fields {
+  try {
+    return Object(JSON.parse(text.trimStart()));
+  } catch {
+    return {};
+  }
+}

@@ -1,16 +1,12 @@
 import { readFileSync } from 'node:fs';
+import { fieldsIn } from '../../text/json.ts';
 
 const MARK = '"additionalWorkingDirectories":';
 
 function foldersIn(line: string): unknown {
-  try {
-    const { type, attachment } = JSON.parse(line);
-    const isSnapshot = type === 'attachment' && attachment?.type === 'environment';
-    return isSnapshot ? attachment.snapshot?.additionalWorkingDirectories : undefined;
-  } catch {
-    // The last line may still be being written.
-    return undefined;
-  }
+  const { type, attachment } = fieldsIn(line);
+  const { type: kind, snapshot } = Object(attachment);
+  return type === 'attachment' && kind === 'environment' ? snapshot?.additionalWorkingDirectories : undefined;
 }
 
 /**

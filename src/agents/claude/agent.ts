@@ -42,9 +42,8 @@ function atDialog(event: CallEvent, result: Verdict): object {
 async function replyTo(event: AgentEvent, result: Result): Promise<Reply> {
   switch (result.kind) {
     case 'pass':
-      return {};
     case 'failed':
-      return { note: `afk: ${result.cause}` };
+      return {};
     case 'print':
       // Blocking a slash command shows the reason and starts no model turn.
       return { output: { decision: 'block', reason: result.text } };
@@ -74,11 +73,6 @@ function withContext(reply: Reply, { kind }: AgentEvent, additionalContext: stri
 
 export const claude: Agent = {
   parse: parsePayload,
-
-  async reply(event, result) {
-    const reply = withContext(await replyTo(event, result), event, result.context);
-    return withWarning(reply, result);
-  },
-
+  reply: async (event, result) => withWarning(withContext(await replyTo(event, result), event, result.context), result),
   refuse: refuseByExit('PreToolUse'),
 };

@@ -1,13 +1,12 @@
 import type { Integration } from '../integration.ts';
-import { checkClient, checkSettings } from './doctor/check-client.ts';
-import { checkHooks } from './doctor/check-hooks.ts';
+import { checkHooks, checkSettings, checkVersion } from './doctor.ts';
 import { readTranscript } from './history/transcript.ts';
 import { projectTranscripts } from './history/transcript-files.ts';
-import { findInstalls, INSTALL_SCOPES, type InstallScope, installHooks, uninstallHooks } from './install/install.ts';
+import { findInstalls, installHooks, uninstallHooks } from './install/install.ts';
 import { forgetResidentIfUnused, installResident } from './install/resident.ts';
-import { claudeFolder } from './settings-files.ts';
+import { claudeFolder, SETTINGS_SCOPES, type SettingsScope } from './settings-files.ts';
 
-const REACH: Record<InstallScope, string> = {
+const REACH: Record<SettingsScope, string> = {
   user: 'They apply to all your projects.',
   project:
     'Commit that file. Claude Code reads it only in sessions started in its folder; `afk install` covers the rest.',
@@ -17,7 +16,7 @@ const REACH: Record<InstallScope, string> = {
 };
 
 export const claudeIntegration: Integration = {
-  scopes: INSTALL_SCOPES,
+  scopes: SETTINGS_SCOPES,
   folder: claudeFolder,
   async install(place, { optional, resident }) {
     const edit = resident ? await installResident(place) : installHooks({ ...place, optional });
@@ -31,6 +30,6 @@ export const claudeIntegration: Integration = {
     return edit;
   },
   installs: findInstalls,
-  checks: { client: checkClient, settings: checkSettings, hooks: checkHooks },
+  checks: { client: checkVersion, settings: checkSettings, hooks: checkHooks },
   history: { transcripts: projectTranscripts, read: readTranscript },
 };

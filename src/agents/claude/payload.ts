@@ -8,6 +8,7 @@ import { UserError } from '../../user-error.ts';
 import {
   type Abilities,
   type AgentEvent,
+  type BaseEvent,
   type CallEvent,
   type Choice,
   HOOK_TIMEOUT_SECONDS,
@@ -29,7 +30,7 @@ const COMMAND_PREFIX = 'afk:';
 export function parsePayload(text: string, transport: Transport): AgentEvent {
   const fields = parseFields(text);
   const name = required(fields, 'hook_event_name');
-  const base = (): Pick<AgentEvent, 'session' | 'abilities' | 'transport' | 'turn' | 'isRun'> => ({
+  const base = (): BaseEvent => ({
     session: sessionOf(fields, transport),
     abilities: abilitiesOf(transport),
     transport,
@@ -68,13 +69,10 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
         ? { ...base(), kind: 'ready' }
         : { ...base(), kind: 'session-start', cause };
     }
-    case 'SessionEnd':
-      return {
-        ...base(),
-        kind: 'session-end',
-        cleared: fields.reason === 'clear',
-        isAbrupt: fields.reason === 'other',
-      };
+    case 'SessionEnd': {
+      const { reason } = fields;
+      return { ...base(), kind: 'session-end', cleared: reason === 'clear', isAbrupt: reason === 'other' };
+    }
     case 'Notification':
       if (fields.notification_type === 'idle_prompt') return { ...base(), kind: 'idle' };
       throw new UserError('ignored a notification that it does not handle');

@@ -3,7 +3,8 @@ import type { ShellDialect } from '../../core/action.ts';
 import type { Environment, Workspace } from '../../core/session.ts';
 import { findRepository } from '../../effects/repository.ts';
 
-export type SettingsScope = 'managed' | 'user' | 'project' | 'local';
+export const SETTINGS_SCOPES = ['user', 'project', 'local', 'managed'] as const;
+export type SettingsScope = (typeof SETTINGS_SCOPES)[number];
 
 export interface SettingsFile {
   scope: SettingsScope;

@@ -1,24 +1,8 @@
 import { optionalText } from '../../text/json.ts';
 import { UserError } from '../../user-error.ts';
-import {
-  type Agent,
-  type AgentEvent,
-  HOOK_TIMEOUT_SECONDS,
-  type Reply,
-  type Result,
-  type Transport,
-} from '../agent.ts';
+import type { Agent, AgentEvent, Reply, Result, Transport } from '../agent.ts';
 import { headOf } from '../history/head.ts';
-import {
-  baseEvent,
-  isProbe,
-  loginShell,
-  parseFields,
-  refuseByExit,
-  required,
-  unhandled,
-  withWarning,
-} from '../payload.ts';
+import { baseEvent, loginShell, parseFields, refuseByExit, required, unhandled, withWarning } from '../payload.ts';
 import { codexCall } from './tools.ts';
 
 /** Only the transcript's first line tells `codex exec` from the terminal UI. */
@@ -31,43 +15,41 @@ function parse(payload: string, transport: Transport): AgentEvent {
   const name = required(fields, 'hook_event_name');
   const terminal = hasTerminal(optionalText(fields.transcript_path));
   const cwd = required(fields, 'cwd');
-  const base = baseEvent(transport, {
-    session: {
-      agent: 'codex',
-      sessionId: required(fields, 'session_id'),
-      // The model chooses `cwd`, so it must not choose the policy. The hook itself starts in the session's folder.
-      startDir: transport.cwd?.() ?? cwd,
-      cwd,
-      shell: loginShell(transport.env),
-      permissionMode: optionalText(fields.permission_mode),
-      subagent: fields.agent_id ? (optionalText(fields.agent_type) ?? 'subagent') : undefined,
-    },
-    abilities: {
+  const session = {
+    agent: 'codex',
+    sessionId: required(fields, 'session_id'),
+    // The model chooses `cwd`, so it must not choose the policy. The hook itself starts in the session's folder.
+    startDir: transport.cwd?.() ?? cwd,
+    cwd,
+    shell: loginShell(transport.env),
+    permissionMode: optionalText(fields.permission_mode),
+    subagent: fields.agent_id ? (optionalText(fields.agent_type) ?? 'subagent') : undefined,
+  };
+  const base = {
+    ...baseEvent(transport, session, {
       terminal,
       ask: false,
       grant: 'dialog',
       racesDialog: false,
-      wake: terminal,
       takesContext: true,
       endsTurn: false,
-      longestWait: HOOK_TIMEOUT_SECONDS * 1000,
-    },
+    }),
     turn: optionalText(fields.turn_id),
-  });
+  };
   const callId = optionalText(fields.tool_use_id);
   switch (name) {
     case 'PreToolUse':
     case 'PermissionRequest': {
       if (fields.tool_target_is_remote)
         throw new UserError('this call acts on another machine, whose files afk cannot see');
-      const call = codexCall(required(fields, 'tool_name'), fields.tool_input, base.session.shell);
+      const call = codexCall(required(fields, 'tool_name'), fields.tool_input, session.shell);
       const event = { ...base, call, callId, subagentId: optionalText(fields.agent_id) };
-      if (name === 'PreToolUse') return { ...event, kind: 'call', isProbe: isProbe(base) };
+      if (name === 'PreToolUse') return { ...event, kind: 'call' };
       // The payload does not tell a way out of the sandbox from any other prompt. MCP servers run outside it anyway.
       return { ...event, kind: 'dialog', leavesSandbox: call.action.kind !== 'mcp' };
     }
     case 'PostToolUse':
-      return { ...base, kind: 'calls-done', callIds: callId ? [callId] : [], ran: true, duration: 0 };
+      return { ...base, kind: 'calls-done', callIds: callId ? [callId] : [], ran: true };
     case 'SessionStart':
       return { ...base, kind: 'session-start', cause: fields.source === 'compact' ? 'compact' : 'new' };
     case 'UserPromptSubmit':

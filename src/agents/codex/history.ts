@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Call } from '../../core/action.ts';
-import type { Examined } from '../../doctor/diagnosis.ts';
 import { type Fields, isObject, optionalText } from '../../text/json.ts';
+import type { StartPlace } from '../agent.ts';
 import { batchOf, callOf } from '../claude/tools.ts';
 import { eachEntry, marks, startedIn, type TranscriptVisitor, timeOf } from '../history/transcript.ts';
 import type { History } from '../integration.ts';
@@ -19,7 +19,7 @@ const MARKS = marks(
   'McpToolCall',
 );
 
-export function codexFolder({ home, env }: Examined): string {
+export function codexFolder({ home, env }: StartPlace): string {
   return resolve(env.CODEX_HOME || join(home, '.codex'));
 }
 

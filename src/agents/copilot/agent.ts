@@ -1,15 +1,9 @@
 import { type Fields, isObject, optionalText } from '../../text/json.ts';
-import {
-  type Agent,
-  type AgentEvent,
-  HOOK_TIMEOUT_SECONDS,
-  type Reply,
-  type Result,
-  type Transport,
-} from '../agent.ts';
-import { baseEvent, isProbe, parseFields, required, unhandled } from '../payload.ts';
+import type { Agent, AgentEvent, Reply, Result, Transport } from '../agent.ts';
+import { baseEvent, parseFields, required, unhandled } from '../payload.ts';
 import { clientProcess, isInteractive } from '../translate/client-process.ts';
-import { mayHaveDenyRules, mcpServers, textAt, userHooksPath } from './settings.ts';
+import { mcpServers } from './mcp-servers.ts';
+import { mayHaveDenyRules, textAt, userHooksPath } from './settings.ts';
 import { copilotCall } from './tools.ts';
 
 /** The events that Copilot CLI sends to the hooks in Claude Code's settings. */
@@ -46,33 +40,29 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
   const client = clientProcess(transport.clientPid);
   const terminal = isInteractive(client);
   const mayLeaveSandbox = isObject(input) && Object.keys(input).some((field) => /sandbox/i.test(field));
-  const base = baseEvent(transport, {
-    session: {
-      agent: 'copilot',
-      sessionId: parent ?? ownId,
-      startDir: cwd,
-      cwd,
-      shell: 'bash',
-      subagent: parent && (optionalText(fields.agentType) ?? 'subagent'),
-    },
-    abilities: {
-      terminal,
-      ask: terminal,
-      grant: mayLeaveSandbox || mayHaveDenyRules(client, place) ? 'never' : 'gate',
-      racesDialog: false,
-      wake: terminal,
-      takesContext: true,
-      endsTurn: false,
-      longestWait: HOOK_TIMEOUT_SECONDS * 1000,
-    },
+  const session = {
+    agent: 'copilot',
+    sessionId: parent ?? ownId,
+    startDir: cwd,
+    cwd,
+    shell: 'bash',
+    subagent: parent && (optionalText(fields.agentType) ?? 'subagent'),
+  } as const;
+  const base = baseEvent(transport, session, {
+    terminal,
+    ask: terminal,
+    grant: mayLeaveSandbox || mayHaveDenyRules(client, place) ? 'never' : 'gate',
+    racesDialog: false,
+    takesContext: true,
+    endsTurn: false,
   });
-  if (!isProbe(base) && leavesToUserHook(transport)) return undefined;
+  if (!base.isProbe && leavesToUserHook(transport)) return undefined;
   switch (name) {
     case 'preToolUse': {
       const call = copilotCall(optionalText(fields.tool_name) ?? required(fields, 'toolName'), input, () =>
         mcpServers(place),
       );
-      return { ...base, kind: 'call', call, subagentId: parent && ownId, isProbe: isProbe(base) };
+      return { ...base, kind: 'call', call, subagentId: parent && ownId };
     }
     case 'sessionStart':
       return { ...base, kind: 'session-start', cause: 'new' };

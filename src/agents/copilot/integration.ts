@@ -1,13 +1,14 @@
 import { join, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { type Diagnosis, type Examined, problem } from '../../doctor/diagnosis.ts';
+import { type Diagnosis, problem } from '../../doctor/diagnosis.ts';
 import { isObject, optionalText } from '../../text/json.ts';
-import { HOOK_TIMEOUT_SECONDS } from '../agent.ts';
+import { HOOK_TIMEOUT_SECONDS, type StartPlace } from '../agent.ts';
 import { eachEntry, marks, startedIn, type TranscriptVisitor, timeOf } from '../history/transcript.ts';
-import { hookCommand, integrationOf, ownFile, projectRoot, type Wiring } from '../install/wired-agent.ts';
+import { hookCommand, integrationOf, ownFile, type Wiring } from '../install/wired-agent.ts';
 import type { Integration } from '../integration.ts';
-import { PROBE_SESSION } from '../payload.ts';
-import { copilotFolder, mcpServers, projectSettings, textAt, userHooksPath } from './settings.ts';
+import { PROBE_SESSION, projectRoot } from '../payload.ts';
+import { mcpServers } from './mcp-servers.ts';
+import { copilotFolder, projectSettings, textAt, userHooksPath } from './settings.ts';
 import { copilotCall } from './tools.ts';
 
 const EVENTS = ['preToolUse', 'sessionStart', 'userPromptSubmitted', 'agentStop', 'sessionEnd'];
@@ -28,7 +29,7 @@ function hooksFile(wiring: Wiring): string {
   return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks) }, null, 2)}\n`;
 }
 
-function checkSettings(place: Examined): Diagnosis[] {
+function checkSettings(place: StartPlace): Diagnosis[] {
   const settingsAt = (path: string): Record<string, unknown> => parse(textAt(path).trimStart()) ?? {};
   const findings = [...projectSettings(place), ...projectSettings(place, '.claude')]
     .filter((path) => settingsAt(path).disableAllHooks === true)
@@ -46,7 +47,7 @@ function checkSettings(place: Examined): Diagnosis[] {
   return findings;
 }
 
-function read(path: string, visitor: TranscriptVisitor, place: Examined): void {
+function read(path: string, visitor: TranscriptVisitor, place: StartPlace): void {
   let start: { session: string; startDir?: string; branch?: string } = { session: path };
   let servers: string[] | undefined;
   const serversOnce = (): string[] =>

@@ -11,7 +11,7 @@ import {
   type Result,
   type Transport,
 } from '../agent.ts';
-import { baseEvent, isProbe, parseFields, refuseByExit, required, unhandled, withWarning } from '../payload.ts';
+import { baseEvent, parseFields, refuseByExit, required, unhandled, withWarning } from '../payload.ts';
 import { clientProcess, isInteractive } from '../translate/client-process.ts';
 import { mcpCall } from '../translate/tool-table.ts';
 import { folderOf, geminiCall, spellings, withoutOrdering } from './tools.ts';
@@ -39,29 +39,27 @@ function parse(payload: string, transport: Transport): AgentEvent {
   const { CI, GITHUB_ACTIONS } = transport.env;
   // Without its terminal UI, Gemini CLI hangs on an `ask`.
   const terminal = CI !== 'true' && GITHUB_ACTIONS !== 'true' && isInteractive(clientProcess(transport.clientPid));
-  const base = baseEvent(transport, {
-    session: {
-      agent: 'gemini',
-      sessionId: required(fields, 'session_id'),
-      startDir,
-      cwd: folderOf(String(fields.tool_name), fields.tool_input, startDir),
-      shell: 'bash',
-    },
-    abilities: {
-      terminal,
-      ask: terminal,
-      grant: 'never',
-      racesDialog: false,
-      wake: terminal,
-      takesContext: false,
-      endsTurn: true,
-      // An entry that was copied from Claude Code's settings has a timeout in seconds, which is read as milliseconds.
-      longestWait: HOOK_TIMEOUT_SECONDS * (transport.event ? 1000 : 1),
-    },
+  const session = {
+    agent: 'gemini',
+    sessionId: required(fields, 'session_id'),
+    startDir,
+    cwd: folderOf(String(fields.tool_name), fields.tool_input, startDir),
+    shell: 'bash',
+  } as const;
+  // An entry that was copied from Claude Code's settings has a timeout in seconds, which is read as milliseconds.
+  const longestWait = HOOK_TIMEOUT_SECONDS * (transport.event ? 1000 : 1);
+  const base = baseEvent(transport, session, {
+    terminal,
+    ask: terminal,
+    grant: 'never',
+    racesDialog: false,
+    takesContext: false,
+    endsTurn: true,
+    longestWait,
   });
   switch (name) {
     case 'BeforeTool':
-      return { ...base, kind: 'call', call: callIn(fields, startDir), isProbe: isProbe(base) };
+      return { ...base, kind: 'call', call: callIn(fields, startDir) };
     case 'SessionStart':
       return { ...base, kind: 'session-start', cause: fields.source === 'clear' ? 'clear' : 'new' };
     case 'BeforeAgent':
@@ -81,9 +79,8 @@ function replyTo(result: Result): Reply {
   if (result.kind !== 'deny' && result.kind !== 'ask') return {};
   const reason = `afk: ${result.reason}`;
   const ending = result.endsTurn && { continue: false, stopReason: reason };
-  return {
-    output: { ...ending, decision: result.kind, reason, systemMessage: result.kind === 'ask' ? reason : undefined },
-  };
+  const systemMessage = result.kind === 'ask' ? reason : undefined;
+  return { output: { ...ending, decision: result.kind, reason, systemMessage } };
 }
 
 export const gemini: Agent = {

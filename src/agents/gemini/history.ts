@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Examined } from '../../doctor/diagnosis.ts';
 import { objectsIn, optionalText } from '../../text/json.ts';
+import type { StartPlace } from '../agent.ts';
 import { headOf } from '../history/head.ts';
 import {
   eachEntry,
@@ -17,7 +17,7 @@ import { folderOf, geminiCall, withoutOrdering } from './tools.ts';
 
 const MARKS = marks('projectHash', 'toolCalls');
 
-export function geminiFolder({ home, env }: Examined): string {
+export function geminiFolder({ home, env }: StartPlace): string {
   return resolve(env.GEMINI_CLI_HOME || home, '.gemini');
 }
 
@@ -26,7 +26,7 @@ function startDirOf(project: string): string | undefined {
   return optionalText(headOf(join(project, '.project_root')).trim());
 }
 
-function transcripts(place: Examined, root: string): TranscriptFile[] {
+function transcripts(place: StartPlace, root: string): TranscriptFile[] {
   const parent = join(geminiFolder(place), 'tmp');
   return (existsSync(parent) ? readdirSync(parent) : []).flatMap((name) => {
     const chats = join(parent, name, 'chats');

@@ -25,7 +25,7 @@ function indentAt(text: string, offset: number): string {
  * Adds a last member to an array, or with `key` to an object, and changes no byte that was there.
  * (`modify` of jsonc-parser reformats the lines around its edit.)
  */
-export function appendMember(text: string, container: Node, value: unknown, key?: string): string {
+function appendMember(text: string, container: Node, value: unknown, key?: string): string {
   const { newline, indent } = layoutOf(text);
   const outer = newline && newline + indentAt(text, container.offset);
   const inner = outer + indent;
@@ -37,7 +37,7 @@ export function appendMember(text: string, container: Node, value: unknown, key?
 }
 
 /** Removes an array's item or an object's property, with its comma. It undoes `appendMember`. */
-export function removeMember(text: string, member: Node): string {
+function removeMember(text: string, member: Node): string {
   const container = member.parent ?? member;
   const siblings = container.children ?? [];
   const index = siblings.indexOf(member);

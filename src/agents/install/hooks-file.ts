@@ -3,12 +3,13 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync,
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser';
+import { replaceFile, statePath } from '../../state/files.ts';
 import { saveFile } from '../../state/save-file.ts';
 import { isObject } from '../../text/json.ts';
+import { sha256 } from '../../text/sha256.ts';
 import { UserError } from '../../user-error.ts';
 import { type Handler, type Hooks, isOwnHandler } from './hooks.ts';
-import { addHooks } from './hooks-edit.ts';
-import { keepOriginal, withoutHooks } from './originals.ts';
+import { addHooks, removeOwnHooks } from './hooks-edit.ts';
 
 /** A JSON file that holds hooks among other things. Only the outline of `hooks` has been checked. */
 export interface HooksFile {
@@ -79,6 +80,34 @@ export function ownHooks({ hooks = {} }: HooksFile): Hooks {
     }
   }
   return own;
+}
+
+// Removing the hooks also removes what they leave empty, so it cannot tell `"hooks": {}` from no such key, or `{}` from
+// no file. For those few files a copy is kept, and it is used only while nothing else in the file has changed.
+
+function copyPath(home: string, path: string): string {
+  return statePath(home, 'originals', `v1-${sha256(path, 16)}`);
+}
+
+function pruned(text: string): string | undefined {
+  const rest = removeOwnHooks(text);
+  return rest.trim() === '{}' ? undefined : rest;
+}
+
+/** Notes what a settings file held before the hooks were added. Undefined stands for no file. */
+function keepOriginal(home: string, path: string, original: string | undefined, hooks: Hooks): void {
+  const copy = copyPath(home, path);
+  rmSync(copy, { force: true });
+  if (original === undefined || pruned(addHooks(original, hooks)) === original) return;
+  replaceFile(copy, original, { flush: true });
+}
+
+/** What an installed settings file holds without afk's hooks; undefined if it exists only for them. */
+function withoutHooks(home: string, path: string, installed: string, hooks: Hooks): string | undefined {
+  const rest = pruned(installed);
+  const copy = copyPath(home, path);
+  const original = existsSync(copy) ? readFileSync(copy, 'utf8') : undefined;
+  return original !== undefined && pruned(addHooks(original, hooks)) === rest ? original : rest;
 }
 
 /** Makes `hooks` afk's entries in the file, and changes no other byte. */

@@ -1,3 +1,7 @@
+import { spawnSync } from 'node:child_process';
+import type { Environment } from '../../core/session.ts';
+import type { AgentName } from '../names.ts';
+
 // Claude Code, Codex and Gemini CLI keep their hooks in JSON of the same outline.
 
 /** One entry of a settings file's `hooks`. */
@@ -27,6 +31,9 @@ interface HandlerGroup {
 /** Keyed by event. */
 export type Hooks = Record<string, HandlerGroup[]>;
 
+/** How long an agent's program, or a hook that is being tried, gets to answer. */
+export const PATIENCE = 30_000;
+
 const PIN = '~/.afk/hook.sh';
 
 export const INSTALL_HINT = 'To install it, run `npm ci && npm install -g --install-links .` in a clone of afk.';
@@ -49,4 +56,11 @@ export function isOwnHandler(value: unknown): value is Handler {
   if (headers) return Object.keys(headers).some((name) => name.startsWith('x-afk-'));
   if (Array.isArray(args)) return /[\\/]afk\.cjs$/.test(String(args[0])) && args[1] === 'hook';
   return typeof command === 'string' && command.includes(`[ -r ${PIN} ] && . ${PIN};`);
+}
+
+/** The version of an agent's program on PATH; undefined if there is none that runs. */
+export function clientVersion(program: AgentName, env?: Environment): string | undefined {
+  // npm installs a `.cmd` file on Windows, which only a shell can start.
+  const { stdout } = spawnSync(`${program} --version`, { shell: true, env, encoding: 'utf8', timeout: PATIENCE });
+  return /\d+\.\d+\.\d+/.exec(stdout ?? '')?.[0];
 }

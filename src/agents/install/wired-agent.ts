@@ -1,17 +1,17 @@
-import { spawnSync } from 'node:child_process';
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolCall } from '../../core/action.ts';
-import { type Diagnosis, type Examined, ok, problem, warning } from '../../doctor/diagnosis.ts';
-import { findRepository } from '../../effects/repository.ts';
+import { type Diagnosis, ok, problem, warning } from '../../doctor/diagnosis.ts';
 import { configPath } from '../../state/config.ts';
 import { saveFile } from '../../state/save-file.ts';
 import { UserError } from '../../user-error.ts';
-import { titlesOf } from '../agent.ts';
-import type { InstallPlace, Integration } from '../integration.ts';
+import { type StartPlace, titlesOf } from '../agent.ts';
+import type { Installed, InstallPlace, Integration } from '../integration.ts';
 import type { AgentName } from '../names.ts';
-import { type Hooks, INSTALL_HINT, startAfk } from './hooks.ts';
+import { PROBE_SESSION } from '../payload.ts';
+import { clientVersion, type Hooks, INSTALL_HINT, PATIENCE, startAfk } from './hooks.ts';
 import {
   type Edit,
   type HooksFormat,
@@ -24,7 +24,6 @@ import {
 import { pinHook } from './pin.ts';
 
 const SCOPES = ['user', 'project'] as const;
-const PATIENCE = 30_000;
 
 export interface Wiring {
   scope: string;
@@ -39,22 +38,18 @@ interface Storage {
 }
 
 /** An agent that starts afk from one file in the user's settings, or one in the project. */
-export interface WiredAgent extends Pick<Integration, 'folder' | 'advice' | 'history'> {
+interface WiredAgent extends Pick<Integration, 'folder' | 'advice' | 'history'> {
   /** Also the name of its program. */
   name: AgentName;
-  userFile(place: Examined): string;
-  projectFile(place: Examined): string;
+  userFile(place: StartPlace): string;
+  projectFile(place: StartPlace): string;
   storage: Storage;
   /** The shell command that runs before each call. */
   gate(wiring: Wiring): string;
   /** The payload for a shell command, from this session. */
   probe(input: ToolCall['input'], cwd: string): object;
   /** What would keep the agent from running the hooks, or let a call past them. */
-  checkSettings(place: Examined): Diagnosis[] | Promise<Diagnosis[]>;
-}
-
-export function projectRoot({ startDir }: Examined): string {
-  return findRepository(startDir)?.root ?? startDir;
+  checkSettings(place: StartPlace): Diagnosis[] | Promise<Diagnosis[]>;
 }
 
 /** The shell command of one event. Where afk is missing, only a `gate` objects. */
@@ -101,43 +96,53 @@ export function ownFile(textFor: (wiring: Wiring) => string): Storage {
   };
 }
 
-function checkClient({ name }: WiredAgent, { env }: Examined): Diagnosis {
-  const { stdout } = spawnSync(name, ['--version'], { env, encoding: 'utf8', timeout: PATIENCE });
-  const version = /\d+\.\d+\.\d+/.exec(stdout ?? '')?.[0];
+export function checkClient(name: AgentName, version: string | undefined): Diagnosis {
   const { product } = titlesOf(name);
   return version
     ? ok('client', `${product} ${version}`)
     : warning('client', `there is no \`${name}\` on PATH`, `install ${product}, or add it to PATH`);
 }
 
+/** The payload of a call, for an agent that spells it as Claude Code does. */
+export function callPayload(event: string, tool: string): WiredAgent['probe'] {
+  return (input, cwd) => ({
+    hook_event_name: event,
+    session_id: PROBE_SESSION,
+    cwd,
+    tool_name: tool,
+    tool_input: input,
+  });
+}
+
+/** Runs a hook as its agent would. `AFK_PROBE` keeps the call out of the audit log. */
+export function tryHook(
+  [program = '', ...args]: string[],
+  payload: object,
+  { startDir, env }: StartPlace,
+): SpawnSyncReturns<string> {
+  const options = { cwd: startDir, env: { ...env, AFK_PROBE: '1' }, timeout: PATIENCE };
+  return spawnSync(program, args, { ...options, input: JSON.stringify(payload), encoding: 'utf8' });
+}
+
 /** Only what this afk would write itself is tried, because a cloned repository can put any command there. */
-function checkInstall(agent: WiredAgent, { scope, path }: { scope: string; path: string }, place: Examined): Diagnosis {
+function checkInstall(agent: WiredAgent, { scope, path }: Installed, place: StartPlace): Diagnosis {
   const name = `${titlesOf(agent.name).product}'s ${scope} hook in \`${path}\``;
   const fix = `run \`afk install --agent ${agent.name} --scope ${scope}\``;
   const wiring = [{ scope }, { scope, optional: true }].find((each) => agent.storage.holds(path, each));
   if (!wiring) return problem('hooks', `${name} was edited, or written by another afk, and was not tried`, fix);
   // The guard always denies this call.
   const payload = agent.probe({ command: `cat ${JSON.stringify(configPath(place.home))}` }, place.startDir);
-  const { status, stdout, stderr } = spawnSync('sh', ['-c', agent.gate(wiring)], {
-    input: JSON.stringify(payload),
-    cwd: place.startDir,
-    env: { ...place.env, AFK_PROBE: '1' },
-    encoding: 'utf8',
-    timeout: PATIENCE,
-  });
+  const { status, stdout, stderr } = tryHook(['sh', '-c', agent.gate(wiring)], payload, place);
   if (status === 0 && /^\{.*"deny".*own secret.*\}\s*$/.test(stdout)) return ok('hooks', `${name} answers`);
   const fault = `${name} does not deny a read of afk's token: ${`${stderr}${stdout}`.trim() || 'it cannot find afk'}`;
-  return problem(
-    'hooks',
-    fault,
-    scope === 'user' ? fix : `put afk on PATH, or run \`afk install --agent ${agent.name}\``,
-  );
+  const forProject = `put afk on PATH, or run \`afk install --agent ${agent.name}\``;
+  return problem('hooks', fault, scope === 'user' ? fix : forProject);
 }
 
 export function integrationOf(agent: WiredAgent): Integration {
   const { name, folder, advice, history, storage } = agent;
   const pathOf = (place: InstallPlace): string => (place.scope === 'user' ? agent.userFile : agent.projectFile)(place);
-  const installs = (place: Examined): { scope: string; path: string }[] =>
+  const installs = (place: StartPlace): Installed[] =>
     SCOPES.map((scope) => ({ scope, path: pathOf({ ...place, scope }) })).filter(
       ({ path }, index, [user]) => startsAfk(path) && (index === 0 || path !== user?.path),
     );
@@ -161,7 +166,7 @@ export function integrationOf(agent: WiredAgent): Integration {
       return startsAfk(path) ? storage.remove(place.home, path) : { path, changed: false };
     },
     checks: {
-      client: (place) => [checkClient(agent, place)],
+      client: (place) => [checkClient(name, clientVersion(name, place.env))],
       async settings(place) {
         const findings = await agent.checkSettings(place);
         return findings.length > 0 ? findings : [ok('settings', `${titlesOf(name).product} runs the hooks here`)];

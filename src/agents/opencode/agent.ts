@@ -1,6 +1,6 @@
 import { optionalText } from '../../text/json.ts';
-import { type Agent, type AgentEvent, HOOK_TIMEOUT_SECONDS, type Transport } from '../agent.ts';
-import { baseEvent, isProbe, loginShell, parseFields, required, unhandled } from '../payload.ts';
+import type { Agent, AgentEvent, Transport } from '../agent.ts';
+import { baseEvent, loginShell, parseFields, required, unhandled } from '../payload.ts';
 import { clientProcess } from '../translate/client-process.ts';
 import { folderOf, opencodeCall } from './tools.ts';
 
@@ -15,33 +15,29 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
   const terminal = client?.hasTerminal === true && !isHeadless;
   const subagentId = optionalText(fields.subagentID);
   const callId = optionalText(fields.callID);
-  const base = baseEvent(transport, {
-    session: {
-      agent: 'opencode',
-      sessionId: required(fields, 'sessionID'),
-      startDir,
-      cwd: folderOf(String(fields.tool), fields.args, startDir),
-      shell: loginShell(transport.env),
-      subagent: subagentId && 'subagent',
-    },
-    abilities: {
-      terminal,
-      ask: false,
-      grant: 'dialog',
-      racesDialog: terminal,
-      wake: terminal,
-      takesContext: true,
-      endsTurn: true,
-      longestWait: HOOK_TIMEOUT_SECONDS * 1000,
-    },
+  const session = {
+    agent: 'opencode',
+    sessionId: required(fields, 'sessionID'),
+    startDir,
+    cwd: folderOf(String(fields.tool), fields.args, startDir),
+    shell: loginShell(transport.env),
+    subagent: subagentId && 'subagent',
+  };
+  const base = baseEvent(transport, session, {
+    terminal,
+    ask: false,
+    grant: 'dialog',
+    racesDialog: terminal,
+    takesContext: true,
+    endsTurn: true,
   });
   switch (name) {
     case 'tool.execute.before':
     case 'permission.asked': {
       const servers = Array.isArray(fields.servers) ? fields.servers.map(String) : [];
-      const call = opencodeCall(required(fields, 'tool'), fields.args, servers, base.session.shell);
+      const call = opencodeCall(required(fields, 'tool'), fields.args, servers, session.shell);
       const event = { ...base, call, callId, subagentId };
-      if (name === 'tool.execute.before') return { ...event, kind: 'call', isProbe: isProbe(base) };
+      if (name === 'tool.execute.before') return { ...event, kind: 'call' };
       // `opencode run` refuses its own prompts at once.
       if (isHeadless) return undefined;
       // This prompt is about a call that keeps being repeated, which a rule's allow says nothing about.
@@ -49,13 +45,7 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
       return { ...event, kind: 'dialog', abilities: { ...base.abilities, grant } };
     }
     case 'permission.replied':
-      return {
-        ...base,
-        kind: 'calls-done',
-        callIds: callId ? [callId] : [],
-        ran: fields.reply !== 'reject',
-        duration: 0,
-      };
+      return { ...base, kind: 'calls-done', callIds: callId ? [callId] : [], ran: fields.reply !== 'reject' };
     case 'session.created':
       return { ...base, kind: 'session-start', cause: 'new' };
     case 'chat.message':

@@ -2,11 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type Diagnosis, type Examined, problem } from '../../doctor/diagnosis.ts';
+import { type Diagnosis, problem } from '../../doctor/diagnosis.ts';
+import type { StartPlace } from '../agent.ts';
 import { eachEntry, marks, type TranscriptFile, type TranscriptVisitor, transcriptsAt } from '../history/transcript.ts';
-import { hookCommand, integrationOf, ownFile, projectRoot, type Wiring } from '../install/wired-agent.ts';
+import { hookCommand, integrationOf, ownFile, type Wiring } from '../install/wired-agent.ts';
 import type { Integration } from '../integration.ts';
-import { PROBE_SESSION } from '../payload.ts';
+import { PROBE_SESSION, projectRoot } from '../payload.ts';
 import { pluginText } from './plugin.ts';
 import { folderOf, opencodeCall } from './tools.ts';
 
@@ -15,7 +16,7 @@ const CALLS = `select json_object('id', part.id, 'time', part.time_created, 'dir
   'session', coalesce(parent_id, session.id), 'tool', data ->> '$.tool', 'input', data -> '$.state.input') as "{}"
   from part join session on session.id = part.session_id where data ->> '$.type' = 'tool' order by part.time_created`;
 
-function opencodeFolder({ home, env }: Examined): string {
+function opencodeFolder({ home, env }: StartPlace): string {
   return resolve(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
 }
 
@@ -24,19 +25,19 @@ function command({ optional }: Wiring): string {
   return hookCommand(['--agent', 'opencode'], { gate: true, optional });
 }
 
-function checkSettings({ env }: Examined): Diagnosis[] {
+function checkSettings({ env }: StartPlace): Diagnosis[] {
   const isPure = /^(1|true)$/i.test(env.OPENCODE_PURE ?? '');
   return isPure ? [problem('settings', "`OPENCODE_PURE` turns off OpenCode's plugins", 'unset that variable')] : [];
 }
 
-function transcripts({ home, env }: Examined): TranscriptFile[] {
+function transcripts({ home, env }: StartPlace): TranscriptFile[] {
   const database = resolve(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode', 'opencode.db');
   // The latest changes may be in its write-ahead log, so the file's own time says nothing.
   return existsSync(database) ? transcriptsAt(database).map((file) => ({ ...file, modified: Date.now() })) : [];
 }
 
 /** Node 20 cannot read SQLite, so OpenCode is asked to. */
-function read(path: string, visitor: TranscriptVisitor, { env }: Examined): void {
+function read(path: string, visitor: TranscriptVisitor, { env }: StartPlace): void {
   const folder = mkdtempSync(join(tmpdir(), 'afk-history-'));
   const lines = join(folder, 'calls.jsonl');
   try {
@@ -52,16 +53,8 @@ function read(path: string, visitor: TranscriptVisitor, { env }: Examined): void
       const [name, startDir] = [String(tool), String(directory)];
       // Which MCP servers the session had is not recorded, so a name is split at its first underscore.
       const call = opencodeCall(name, input, name.split('_', 1));
-      return [
-        {
-          id: String(id),
-          call,
-          session: String(session),
-          time: Number(time),
-          startDir,
-          cwd: folderOf(name, input, startDir),
-        },
-      ];
+      const cwd = folderOf(name, input, startDir);
+      return [{ id: String(id), call, session: String(session), time: Number(time), startDir, cwd }];
     });
   } finally {
     rmSync(folder, { recursive: true });

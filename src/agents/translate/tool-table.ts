@@ -4,7 +4,7 @@ import { UserError } from '../../user-error.ts';
 import { batchOf, callOf } from '../claude/tools.ts';
 
 /** One of an agent's tools, in Claude Code's terms. */
-export interface Counterpart {
+interface Counterpart {
   tool: string;
   /** The fields that carry over, with the names that Claude Code has for them. */
   fields?: Record<string, string>;
@@ -13,7 +13,7 @@ export interface Counterpart {
 }
 
 /** A function serves a tool that can do the work of several calls. */
-export type ToolTable = Record<string, Counterpart | ((input: Fields) => ToolCall[])>;
+type ToolTable = Record<string, Counterpart | ((input: Fields) => ToolCall[])>;
 
 /** What an agent's calls are read with. */
 export interface Vocabulary {

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { titlesOf } from '../../agents/agent.ts';
-import { INSTALL_SCOPES, type InstallScope } from '../../agents/claude/install/install.ts';
+import { SETTINGS_SCOPES, type SettingsScope } from '../../agents/claude/settings-files.ts';
 import type { InstallFlags } from '../../agents/integration.ts';
 import { noteMovedSettings } from '../../agents/moved-settings.ts';
 import { AGENT_NAMES, type AgentName } from '../../agents/names.ts';
@@ -12,10 +12,10 @@ import { placeHere } from '../workspace.ts';
 
 interface Options extends InstallFlags {
   agent?: AgentName;
-  scope: InstallScope;
+  scope: SettingsScope;
 }
 
-function requireScope(agent: AgentName, scope: InstallScope): void {
+function requireScope(agent: AgentName, scope: SettingsScope): void {
   const { scopes } = INTEGRATIONS[agent];
   if (scopes.includes(scope)) return;
   throw new UserError(`${titlesOf(agent).product} has no \`${scope}\` scope`, `use ${scopes.join(' or ')}`);
@@ -43,7 +43,7 @@ export function installCommand(): Command {
   return new Command('install')
     .description("add afk's hooks to an agent's settings")
     .addOption(new Option('--agent <name>', 'which agent (default: claude)').choices(AGENT_NAMES))
-    .addOption(new Option('--scope <scope>', 'whose settings').choices(INSTALL_SCOPES).default('user'))
+    .addOption(new Option('--scope <scope>', 'whose settings').choices(SETTINGS_SCOPES).default('user'))
     .option('--optional', 'with --scope project: where afk is missing, say so once and let calls go ahead')
     .option('--resident', 'post each call to the daemon instead of starting a process for it')
     .addHelpText(
@@ -72,7 +72,7 @@ export function uninstallCommand(): Command {
   return new Command('uninstall')
     .description("remove afk's hooks from the agents' settings")
     .addOption(new Option('--agent <name>', 'which agent (default: all)').choices(AGENT_NAMES))
-    .addOption(new Option('--scope <scope>', 'whose settings (default: all but managed)').choices(INSTALL_SCOPES))
+    .addOption(new Option('--scope <scope>', 'whose settings (default: all but managed)').choices(SETTINGS_SCOPES))
     .addHelpText('after', examples('afk uninstall', 'afk uninstall --scope project', 'afk uninstall --agent gemini'))
     .action(uninstall);
 }

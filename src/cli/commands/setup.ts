@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
-import { INSTALL_SCOPES } from '../../agents/claude/install/install.ts';
+import { SETTINGS_SCOPES } from '../../agents/claude/settings-files.ts';
 import { homeFolder } from '../../state/files.ts';
 import { UserError } from '../../user-error.ts';
 import { examples, print } from '../output.ts';
@@ -32,7 +32,7 @@ export function setupCommand(): Command {
     .option('--api-root <url>', 'your own Bot API server')
     .option('--proxy <url>', 'always reach Telegram through this proxy')
     .option('--remove-webhook', 'take the bot over from a service that gets its updates')
-    .addOption(new Option('--install [scope]', 'also install the hooks').choices(INSTALL_SCOPES).preset('user'))
+    .addOption(new Option('--install [scope]', 'also install the hooks').choices(SETTINGS_SCOPES).preset('user'))
     .addOption(
       new Option('--wait <time>', 'how long the pairing link works').argParser(parseWait).default(600_000, '10m'),
     )

@@ -1,5 +1,6 @@
 import { renderUnicodeCompact } from 'uqr';
-import { findInstalls, type InstallScope, installHooks } from '../../agents/claude/install/install.ts';
+import { findInstalls, installHooks } from '../../agents/claude/install/install.ts';
+import type { SettingsScope } from '../../agents/claude/settings-files.ts';
 import { tokensIn } from '../../channels/telegram/token.ts';
 import { type Config, configPath, readConfig, updateConfig } from '../../state/config.ts';
 import { KEYS } from '../../state/config-keys.ts';
@@ -16,7 +17,7 @@ export interface SetupOptions {
   apiRoot?: string;
   proxy?: string;
   removeWebhook?: boolean;
-  install?: InstallScope;
+  install?: SettingsScope;
   wait: number;
 }
 
@@ -102,7 +103,7 @@ async function pair(home: string, { username }: Bot, { group, wait }: SetupOptio
   guide.tell(`Paired with ${visibleLine(name, 80)} (chat ${chat}).`);
 }
 
-async function offerHooks(scope: InstallScope | undefined, guide: Guide): Promise<void> {
+async function offerHooks(scope: SettingsScope | undefined, guide: Guide): Promise<void> {
   const workspace = workspaceHere();
   if (!scope && findInstalls(workspace).length > 0) return;
   if (scope || (await guide.confirm("Install afk's hooks for all your projects?", true, false))) {

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { listHooks } from '../../../src/agents/codex/check-settings.ts';
+import { listHooks } from '../../../src/agents/codex/integration.ts';
 import type { AgentName } from '../../../src/agents/names.ts';
 import { packageRoot } from '../../../src/installation.ts';
 import { bash } from '../scripted-model.ts';

@@ -27,7 +27,7 @@ const ONE_OFFS: [RegExp, string][] = [
 ];
 
 /** An entry in afk's own words. */
-export interface Translation {
+interface Translation {
   action: RuleAction;
   pieces: { spec: MatcherSpec; rule: Rule }[];
   /** Why it was left out, if there are no pieces, or how it had to change. */

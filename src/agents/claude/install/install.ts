@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Workspace } from '../../../core/session.ts';
@@ -11,35 +10,26 @@ import type { Hooks } from '../../install/hooks.ts';
 import { type Edit, ownHooks, removeHooks, writeHooks } from '../../install/hooks-file.ts';
 import { pinHook } from '../../install/pin.ts';
 import { readSettings, SETTINGS_FORMAT, type Settings } from '../settings.ts';
-import { claudeFolder, managedSettingsPath, type SettingsScope, settingsFiles } from '../settings-files.ts';
-import { optionsOf, type ResidentEndpoint, type WiringOptions, wiring } from './wiring.ts';
+import {
+  claudeFolder,
+  managedSettingsPath,
+  type SettingsFile,
+  type SettingsScope,
+  settingsFiles,
+} from '../settings-files.ts';
+import { optionsOf, type WiringOptions, wiring } from './wiring.ts';
 
 /** The first Claude Code that can block a call when its hook fails. */
 export const BLOCKS_ON_FAILURE = '2.1.295';
-
-/** The version of the `claude` on PATH; undefined if there is none that runs. */
-export function clientVersion(): string | undefined {
-  // npm installs a `.cmd` file on Windows, which only a shell can start.
-  const { stdout } = spawnSync('claude --version', { shell: true, encoding: 'utf8', timeout: 20_000 });
-  return /^\d+\.\d+\.\d+/.exec(stdout ?? '')?.[0];
-}
 
 export function isOlder(version: string, floor: string): boolean {
   return version.localeCompare(floor, 'en', { numeric: true }) < 0;
 }
 
-export const INSTALL_SCOPES = ['user', 'project', 'local', 'managed'] as const;
-export type InstallScope = (typeof INSTALL_SCOPES)[number];
-
 export interface InstallTarget extends Workspace {
-  scope: InstallScope;
+  scope: SettingsScope;
   /** For tests. No variable moves the managed settings. */
   managedDir?: string;
-}
-
-interface InstallOptions extends InstallTarget {
-  optional?: boolean;
-  resident?: ResidentEndpoint;
 }
 
 export interface Install {
@@ -67,7 +57,11 @@ function directStart(scope: SettingsScope): WiringOptions['direct'] {
   return process.platform === 'win32' && isPersonal ? { node: process.execPath, executable } : undefined;
 }
 
-export function installHooks({ optional, resident, ...target }: InstallOptions): Edit {
+export function installHooks({
+  optional,
+  resident,
+  ...target
+}: InstallTarget & Pick<WiringOptions, 'optional' | 'resident'>): Edit {
   const { home, scope } = target;
   const path = settingsPath(target);
   // A file that cannot be used is refused before anything is written.
@@ -101,7 +95,7 @@ export function uninstallHooks(target: InstallTarget): Edit {
 }
 
 /** The settings that a session of this workspace uses, the weakest first. Claude Code skips a broken file too. */
-export function settingsInForce(workspace: Workspace): { scope: SettingsScope; path: string; settings: Settings }[] {
+export function settingsInForce(workspace: Workspace): (SettingsFile & { settings: Settings })[] {
   const files = settingsFiles(workspace);
   return [...files.slice(1), ...files.slice(0, 1)].flatMap((file) => {
     try {

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { forgetResident, readResident, residentEndpoint } from '../../../daemon/resident-endpoint.ts';
 import { readState, statePath, writeState } from '../../../state/files.ts';
 import { UserError } from '../../../user-error.ts';
+import { clientVersion } from '../../install/hooks.ts';
 import type { Edit } from '../../install/hooks-file.ts';
-import { BLOCKS_ON_FAILURE, clientVersion, type InstallTarget, installHooks, isOlder } from './install.ts';
+import { BLOCKS_ON_FAILURE, type InstallTarget, installHooks, isOlder } from './install.ts';
 
 /** Lists the settings files that were given the resident hook, since local ones can be anywhere. */
 function registerPath(home: string): string {
@@ -16,7 +17,7 @@ function registered(home: string): string[] {
 
 /** An older client would run every call unchecked whenever the daemon is down. */
 function requireBlockingClient(): void {
-  const version = clientVersion();
+  const version = clientVersion('claude');
   if (version && !isOlder(version, BLOCKS_ON_FAILURE)) return;
   const found = version ? `this is ${version}` : 'there is no `claude` on PATH to ask for its version';
   throw new UserError(

@@ -14,7 +14,7 @@ const SPECIFIED_FIELD = new Map([
   ['WebSearch', 'query'],
 ]);
 
-export interface ClaudeRuleOptions {
+interface ClaudeRuleOptions {
   /** It is a deny or an ask. */
   restricts: boolean;
   /** What a leading `/` stands for, as a path pattern: `.` in a project, Claude Code's own folder in user settings. */

@@ -1,37 +1,21 @@
-import { closeSync, existsSync, openSync, readSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
+import { fieldsIn } from '../../../text/json.ts';
+import { eachLine } from '../../history/transcript-lines.ts';
 
-const CHUNK = 1 << 20;
-const NEWLINE = 0x0a;
-
-function parsed<Entry>(line: string): Entry[] {
-  try {
-    return [Object(JSON.parse(line))];
-  } catch {
-    return [];
-  }
-}
-
-/** Follows a JSON Lines file, which need not exist yet: each call yields the entries completed since the last one. */
-export function followLines<Entry>(path: string, start = 0): () => Generator<Entry> {
-  let position = start;
-  let partial: Buffer[] = [];
-  const chunk = Buffer.allocUnsafe(CHUNK);
-  return function* () {
-    if (!existsSync(path)) return;
+/** Follows a JSON Lines file, which need not exist yet: each call gives the entries completed since the last one. */
+export function followLines<Entry>(path: string, start = 0): () => Entry[] {
+  return () => {
+    if (!existsSync(path)) return [];
+    const entries: Entry[] = [];
     const file = openSync(path, 'r');
     try {
-      for (;;) {
-        const bytes = chunk.subarray(0, readSync(file, chunk, 0, CHUNK, position));
-        if (bytes.length === 0) return;
-        position += bytes.length;
-        const end = bytes.lastIndexOf(NEWLINE) + 1;
-        const complete = end > 0 ? Buffer.concat([...partial, bytes.subarray(0, end)]).toString() : '';
-        if (end > 0) partial = [];
-        partial.push(Buffer.from(bytes.subarray(end)));
-        yield* complete.split('\n').flatMap(parsed<Entry>);
-      }
+      start = eachLine(file, { start }, (line) => {
+        const fields = fieldsIn(line?.toString() ?? '');
+        if (Object.keys(fields).length > 0) entries.push(fields as Entry);
+      });
     } finally {
       closeSync(file);
     }
+    return entries;
   };
 }

@@ -19,12 +19,6 @@ export interface Job {
   env: Environment;
 }
 
-export interface Launch {
-  /** A shell script that becomes the client. */
-  script: string;
-  env: NodeJS.ProcessEnv;
-}
-
 /** What a Claude Code session that starts a run has set for its own children. */
 const OUTER_SESSION = ['CLAUDECODE', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_CHILD_SESSION', 'CLAUDE_CODE_SESSION_ID'];
 
@@ -61,12 +55,12 @@ function requireHooks(inForce: ReturnType<typeof settingsInForce>, env: Environm
   if (cause) throw new RunFailure('hooks_disabled', `\`${cause}\` turns off the hooks that govern a run`);
 }
 
-/** Writes what the client starts from into `scratch`. The prompts stay in files, off every command line. */
+/** Writes into `scratch` a shell script that becomes the client. The prompts stay in files, off every command line. */
 export function prepareLaunch(
   { prompt, systemPrompt, clientFlags, workspace, env: outer }: Job,
   scratch: string,
   reports: Hooks,
-): Launch {
+): { script: string; env: Environment } {
   const write = (name: string, text: string): string => {
     writeFileSync(join(scratch, name), text, { mode: 0o600 });
     return join(scratch, name);

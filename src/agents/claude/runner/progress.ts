@@ -5,7 +5,7 @@ import { shellQuote } from '../../../text/shell-quote.ts';
 import type { Hooks } from '../../install/hooks.ts';
 import { followLines } from './follow-lines.ts';
 import { RunFailure } from './result.ts';
-import { type RunSession, type Totals, TranscriptTotals } from './transcript-totals.ts';
+import { type Totals, TranscriptTotals } from './transcript-totals.ts';
 
 interface HookEvent {
   hook_event_name?: string;
@@ -33,14 +33,14 @@ const AWAITED_TASKS = ['subagent', 'workflow'];
 export class Progress {
   stage: Stage = 'starting';
   answer = '';
-  session?: RunSession;
+  session?: { id: string; transcript: string; tally: TranscriptTotals };
   /** When the latest Stop was reported, in epoch milliseconds. */
   stoppedAt = 0;
   /** The hooks append their input to it, a line each. */
   readonly eventsFile: string;
   /** Subagents end in parallel, so their lines could interleave. They only create this file. */
   private readonly subagentMark: string;
-  private readonly events: () => Generator<HookEvent>;
+  private readonly events: () => HookEvent[];
 
   constructor(
     scratch: string,

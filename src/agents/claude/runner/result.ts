@@ -1,6 +1,6 @@
-import type { RunSession, Totals } from './transcript-totals.ts';
+import type { Totals } from './transcript-totals.ts';
 
-export type FailureCode =
+type FailureCode =
   | 'tmux_failed'
   | 'claude_missing'
   | 'hooks_disabled'
@@ -37,25 +37,4 @@ export interface RunResult extends Ending, Partial<Totals> {
   session_id: string;
   transcript_path?: string;
   duration_ms: number;
-}
-
-/** Rethrows whatever is not a way for a run to end. */
-export function endingFor(error: unknown): Ending {
-  if (error instanceof RunFailure) return { exit_reason: 'error', result: error.message, error: error.code };
-  if (error instanceof Error && error.name === 'TimeoutError') return { exit_reason: 'timeout', result: '' };
-  throw error;
-}
-
-export function resultOf(ending: Ending, startedAt: number, session?: RunSession, totals?: Totals): RunResult {
-  const isAnswered = ending.exit_reason === 'stop';
-  return {
-    type: 'result',
-    subtype: isAnswered ? 'success' : 'error_during_execution',
-    is_error: !isAnswered,
-    ...ending,
-    session_id: session?.id ?? '',
-    transcript_path: session?.transcript,
-    ...totals,
-    duration_ms: Date.now() - startedAt,
-  };
 }

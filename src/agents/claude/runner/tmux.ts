@@ -35,19 +35,8 @@ export class TmuxSession {
     env: NodeJS.ProcessEnv,
   ) {
     const options = ['remain-on-exit', 'mouse'].flatMap((option) => ['set-option', '-g', option, 'on', ';']);
-    const session = [
-      'new-session',
-      '-d',
-      '-s',
-      name,
-      '-x',
-      '160',
-      '-y',
-      '50',
-      '-P',
-      '-F',
-      '#{pane_pid} #{socket_path}',
-    ];
+    const size = ['-x', '160', '-y', '50'];
+    const session = ['new-session', '-d', '-s', name, ...size, '-P', '-F', '#{pane_pid} #{socket_path}'];
     const args = ['-L', name, '-f', '/dev/null', ...options, ...session, '/bin/sh', script];
     const { error, stdout, stderr } = spawnSync('tmux', args, { env, encoding: 'utf8' });
     if (error) throw new RunFailure('tmux_failed', '`tmux` was not found on PATH; install it and run again');
@@ -65,14 +54,8 @@ export class TmuxSession {
   }
 
   pane(): Pane {
-    const state = this.tmux(
-      'display-message',
-      '-p',
-      '-t',
-      PANE,
-      '#{pane_dead}:#{pane_dead_status}:#{session_attached}',
-    );
-    const [dead, status, attached] = state.trim().split(':');
+    const format = '#{pane_dead}:#{pane_dead_status}:#{session_attached}';
+    const [dead, status, attached] = this.tmux('display-message', '-p', '-t', PANE, format).trim().split(':');
     return { isDead: dead !== '0', exitCode: status ? Number(status) : undefined, isWatched: Number(attached) > 0 };
   }
 

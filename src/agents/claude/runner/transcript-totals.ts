@@ -33,7 +33,7 @@ interface Entry {
 
 /** Adds up a run's part of a transcript as it grows. A resumed session's earlier turns do not count. */
 export class TranscriptTotals {
-  private readonly entries: () => Generator<Entry>;
+  private readonly entries: () => Entry[];
   /** By message, since each block of a reply has a line of its own that repeats the usage. */
   private readonly replies = new Map<string | undefined, Partial<Usage>>();
   private readonly openCalls = new Map<string, Denial>();
@@ -77,10 +77,4 @@ export class TranscriptTotals {
       }
     }
   }
-}
-
-export interface RunSession {
-  id: string;
-  transcript: string;
-  tally: TranscriptTotals;
 }
