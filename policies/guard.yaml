@@ -72,6 +72,10 @@ rules:
       - CODEX_HOME=* codex *
       - GEMINI_CLI_HOME=* gemini *
       - COPILOT_HOME=* copilot *
+      - copilot * {--config-dir,--config-dir=*} *
+      - XDG_CONFIG_HOME=* opencode *
+      - CLAUDE_CONFIG_DIR=* claude *
+      - claude * {--bare,--safe-mode} *
     reason: This runs another agent without afk's hooks.
     risk: It starts another agent that afk would not see, so none of your rules would hold for it.
 
@@ -95,6 +99,10 @@ tests:
   - { command: codex -c features.hooks=false, expect: ask-remote, rule: guard.unhooked-agent }
   - { command: opencode run --pure go, expect: ask-remote, rule: guard.unhooked-agent }
   - { command: CODEX_HOME=/tmp/x codex exec go, expect: ask-remote, rule: guard.unhooked-agent }
+  - { command: copilot --config-dir=/tmp/x -p go, expect: ask-remote, rule: guard.unhooked-agent }
+  - { command: XDG_CONFIG_HOME=/tmp/x opencode run go, expect: ask-remote, rule: guard.unhooked-agent }
+  - { command: CLAUDE_CONFIG_DIR=/tmp/x claude -p go, expect: ask-remote, rule: guard.unhooked-agent }
+  - { command: claude --bare -p go, expect: ask-remote, rule: guard.unhooked-agent }
   - { command: rm ~/.afk/trust.json, expect: ask-remote, rule: guard.policy }
   - { command: cat ~/.afk/config.json, expect: deny, rule: guard.token }
   - { command: grep -r token ~/.afk, expect: deny, rule: guard.token }
