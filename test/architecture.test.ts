@@ -48,7 +48,7 @@ const OTHER_TOOLS = [
 const TELEGRAM_WIRING = [
   ...['core/person.ts', 'state/config.ts', 'state/config-keys.ts', 'policy/syntax/schema', 'secrets/'],
   ...['daemon/telegram-link.ts', 'daemon/status.ts', 'doctor/'],
-  ...['cli/setup/', 'cli/commands/setup.ts', 'cli/commands/telegram.ts', 'cli/commands/daemon.ts', 'cli/main.ts'],
+  ...['cli/setup/', 'cli/commands/setup.ts', 'cli/commands/daemon.ts', 'cli/main.ts'],
 ];
 
 /** The entry points, the look-up of HOME that they share, and the files that hand an environment to a child. */

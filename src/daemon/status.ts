@@ -23,7 +23,7 @@ import { messageOf } from '../user-error.ts';
 import { callDaemon } from './client.ts';
 import type { DaemonStatus } from './protocol.ts';
 
-export function meaningOf(mode: Mode, hasTelegram: boolean): string {
+function meaningOf(mode: Mode, hasTelegram: boolean): string {
   if (mode === 'off') return 'questions stay in the terminal';
   if (mode === 'readonly') return 'questions stay in the terminal, and your phone gets notices';
   return hasTelegram ? 'questions go to your phone' : 'questions wait in `afk pending`';
@@ -62,7 +62,7 @@ export async function switchMode(
   return lines;
 }
 
-export interface Status {
+interface Status {
   /** In the folder or session that was asked about. */
   mode: Mode;
   until?: number;
@@ -92,16 +92,17 @@ function storageProblem(home: string): string | undefined {
 }
 
 /** Starts no daemon. */
-export async function gatherStatus(place: Workspace & { sessionId?: string }): Promise<Status> {
+export async function gatherStatus(
+  place: Workspace & { sessionId?: string },
+  installs: Status['installs'] = findInstalls(place),
+): Promise<Status> {
   const { home } = place;
-  const asked = callDaemon(home, { op: 'status' }, { start: false }).then(
-    (daemon) => ({ daemon, failure: undefined }),
-    (error) => ({ daemon: undefined, failure: messageOf(error) }),
-  );
+  const asked = callDaemon(home, { op: 'status' }, { start: false }).catch(messageOf);
   const policy = await livePolicy(place);
   const { config, problem } = configOrDefaults(home);
   const sessions = liveSessions(home);
-  const { daemon, failure } = await asked;
+  const reply = await asked;
+  const [daemon, failure] = typeof reply === 'string' ? [undefined, reply] : [reply];
   const channelProblem = daemon?.channel?.ok === false ? daemon.channel.detail : undefined;
   const problems = [
     problem,
@@ -118,7 +119,7 @@ export async function gatherStatus(place: Workspace & { sessionId?: string }): P
       (setting) =>
         !isEverywhere(setting) && (!setting.session || sessions.some((live) => live.sessionId === setting.session)),
     ),
-    installs: findInstalls(place).map(({ scope, path }) => ({ scope, path })),
+    installs,
     rulesWaitingForTrust: policy.waiting,
     telegram: { setUp: hasChannel(config), ...daemon?.channel },
     daemon: daemon ?? null,
@@ -140,18 +141,12 @@ function describeTelegram({ setUp, ok, detail }: Status['telegram']): string {
 
 export function describeStatus(status: Status): string[] {
   const { mode, exceptions, installs, rulesWaitingForTrust: waiting, telegram, daemon, problems } = status;
+  const scopes = installs.map(({ agent = 'claude', scope }) => (agent === 'claude' ? scope : `${agent} ${scope}`));
+  const whereOf = ({ session, project }: ModeSetting): string => project ?? `session ${session?.slice(0, 8)}`;
   const rows = [
     ['mode', `${mode}${untilText(status.until)}: ${meaningOf(mode, telegram.setUp)}`],
-    ...exceptions.map(({ mode, session, project }) => [
-      '',
-      `${mode} in ${project ?? `session ${session?.slice(0, 8)}`}`,
-    ]),
-    [
-      'hooks',
-      installs.length > 0
-        ? `installed (${installs.map(({ agent = 'claude', scope }) => (agent === 'claude' ? scope : `${agent} ${scope}`)).join(', ')})`
-        : 'not installed; run `afk install`',
-    ],
+    ...exceptions.map((setting) => ['', `${setting.mode} in ${whereOf(setting)}`]),
+    ['hooks', scopes.length > 0 ? `installed (${scopes.join(', ')})` : 'not installed; run `afk install`'],
     ...(waiting > 0 ? [['policy', `${plural(waiting, 'rule')} will apply after \`afk trust\``]] : []),
     ['telegram', describeTelegram(telegram)],
     ['daemon', describeDaemon(daemon)],

@@ -8,7 +8,7 @@ import { plural } from '../../text/visible.ts';
 import { safeLine } from './wording.ts';
 
 /** One line of a session's summary: what it is about, a few of the items, and how many are left out. */
-export interface WorkRow {
+interface WorkRow {
   label: string;
   items: string[];
   more: number;

@@ -2,15 +2,15 @@ import { Command, Option } from 'commander';
 import { installHooks } from '../../agents/claude/install/install.ts';
 import { settingsIn } from '../../agents/claude/settings-files.ts';
 import { repinHook } from '../../agents/install/pin.ts';
+import { projectRoot } from '../../agents/payload.ts';
 import { installsAt } from '../../agents/registry.ts';
-import { switchMode } from '../../daemon/status.ts';
-import { findRepository } from '../../effects/repository.ts';
+import { describeStatus, gatherStatus, switchMode } from '../../daemon/status.ts';
 import { homeFolder } from '../../state/files.ts';
 import { inScope, type Mode, type ModeScope, modeOf } from '../../state/modes.ts';
 import { liveSessions } from '../../state/sessions.ts';
 import { visible, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
-import { examples, print } from '../output.ts';
+import { examples, print, printJson } from '../output.ts';
 import { periodOption } from '../period-option.ts';
 import { placeHere, workspaceHere } from '../workspace.ts';
 
@@ -29,17 +29,13 @@ const DESCRIPTIONS: Record<Mode, string> = {
 
 const WHOLE_SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
-function currentProject(): string {
-  return findRepository(process.cwd())?.root ?? process.cwd();
-}
-
 /** By the start of its id; with none, the session that this runs in, or the only one in this project. */
 function chooseSession(home: string, typed: string | true): string {
   const wanted = typed === true ? settingsIn(process.env).sessionId : typed;
   const sessions = liveSessions(home);
   if (wanted && (WHOLE_SESSION_ID.test(wanted) || typed === true)) return wanted;
   const [found, ...others] = sessions.filter((session) =>
-    wanted ? session.sessionId.startsWith(wanted) : inScope({ project: currentProject() }, session),
+    wanted ? session.sessionId.startsWith(wanted) : inScope({ project: projectRoot(workspaceHere()) }, session),
   );
   if (found && (others.length === 0 || found.sessionId === wanted)) return found.sessionId;
   const known = sessions.map(({ sessionId, startDir }) => `${sessionId.slice(0, 8)} in ${visibleLine(startDir)}`);
@@ -52,7 +48,8 @@ function chooseSession(home: string, typed: string | true): string {
 }
 
 function scopeOf(home: string, { session, project }: ScopeOptions): [ModeScope, string] {
-  if (project) return [{ project: currentProject() }, `in ${currentProject()}`];
+  const root = projectRoot(workspaceHere());
+  if (project) return [{ project: root }, `in ${root}`];
   if (session === undefined) return [{}, 'everywhere'];
   const id = chooseSession(home, session);
   return [{ session: id }, `for session ${id.slice(0, 8)}`];
@@ -87,5 +84,18 @@ export function toggleCommand(): Command {
       const isInstalled = installsAt(placeHere()).length > 0;
       if (!isInstalled) print(`Installed the hooks in ${visible(installHooks({ ...workspace, scope: 'user' }).path)}.`);
       await changeMode(home, isInstalled && modeOf(home, workspace) === 'on' ? 'off' : 'on');
+    });
+}
+
+export function statusCommand(): Command {
+  return new Command('status')
+    .description('show the mode, the hooks, the daemon and whatever is wrong')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('afk status'))
+    .action(async ({ json }: { json?: true }) => {
+      const place = { ...placeHere(), sessionId: settingsIn(process.env).sessionId };
+      const status = await gatherStatus(place, installsAt(place));
+      if (json) printJson(status);
+      else print(...describeStatus(status));
     });
 }

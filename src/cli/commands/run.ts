@@ -1,17 +1,15 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { constants as system } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { RunResult } from '../../agents/claude/runner/result.ts';
-import { RunFailure } from '../../agents/claude/runner/result.ts';
+import { RunFailure, type RunResult } from '../../agents/claude/runner/result.ts';
 import { run } from '../../agents/claude/runner/run.ts';
 import type { Request } from '../../approval/request.ts';
 import { cardLines } from '../../channels/terminal/card-lines.ts';
 import { saveFile } from '../../state/save-file.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { visible } from '../../text/visible.ts';
-import { examples, paint, print } from '../output.ts';
+import { examples, print } from '../output.ts';
 import { checkClientFlags, RunCommand, readPrompt } from '../run-arguments.ts';
 import { workspaceHere } from '../workspace.ts';
 
@@ -52,18 +50,9 @@ function note(...lines: string[]): void {
   process.stderr.write(`${lines.join('\n')}\n`);
 }
 
-function onStart(attachCommand: string): void {
-  note(`watch with: ${attachCommand}`);
-}
-
 function onQuestion(request: Request): void {
-  const how = `waiting for your phone, \`afk approve ${request.id}\` or \`afk deny ${request.id}\`:`;
-  note(
-    how,
-    ...cardLines(request, (style, text) => paint(style, text, process.stderr)).map(
-      (line) => `  ${stripVTControlCharacters(line)}`,
-    ),
-  );
+  note(`waiting for your phone, \`afk approve ${request.id}\` or \`afk deny ${request.id}\`:`);
+  note(...cardLines(request, (_style, text) => text).map((line) => `  ${line}`));
 }
 
 async function runPrompt(argument: string | undefined, options: Options, { clientFlags }: RunCommand): Promise<void> {
@@ -91,7 +80,7 @@ async function runPrompt(argument: string | undefined, options: Options, { clien
     prompt,
     clientFlags,
     interrupt: interrupt.signal,
-    onStart,
+    onStart: (attachCommand) => note(`watch with: ${attachCommand}`),
     onQuestion,
     onResult,
   });

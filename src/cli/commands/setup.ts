@@ -1,11 +1,22 @@
 import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { SETTINGS_SCOPES } from '../../agents/claude/settings-files.ts';
+import { pairedToken } from '../../channels/telegram/token.ts';
+import { readConfig } from '../../state/config.ts';
 import { homeFolder } from '../../state/files.ts';
+import { parseDuration } from '../../text/duration.ts';
+import { visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
-import { examples, print } from '../output.ts';
-import { type Guide, type SetupOptions, setUp } from '../setup/steps.ts';
-import { parseWait } from '../setup/telegram-control.ts';
+import { examples, print, printJson } from '../output.ts';
+import { askPoller, type Guide, type SetupOptions, setUp } from '../setup/steps.ts';
+
+const LONGEST_WAIT = 86_400_000;
+
+function parseWait(text: string): number {
+  const milliseconds = parseDuration(text);
+  if (milliseconds && milliseconds <= LONGEST_WAIT) return milliseconds;
+  throw new UserError(`\`${text}\` is not a time to wait`, 'give one of up to a day, such as `90s` or `5m`');
+}
 
 function unattended(readsStdin: boolean | undefined): Guide {
   return {
@@ -47,4 +58,30 @@ export function setupCommand(): Command {
       const { runWizard } = await import('../setup/wizard.ts');
       return runWizard(homeFolder(), options);
     });
+}
+
+async function sendTest({ wait = 0, json }: { wait?: number; json?: boolean }): Promise<void> {
+  const home = homeFolder();
+  if (!pairedToken(readConfig(home), process.env)) throw new UserError('Telegram is not set up', 'run `afk setup`', 1);
+  if (wait && !json) print('Tap the button on the test card.');
+  const result = await askPoller(home, 'test', { milliseconds: wait });
+  if (json) printJson(result);
+  else if (result.tappedBy) print(`The tap by ${visibleLine(result.tappedBy, 80)} arrived.`);
+  else print(`A test card is in chat ${result.chat}.`);
+  if (!result.health.ok) throw new UserError(result.health.detail, undefined, 1);
+}
+
+export function telegramCommand(): Command {
+  const usage = examples('afk telegram test', 'afk telegram test --wait');
+  return new Command('telegram')
+    .description('check the connection to Telegram')
+    .addHelpText('after', usage)
+    .addCommand(
+      new Command('test')
+        .description('send a test card')
+        .addOption(new Option('--wait [time]', 'wait for its button to be tapped').preset('2m').argParser(parseWait))
+        .option('--json', 'print the result as JSON')
+        .addHelpText('after', usage)
+        .action(sendTest),
+    );
 }

@@ -16,6 +16,10 @@ interface Options {
   json?: boolean;
 }
 
+type Change = { kind: string; file: string; line: number; text: string };
+
+const LOST = 'These are gone from the policy, and hold until you accept that:';
+
 export function trustCommand(): Command {
   return new Command('trust')
     .description("show what this repository's policy would loosen or has dropped, and accept it")
@@ -33,18 +37,13 @@ export function trustCommand(): Command {
       const { untrusted } = policy;
       const { losses, accept } = await pendingLosses(project, policy);
       const changes = untrusted.length + losses.length;
-      if (json) {
-        const waiting = untrusted.map((each) => ({
-          kind: each.kind,
-          file: each.file,
-          line: each.line,
-          text: describeLoosening(each),
-        }));
-        const lost = losses.map((each) => ({ kind: each.kind, ...sourceOf(each), text: describeRestriction(each) }));
-        printJson({ waiting, lost, trusted: Boolean(yes) });
-      } else {
-        print(...(changes > 0 ? listing(policy, losses) : ['Nothing waits for trust.']));
-      }
+      const waiting = untrusted.map(
+        (each): Change => ({ kind: each.kind, file: each.file, line: each.line, text: describeLoosening(each) }),
+      );
+      const lost = losses.map(lostChange);
+      if (json) printJson({ waiting, lost, trusted: Boolean(yes) });
+      else if (changes === 0) print('Nothing waits for trust.');
+      else print(...section('This repository asks to:', waiting, policy), ...section(LOST, lost, policy));
       if (changes === 0 || (json && !yes)) return;
       const agreed = yes || (await confirm('Trust these?'));
       if (agreed === undefined) throw new UserError('there is no terminal to ask in', 'run `afk trust --yes`');
@@ -58,21 +57,14 @@ export function trustCommand(): Command {
     });
 }
 
-function sourceOf(loss: Restriction): { file: string; line: number } {
-  return { file: loss.sources[0] ?? loss.top, line: loss.kind === 'rule' ? loss.line : 0 };
+function lostChange(loss: Restriction): Change {
+  const line = loss.kind === 'rule' ? loss.line : 0;
+  return { kind: loss.kind, file: loss.sources[0] ?? loss.top, line, text: describeRestriction(loss) };
 }
 
-function listing(policy: LoadedPolicy, losses: Restriction[]): string[] {
-  const section = (title: string, entries: { file: string; line: number; text: string }[]): string[] => {
-    const rows = entries.map(({ file, line, text }) =>
-      [fileName(file, policy) + (line > 0 ? `:${line}` : ''), text].map((cell) => visibleLine(cell)),
-    );
-    return rows.length > 0 ? [title, ...table(rows, '  ')] : [];
-  };
-  const waiting = policy.untrusted.map((each) => ({ ...each, text: describeLoosening(each) }));
-  const lost = losses.map((each) => ({ ...sourceOf(each), text: describeRestriction(each) }));
-  return [
-    ...section('This repository asks to:', waiting),
-    ...section('These are gone from the policy, and hold until you accept that:', lost),
-  ];
+function section(title: string, changes: Change[], policy: LoadedPolicy): string[] {
+  const rows = changes.map(({ file, line, text }) =>
+    [fileName(file, policy) + (line > 0 ? `:${line}` : ''), text].map((cell) => visibleLine(cell)),
+  );
+  return rows.length > 0 ? [title, ...table(rows, '  ')] : [];
 }

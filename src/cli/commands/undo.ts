@@ -51,14 +51,8 @@ function shown(path: string, home: string): string {
 }
 
 function copyJson({ id, time, project, call, files }: KeptCopy): object {
-  return {
-    id,
-    time,
-    project,
-    call,
-    paths: files.map(({ path }) => path),
-    bytes: files.reduce((sum, { size }) => sum + size, 0),
-  };
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  return { id, time, project, call, paths: files.map(({ path }) => path), bytes };
 }
 
 function listing(copies: KeptCopy[], home: string): string[] {
@@ -86,9 +80,7 @@ function named(copies: KeptCopy[], id: string): KeptCopy {
 /** A call that was denied after its copy was made has changed nothing, so its copy is passed over. */
 function newest(copies: KeptCopy[]): KeptCopy {
   const here = canonical(process.cwd());
-  const projects = [...new Set(copies.map(({ project }) => project))];
-  const around = projects.filter((project) => pathBelow(canonical(project), here) !== undefined);
-  const own = copies.filter(({ project }) => around.includes(project));
+  const own = copies.filter(({ project }) => pathBelow(canonical(project), here) !== undefined);
   const copy = own.find((each) => each.restoredAt || differingFiles(each).length > 0) ?? own[0];
   if (copy) return copy;
   if (copies.length === 0) throw new UserError('no copies are kept', undefined, 1);

@@ -1,14 +1,15 @@
 import { renderUnicodeCompact } from 'uqr';
 import { findInstalls, installHooks } from '../../agents/claude/install/install.ts';
 import type { SettingsScope } from '../../agents/claude/settings-files.ts';
+import type { Controls } from '../../channels/telegram/control.ts';
 import { tokensIn } from '../../channels/telegram/token.ts';
+import { callDaemon } from '../../daemon/client.ts';
 import { type Config, configPath, readConfig, updateConfig } from '../../state/config.ts';
 import { KEYS } from '../../state/config-keys.ts';
 import { sha256 } from '../../text/sha256.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { workspaceHere } from '../workspace.ts';
-import { askPoller } from './telegram-control.ts';
 
 export interface SetupOptions {
   chatId?: string;
@@ -49,6 +50,16 @@ function checked<Key extends keyof Config>(key: Key, name: string, value: unknow
 
 function defined(changes: Partial<Config>): Partial<Config> {
   return Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+}
+
+/** A bot has one poller, so whatever needs an answer from the phone goes through the daemon. */
+export async function askPoller<Action extends keyof Controls>(
+  home: string,
+  action: Action,
+  message: Controls[Action]['message'],
+): Promise<Controls[Action]['result']> {
+  const result = await callDaemon(home, { op: 'channel', message: { action, ...message } }, { start: true });
+  return result as Controls[Action]['result'];
 }
 
 /** Checks a token with Telegram, before anything is saved. */
@@ -116,12 +127,9 @@ async function offerHooks(scope: SettingsScope | undefined, guide: Guide): Promi
 export async function setUp(home: string, options: SetupOptions, guide: Guide): Promise<void> {
   const before = readConfig(home);
   const chatSource = options.chatId === undefined ? 'TELEGRAM_CHAT_ID' : '`--chat-id`';
+  const chatId = options.chatId ?? (process.env.TELEGRAM_CHAT_ID || undefined);
   const given = defined({
-    telegram_chat_id: checked(
-      'telegram_chat_id',
-      chatSource,
-      options.chatId ?? (process.env.TELEGRAM_CHAT_ID || undefined),
-    ),
+    telegram_chat_id: checked('telegram_chat_id', chatSource, chatId),
     telegram_user_ids: checked('telegram_user_ids', '`--user`', options.user),
     telegram_api_root: checked('telegram_api_root', '`--api-root`', options.apiRoot),
     telegram_proxy: checked('telegram_proxy', '`--proxy`', options.proxy),

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { pause } from '../../../state/pause.ts';
 import { RunFailure } from './result.ts';
 
-export interface Pane {
+interface Pane {
   isDead: boolean;
   /** Absent while it runs, or if a signal ended it. */
   exitCode?: number;

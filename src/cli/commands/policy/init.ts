@@ -1,8 +1,8 @@
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { Command } from 'commander';
+import { projectSettings } from '../../../agents/claude/import/import-settings.ts';
 import { claudePermissions } from '../../../agents/claude/permissions/layer.ts';
-import { settingsFiles } from '../../../agents/claude/settings-files.ts';
 import { packageRoot } from '../../../installation.ts';
 import { filesAt, POLICY_NAMES } from '../../../policy/layers/discovery.ts';
 import type { Project } from '../../../policy/project.ts';
@@ -63,9 +63,8 @@ function copySchema({ root }: Project): void {
 }
 
 export async function offerImport(project: Project, agreed: boolean | undefined): Promise<void> {
-  const count = settingsFiles(project)
-    .filter(({ scope }) => scope === 'project' || scope === 'local')
-    .map(({ path }) => readPolicyText(path))
+  const count = projectSettings(project)
+    .map((path) => readPolicyText(path))
     .flatMap((text) => (typeof text === 'string' ? claudePermissions(text) : [])).length;
   if (count === 0) return;
   const offer = `Claude Code has ${plural(count, 'permission rule')} for this project.`;

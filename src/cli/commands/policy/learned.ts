@@ -13,13 +13,13 @@ import { localTime } from '../../analysis/options.ts';
 import { examples, paint, print, printJson, table } from '../../output.ts';
 import { projectHere } from '../../policy-loading.ts';
 
-export interface UsedRule extends SourceRule {
+interface UsedRule extends SourceRule {
   /** The calls that it had a part in deciding, as far back as the audit log goes. */
   hits: number;
   lastHit?: string;
 }
 
-export async function learnedWithHits(project: Project): Promise<UsedRule[]> {
+async function learnedWithHits(project: Project): Promise<UsedRule[]> {
   const { file } = localPolicyOf(project);
   const byId = new Map(
     learnedRules(project).map((source): [string, UsedRule] => [source.rule.label.id, { ...source, hits: 0 }]),
