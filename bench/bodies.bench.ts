@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
+import { BARE_NODE, installGate, runHook, shellCall, timesNode } from './hook-runs.ts';
 import { type Figure, race } from './measure.ts';
 
 const ROUNDS = 100;
@@ -19,31 +18,20 @@ export async function run(): Promise<Figure[]> {
     box.git('add', '--all');
     box.git('commit', '--quiet', '--message=Start');
     box.git('gc', '--quiet');
-    await box.afk(['trust', '--yes']);
-    await box.afk(['install', '--scope', 'user']);
+    const gate = await installGate(box);
     // The hook notes that a script is as committed only once the file has lain still for a moment.
     await setTimeout(3000);
-    const start = ([program, args]: [string, string[]], command: string, expected = ''): void => {
-      const input = JSON.stringify(callPayload(box, 'Bash', { command }));
-      const { status, stdout } = spawnSync(program, args, { cwd: box.project, env: hookEnvironment(box), input });
-      if (status !== 0 || !stdout.includes(expected)) throw new Error(`${command} gave ${status}: ${stdout}`);
-    };
-    const gate = installedCommand(box, 'PreToolUse');
+    const bash = (command: string) => () => runHook(box, gate, shellCall(box, command), '"allow"');
     const time = await race(ROUNDS, {
-      node: () => start([process.execPath, ['-e', '']], 'ls'),
-      npm: () => start(gate, 'npm test', '"allow"'),
-      make: () => start(gate, 'make test', '"allow"'),
-      plain: () => start(gate, 'ls', '"allow"'),
-    });
-    const figure = (name: string, milliseconds: number, goal?: string): Figure => ({
-      name,
-      value: `${milliseconds.toFixed(1)} ms, ${(milliseconds / time.node).toFixed(2)} x node`,
-      goal,
+      node: () => runHook(box, BARE_NODE),
+      npm: bash('npm test'),
+      make: bash('make test'),
+      plain: bash('ls'),
     });
     return [
-      figure('npm test, three scripts deep', time.npm, 'at most 1.4 x node'),
-      figure('make test', time.make),
-      figure('a command with no body', time.plain, 'at most 1.2 x node'),
+      timesNode('npm test, three scripts deep', time.npm, time.node, 1.4),
+      timesNode('make test', time.make, time.node),
+      timesNode('a command with no body', time.plain, time.node, 1.2),
     ];
   } finally {
     await box.remove();

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
+import { callPayload } from '../test/support/installed-hook.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
+import { BARE_NODE, installGate, runHook, shellCall, timesNode } from './hook-runs.ts';
 import { type Figure, race } from './measure.ts';
 
 const FILES = 20_000;
@@ -15,20 +15,13 @@ export async function run(): Promise<Figure[]> {
     box.git('add', '--all');
     box.git('-c', 'gc.auto=0', 'commit', '--quiet', '--message=Start');
     for (const name of ['out.log', 'dist/a.js', 'new.ts']) box.write(name, 'x\n');
-    await box.afk(['trust', '--yes']);
-    await box.afk(['install', '--scope', 'user']);
+    const gate = await installGate(box);
 
-    const gate = installedCommand(box, 'PreToolUse');
-    const start = ([program, args]: [string, string[]], payload: object, expected = '"allow"'): void => {
-      const options = { cwd: box.project, env: hookEnvironment(box), input: JSON.stringify(payload) };
-      const { status, stdout } = spawnSync(program, args, options);
-      if (status !== 0 || !stdout.includes(expected)) throw new Error(`${options.input} gave ${status}: ${stdout}`);
-    };
-    const bash = (command: string) => () => start(gate, callPayload(box, 'Bash', { command }));
+    const bash = (command: string) => () => runHook(box, gate, shellCall(box, command), '"allow"');
     const write = (name: string) => () =>
-      start(gate, callPayload(box, 'Write', { file_path: box.path(name), content: 'y\n' }));
+      runHook(box, gate, callPayload(box, 'Write', { file_path: box.path(name), content: 'y\n' }), '"allow"');
     const { node, ...times } = await race(ROUNDS, {
-      node: () => start([process.execPath, ['-e', '']], {}, ''),
+      node: () => runHook(box, BARE_NODE),
       'a call that loses nothing': bash('ls src'),
       'a redirect over a log': bash('ls src > out.log'),
       'a write over a committed file': write('src/m0/f0.ts'),
@@ -42,14 +35,9 @@ export async function run(): Promise<Figure[]> {
       },
       'git reset --hard': bash('git reset --hard'),
     });
-    return [
-      { name: "node -e ''", value: `${node.toFixed(1)} ms` },
-      ...Object.entries(times).map(([name, time]) => ({
-        name,
-        value: `${time.toFixed(1)} ms, ${(time / node).toFixed(2)} x node`,
-        goal: name.startsWith('deleting') ? 'at most 2 x node' : undefined,
-      })),
-    ];
+    return Object.entries(times).map(([name, time]) =>
+      timesNode(name, time, node, name.startsWith('deleting') ? 2 : undefined),
+    );
   } finally {
     await box.remove();
   }

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
+import { callPayload } from '../test/support/installed-hook.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
+import { BARE_NODE, installGate, runHook, timesNode } from './hook-runs.ts';
 import { type Figure, race } from './measure.ts';
 
 const ROUNDS = 200;
@@ -21,26 +21,17 @@ const COMMANDS = [
 export async function run(): Promise<Figure[]> {
   const box = new Sandbox({ 'afk.policy.yaml': 'extends: [afk:recommended]\n', 'src/cart.ts': '', 'api/go.mod': '' });
   try {
-    await box.afk(['trust', '--yes']);
-    await box.afk(['install', '--scope', 'user']);
-    const start = ([program, args]: [string, string[]], tool: string, round: number, expected: string): void => {
-      const command = COMMANDS[round % COMMANDS.length][tool === 'Bash' ? 1 : 0];
-      const input = JSON.stringify(callPayload(box, tool, { command }));
-      const { status, stdout } = spawnSync(program, args, { cwd: box.project, env: hookEnvironment(box), input });
-      if (status !== 0 || !stdout.includes(expected)) throw new Error(`${command} gave ${status}: ${stdout}`);
-    };
-    const gate = installedCommand(box, 'PreToolUse');
+    const gate = await installGate(box);
+    const call = (tool: string, column: number) => (round: number) =>
+      runHook(box, gate, callPayload(box, tool, { command: COMMANDS[round % COMMANDS.length][column] }), '"allow"');
     const time = await race(ROUNDS, {
-      node: (round) => start([process.execPath, ['-e', '']], 'Bash', round, ''),
-      powerShell: (round) => start(gate, 'PowerShell', round, '"allow"'),
-      bash: (round) => start(gate, 'Bash', round, '"allow"'),
+      node: () => runHook(box, BARE_NODE),
+      powerShell: call('PowerShell', 0),
+      bash: call('Bash', 1),
     });
-    const shown = (milliseconds: number) =>
-      `${milliseconds.toFixed(1)} ms, ${(milliseconds / time.node).toFixed(2)} x node`;
     return [
-      { name: "node -e ''", value: shown(time.node) },
-      { name: 'an allowed PowerShell command', value: shown(time.powerShell), goal: 'at most 1.3 x node' },
-      { name: 'the same in Bash', value: shown(time.bash), goal: 'at most 1.2 x node' },
+      timesNode('an allowed PowerShell command', time.powerShell, time.node, 1.3),
+      timesNode('the same in Bash', time.bash, time.node, 1.2),
     ];
   } finally {
     await box.remove();
