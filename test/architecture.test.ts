@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
+import { AGENT_NAMES } from '../src/agents/agent.ts';
 import { TOOL_NAMES } from '../src/agents/claude/tools.ts';
-import { AGENT_NAMES } from '../src/agents/names.ts';
 
 /** What is done with an agent outside its hooks. */
 const INTEGRATIONS = [

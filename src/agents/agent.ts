@@ -11,7 +11,15 @@ export function payloadTooLarge(): UserError {
   return new UserError(`the hook payload is larger than ${MAX_PAYLOAD_BYTES / 1024 / 1024} MiB`);
 }
 
-const TITLES: Record<string, { model: string; product: string }> = {
+/** The agents that afk has an adapter for, as `--agent` and the audit log name them. */
+export const AGENT_NAMES = ['claude', 'codex', 'gemini', 'copilot', 'opencode'] as const;
+
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+/** What people call an agent: `model` is the one who works, and `product` is the program. */
+type Titles = { model: string; product: string };
+
+const TITLES: Record<AgentName, Titles> = {
   claude: { model: 'Claude', product: 'Claude Code' },
   codex: { model: 'Codex', product: 'Codex' },
   gemini: { model: 'Gemini', product: 'Gemini CLI' },
@@ -19,9 +27,8 @@ const TITLES: Record<string, { model: string; product: string }> = {
   opencode: { model: 'OpenCode', product: 'OpenCode' },
 };
 
-/** What people call an agent: `model` is the one who works, and `product` is the program. */
-export function titlesOf(agent: string): { model: string; product: string } {
-  return (Object.hasOwn(TITLES, agent) && TITLES[agent]) || { model: 'The agent', product: 'the agent' };
+export function titlesOf(agent: string): Titles {
+  return Object.hasOwn(TITLES, agent) ? TITLES[agent as AgentName] : { model: 'The agent', product: 'the agent' };
 }
 
 /** Where a session would start, with the variables by which its agent would find its files. */

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import type { StartPlace } from './agent.ts';
+import { AGENT_NAMES, type AgentName, type StartPlace } from './agent.ts';
 import { claudeIntegration } from './claude/integration.ts';
 import { codexIntegration } from './codex/integration.ts';
 import { copilotIntegration } from './copilot/integration.ts';
 import { geminiIntegration } from './gemini/integration.ts';
 import type { Integration } from './integration.ts';
-import { AGENT_NAMES, type AgentName } from './names.ts';
 import { opencodeIntegration } from './opencode/integration.ts';
 
 export const INTEGRATIONS: Record<AgentName, Integration> = {

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { AGENT_NAMES } from '../agents/names.ts';
+import { AGENT_NAMES } from '../agents/agent.ts';
 import { loadBundle } from './load-bundle.ts';
 
 const args = process.argv.slice(2);

@@ -128,21 +128,11 @@ async function reachOrStart(home: string, signal?: AbortSignal): Promise<Connect
  * Sends one message and returns its result. With `start`, a missing daemon is started and an outdated one replaced;
  * without, the result is undefined when none runs. Throws a `UserError` if the daemon fails or refuses.
  */
-export function callDaemon<Name extends Message['op']>(
+export async function callDaemon<Name extends Message['op'], Start extends boolean>(
   home: string,
   message: Message & { op: Name },
-  options: { start: true; signal?: AbortSignal },
-): Promise<Responses[Name]>;
-export function callDaemon<Name extends Message['op']>(
-  home: string,
-  message: Message & { op: Name },
-  options: { start: boolean; signal?: AbortSignal },
-): Promise<Responses[Name] | undefined>;
-export async function callDaemon(
-  home: string,
-  message: Message,
-  { start, signal }: { start: boolean; signal?: AbortSignal },
-): Promise<unknown> {
+  { start, signal }: { start: Start; signal?: AbortSignal },
+): Promise<Responses[Name] | (Start extends true ? never : undefined)> {
   const connection = await (start ? reachOrStart(home, signal) : reach(home, signal));
-  return connection && exchange(connection, message, signal);
+  return (connection && (await exchange(connection, message, signal))) as Responses[Name];
 }

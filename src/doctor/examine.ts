@@ -1,11 +1,10 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type StartPlace, titlesOf } from '../agents/agent.ts';
+import { type AgentName, type StartPlace, titlesOf } from '../agents/agent.ts';
 import { findInstalls, settingsInForce } from '../agents/claude/install/install.ts';
 import { hideSecrets } from '../agents/claude/permissions/hide-secrets.ts';
 import { shellCall } from '../agents/claude/tools.ts';
 import type { Integration } from '../agents/integration.ts';
-import type { AgentName } from '../agents/names.ts';
 import { INTEGRATIONS, installsAt, ungovernedAgents } from '../agents/registry.ts';
 import { whyOutOfReach } from '../channels/telegram/settings.ts';
 import { callDaemon } from '../daemon/client.ts';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { AGENT_NAMES } from '../../src/agents/names.ts';
+import { AGENT_NAMES } from '../../src/agents/agent.ts';
 import { residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
 import { handleHook } from '../../src/gateway/handle.ts';
 import { gateway } from '../support/gateway.ts';

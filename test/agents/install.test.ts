@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { mcpServers } from '../../src/agents/copilot/mcp-servers.ts';
 import { INTEGRATIONS } from '../../src/agents/registry.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 
@@ -105,4 +106,12 @@ describe.skipIf(process.platform === 'win32')('installing', () => {
       expected.map((text) => expect.stringContaining(text)),
     );
   });
+});
+
+test("Copilot CLI's MCP servers are found in a file with a byte order mark, a comment and a last comma", () => {
+  const box = sandbox({
+    '~/.copilot/mcp-config.json': '\ufeff// mine\n{ "mcpServers": { "my-db": {}, } }',
+    '.mcp.json': '[',
+  });
+  expect(mcpServers(placeOf(box))).toEqual(['github-mcp-server', 'my-db']);
 });

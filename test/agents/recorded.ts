@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
-import type { Agent, Transport } from '../../src/agents/agent.ts';
+import type { Agent, AgentName, Transport } from '../../src/agents/agent.ts';
 import { claude } from '../../src/agents/claude/agent.ts';
 import { codex } from '../../src/agents/codex/agent.ts';
 import { copilot } from '../../src/agents/copilot/agent.ts';
 import { gemini } from '../../src/agents/gemini/agent.ts';
-import type { AgentName } from '../../src/agents/names.ts';
 import { opencode } from '../../src/agents/opencode/agent.ts';
 
 export const ADAPTERS: Record<AgentName, Agent> = { claude, codex, gemini, copilot, opencode };

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { AgentName } from '../../src/agents/names.ts';
+import type { AgentName } from '../../src/agents/agent.ts';
 import { packageRoot } from '../../src/installation.ts';
 
 const PINNED: Record<AgentName, { name: string; from: string; version: string }> = {

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { MAX_PAYLOAD_BYTES } from '../../src/agents/agent.ts';
 import { forgetResident, residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
 import { LARGEST_HANDLED_IN_DAEMON } from '../../src/daemon/resident-server.ts';
 import { liveSessions } from '../../src/state/sessions.ts';
@@ -68,6 +69,8 @@ it('judges nothing without the secret, for a browser, or in a payload that is no
     [{ host: 'rebound.example.com' }, payload, 403],
     [{}, 'allow', 400],
     [{}, LARGE, 400],
+    [{ 'transfer-encoding': 'chunked' }, 'allow', 400],
+    [{}, ' '.repeat(MAX_PAYLOAD_BYTES + 1), 413],
   ] as const;
   for (const [headers, body, status] of refusals)
     expect(await post(endpoint, body, { headers })).toMatchObject({ status });

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cardOf } from '../../src/approval/card/card.ts';
 import type { Outcome, Request } from '../../src/approval/request.ts';
+import { piecesOf } from '../../src/channels/telegram/api/outbox.ts';
 import { attachmentOf, cardContent } from '../../src/channels/telegram/markup.ts';
 import { readButtons, readText } from '../support/fake-telegram-markup.ts';
 import { bash, call, followUp, labels, origin, plan, questions } from './phone.ts';
@@ -172,4 +173,8 @@ test('whatever the texts, Telegram accepts the card', () => {
     for (const request of requests) for (const view of views) expect(render(request, view).text).not.toBe('');
   });
   fc.assert(property, { seed: 7, numRuns: 25 });
+});
+
+test('a long text is sent in pieces that split no character', () => {
+  expect([...piecesOf('ab🙂c🙂🙂d', 3)]).toEqual(['ab', '🙂c', '🙂', '🙂d']);
 });

@@ -1,7 +1,6 @@
 import type { Integration } from '../integration.ts';
 import { checkHooks, checkSettings, checkVersion } from './doctor.ts';
-import { readTranscript } from './history/transcript.ts';
-import { projectTranscripts } from './history/transcript-files.ts';
+import { claudeHistory } from './history.ts';
 import { findInstalls, installHooks, uninstallHooks } from './install/install.ts';
 import { forgetResidentIfUnused, installResident } from './install/resident.ts';
 import { claudeFolder, SETTINGS_SCOPES, type SettingsScope } from './settings-files.ts';
@@ -31,5 +30,5 @@ export const claudeIntegration: Integration = {
   },
   installs: findInstalls,
   checks: { client: checkVersion, settings: checkSettings, hooks: checkHooks },
-  history: { transcripts: projectTranscripts, read: readTranscript },
+  history: claudeHistory,
 };

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import type { Environment } from '../../core/session.ts';
-import type { AgentName } from '../names.ts';
+import type { AgentName } from '../agent.ts';
 
 // Claude Code, Codex and Gemini CLI keep their hooks in JSON of the same outline.
 

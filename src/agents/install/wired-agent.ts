@@ -7,9 +7,8 @@ import { type Diagnosis, ok, problem, warning } from '../../doctor/diagnosis.ts'
 import { configPath } from '../../state/config.ts';
 import { saveFile } from '../../state/save-file.ts';
 import { UserError } from '../../user-error.ts';
-import { type StartPlace, titlesOf } from '../agent.ts';
+import { type AgentName, type StartPlace, titlesOf } from '../agent.ts';
 import type { Installed, InstallPlace, Integration } from '../integration.ts';
-import type { AgentName } from '../names.ts';
 import { PROBE_SESSION } from '../payload.ts';
 import { clientVersion, type Hooks, INSTALL_HINT, PATIENCE, startAfk } from './hooks.ts';
 import {

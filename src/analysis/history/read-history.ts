@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
+import { AGENT_NAMES, type AgentName } from '../../agents/agent.ts';
 import { callOf } from '../../agents/claude/tools.ts';
 import { headOf } from '../../agents/history/head.ts';
 import { type TranscriptCall, type TranscriptVisitor, transcriptsAt } from '../../agents/history/transcript.ts';
-import { AGENT_NAMES, type AgentName } from '../../agents/names.ts';
 import { INTEGRATIONS } from '../../agents/registry.ts';
 import type { Environment } from '../../core/session.ts';
 import type { CallContext } from '../../decide/decide.ts';

@@ -1,9 +1,8 @@
 import { Command, Option } from 'commander';
-import { titlesOf } from '../../agents/agent.ts';
+import { AGENT_NAMES, type AgentName, titlesOf } from '../../agents/agent.ts';
 import { SETTINGS_SCOPES, type SettingsScope } from '../../agents/claude/settings-files.ts';
 import type { InstallFlags } from '../../agents/integration.ts';
 import { noteMovedSettings } from '../../agents/moved-settings.ts';
-import { AGENT_NAMES, type AgentName } from '../../agents/names.ts';
 import { INTEGRATIONS, installsAt, ungovernedAgents } from '../../agents/registry.ts';
 import { visible } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { AGENT_NAMES } from '../../agents/names.ts';
+import { AGENT_NAMES } from '../../agents/agent.ts';
 import { parseDuration } from '../../text/duration.ts';
 import { programsSchema } from './program-schema.ts';
 

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { AgentName } from '../../../src/agents/agent.ts';
 import { listHooks } from '../../../src/agents/codex/integration.ts';
-import type { AgentName } from '../../../src/agents/names.ts';
 import { packageRoot } from '../../../src/installation.ts';
 import { bash } from '../scripted-model.ts';
 import type { Workstation } from '../workstation.ts';

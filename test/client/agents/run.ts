@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { AGENT_NAMES } from '../../../src/agents/names.ts';
+import { AGENT_NAMES } from '../../../src/agents/agent.ts';
 import { installClient } from '../install-client.ts';
 
 // Fetches the clients, then runs their tests where only loopback is reachable and no process outlives the run.

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { AGENT_NAMES, type AgentName } from '../../../src/agents/names.ts';
+import { AGENT_NAMES, type AgentName } from '../../../src/agents/agent.ts';
 import { giveOrder, postMessage } from '../../../src/state/mailbox.ts';
 import { pending } from '../../support/session.ts';
 import { afk, auditOf } from '../harness.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { AgentName } from '../../../src/agents/names.ts';
+import type { AgentName } from '../../../src/agents/agent.ts';
 import { until } from '../../support/sandbox.ts';
 import { afk, pair } from '../harness.ts';
 import { installClient } from '../install-client.ts';

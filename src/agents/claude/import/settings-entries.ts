@@ -6,7 +6,7 @@ import { folderInProject, type Project } from '../../../policy/project.ts';
 import { readPolicyText } from '../../../policy/syntax/policy-text.ts';
 import { isObject } from '../../../text/json.ts';
 import { UserError } from '../../../user-error.ts';
-import { type ClaudePermission, claudePermissions } from '../permissions/layer.ts';
+import { type ClaudePermission, claudePermissions, PERMISSION_LISTS } from '../permissions/layer.ts';
 import { parseSettings } from '../settings.ts';
 import { claudeFolder } from '../settings-files.ts';
 
@@ -28,7 +28,7 @@ export function entriesOf(name: string, project: Project, places: Places): Place
   const found = claudePermissions(text);
   const lists: unknown = permissions ?? {};
   if (!isObject(lists)) throw new UserError(`\`permissions\` in \`${name}\` is not an object`);
-  for (const [list, action] of Object.entries({ deny: 'deny', ask: 'ask-remote', allow: 'allow' })) {
+  for (const [list, action] of Object.entries(PERMISSION_LISTS)) {
     const read = found.flatMap((each) => (each.action === action ? each.text : []));
     if (JSON.stringify(lists[list] ?? []) !== JSON.stringify(read)) {
       throw new UserError(`\`permissions.${list}\` in \`${name}\` is not one list of strings`);

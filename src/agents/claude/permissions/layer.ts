@@ -5,7 +5,7 @@ import { compileRule, type Placement } from '../../../policy/syntax/compile-rule
 import { emptyPolicyFile, type PolicyFile } from '../../../policy/syntax/policy-file.ts';
 import { hideSecrets } from './hide-secrets.ts';
 
-const LISTS: Record<string, RuleAction> = { deny: 'deny', ask: 'ask-remote', allow: 'allow' };
+export const PERMISSION_LISTS: Record<string, RuleAction> = { deny: 'deny', ask: 'ask-remote', allow: 'allow' };
 
 export interface ClaudePermission {
   action: RuleAction;
@@ -16,7 +16,7 @@ export interface ClaudePermission {
 /** The entries of `permissions` in a settings file. It reads what it can of a damaged one, so that no deny is lost. */
 export function claudePermissions(settings: string): ClaudePermission[] {
   const root = parseTree(settings, [], { allowTrailingComma: true });
-  return Object.entries(LISTS).flatMap(([list, action]) => {
+  return Object.entries(PERMISSION_LISTS).flatMap(([list, action]) => {
     const entries = (root && findNodeAtLocation(root, ['permissions', list])?.children) ?? [];
     let [line, counted] = [1, 0];
     return entries.flatMap(({ value, offset }) => {

@@ -1,7 +1,33 @@
-import { basename } from 'node:path';
-import { isObject, objectsIn, optionalText } from '../../../text/json.ts';
-import { eachEntry, type TranscriptCall, type TranscriptVisitor, timeOf } from '../../history/transcript.ts';
-import { callOf } from '../tools.ts';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Workspace } from '../../core/session.ts';
+import { isObject, objectsIn, optionalText } from '../../text/json.ts';
+import {
+  eachEntry,
+  type TranscriptCall,
+  type TranscriptFile,
+  type TranscriptVisitor,
+  timeOf,
+  transcriptsAt,
+} from '../history/transcript.ts';
+import type { History } from '../integration.ts';
+import { claudeFolder, projectFolderName } from './settings-files.ts';
+import { callOf } from './tools.ts';
+
+/** Claude Code cuts a longer folder name, and adds a hash. */
+const LONGEST_NAME = 200;
+
+/**
+ * Of sessions that started in `root` or below it; without `root`, of all. A folder's name does not tell `shop/api`
+ * from `shop-api`, so the caller still has to check where each session ran.
+ */
+function projectTranscripts(workspace: Workspace, root = ''): TranscriptFile[] {
+  const projects = join(claudeFolder(workspace), 'projects');
+  const name = projectFolderName(root).slice(0, LONGEST_NAME);
+  return (existsSync(projects) ? readdirSync(projects, { withFileTypes: true }) : [])
+    .filter((folder) => folder.isDirectory() && folder.name.startsWith(name))
+    .flatMap((folder) => transcriptsAt(join(projects, folder.name)));
+}
 
 /** Only a line with one of these is parsed. Inside a JSON string, their quotes would be escaped. */
 const MARKS = ['"tool_use"', '"permissionMode"', '"reject"', 'User rejected tool use', "The user doesn't want to"].map(
@@ -19,7 +45,7 @@ function isRejection({ toolUseResult, permissionDecision }: Record<string, unkno
 }
 
 /** Streams the tool calls of one of Claude Code's transcripts. */
-export function readTranscript(path: string, visitor: TranscriptVisitor): void {
+function readTranscript(path: string, visitor: TranscriptVisitor): void {
   const recent: TranscriptCall[] = [];
   const session = /([^\\/]+)[\\/]subagents[\\/]/.exec(path)?.[1] ?? basename(path, '.jsonl');
   let startDir: string | undefined;
@@ -58,3 +84,5 @@ export function readTranscript(path: string, visitor: TranscriptVisitor): void {
 
   eachEntry(path, MARKS, visitor, take);
 }
+
+export const claudeHistory: History = { transcripts: projectTranscripts, read: readTranscript };
