@@ -1,28 +1,34 @@
 import { UNKNOWN } from '../../core/effect.ts';
-import type { ShellOutcome } from './flow.ts';
+import type { Position, ShellOutcome } from './flow.ts';
 import type { ShellListener } from './listener.ts';
 import { valuesOf } from './parameters.ts';
-import { assign, type Scope } from './scope.ts';
+import { assign, type Scope, withoutFunctions } from './scope.ts';
 
 const DECLARES = new Set(['export', 'declare', 'typeset', 'local', 'readonly']);
-const READS = new Set(['read', 'mapfile', 'readarray', 'getopts', 'unset', 'let']);
-const OTHERS = new Set(['cd', 'pushd', 'popd', 'set', 'shift', 'printf', 'exit']);
+const SETS = new Set(['read', 'mapfile', 'readarray', 'getopts', 'unset', 'let', 'set', 'shift', 'printf']);
 
-export function changesScope(name: string): boolean {
-  return DECLARES.has(name) || READS.has(name) || OTHERS.has(name);
-}
-
-/** What a builtin does to the shell itself. `locals` collects the names that a function keeps to itself. */
-export function applyBuiltin(
-  words: string[],
+/** The states that a builtin leaves. Undefined for a command that does nothing to the shell itself. */
+export function afterBuiltin(
+  typed: string[],
   scope: Scope,
-  listener: ShellListener,
-  locals: string[],
-): Omit<ShellOutcome, 'output'> {
-  const [name = '', ...args] = words;
-  if (name === 'exit') return { ok: [], failed: [] };
-  if (name === 'cd' || name === 'pushd' || name === 'popd') return changeFolder(name, args, scope, listener);
-  const after = [DECLARES.has(name) ? declare(words, scope, listener, locals) : setVariables(name, args, scope)];
+  { listener, locals, exits, jumps, traps }: Position,
+): Omit<ShellOutcome, 'output'> | undefined {
+  // In zsh, `command cd` starts a program and leaves the shell where it is.
+  const isPrefixed = typed[0] === 'builtin' || (typed[0] === 'command' && listener.dialect === 'bash');
+  const words = isPrefixed ? typed.slice(typed[1] === '--' ? 2 : 1) : typed;
+  const name = words[0] ?? '';
+  if (name === 'exit') {
+    exits.push(scope);
+    return { ok: [], failed: [] };
+  }
+  if (name === 'break' || name === 'continue' || name === 'return') jumps.push(scope);
+  const action = name === 'trap' ? words[words[1] === '--' ? 2 : 1] : undefined;
+  if (action && action[0] !== '-') traps.set(action, scope);
+  if (name === 'cd' || name === 'pushd' || name === 'popd') return changeFolder(name, words.slice(1), scope, listener);
+  if (!DECLARES.has(name) && !SETS.has(name)) return undefined;
+  const after = [
+    DECLARES.has(name) ? declare(words, scope, listener, locals) : setVariables(name, words.slice(1), scope),
+  ];
   return { ok: after, failed: after };
 }
 
@@ -87,7 +93,5 @@ function setVariables(name: string, args: string[], scope: Scope): Scope {
     if (variable) after = assign(after, variable, [emptied ? '' : UNKNOWN]);
   }
   // `unset -f` brings back the program that a function hid.
-  if (name === 'unset')
-    return { ...after, functions: new Map([...after.functions].filter(([key]) => !args.includes(key))) };
-  return after;
+  return name === 'unset' ? withoutFunctions(after, (each) => args.includes(each)) : after;
 }

@@ -44,11 +44,10 @@ export function expandWord(word: Word, expansion: Expansion, before = 0): string
   const { budget, dialect } = expansion.listener;
   // In zsh, `=name` is the path of a program.
   if (dialect === 'zsh' && /^=[\w.-]+$/.test(word.text)) return [`/usr/bin/${word.text.slice(1)}`];
-  if (!word.parts) return [joined(piecesOf(word, expansion), word.text, expansion)];
-  const whole = { word, source: expansion.source };
-  const fields = orStandIn(word.text, expansion, () => expandBraces(whole, budget), [whole]).flatMap((each) =>
-    fieldsOf(piecesOf(each.word, { ...expansion, source: each.source }), word.text, expansion),
-  );
+  if (!word.parts) return [plainText(word, expansion)];
+  const fields = word.parts.some(({ type }) => type === 'BraceExpansion')
+    ? fieldsWithBraces(word, expansion)
+    : fieldsOf(piecesOf(word, expansion), word.text, expansion);
   if (fields.length <= FEW) return fields;
   const counted = (): string[] => {
     checkLimit('words', before + fields.length, budget);
@@ -59,6 +58,13 @@ export function expandWord(word: Word, expansion: Expansion, before = 0): string
   return kept;
 }
 
+function fieldsWithBraces(word: Word, expansion: Expansion): string[] {
+  const whole = { word, source: expansion.source };
+  return orStandIn(word.text, expansion, () => expandBraces(whole, expansion.listener.budget), [whole]).flatMap(
+    (each) => fieldsOf(piecesOf(each.word, { ...expansion, source: each.source }), word.text, expansion),
+  );
+}
+
 export function expandWords(words: readonly Word[], expansion: Expansion): string[] {
   const fields: string[] = [];
   for (const word of words) fields.push(...expandWord(word, expansion, fields.length));
@@ -67,7 +73,7 @@ export function expandWords(words: readonly Word[], expansion: Expansion): strin
 
 /** A word where the shell neither splits nor globs, such as the value of an assignment. */
 export function expandText(word: Word, expansion: Expansion): string {
-  return joined(piecesOf(word, expansion), word.text, expansion);
+  return word.parts ? joined(piecesOf(word, expansion), word.text, expansion) : plainText(word, expansion);
 }
 
 export function expandHeredoc({ body, delimiter, operator }: HereDoc, expansion: Expansion): string {
@@ -105,18 +111,19 @@ function joined(pieces: Piece[], source: string, expansion: Expansion, limit: 'l
   return orStandIn(source, expansion, join, UNKNOWN);
 }
 
+/** A word, or the start of one, in which only a tilde can expand. */
+function plainText({ text, value }: Pick<Word, 'text' | 'value'>, expansion: Expansion): string {
+  checkZshFlags(text, expansion);
+  if (!text.includes('~')) return value;
+  return joined([{ kind: 'fixed', text: withTilde(text, value, expansion) }], text, expansion);
+}
+
 function piecesOf(word: Word, expansion: Expansion): Piece[] {
-  const [first, ...rest] = word.parts ?? [];
-  if (!first) {
-    checkZshFlags(word.text, expansion);
-    return [{ kind: 'fixed', text: withTilde(word.text, word.value, expansion) }];
-  }
-  if (first.type !== 'Literal' || !first.text.includes('/')) return expandParts([first, ...rest], false, expansion);
-  checkZshFlags(first.text, expansion);
-  return [
-    { kind: 'fixed', text: withTilde(first.text, first.value, expansion) },
-    ...expandParts(rest, false, expansion),
-  ];
+  const { parts = [] } = word;
+  const first = parts[0];
+  if (!first) return [{ kind: 'fixed', text: plainText(word, expansion) }];
+  if (first.type !== 'Literal' || !first.text.includes('/')) return expandParts(parts, false, expansion);
+  return [{ kind: 'fixed', text: plainText(first, expansion) }, ...expandParts(parts.slice(1), false, expansion)];
 }
 
 /** To Bash, `$=name`, `$~name` and `$^name` are plain text. */
@@ -160,7 +167,6 @@ function zshPieces(values: readonly string[], quoted: boolean, keepsApart: boole
 }
 
 function withTilde(text: string, value: string, { scope, listener }: Expansion): string {
-  if (!text.includes('~')) return value;
   const [prefix, assignment = '', user] = /^(\w+=)?~([\w.+-]*)(?=\/|$)/.exec(text) ?? [];
   if (prefix === undefined) return value;
   // In zsh, `~name` is also the folder that a variable holds.
@@ -266,6 +272,8 @@ function patternOf({ kind, text }: Piece): string {
 }
 
 function fieldsOf(pieces: Piece[], source: string, expansion: Expansion): string[] {
+  if (pieces.length > 0 && pieces.every(({ kind }) => kind === 'fixed' || kind === 'glob'))
+    return globbed(pieces, source, expansion);
   const fields: Piece[][] = [[]];
   for (const piece of pieces) {
     if (piece.kind === 'gap') fields.push([]);

@@ -2,6 +2,7 @@ import { checkLimit } from './limits.ts';
 import type { ShellListener } from './listener.ts';
 
 const WILDCARD = /^(?:\\.|[^\\*?[])*[*?[]/s;
+const ONE_STAR = /^([^\\*?[]*)\*([^\\*?[]*)$/;
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gs;
 
 /** These can hold more folders than the rest of a project together. */
@@ -11,17 +12,33 @@ export function escapeGlob(text: string): string {
   return text.replace(/[\\*?[]/g, '\\$&');
 }
 
-/** Whether a shell pattern matches all of `text`. It never backtracks past the last star. */
+/** Whether a shell pattern matches all of `text`. */
 export function matchesGlob(pattern: string, text: string): boolean {
+  return globMatcher(pattern)(text);
+}
+
+/** It never backtracks past the last star. */
+function globMatcher(pattern: string): (text: string) => boolean {
+  const [, start, end = ''] = ONE_STAR.exec(pattern) ?? [];
+  if (start !== undefined)
+    return (text) => text.startsWith(start) && text.endsWith(end) && text.length >= start.length + end.length;
   const tokens = pattern.match(TOKEN) ?? [];
-  let [token, at, star, starAt] = [0, 0, -1, 0];
-  while (at < text.length) {
-    if (tokens[token] === '*') [star, starAt] = [token++, at];
-    else if (matchesCharacter(tokens[token], text.charAt(at))) [token, at] = [token + 1, at + 1];
-    else if (star >= 0) [token, at] = [star + 1, ++starAt];
-    else return false;
-  }
-  return tokens.slice(token).every((rest) => rest === '*');
+  return (text) => {
+    let [token, at, star, starAt] = [0, 0, -1, 0];
+    while (at < text.length) {
+      if (tokens[token] === '*') {
+        star = token++;
+        starAt = at;
+      } else if (matchesCharacter(tokens[token], text.charAt(at))) {
+        token++;
+        at++;
+      } else if (star >= 0) {
+        token = star + 1;
+        at = ++starAt;
+      } else return false;
+    }
+    return tokens.slice(token).every((rest) => rest === '*');
+  };
 }
 
 function matchesCharacter(token: string | undefined, character: string): boolean {
@@ -46,8 +63,10 @@ export function expandGlob(
   let folders = 0;
   const namesIn = (prefix: string, segment: string): string[] => {
     const names = disk.list(disk.resolve(prefix || '.', cwd));
-    if (names.length > 0) checkLimit('folders', ++folders, budget);
-    return names.filter((name) => (hidden || name[0] !== '.' || segment[0] === '.') && matchesGlob(segment, name));
+    if (names.length === 0) return names;
+    checkLimit('folders', ++folders, budget);
+    const matches = globMatcher(segment);
+    return names.filter((name) => (hidden || name[0] !== '.' || segment[0] === '.') && matches(name));
   };
   let prefixes = [''];
   for (const [index, segment] of segments.entries()) {

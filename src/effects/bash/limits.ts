@@ -7,6 +7,7 @@ export const LIMITS = {
   braces: { most: 16_384, of: 'words from one brace expansion' },
   folders: { most: 50_000, of: 'folders searched by one glob' },
   words: { most: 50_000, of: 'words in one command, globs expanded' },
+  variables: { most: 1000, of: 'variables that are exported or named in capitals' },
 } as const;
 
 /** The work done so far for one call, across nested shells. */
@@ -21,7 +22,10 @@ export const FEW = 64;
 /** The steps past the limit that are kept for short loops and for functions. */
 const RESERVE = 20_000;
 
-class LimitPassed extends Error {}
+/** It is told by its name, since each bundle has a class of its own. */
+class LimitPassed extends Error {
+  override name = 'LimitPassed';
+}
 
 export function pastLimit(limit: keyof typeof LIMITS): string {
   return `it is past the limit of ${LIMITS[limit].most} ${LIMITS[limit].of}`;
@@ -47,7 +51,8 @@ export function attempt<Result>(work: () => Result, instead: (reason: string) =>
   try {
     return work();
   } catch (error) {
-    return instead(error instanceof LimitPassed ? error.message : `afk failed to read it (${String(error)})`);
+    const isLimit = error instanceof Error && error.name === 'LimitPassed';
+    return instead(isLimit ? error.message : `afk failed to read it (${String(error)})`);
   }
 }
 

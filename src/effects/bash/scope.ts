@@ -1,6 +1,8 @@
 import type { Function as FunctionNode } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
-import type { Branches, ShellListener } from './listener.ts';
+import { checkLimit } from './limits.ts';
+import type { Branches, ShellListener, SimpleCommand } from './listener.ts';
+import { SharedMap } from './shared-map.ts';
 
 interface Variable {
   /** One value, or the elements of an array. `@` holds the positional parameters. */
@@ -24,13 +26,15 @@ export interface Scope {
   cwd: string;
   /** The folders that `popd` returns to, innermost last. */
   stack: readonly string[];
-  variables: ReadonlyMap<string, Variable>;
-  functions: ReadonlyMap<string, ShellFunction>;
+  variables: SharedMap<Variable>;
+  functions: SharedMap<ShellFunction>;
   branches: Branches;
 }
 
 /** More states than this are merged into one, in which whatever differs is unknown. */
 const MOST_SCOPES = 8;
+
+const NO_FUNCTIONS = new SharedMap<ShellFunction>();
 
 export function newScope(
   cwd: string,
@@ -40,10 +44,12 @@ export function newScope(
 ): Scope {
   const variables = new Map<string, Variable>();
   for (const [name, value] of environment) variables.set(name, { values: [value], exported: true });
-  if (args) variables.set('0', { values: args.slice(0, 1), exported: false });
-  if (args) variables.set('BASH_SOURCE', { values: args.slice(0, 1), exported: false });
-  if (args) variables.set('@', { values: args.slice(1), exported: false });
-  return { cwd, stack: [], variables, functions: new Map(), branches };
+  if (args) {
+    const script = { values: args.slice(0, 1), exported: false };
+    variables.set('0', script).set('BASH_SOURCE', script);
+    variables.set('@', { values: args.slice(1), exported: false });
+  }
+  return { cwd, stack: [], variables: new SharedMap(variables), functions: NO_FUNCTIONS, branches };
 }
 
 /** Most environments already export these, so a plain assignment reaches the programs that follow. */
@@ -56,42 +62,64 @@ export function assign(
   exported = false,
   details?: Pick<Variable, 'inherited' | 'isArray'>,
 ): Scope {
-  const variable = {
-    values,
-    ...details,
-    exported: exported || (scope.variables.get(name)?.exported ?? ALREADY_EXPORTED.test(name)),
-  };
-  return { ...scope, variables: new Map(scope.variables).set(name, variable) };
+  const earlier = scope.variables.get(name);
+  const variable = { values, exported: exported || (earlier?.exported ?? ALREADY_EXPORTED.test(name)), ...details };
+  const variables = scope.variables.with(name, variable);
+  const seen = seenByCommands.get(scope.variables);
+  if (seen && !variable.exported && !mayBeExported(name)) seenByCommands.set(variables, seen);
+  return { ...scope, variables };
 }
 
-export function restore(scope: Scope, names: Iterable<string>, earlier: Scope): Scope {
-  const variables = new Map(scope.variables);
+export function restore(scope: Scope, names: readonly string[], earlier: Scope): Scope {
+  if (names.length === 0) return scope;
+  const variables = scope.variables.toMap();
   for (const name of names) {
     const variable = earlier.variables.get(name);
     if (variable) variables.set(name, variable);
     else variables.delete(name);
   }
-  return { ...scope, variables };
+  return { ...scope, variables: new SharedMap(variables) };
 }
 
 export function withoutNewExports(scope: Scope, earlier: Scope): Scope {
-  const variables = new Map(scope.variables);
-  for (const [name, variable] of scope.variables) {
+  const variables = scope.variables.toMap();
+  for (const [name, variable] of variables) {
     if (variable !== earlier.variables.get(name)) variables.set(name, { ...variable, exported: false });
   }
-  return { ...scope, variables };
+  return { ...scope, variables: new SharedMap(variables) };
 }
 
-export function environmentOf(scope: Scope): Map<string, string> {
-  const environment = new Map<string, string>();
-  for (const [name, { values, exported }] of scope.variables) if (exported) environment.set(name, values[0] ?? '');
-  return environment;
+export function withoutFunctions(scope: Scope, isDropped: (name: string, definition: ShellFunction) => boolean): Scope {
+  const kept = [...scope.functions.toMap()].filter(([name, definition]) => !isDropped(name, definition));
+  return { ...scope, functions: new SharedMap(new Map(kept)) };
 }
 
 /** A name in lower case is the line's own: no session exports it. */
-export function unexportedOf(scope: Scope): Record<string, string> {
-  const found = [...scope.variables].filter(([name, { exported }]) => !exported && /^[A-Z][A-Z\d_]+$/.test(name));
-  return Object.fromEntries(found.map(([name, { values }]) => [name, values[0] ?? '']));
+function mayBeExported(name: string): boolean {
+  return /^[A-Z][A-Z\d_]+$/.test(name);
+}
+
+type CommandVariables = Pick<SimpleCommand, 'environment' | 'unexported'>;
+
+const seenByCommands = new WeakMap<Scope['variables'], CommandVariables>();
+
+/** The variables that a command gets, or may get. Each effect holds a copy of them, so their number is limited. */
+export function variablesForCommand({ variables }: Scope): CommandVariables {
+  let seen = seenByCommands.get(variables);
+  if (!seen) {
+    const environment = new Map<string, string>();
+    const unexported: Record<string, string> = {};
+    let count = 0;
+    variables.forEach(({ values, exported }, name) => {
+      if (exported) environment.set(name, values[0] ?? '');
+      else if (mayBeExported(name)) unexported[name] = values[0] ?? '';
+      else return;
+      checkLimit('variables', ++count);
+    });
+    seen = { environment, unexported };
+    seenByCommands.set(variables, seen);
+  }
+  return seen;
 }
 
 export function union(...groups: (readonly Scope[])[]): Scope[] {
@@ -105,11 +133,14 @@ export function union(...groups: (readonly Scope[])[]): Scope[] {
 
 /** The states of a shell after a command that may have left any of these branches. */
 export function withBranches(scope: Scope, possible: readonly Branches[]): Scope[] {
-  return union(...possible.map((branches) => [branches === scope.branches ? scope : { ...scope, branches }]));
+  const scopes = possible.map((branches) => (branches === scope.branches ? scope : { ...scope, branches }));
+  return scopes.length > 1 ? union(scopes) : scopes;
 }
 
 function sameBranches(a: Branches, b: Branches): boolean {
-  return sameMap(a, b, (x, y) => x.current === y.current && x.previous === y.previous);
+  const isInBoth = (root: string): boolean =>
+    a.get(root)?.current === b.get(root)?.current && a.get(root)?.previous === b.get(root)?.previous;
+  return a === b || (a.size === b.size && [...a.keys()].every(isInBoth));
 }
 
 function mergeBranches(a: Branches, b: Branches): Branches {
@@ -120,26 +151,34 @@ function mergeBranches(a: Branches, b: Branches): Branches {
 export function sameScope(a: Scope, b: Scope): boolean {
   if (a === b) return true;
   if (a.cwd !== b.cwd || !sameList(a.stack, b.stack) || !sameBranches(a.branches, b.branches)) return false;
-  return (
-    sameMap(a.functions, b.functions, (x, y) => x.node === y.node) && sameMap(a.variables, b.variables, sameVariable)
-  );
+  return a.variables.equals(b.variables, sameVariable) && a.functions.equals(b.functions, (x, y) => x.node === y.node);
 }
 
 export function merge(a: Scope, b: Scope): Scope {
-  const variables = new Map<string, Variable>();
-  for (const name of new Set([...a.variables.keys(), ...b.variables.keys()])) {
-    const [x, y] = [a.variables.get(name), b.variables.get(name)];
-    const exported = Boolean(x?.exported || y?.exported);
-    variables.set(name, x && y && sameVariable(x, y) ? x : { values: [UNKNOWN], exported });
-  }
+  if (a === b) return a;
+  // A function that only one side defines may not hide the program of that name.
+  const isOneSided = (name: string, { node }: ShellFunction): boolean => b.functions.get(name)?.node !== node;
   return {
     cwd: a.cwd === b.cwd ? a.cwd : UNKNOWN,
     stack: sameList(a.stack, b.stack) ? a.stack : [UNKNOWN],
-    variables,
+    variables: a.variables === b.variables ? a.variables : mergeVariables(a.variables, b.variables),
+    functions: a.functions === b.functions ? a.functions : withoutFunctions(a, isOneSided).functions,
     branches: mergeBranches(a.branches, b.branches),
-    // A function that only one side defines may not hide the program of that name.
-    functions: new Map([...a.functions].filter(([name, { node }]) => b.functions.get(name)?.node === node)),
   };
+}
+
+function mergeVariables(a: Scope['variables'], b: Scope['variables']): Scope['variables'] {
+  const variables = new Map<string, Variable>();
+  const add = (_: Variable, name: string): void => {
+    if (variables.has(name)) return;
+    const x = a.get(name);
+    const y = b.get(name);
+    const exported = Boolean(x?.exported || y?.exported);
+    variables.set(name, x && y && sameVariable(x, y) ? x : { values: [UNKNOWN], exported });
+  };
+  a.forEach(add);
+  b.forEach(add);
+  return new SharedMap(variables);
 }
 
 function sameVariable(a: Variable, b: Variable): boolean {
@@ -147,19 +186,5 @@ function sameVariable(a: Variable, b: Variable): boolean {
 }
 
 function sameList(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
-}
-
-function sameMap<Value>(
-  a: ReadonlyMap<string, Value>,
-  b: ReadonlyMap<string, Value>,
-  same: (x: Value, y: Value) => boolean,
-): boolean {
-  if (a === b) return true;
-  if (a.size !== b.size) return false;
-  for (const [key, value] of a) {
-    const other = b.get(key);
-    if (other === undefined || !same(value, other)) return false;
-  }
-  return true;
+  return a === b || (a.length === b.length && a.every((item, index) => item === b[index]));
 }

@@ -10,8 +10,8 @@ import {
   scanExpression,
 } from './expand.ts';
 import { checkLimit } from './limits.ts';
-import type { Input } from './listener.ts';
-import { assign, type Scope } from './scope.ts';
+import type { CommandResult, Input, SimpleCommand } from './listener.ts';
+import { assign, type Scope, variablesForCommand } from './scope.ts';
 import { changesZshSyntax, withoutZshModifiers } from './zsh.ts';
 
 /** bash evaluates a subscript wherever a variable's name or a number is expected, substitutions included. */
@@ -26,6 +26,9 @@ interface Redirects {
   report(output: string): void;
 }
 
+const NO_REDIRECTS: Redirects = { diverted: false, report() {} };
+const NO_VARIABLES = { environment: new Map<string, string>(), unexported: {} };
+
 export function expandCommand(command: Command, source: string, expansion: Expansion): string[] {
   const words = command.name ? expandWord(command.name, expansion) : [];
   const isZsh = expansion.listener.dialect === 'zsh';
@@ -36,7 +39,7 @@ export function expandCommand(command: Command, source: string, expansion: Expan
     expansion.listener.opaque(source, "it does not parse as a shell command (unexpected token '(')");
   }
   for (const arg of command.args) {
-    if (arg.type === 'Word') words.push(...expandWord(arg, expansion, words.length));
+    if (arg.type === 'Word') for (const field of expandWord(arg, expansion, words.length)) words.push(field);
     else {
       const values = assignedValues(arg, expansion);
       words.push(`${arg.name}=${arg.value.type === 'Word' ? values[0] : UNKNOWN}`);
@@ -49,6 +52,29 @@ export function expandCommand(command: Command, source: string, expansion: Expan
   const plain = withoutZshModifiers(words);
   if (changesZshSyntax(plain)) expansion.listener.opaque(source, 'it changes how zsh reads the commands after it');
   return plain;
+}
+
+/** Tells the listener of a command. `prefixed` is its scope with the assignments that stand before it. */
+export function reportCommand(
+  { source, words, input, conditional }: Pick<SimpleCommand, 'source' | 'words' | 'input' | 'conditional'>,
+  prefixed: Scope,
+  expansion: Expansion,
+): CommandResult {
+  const { listener, globbed, inherited } = expansion;
+  const { cwd, branches } = prefixed;
+  const { environment, unexported } = orStandIn(source, expansion, () => variablesForCommand(prefixed), NO_VARIABLES);
+  return listener.run({
+    source,
+    words,
+    cwd,
+    branches,
+    conditional,
+    environment,
+    unexported,
+    input,
+    globbed,
+    inherited,
+  });
 }
 
 export function applyAssignments(command: Command, exported: boolean, expansion: Expansion): Scope {
@@ -94,6 +120,7 @@ export function expandRedirects(
   conditional: boolean,
   expansion: Expansion,
 ): Redirects {
+  if (redirects.length === 0) return NO_REDIRECTS;
   const { listener, scope } = expansion;
   const files: { kind: 'read' | 'write'; path: string; holdsOutput: boolean; appends: boolean }[] = [];
   let input: Input | undefined;
@@ -126,15 +153,10 @@ export function expandRedirects(
   const inputs = redirects.filter(({ operator, descriptor }) => operator.startsWith('<') && !descriptor);
   if (listener.dialect === 'zsh' && inputs.length > 1) input = { from: 'pipe', text: UNKNOWN };
   const report = (output: string): void => {
-    for (const { holdsOutput, ...file } of files) {
-      listener.redirect({
-        ...file,
-        source,
-        cwd: scope.cwd,
-        branches: scope.branches,
-        conditional,
-        text: holdsOutput ? output : undefined,
-      });
+    const { cwd, branches } = scope;
+    for (const { kind, path, appends, holdsOutput } of files) {
+      const text = holdsOutput ? output : undefined;
+      listener.redirect({ kind, path, appends, text, source, cwd, branches, conditional });
     }
   };
   return { input, diverted, report };

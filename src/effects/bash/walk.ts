@@ -1,44 +1,41 @@
-import type {
-  AndOr,
-  Case,
-  Command,
-  CompoundList,
-  For,
-  If,
-  ParsedScript,
-  Pipeline,
-  PipelineNode,
-  Select,
-  Statement,
-  Word,
-} from 'unbash';
+import type * as syntax from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
-import { applyBuiltin, changesScope } from './builtins.ts';
+import { afterBuiltin } from './builtins.ts';
 import { matchesItem, truthOfExpression, truthOfTest } from './conditions.ts';
 import { type Expansion, expandText, expandWords, scanExpression } from './expand.ts';
-import { afterSubshell, anyOf, either, ends, maybe, type Position, repeat, type ShellOutcome } from './flow.ts';
-import { FEW, isReserveSpent, isSpent, nested, pastLimit } from './limits.ts';
+import {
+  afterSubshell,
+  afterTest,
+  anyOf,
+  branchesOf,
+  either,
+  ends,
+  isCommitted,
+  isSkimmed,
+  maybe,
+  type Position,
+  repeat,
+  type ShellOutcome,
+  sourceOf,
+  unroll,
+} from './flow.ts';
+import { isReserveSpent, nested, pastLimit } from './limits.ts';
 import type { CommandResult, Input, ShellListener, SourcedFile } from './listener.ts';
 import { SOME_NUMBER } from './parameters.ts';
-import { parse } from './parse.ts';
 import {
   assign,
-  environmentOf,
   merge,
   restore,
   type Scope,
   type ShellFunction,
-  unexportedOf,
   union,
   withBranches,
   withoutNewExports,
 } from './scope.ts';
-import { applyAssignments, expandCommand, expandRedirects } from './simple-command.ts';
-import { parseZsh } from './zsh.ts';
+import { applyAssignments, expandCommand, expandRedirects, reportCommand } from './simple-command.ts';
+import { parseAs } from './zsh.ts';
 
-const STEPS_IN_FULL = 500;
-
-type Node = PipelineNode | AndOr | CompoundList;
+type Node = syntax.PipelineNode | syntax.AndOr | syntax.CompoundList;
 
 /**
  * Tells the listener of every command that the line could run, with its words expanded. Both sides of each branch are
@@ -72,11 +69,7 @@ export function walkShell(source: string, scope: Scope, listener: ShellListener,
     if (definition.calls.size === 0 && !isUnused) callFunction(definition, [UNKNOWN], then, maybe(position));
   }
   const { ok, failed } = afterSubshell(outcome, position.exits, scope);
-  return { output: UNKNOWN, ok: ok.map((each) => each.branches), failed: failed.map((each) => each.branches) };
-}
-
-function parseAs(source: string, { dialect }: ShellListener): ParsedScript {
-  return dialect === 'zsh' ? parseZsh(source) : parse(source);
+  return { output: UNKNOWN, ok: ok.map(branchesOf), failed: failed.map(branchesOf) };
 }
 
 function walkSubshell(node: Node, scope: Scope, position: Position): ShellOutcome {
@@ -84,14 +77,14 @@ function walkSubshell(node: Node, scope: Scope, position: Position): ShellOutcom
   return afterSubshell(walk(node, [scope], { ...position, jumps: [], exits }), exits, scope);
 }
 
-function walkScript(script: ParsedScript, scope: Scope, outer: Position): ShellOutcome {
+function walkScript(script: syntax.ParsedScript, scope: Scope, outer: Position): ShellOutcome {
   const position = { ...outer, source: script.source ?? outer.source };
   const error = script.errors?.[0];
   if (error) position.listener.opaque(position.source, `it does not parse as a shell command (${error.message})`);
   return walkList(script.commands, [scope], position);
 }
 
-function walkList(statements: readonly Statement[], scopes: Scope[], position: Position): ShellOutcome {
+function walkList(statements: readonly syntax.Statement[], scopes: Scope[], position: Position): ShellOutcome {
   let outcome = either(scopes, '');
   for (const { command, background } of statements) {
     const before = ends(outcome);
@@ -115,41 +108,25 @@ function walkReachable(node: Node, scopes: Scope[], otherwise: Scope[], position
   return either([], '');
 }
 
-function isCommitted(node: Node, { listener, source }: Position): boolean {
-  return listener.isCommitted?.(source.slice(node.pos, node.end)) === true;
-}
-
-/** A long committed script is followed in one state, and each of its functions once for the same arguments. */
-function isSkimmed(node: Node, position: Position): boolean {
-  return position.listener.budget.steps > STEPS_IN_FULL && isCommitted(node, position);
-}
-
-function afterTest(truth: boolean | undefined, scope: Scope): ShellOutcome {
-  return truth === undefined
-    ? either([scope], '')
-    : { ok: truth ? [scope] : [], failed: truth ? [] : [scope], output: '' };
-}
-
 function walk(node: Node, scopes: Scope[], position: Position): ShellOutcome {
   if (node.type === 'CompoundList') return walkList(node.commands, scopes, position);
-  const { listener, source } = position;
+  const { listener } = position;
   const isMerged = scopes.length > 1 && (isReserveSpent(listener.budget) || isSkimmed(node, position));
   const states = isMerged ? [scopes.reduce(merge)] : scopes;
-  if (isMerged && isReserveSpent(listener.budget))
-    listener.opaque(source.slice(node.pos, node.end), pastLimit('steps'));
+  if (isMerged && isReserveSpent(listener.budget)) listener.opaque(sourceOf(node, position), pastLimit('steps'));
   const walkOrSkip = (scope: Scope): ShellOutcome =>
     nested(
       listener.budget,
       () => walkIn(node, scope, position),
       (reason) => {
-        listener.opaque(source.slice(node.pos, node.end), reason);
+        listener.opaque(sourceOf(node, position), reason);
         return either([scope]);
       },
     );
   return anyOf(states.map(walkOrSkip));
 }
 
-function walkIn(node: PipelineNode | AndOr, scope: Scope, position: Position): ShellOutcome {
+function walkIn(node: syntax.PipelineNode | syntax.AndOr, scope: Scope, position: Position): ShellOutcome {
   switch (node.type) {
     case 'Command':
       return walkCommand(node, scope, position);
@@ -163,12 +140,8 @@ function walkIn(node: PipelineNode | AndOr, scope: Scope, position: Position): S
     case 'Coproc':
       return walkSubshell(node.body, scope, position);
     case 'Redirected': {
-      const redirects = expandRedirects(
-        node.redirects,
-        position.source.slice(node.pos, node.end),
-        position.conditional,
-        expansionIn(scope, position),
-      );
+      const expansion = expansionIn(scope, position);
+      const redirects = expandRedirects(node.redirects, sourceOf(node, position), position.conditional, expansion);
       const outcome = walk(node.command, [scope], { ...position, input: redirects.input ?? position.input });
       redirects.report(UNKNOWN);
       return { ...outcome, output: UNKNOWN };
@@ -195,7 +168,7 @@ function walkIn(node: PipelineNode | AndOr, scope: Scope, position: Position): S
     case 'TestCommand': {
       const expansion = expansionIn(scope, position);
       scanExpression(node, expansion);
-      const textOf = (word: Word): string => (/\$\(|`/.test(word.text) ? UNKNOWN : expandText(word, expansion));
+      const textOf = (word: syntax.Word): string => (/\$\(|`/.test(word.text) ? UNKNOWN : expandText(word, expansion));
       return afterTest(isCommitted(node, position) ? truthOfExpression(node.expression, textOf) : undefined, scope);
     }
     case 'ArithmeticCommand':
@@ -203,14 +176,14 @@ function walkIn(node: PipelineNode | AndOr, scope: Scope, position: Position): S
       return either([scope], '');
     case 'Function': {
       const definition = { node, source: position.source, listener: position.listener, calls: new Set<string>() };
-      const after = { ...scope, functions: new Map(scope.functions).set(node.name.value, definition) };
+      const after = { ...scope, functions: scope.functions.with(node.name.value, definition) };
       position.defined.push({ definition, scope: after });
       return either([after], '');
     }
   }
 }
 
-function walkAndOr({ commands, operators }: AndOr, scope: Scope, position: Position): ShellOutcome {
+function walkAndOr({ commands, operators }: syntax.AndOr, scope: Scope, position: Position): ShellOutcome {
   let outcome: ShellOutcome = { ok: [scope], failed: [], output: '' };
   for (const [index, command] of commands.entries()) {
     const { ok, failed, output } = outcome;
@@ -225,7 +198,7 @@ function walkAndOr({ commands, operators }: AndOr, scope: Scope, position: Posit
   return outcome;
 }
 
-function walkPipeline({ commands, prefixes }: Pipeline, scope: Scope, position: Position): ShellOutcome {
+function walkPipeline({ commands, prefixes }: syntax.Pipeline, scope: Scope, position: Position): ShellOutcome {
   const isZsh = position.listener.dialect === 'zsh';
   let last = either([scope], '');
   let beside: Scope[] = [];
@@ -245,7 +218,7 @@ function walkPipeline({ commands, prefixes }: Pipeline, scope: Scope, position: 
   return prefixes.some((prefix) => prefix.type === 'Negation') ? either(ends(last), last.output) : last;
 }
 
-function walkIf(node: If, scope: Scope, position: Position): ShellOutcome {
+function walkIf(node: syntax.If, scope: Scope, position: Position): ShellOutcome {
   const branches: ShellOutcome[] = [];
   let rest = [scope];
   for (const { clause, then } of [node, ...node.elif]) {
@@ -257,7 +230,7 @@ function walkIf(node: If, scope: Scope, position: Position): ShellOutcome {
   return { ...anyOf(branches), output: UNKNOWN };
 }
 
-function walkCase({ word, items }: Case, scope: Scope, position: Position): ShellOutcome {
+function walkCase({ word, items }: syntax.Case, scope: Scope, position: Position): ShellOutcome {
   const value = expandText(word, expansionIn(scope, position));
   const fallsThrough = items.some(({ terminator }) => terminator === ';&' || terminator === ';;&');
   let [reached, fallen] = [[scope], [scope]];
@@ -275,9 +248,9 @@ function walkCase({ word, items }: Case, scope: Scope, position: Position): Shel
   return either(reached);
 }
 
-function walkFor(node: For | Select, scope: Scope, position: Position): ShellOutcome {
+function walkFor(node: syntax.For | syntax.Select, scope: Scope, position: Position): ShellOutcome {
   const { type, name, wordlist, body } = node;
-  const { listener, source, jumps } = position;
+  const { source, jumps } = position;
   const listed = wordlist ? expandWords(wordlist, expansionIn(scope, position)) : [];
   const values = listed.length > 0 ? listed : [UNKNOWN];
   const round = (scopes: Scope[], value: string): Scope[] => {
@@ -286,36 +259,23 @@ function walkFor(node: For | Select, scope: Scope, position: Position): ShellOut
     const after = walkReachable(body, union(bound), [assign(scope, name.value, [value])], position);
     return union(ends(after), jumps.slice(from));
   };
-  // Where the number of rounds is unknown, any value may come first or last.
-  const inOrder = type === 'For' && !values.some((value) => value.includes(UNKNOWN));
-  const allRounds = (start: Scope[]): Scope[] => {
-    let scopes = start;
-    for (const value of values) {
-      if (values.length > FEW ? isSpent(listener.budget) : values.length > 1 && isReserveSpent(listener.budget)) {
-        listener.opaque(source.slice(node.pos, body.pos), pastLimit('steps'));
-        return union(scopes, round(scopes, UNKNOWN));
-      }
-      scopes = inOrder ? round(scopes, value) : union(scopes, round(start, value));
-    }
-    return scopes;
-  };
-  if (!inOrder) return repeat([scope], position, allRounds);
-  const mark = jumps.length;
-  return either(union(allRounds([scope]), ...jumps.slice(mark).map((each) => [each])));
+  const isInOrder = type === 'For' && !values.some((value) => value.includes(UNKNOWN));
+  return unroll({ head: source.slice(node.pos, body.pos), values, isInOrder, round }, scope, position);
 }
 
-function walkCommand(node: Command, scope: Scope, position: Position): ShellOutcome {
-  const { listener } = position;
-  const source = position.source.slice(node.pos, node.end);
+function walkCommand(node: syntax.Command, scope: Scope, position: Position): ShellOutcome {
+  const { listener, conditional } = position;
+  const source = sourceOf(node, position);
   const expansion = expansionIn(scope, position);
   const words = expandCommand(node, source, expansion);
-  const redirects = expandRedirects(node.redirects, source, position.conditional, expansion);
+  const redirects = expandRedirects(node.redirects, source, conditional, expansion);
   const prefixed = applyAssignments(node, words.length > 0, expansion);
   const input = redirects.input ?? position.input;
-  const [name] = words;
+  const name = words[0];
   if (name === undefined) {
     redirects.report(UNKNOWN);
-    return either([prefixed], redirects.input ? UNKNOWN : '');
+    const mayFail = node.name !== undefined || /[`<>(]/.test(source);
+    return { ok: [prefixed], failed: mayFail ? [prefixed] : [], output: redirects.input ? UNKNOWN : '' };
   }
   const definition = scope.functions.get(name);
   if (definition) {
@@ -324,41 +284,18 @@ function walkCommand(node: Command, scope: Scope, position: Position): ShellOutc
     const temporary = node.prefix.flatMap((item) => (item.type === 'Assignment' ? item.name : []));
     return either(after.map((each) => restore(each, temporary, scope)));
   }
-  const { globbed, inherited } = expansion;
-  const environment = environmentOf(prefixed);
-  const { cwd, branches } = scope;
-  const { conditional } = position;
-  const unexported = unexportedOf(prefixed);
-  const result = listener.run({
-    source,
-    words,
-    cwd,
-    branches,
-    conditional,
-    environment,
-    unexported,
-    input,
-    globbed,
-    inherited,
-  });
+  const result = reportCommand({ source, words, input, conditional }, prefixed, expansion);
   redirects.report(result.output);
-  const output = redirects.diverted ? '' : result.output;
   if (result.sourced?.length)
     return either(union(...result.sourced.map((file) => walkSourced(file, prefixed, position))));
   const truth = listener.isCommitted?.(source) ? truthOfTest(words) : undefined;
   if (truth !== undefined) return afterTest(truth, scope);
-  if (name === 'exit') position.exits.push(scope);
-  if (name === 'break' || name === 'continue' || name === 'return') position.jumps.push(scope);
-  // In zsh, `command cd` starts a program and leaves the shell where it is.
-  const builtin =
-    name === 'builtin' || (name === 'command' && listener.dialect === 'bash')
-      ? words.slice(words[1] === '--' ? 2 : 1)
-      : words;
-  const action = builtin[0] === 'trap' ? builtin[builtin[1] === '--' ? 2 : 1] : undefined;
-  if (action && action[0] !== '-') position.traps.set(action, scope);
-  if (!changesScope(builtin[0] ?? ''))
-    return { ok: withBranches(scope, result.ok), failed: withBranches(scope, result.failed), output };
-  return { ...applyBuiltin(builtin, scope, listener, position.locals), output };
+  const after = afterBuiltin(words, scope, position);
+  return {
+    ok: after?.ok ?? withBranches(scope, result.ok),
+    failed: after?.failed ?? withBranches(scope, result.failed),
+    output: redirects.diverted ? '' : result.output,
+  };
 }
 
 /** What a committed file exports is its project's usual setting, so it does not alter the commands that follow. */
@@ -398,13 +335,8 @@ function expansionIn(scope: Scope, position: Position): Expansion {
       const input = piped ? ({ from: 'pipe', text: UNKNOWN } as const) : position.input;
       const parsed = script.source === undefined ? script : parseAs(script.source, position.listener);
       const exits: Scope[] = [];
-      const outcome = walkScript(parsed, inner, {
-        ...position,
-        source: script.source ?? source,
-        input,
-        jumps: [],
-        exits,
-      });
+      const inside = { ...position, source: script.source ?? source, input, jumps: [], exits };
+      const outcome = walkScript(parsed, inner, inside);
       if ([...ends(outcome), ...exits].some(({ branches }) => branches !== inner.branches)) {
         position.listener.opaque(source, 'a substitution in it switches the branch');
       }

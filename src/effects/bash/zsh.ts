@@ -2,13 +2,18 @@ import { posix } from 'node:path';
 import type { ParsedScript, SyntaxNode } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
 import { FEW } from './limits.ts';
+import type { ShellListener } from './listener.ts';
 import { forEachChild, parse } from './parse.ts';
+
+export function parseAs(source: string, { dialect }: ShellListener): ParsedScript {
+  return dialect === 'zsh' ? parseZsh(source) : parse(source);
+}
 
 /**
  * zsh lets `!` or `|` follow a redirect or a `&`: `>!`, `>>|`, `&!`. The mark changes no effect, so it is blanked out
  * and the text is parsed as Bash. Every node keeps its offset in the source.
  */
-export function parseZsh(source: string): ParsedScript {
+function parseZsh(source: string): ParsedScript {
   let text = source;
   let script = parse(text);
   // A mark can stop the parser, and so hide the ones after it.
