@@ -1,6 +1,6 @@
 import { listApprovers } from '../core/person.ts';
 import type { Decision, Finding, Question, TimeoutAction, Verdict } from '../core/verdict.ts';
-import { chainOf, shortPath, sourceOf, subjectOf } from '../decide/explain.ts';
+import { chainOf, reasonsOf, shortPath, sourceOf, subjectOf } from '../decide/explain.ts';
 import { lossFacts } from '../decide/loss-facts.ts';
 import { keepsOf } from '../decide/losses.ts';
 import type { Places } from '../decide/policy.ts';
@@ -54,12 +54,11 @@ export function decisionLines(decision: Decision, places: Places): string[] {
     const shown = chain && chain !== (next && chainOf(next)) ? [paint('dim', `  from ${visibleLine(chain)}`)] : [];
     return [...lines.splice(0, rows[index]?.length), ...shown];
   });
-  const reasons = new Set(findings.flatMap((finding) => (finding.verdict === verdict && finding.reason) || []));
   return [
     ...withChains,
     ...(rows.length > 0 ? [''] : []),
     `verdict: ${paintVerdict(verdict)}${question ? ` (${termsOf(question)})` : ''}`,
-    ...(verdict === 'allow' ? [] : [...reasons].map((reason) => `reason: ${visibleLine(reason.trim())}`)),
+    ...(verdict === 'allow' ? [] : reasonsOf(decision).map((reason) => `reason: ${visibleLine(reason.trim())}`)),
     ...observed.map((each) => `observed: ${visibleLine(each.rule.id)} would ${wouldDo(each.verdict)}`),
     ...lossFacts(decision, places).map((fact) => visibleLine(fact)),
   ];

@@ -1,5 +1,5 @@
 import type { Call } from '../core/action.ts';
-import type { FileEffect } from '../core/effect.ts';
+import type { Effect, FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
 import type { Decision } from '../core/verdict.ts';
 import { variableAt } from '../effects/context/variables.ts';
@@ -8,17 +8,22 @@ import { type KnownFilters, runGit } from '../effects/git/run-git.ts';
 import type { UnchangedNotes } from '../effects/git/unchanged-files.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
 import { describedProgram } from '../effects/programs/program-name.ts';
-import type { FileSystem, World } from '../effects/world.ts';
-import { realFiles } from '../effects/world.ts';
+import { checkoutFinder } from '../effects/repository.ts';
+import { type FileSystem, realFiles, type World } from '../effects/world.ts';
 import { isRunByChecks } from './bodies/project-tools.ts';
 import { withContents } from './content/with-contents.ts';
 import { withKeptSettings } from './explain.ts';
-import { judge } from './judge.ts';
-import { asksForState } from './losses.ts';
-import type { Policy } from './policy.ts';
+import { type Judgement, judge } from './judge.ts';
+import { stateAsker } from './losses.ts';
+import { judgeLookalikesOnce } from './match/lookalikes.ts';
+import type { Circumstances } from './matching-rules.ts';
+import type { Places, Policy } from './policy.ts';
 import type { Rule } from './rule.ts';
 import { relocator, type WorkingFolders } from './working-folders.ts';
 import { withWorktrees, worktreeFinder } from './worktrees.ts';
+
+/** Ways to look at the disk that remember what they find. They serve one call, or many while the disk stands still. */
+export type Lookups = Required<Pick<World, 'files' | 'worktreeOf' | 'checkoutOf'>>;
 
 export interface CallContext {
   /** The folder that the call runs in. Default: the project's root. */
@@ -43,6 +48,8 @@ export interface CallContext {
   startedProcess?(pid: number): boolean;
   /** Where links and globs are resolved. Default: the disk. With any other, git is not asked either. */
   files?: FileSystem;
+  /** @internal In place of `files`, for the calls of a history. */
+  lookups?: Lookups;
   /** Where to note the files that equal the last commit's, which speeds up later calls. Default: nowhere. */
   unchangedNotes?: UnchangedNotes;
   /** Taken to hold for every write and delete, so that a rule on their state can be tried without a disk. */
@@ -54,34 +61,43 @@ export interface CallContext {
 /** After this long, git counts as failed. Each command has a timeout too, but a call may need many. */
 const GIT_TIME_MS = 5000;
 
+/** Up to this many, judging each effect is quicker than finding those that are alike. */
+const MANY_EFFECTS = 200;
+
+export function lookupsIn(files: FileSystem, places: Places): Lookups {
+  const checkoutOf = checkoutFinder(places.platform, (path) => files.realPath(path));
+  return { files, worktreeOf: worktreeFinder(places, files), checkoutOf };
+}
+
 /** What a call finds around it. */
-export function worldOf(policy: Policy, context: CallContext): World & Required<Pick<World, 'worktreeOf'>> {
+export function worldOf(policy: Policy, context: CallContext): World & Lookups & { bodies: Set<string> } {
   const { platform, home, root, kubeClients, watchesDependencies } = policy;
   const { branch, env, kubeContext, cannotKeep, startedProcess } = context;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
-  const files = context.files ?? realFiles(platform, context.unchangedNotes);
-  const worktreeOf = worktreeFinder(policy, files);
+  const { files, worktreeOf, checkoutOf } =
+    context.lookups ?? lookupsIn(context.files ?? realFiles(platform, context.unchangedNotes), policy);
   const filters: KnownFilters = new Map();
   let deadline: number | undefined;
   const git: World['git'] = (folder, args, input) => {
     deadline ??= Date.now() + GIT_TIME_MS;
     return Date.now() < deadline ? runGit(nativePath(folder, platform), args, input, filters) : undefined;
   };
-  const needsState = (write: FileEffect): boolean => asksForState(policy, write);
   return {
     platform,
     home,
     root,
     cwd,
     files,
-    git: context.files === undefined ? git : undefined,
+    git: context.files || context.lookups ? undefined : git,
     worktreeOf,
+    checkoutOf,
+    bodies: new Set(),
     branch,
     env,
     kubeContext,
     kubeClients,
     watchesDependencies,
-    needsState,
+    needsState: stateAsker(policy),
     cannotKeep,
     startedProcess,
   };
@@ -89,18 +105,18 @@ export function worldOf(policy: Policy, context: CallContext): World & Required<
 
 /** The verdict on a tool call. The hook, dry runs, replay and learning all come through here. It runs nothing. */
 export function decide(policy: Policy, call: Call, context: CallContext = {}): Decision {
-  const { agent = 'claude', subagent = '', now = Date.now(), assumed } = context;
+  const { agent = 'claude', subagent = '', now = Date.now(), sessionRules = [], assumed } = context;
   const world = worldOf(policy, context);
-  const bodies = new Set<string>();
-  const found = effectsOf(call, { ...world, bodies }, policy.programs);
+  const found = effectsOf(call, world, policy.programs);
   const effects = assumed
     ? found.map((each) => (each.kind === 'write' || each.kind === 'delete' ? { ...each, ...assumed } : each))
     : found;
   const around = { effects, world };
   const placed = withWorktrees(policy, effects, world);
-  const decision = judge(placed, withContents(placed, effects, call.action, world), {
+  const examined = withContents(placed, effects, call.action, world);
+  const circumstances: Circumstances = {
     permissionMode: context.permissionMode ?? 'default',
-    sessionRules: context.sessionRules ?? [],
+    sessionRules,
     agent,
     subagent,
     now,
@@ -109,12 +125,15 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
       isRunByChecks(run, world, (text) =>
         effectsOf(
           { ...call, action: { kind: 'shell', dialect: 'bash', text } },
-          { ...world, git: undefined, bodies },
+          { ...world, git: undefined },
           policy.programs,
         ),
       ),
     variable: (effect, name) => variableAt(effect, name, around),
     relocate: context.workingFolders && relocator(context.workingFolders, policy, world.files),
-  });
-  return withKeptSettings({ ...decision, bodies: [...bodies] }, policy);
+  };
+  const judgeAll = (some: Effect[]): Judgement => judge(placed, some, circumstances);
+  const decision =
+    examined.length > MANY_EFFECTS ? judgeLookalikesOnce(placed, examined, sessionRules, judgeAll) : judgeAll(examined);
+  return withKeptSettings({ bodies: [...world.bodies], ...decision }, policy);
 }

@@ -9,7 +9,7 @@ import type { Places, Policy } from './policy.ts';
 
 type Anchors = Pick<Places, 'platform' | 'home' | 'root'>;
 
-const MOST_REASONS = 5;
+export const MOST_REASONS = 5;
 const LONGEST_SUBJECT = 200;
 const LONGEST_LINK = 80;
 
@@ -75,6 +75,16 @@ function shortSubject(effect: Effect, anchors: Anchors): string {
   if (subject.length <= LONGEST_SUBJECT && !effect.chain) return subject;
   const hide = commandRedactor(effect.kind === 'fetch' ? `${effect.part}\n${shellQuote(subject)}` : effect.part);
   return shorten(hide(subject), LONGEST_SUBJECT);
+}
+
+/** Why the deciding findings fell as they did, without the effects. A rule that gives no reason is named. */
+export function reasonsOf({ verdict, findings }: Decision): string[] {
+  const reasons = findings.flatMap(({ verdict: own, basis, reason, rules: [rule] }) => {
+    if (own !== verdict) return [];
+    if (reason || basis !== 'rule' || !rule) return reason || [];
+    return `the rule \`${rule.id}\` ${rule.action === 'deny' ? 'denies' : 'asks about'} this`;
+  });
+  return [...new Set(reasons)];
 }
 
 /** One line for each deciding finding: the effect, why, and the rule's place. */

@@ -55,7 +55,7 @@ export function isAllow({ rule }: Hit): boolean {
 
 function caseOf(policy: Policy, evidence: Evidence): Case {
   const { hits, covering } = evidence;
-  const allows = [...hits, ...covering].filter(isAllow);
+  const allows = hits.concat(covering).filter(isAllow);
   const inForce = allows.filter(({ rule }) => !rule.dormant && !rule.leavesToAgent);
   const granting = isOnEveryAllowlist(policy, inForce) ? inForce : [];
   const restrictions = hits.filter((hit) => !isAllow(hit));
@@ -92,16 +92,17 @@ function unknowable({ effect, policy, allows, asks, coveringAsks }: Case): Rulin
 }
 
 function offTheAllowlist({ effect, policy, risky, allows, asks, coveringAsks }: Case): Ruling | undefined {
+  if (!risky || policy.allowlists.length === 0) return undefined;
   const naming = [...allows, ...asks.filter(({ certain }) => certain), ...coveringAsks];
-  if (!risky || isOnEveryAllowlist(policy, naming)) return undefined;
+  if (isOnEveryAllowlist(policy, naming)) return undefined;
   return ruling(effect, 'deny', 'unmatched', [], 'no rule allows this, and the policy sets `unmatched: deny`');
 }
 
 function asked({ effect, asks }: Case): Ruling | undefined {
+  if (asks.length === 0) return undefined;
   const certain = asks.filter((hit) => hit.certain);
   // A rule that only might match is not named as the cause, but its timeout and approvers still hold.
   if (certain.length > 0) return { ...ruling(effect, 'ask-remote', 'rule', rulesOf(certain)), rules: rulesOf(asks) };
-  if (asks.length === 0) return undefined;
   return ruling(effect, 'ask-remote', 'possible', rulesOf(asks), whyUncertain(effect));
 }
 
@@ -115,17 +116,11 @@ function whyUncertain(effect: Effect): string {
 
 function allowed({ effect, hits, granting, needsWrittenAllow, hasClassifier }: Case): Ruling | undefined {
   if (granting.length === 0) return undefined;
-  if (hasClassifier && isOnlySearched(effect) && granting.every(({ rule }) => rule.label.preset)) {
-    return ruling(
-      effect,
-      'pass',
-      'rule',
-      rulesOf(granting),
-      'afk could not read all of its new code, so auto mode decides',
-    );
-  }
-  if (needsWrittenAllow && granting.every(({ rule }) => rule.label.preset)) {
-    return ruling(effect, 'pass', 'rule', rulesOf(granting), 'only a preset allows it, so the permission mode decides');
+  if (granting.every(({ rule }) => rule.label.preset)) {
+    const pass = (reason: string): Ruling => ruling(effect, 'pass', 'rule', rulesOf(granting), reason);
+    if (hasClassifier && isOnlySearched(effect))
+      return pass('afk could not read all of its new code, so auto mode decides');
+    if (needsWrittenAllow) return pass('only a preset allows it, so the permission mode decides');
   }
   const own = granting.filter((hit) => hits.includes(hit));
   if (own.length > 0) return ruling(effect, 'allow', 'rule', rulesOf(own));

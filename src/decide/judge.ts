@@ -1,11 +1,9 @@
 import type { Call } from '../core/action.ts';
 import type { Effect, RunEffect, ToolEffect } from '../core/effect.ts';
-
 import type { Decision, Observation, Verdict } from '../core/verdict.ts';
 import { knownHits, withoutNameRules } from './bodies/judge-body.ts';
 import { causesOf } from './causes.ts';
 import { isObserved } from './conditions.ts';
-
 import { reasonOf } from './explain.ts';
 import { isAllow, judgeEffect, type Ruling } from './judge-effect.ts';
 import { lastSegment } from './match/wildcard.ts';
@@ -17,7 +15,7 @@ import { hitsInWorkingFolders } from './working-folders.ts';
 
 export const STRICTEST_FIRST: readonly Verdict[] = ['deny', 'ask-remote', 'pass', 'allow'];
 
-type Judgement = Omit<Decision, 'bodies'>;
+export type Judgement = Omit<Decision, 'bodies'>;
 
 /** The rules that match each effect. */
 type Hits = Map<Effect, Hit[]>;
@@ -25,14 +23,20 @@ type Hits = Map<Effect, Hit[]>;
 /** The verdict on a call's effects, of which the `tool` effect is the first. Pure. */
 export function judge(policy: Policy, effects: Effect[], circumstances: Circumstances): Judgement {
   const match = (effect: Effect): Hit[] => matchingRules(policy, effect, circumstances);
-  const hits: Hits = new Map(
-    effects.map((effect) => [effect, hitsInWorkingFolders(effect, match, circumstances.relocate)]),
-  );
-  const matched = [...hits.values()].flat();
-  const watched = new Set(matched.flatMap(({ rule }) => (isObserved(rule, circumstances.now) ? rule : [])));
-  if (watched.size === 0) return decisionOn(policy, hits, circumstances);
+  const hits: Hits = new Map();
+  const watched = new Set<RuleTerms>();
+  let notify = false;
+  for (const effect of effects) {
+    const own = hitsInWorkingFolders(effect, match, circumstances.relocate);
+    hits.set(effect, own);
+    for (const { rule, certain } of own) {
+      if (isObserved(rule, circumstances.now)) watched.add(rule);
+      if (certain && rule.notify) notify = true;
+    }
+  }
+  if (watched.size === 0) return { notify, ...decisionOn(policy, hits, circumstances) };
 
-  const enforcing = (tried?: RuleTerms): Judgement => {
+  const enforcing = (tried?: RuleTerms): Omit<Judgement, 'notify'> => {
     const counts = ({ rule }: Hit): boolean => rule === tried || !watched.has(rule);
     return decisionOn(policy, new Map([...hits].map(([effect, own]) => [effect, own.filter(counts)])), circumstances);
   };
@@ -41,34 +45,34 @@ export function judge(policy: Policy, effects: Effect[], circumstances: Circumst
     const decides = findings.some((finding) => finding.verdict === verdict && finding.rules.includes(rule.label));
     return decides ? [{ rule: rule.label, verdict }] : [];
   });
-  const notify = matched.some(({ rule, certain }) => certain && rule.notify);
   return { ...enforcing(), notify, ...(observed.length > 0 && { observed }) };
 }
 
-function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): Judgement {
-  const rulings = byCall(hits).flatMap((own) => rulingsOn(policy, own, circumstances));
+function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): Omit<Judgement, 'notify'> {
+  const rulings = ([] as Ruling[]).concat(...byCall(hits).map((own) => rulingsOn(policy, own, circumstances)));
   const verdict = STRICTEST_FIRST.find((each) => rulings.some(({ finding }) => finding.verdict === each)) ?? 'pass';
   const deciding = rulings.filter(({ finding }) => finding.verdict === verdict);
   const all = deciding.map(({ finding }) => finding);
   const findings = verdict === 'ask-remote' ? causesOf(all) : all;
-  const rules = [...new Set(findings.flatMap((finding) => finding.rules.map(({ id }) => id)))];
+  const ids = new Set<string>();
+  for (const finding of findings) for (const { id } of finding.rules) ids.add(id);
+  const rules = [...ids];
   return {
     verdict,
     rules,
     reason: verdict === 'allow' ? `allowed by ${rules.join(', ')}` : reasonOf(findings, policy),
     findings: rulings.map(({ finding }) => finding),
     question: verdict === 'ask-remote' ? questionOf(policy, deciding) : undefined,
-    notify: [...hits.values()].some((own) => own.some(({ rule, certain }) => certain && rule.notify)),
   };
 }
 
 /** In a batch, each `tool` effect starts another call, whose rules do not cover the others. */
 function byCall(hits: Hits): Hits[] {
   const calls: Hits[] = [];
-  for (const [effect, own] of hits) {
+  hits.forEach((own, effect) => {
     if (effect.kind === 'tool') calls.push(new Map());
     calls.at(-1)?.set(effect, own);
-  }
+  });
   return calls;
 }
 
@@ -90,7 +94,7 @@ function rulingsOn(policy: Policy, hits: Hits, circumstances: Circumstances): Ru
     const ruling = judgeEffect(policy, {
       effect,
       hits: own,
-      covering: effect === call ? [] : [...onTool, ...rulesOfCauses(effect, hits)],
+      covering: effect === call ? [] : onTool.concat(rulesOfCauses(effect, hits)),
       risky: !isWrapper && (changesThings(effect) || (intercepted === true && isWholeCall(effect, call))),
       intercepted: intercepted ?? true,
       needsWrittenAllow:
@@ -106,13 +110,15 @@ function rulingsOn(policy: Policy, hits: Hits, circumstances: Circumstances): Ru
     return !finding || finding.verdict === 'allow' || (finding.verdict === 'pass' && effect.kind === 'read');
   }
 
-  return [...hits].flatMap(([effect, all]) => {
+  const rulings = effects.map((effect) => {
+    const all = hits.get(effect) ?? [];
     const known = effect.body ? knownHits(effect, all, effects) : all;
     const own = withoutNameRules(effect, known, effects, isHarmlessAsTyped);
     const ruling = rulingOn(effect, own);
     const asTool = ruling?.finding.basis === 'unmatched' ? projectToolHits(policy, effect, circumstances) : [];
-    return (asTool.length > 0 ? rulingOn(effect, [...own, ...asTool]) : ruling) ?? [];
+    return asTool.length > 0 ? rulingOn(effect, [...own, ...asTool]) : ruling;
   });
+  return rulings.filter((ruling) => ruling !== undefined);
 }
 
 /** A program that no rule names counts as `project-tool NAME` if the project's committed checks run it. */
@@ -149,7 +155,7 @@ function coversEffect(hit: Hit, effect: Effect): boolean {
 function rulesOfCauses(effect: Effect, hits: Hits): Hit[] {
   const { cause } = effect;
   if (!cause) return [];
-  const onCause = [...rulesOfCauses(cause, hits), ...(hits.get(cause) ?? [])];
+  const onCause = rulesOfCauses(cause, hits).concat(hits.get(cause) ?? []);
   const written = onCause.filter((hit) => canCover(hit) && !hit.rule.label.preset);
   const isScript = effect.kind === 'run' && (effect.interpreted || (effect.implied && effect.program === 'run-script'));
   if (effect.kind !== 'run' || isScript || (effect.altered && !cause.wrapper)) return written;

@@ -1,5 +1,6 @@
-import type { Effect, FileEffect, LostWork } from '../core/effect.ts';
+import type { FileEffect, LostWork } from '../core/effect.ts';
 import type { Decision } from '../core/verdict.ts';
+import { remembered } from '../text/remembered.ts';
 import type { Policy } from './policy.ts';
 import type { Matcher } from './rule.ts';
 import { keysOfEffect } from './rule-index.ts';
@@ -19,11 +20,12 @@ export function isUndoable({ loses }: FileEffect): boolean {
   return !loses || (!loses.isPartial && loses.keeps.length === loses.files.length);
 }
 
-/** Whether a rule that could match this write asks if it is recoverable. An edit starts no git otherwise. */
-export function asksForState(policy: Policy, effect: Effect): boolean {
+/** Tells whether a rule that could match a write asks if it is recoverable. An edit starts no git otherwise. */
+export function stateAsker(policy: Policy): (write: FileEffect) => boolean {
   const asks = (matcher: Matcher): boolean =>
     matcher.kind === 'path' && matcher.access === 'write' && matcher.recoverable !== undefined;
-  return keysOfEffect(effect, policy).some((key) =>
+  const asksAt = remembered((key: string) =>
     policy.index.get(key)?.some(({ rule, matchers }) => matchers.some(asks) || rule.except?.some(asks)),
   );
+  return (write) => keysOfEffect(write, policy).some(asksAt);
 }

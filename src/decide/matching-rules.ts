@@ -3,8 +3,7 @@ import { hasExpired, holds, type Situation } from './conditions.ts';
 import { valuedVariables } from './match/command.ts';
 import { matchClause } from './match/effect.ts';
 import type { Policy } from './policy.ts';
-import type { Clause } from './rule.ts';
-import { both, type Rule } from './rule.ts';
+import { both, type Clause, type Rule } from './rule.ts';
 import { keysOfEffect, segmentsOf } from './rule-index.ts';
 
 /** What a rule's `when` can test, the time, and the rules that hold for one session only. */

@@ -1,17 +1,14 @@
 import { statSync } from 'node:fs';
-import { posix } from 'node:path';
 import { type Effect, UNKNOWN } from '../core/effect.ts';
-import { canonicalPath, nativePath, pathBelow } from '../effects/paths.ts';
+import { canonicalPath, folderOf, LONGEST_PATH, nativePath, pathBelow } from '../effects/paths.ts';
 import { findRepository } from '../effects/repository.ts';
 import type { FileSystem, World } from '../effects/world.ts';
+import { remembered } from '../text/remembered.ts';
 import { isFileEffect } from './match/effect.ts';
 import { AGENT_WORKTREES } from './match/path.ts';
 import type { Places, Policy } from './policy.ts';
 
-type WorktreeFinder = (path: string) => string | undefined;
-
-/** No system accepts a longer path. */
-const LONGEST_PATH = 4096;
+export type WorktreeFinder = (path: string) => string | undefined;
 
 /** Stays the same when a folder is renamed. A new folder may reuse an inode, but not with the same time of birth. */
 export function folderId(folder: string): string | undefined {
@@ -23,12 +20,12 @@ export function folderId(folder: string): string | undefined {
   }
 }
 
-/** Finds the innermost of the project's other worktrees that holds a path. One finder serves one call. */
+/** Finds the innermost of the project's other worktrees that holds a path. It looks at each path once. */
 export function worktreeFinder({ platform, anchors, repository }: Places, files: FileSystem): WorktreeFinder {
   const real = (path: string): string => files.realPath(canonicalPath(path, '/', platform));
   const isWorktree = (folder: string): boolean => {
     // The agent's own count before they exist, since one call can make a worktree and write in it.
-    const parent = `${posix.dirname(folder)}/`;
+    const parent = `${folderOf(folder)}/`;
     if (parent.endsWith(`/${AGENT_WORKTREES}`)) {
       const owner = parent.slice(0, -AGENT_WORKTREES.length - 1);
       if (anchors.root.some((root) => pathBelow(root, owner) === '') || find(owner) === owner) return true;
@@ -45,12 +42,10 @@ export function worktreeFinder({ platform, anchors, repository }: Places, files:
     return renamed;
   };
 
-  const known = new Map<string, string | undefined>();
-  const find = (path: string): string | undefined => {
+  const find: WorktreeFinder = remembered((path: string) => {
     if (path.length <= 1 || anchors.root.includes(path)) return undefined;
-    if (!known.has(path)) known.set(path, isWorktree(path) ? path : find(posix.dirname(path)));
-    return known.get(path);
-  };
+    return isWorktree(path) ? path : find(folderOf(path));
+  });
   return (path) => {
     const end = path.includes(UNKNOWN) ? path.indexOf(UNKNOWN) : LONGEST_PATH;
     return path[0] === '/' ? find(end < path.length ? path.slice(0, path.lastIndexOf('/', end)) : path) : undefined;
@@ -68,7 +63,7 @@ function listedWorktrees({ platform, repository }: Places, files: FileSystem): s
   );
   const linked = files.list(records).flatMap((name) => {
     const link = files.read?.(`${records}/${name}/gitdir`)?.toString().trim();
-    return link ? posix.dirname(canonicalPath(link, `${records}/${name}`, platform)) : [];
+    return link ? folderOf(canonicalPath(link, `${records}/${name}`, platform)) : [];
   });
   return [main, ...linked].map((folder) => files.realPath(folder));
 }
@@ -89,8 +84,8 @@ export function withWorktrees(
     if (isMade) found.add(path);
     if (subcommand) continue;
     // A worktree inside another is also a part of that one.
-    for (const start of [path, realPath]) {
-      for (let root = worktreeOf(start); root; root = worktreeOf(posix.dirname(root))) found.add(root);
+    for (const start of path === realPath ? [path] : [path, realPath]) {
+      for (let root = worktreeOf(start); root; root = worktreeOf(folderOf(root))) found.add(root);
     }
     if (!effect.recursive || (effect.kind !== 'delete' && effect.kind !== 'write')) continue;
     listed ??= listedWorktrees(policy, files);

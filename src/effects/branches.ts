@@ -1,35 +1,19 @@
 import { UNKNOWN } from '../core/effect.ts';
-import { canonicalPath, nativePath, pathBelow } from './paths.ts';
-import { currentBranch, findRepository, type Repository } from './repository.ts';
+import { pathBelow } from './paths.ts';
+import type { Checkout } from './repository.ts';
 import type { Site, Trace } from './trace.ts';
 
 type Point = Pick<Site, 'trace' | 'branches'>;
 
-/** The repository on the disk that holds a folder, with canonical paths. */
-export function repositoryOf(
-  folder: string,
-  { checkouts, world }: Trace,
-): (Repository & { branch: string }) | undefined {
-  if (!checkouts.has(folder)) {
-    const canonical = (path: string): string => canonicalPath(path, '/', world.platform);
-    const found = findRepository(nativePath(world.files.realPath(folder), world.platform));
-    checkouts.set(
-      folder,
-      found && {
-        root: canonical(found.root),
-        mainRoot: canonical(found.mainRoot),
-        gitDir: canonical(found.gitDir),
-        commonDir: canonical(found.commonDir),
-        branch: currentBranch(found.gitDir) ?? '',
-      },
-    );
-  }
-  return checkouts.get(folder);
+/** The repository that holds a folder before the call. */
+export function repositoryOf(folder: string, { world }: Trace): Checkout | undefined {
+  return world.checkoutOf(folder);
 }
 
 /** The root of the innermost working tree around a folder. It may be one that the call itself makes. */
 export function workingTreeOf(folder: string, { trace, branches }: Point): string | undefined {
   let root = repositoryOf(folder, trace)?.root;
+  if (branches.size === 0) return root;
   for (const made of branches.keys()) {
     const holds = pathBelow(made, trace.world.files.realPath(folder)) !== undefined;
     if (holds && made.length > (root?.length ?? 0)) root = made;

@@ -10,7 +10,8 @@ import { recordShell, recordStep } from './programs/command-effects.ts';
 import { recordDependencies } from './programs/dependencies.ts';
 import type { ProgramTable } from './programs/program.ts';
 import { skillSteps } from './tasks/skills.ts';
-import { newTrace, record, recordImplied, recordOpaque, type Site, withoutRepeats } from './trace.ts';
+import { newTrace, record, recordImplied, recordOpaque, type Site } from './trace.ts';
+import { withoutRepeats } from './without-repeats.ts';
 import type { World } from './world.ts';
 
 /** Everything that a call would do, its `tool` effect first. What cannot be worked out is an opaque effect. */
@@ -18,16 +19,25 @@ export function effectsOf(call: Call, world: World, teamPrograms?: ProgramTable)
   if (call.parts) return call.parts.flatMap((part) => effectsOf(part, world, teamPrograms));
   const { tool, action } = call;
   const trace = newTrace(world, teamPrograms);
-  const start = { trace, branches: new Map() };
+  const branches = new Map();
+  // Sites are copied at every step, and V8 is several times slower at a copy that gains a field. So all are named here.
   const site: Site = {
-    ...start,
+    trace,
+    branches,
     part: tool,
     cwd: world.cwd,
-    branch: branchAt(world.cwd, start),
+    branch: branchAt(world.cwd, { trace, branches }),
     dialect: action.kind === 'shell' && action.dialect === 'zsh' ? 'zsh' : 'bash',
     conditional: false,
     environment: {},
     unexported: {},
+    cause: undefined,
+    altered: undefined,
+    elsewhere: undefined,
+    chain: undefined,
+    body: undefined,
+    given: undefined,
+    running: undefined,
   };
   const mcp = action.kind === 'mcp' ? readMcpCall(action.server, action.tool, call.input) : undefined;
   const readOnly = mcp?.readOnly ?? ['read', 'search', 'fetch', 'inert'].includes(action.kind);
@@ -42,8 +52,11 @@ export function effectsOf(call: Call, world: World, teamPrograms?: ProgramTable)
   return withoutRepeats(trace.effects);
 }
 
+function withHome(path: string, { trace }: Site): string {
+  return path.replace(/^~(?=[/\\]|$)/, () => trace.world.home);
+}
+
 function recordAction(action: Action, site: Site): void {
-  const withHome = (path: string): string => path.replace(/^~(?=[/\\]|$)/, () => site.trace.world.home);
   switch (action.kind) {
     case 'shell':
       recordCommandLine(action.text, action.dialect, site);
@@ -52,14 +65,14 @@ function recordAction(action: Action, site: Site): void {
       for (const step of action.skill ? skillSteps(action.skill, site) : []) recordStep(step, site);
       break;
     case 'read':
-      for (const path of action.paths) recordFile('read', withHome(path), false, site);
+      for (const path of action.paths) recordFile('read', withHome(path, site), false, site);
       break;
     case 'search':
-      for (const path of action.paths) recordSearch(withHome(path), action.filter, site);
+      for (const path of action.paths) recordSearch(withHome(path, site), action.filter, site);
       break;
     case 'change':
       for (const change of action.changes) {
-        const path = withHome(change.path);
+        const path = withHome(change.path, site);
         if (change.kind === 'delete') recordFile('delete', path, false, site);
         else {
           const edits = change.kind === 'edit' ? change.replacements : [{ before: '', after: change.content }];
@@ -78,7 +91,7 @@ function recordAction(action: Action, site: Site): void {
 function recordMcpArguments({ paths, urls, readOnly }: McpReading, site: Site): void {
   const { trace, cwd } = site;
   for (const { kind, path: given, recursive } of paths) {
-    const path = given.replace(/^~(?=[/\\]|$)/, () => trace.world.home);
+    const path = withHome(given, site);
     const resolved = resolvePath(path, cwd, trace);
     // A path whose top folder is not on this machine, such as `/Shared/plan.doc`, is one of the server's own.
     const top = `/${resolved.split('/')[1]}`;

@@ -6,14 +6,11 @@ import { ANYWHERE_BELOW, type Disk, type Redirection } from './bash/listener.ts'
 import { TEMP_IF_SET } from './bash/parameters.ts';
 import { branchAt, workingTreeOf } from './branches.ts';
 import { recordFetch } from './fetch-effects.ts';
-import { canonicalPath, pathBelow } from './paths.ts';
+import { canonicalPath, folderOf, LONGEST_PATH, pathBelow } from './paths.ts';
 import { record, recordOpaque, type Site, type Trace } from './trace.ts';
 
 const STREAM = /^\/dev\/(?:null|zero|u?random|stdin|stdout|stderr|tty|fd\/\d+)$/;
 const SOCKET = /^\/dev\/(tcp|udp)\/([^/]+)\/(.+)$/;
-
-/** No system accepts a longer path, so nothing is gained by looking for one on the disk. */
-const LONGEST_PATH = 4096;
 
 /** Canonical as far as it is known: `..` must not cancel a stretch that could be anything. */
 export function resolvePath(path: string, cwd: string, { world }: Trace): string {
@@ -118,8 +115,8 @@ export function recordRedirect({ kind, path, text: output, appends }: Redirectio
   const kept = appends ? (written.get(file) ?? `${UNKNOWN}\n`) : '';
   const others = appends ? [...(earlierTexts.get(file) ?? [])] : [];
   recordFile(kind, path, false, site, {
-    ...(kind === 'write' && !appends && { replaces: true }),
-    ...(output !== undefined && { text: appends ? `${UNKNOWN}\n${output}` : output }),
+    replaces: kind === 'write' && !appends ? true : undefined,
+    text: appends && output !== undefined ? `${UNKNOWN}\n${output}` : output,
   });
   if (kind !== 'write') return;
   written.set(file, kept.length > LIMITS.length.most ? UNKNOWN : kept + text);
@@ -160,19 +157,13 @@ function recordPath(
     trace.created.delete(path);
   }
   // A file is on the branch of its own working tree, wherever the command runs.
-  const folder = recursive ? realPath : posix.dirname(realPath);
+  const folder = recursive ? realPath : folderOf(realPath);
   const inTree =
     !folder.includes(UNKNOWN) && folder.length <= LONGEST_PATH && workingTreeOf(folder, site) !== undefined;
   const branch = inTree ? branchAt(folder, site) : site.branch;
+  const replaces = kind === 'write' && replacesOutput(site) ? true : undefined;
   record(
-    {
-      kind,
-      path,
-      realPath,
-      recursive,
-      ...(kind === 'write' && replacesOutput(site) && { replaces: true }),
-      ...overwrite,
-    },
+    { kind, path, realPath, recursive, replaces, ...overwrite },
     branch === site.branch ? site : { ...site, branch },
   );
 }

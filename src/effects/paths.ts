@@ -5,6 +5,9 @@ export type Platform = 'linux' | 'darwin' | 'win32';
 export const hostPlatform: Platform =
   process.platform === 'win32' || process.platform === 'darwin' ? process.platform : 'linux';
 
+/** No system accepts a longer path, so nothing is gained by looking for one on the disk. */
+export const LONGEST_PATH = 4096;
+
 /** An empty segment, `.` or `..`. Most paths have none. */
 const UNTIDY = /\/\.{0,2}(?:\/|$)|^\./;
 
@@ -36,6 +39,11 @@ function fromWindows(path: string): string {
 /** A canonical path as the operating system spells it. */
 export function nativePath(path: string, platform: Platform): string {
   return platform === 'win32' ? path.replace(/^\/([a-z])(\/|$)/i, '$1:/') : path;
+}
+
+/** The folder that holds a canonical path. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(1, path.lastIndexOf('/')));
 }
 
 /** What follows `folder` in `path`: empty for the folder itself, undefined for a path outside it. */

@@ -1,5 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { remembered } from '../text/remembered.ts';
+import { canonicalPath, nativePath, type Platform } from './paths.ts';
 
 /** Native paths. */
 export interface Repository {
@@ -8,6 +10,11 @@ export interface Repository {
   mainRoot: string;
   gitDir: string;
   commonDir: string;
+}
+
+/** A repository with canonical paths, and the branch that is checked out in it. That is empty on a detached HEAD. */
+export interface Checkout extends Repository {
+  branch: string;
 }
 
 function firstLine(file: string): string | undefined {
@@ -41,12 +48,37 @@ function repositoryAt(root: string): Repository | undefined {
   return { root, mainRoot: basename(commonDir) === '.git' ? dirname(commonDir) : commonDir, gitDir, commonDir };
 }
 
+function innermost<Found>(dir: string, findAt: (folder: string) => Found | undefined): Found | undefined {
+  for (let folder = resolve(dir); ; folder = dirname(folder)) {
+    const found = findAt(folder);
+    if (found || folder === dirname(folder)) return found;
+  }
+}
+
 /** Reads git's own files, since starting `git` would cost more than the rest of the hook. */
 export function findRepository(dir: string): Repository | undefined {
-  for (let folder = resolve(dir); ; folder = dirname(folder)) {
-    const repository = repositoryAt(folder);
-    if (repository || folder === dirname(folder)) return repository;
-  }
+  return innermost(dir, repositoryAt);
+}
+
+/** Finds the checkout around a canonical folder. It looks at each folder once. */
+export function checkoutFinder(
+  platform: Platform,
+  realPath: (path: string) => string,
+): (folder: string) => Checkout | undefined {
+  const canonical = (path: string): string => canonicalPath(path, '/', platform);
+  const checkoutAt = remembered((folder: string): Checkout | undefined => {
+    const found = repositoryAt(folder);
+    return (
+      found && {
+        root: canonical(found.root),
+        mainRoot: canonical(found.mainRoot),
+        gitDir: canonical(found.gitDir),
+        commonDir: canonical(found.commonDir),
+        branch: currentBranch(found.gitDir) ?? '',
+      }
+    );
+  });
+  return remembered((folder: string) => innermost(nativePath(realPath(folder), platform), checkoutAt));
 }
 
 /** Undefined on a detached HEAD. */

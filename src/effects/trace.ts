@@ -1,9 +1,7 @@
 import { type Effect, type Implication, type RunEffect, UNKNOWN } from '../core/effect.ts';
-import { remembered } from '../text/remembered.ts';
 import type { Budget } from './bash/limits.ts';
 import type { Branches, Dialect } from './bash/listener.ts';
 import type { ProgramTable } from './programs/program.ts';
-import type { Repository } from './repository.ts';
 import type { World } from './world.ts';
 
 /** The effects of one call so far, repeats included, and what they will have done to the disk. */
@@ -29,8 +27,6 @@ export interface Trace {
   walked: Set<string>;
   /** What the last commit holds for each file that has been looked up. */
   atHead: Map<string, string | undefined>;
-  /** The repository of each folder that has been looked up, and its branch before the call. */
-  checkouts: Map<string, (Repository & { branch: string }) | undefined>;
 }
 
 /** The point in a call at which an effect happens. */
@@ -73,7 +69,6 @@ export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
     unstaged: [],
     walked: new Set(),
     atHead: new Map(),
-    checkouts: new Map(),
   };
 }
 
@@ -145,34 +140,9 @@ export function recordImplied(implied: Implication, site: Site): RunEffect {
 
 /** Code that afk cannot read is opaque, and is also an `eval` for rules to name. */
 export function recordHiddenCode(reason: string, site: Site): void {
+  const last = site.trace.effects.at(-1);
   recordImplied({ kind: 'code', language: 'shell' }, site);
-  recordOpaque(reason, site);
-}
-
-/** Loops and branches reach the same effect many times. Two are the same when all their fields are, causes included. */
-export function withoutRepeats(effects: readonly Effect[]): Effect[] {
-  const distinct = new Map<unknown, Effect>();
-  const keptFor = new Map<Effect | undefined, RunEffect>();
-  // A long command is the part and the cause of thousands of effects, so a key holds only a number for each.
-  let numbers = 0;
-  const numberOf = remembered<unknown, number>(() => numbers++);
-  const keyOf = ({ part, cause, chain, ...fields }: Effect): string =>
-    JSON.stringify([[part, keptFor.get(cause), ...(chain ?? [])].map(numberOf), fields]);
-
-  // Most effects differ from all others at a glance, and need no key.
-  const glances = effects.map(
-    (effect) => `${effect.kind} ${numberOf(effect.part)} ${'path' in effect ? effect.path : ''}`,
-  );
-  const counts = new Map<string, number>();
-  for (const glance of glances) counts.set(glance, (counts.get(glance) ?? 0) + 1);
-
-  effects.forEach((effect, index) => {
-    const isAlone = counts.get(glances[index] ?? '') === 1;
-    const key = effect.kind === 'tool' ? 'tool' : isAlone ? effect : keyOf(effect);
-    const cause = keptFor.get(effect.cause);
-    const kept = distinct.get(key) ?? (cause === effect.cause ? effect : { ...effect, cause });
-    distinct.set(key, kept);
-    if (kept.kind === 'run') keptFor.set(effect, kept);
-  });
-  return [...distinct.values()];
+  // `eval` is opaque whatever its text is, and one reason is enough.
+  const isSaid = site.cause?.program === 'eval' && last?.kind === 'opaque' && last.part === site.cause.part;
+  if (!isSaid) recordOpaque(reason, site);
 }

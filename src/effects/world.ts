@@ -1,5 +1,6 @@
 import {
   closeSync,
+  type Dirent,
   lstatSync,
   openSync,
   readdirSync,
@@ -7,16 +8,16 @@ import {
   readlinkSync,
   readSync,
   realpathSync,
+  type Stats,
   statSync,
 } from 'node:fs';
-import { posix } from 'node:path';
 import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
 import { remembered } from '../text/remembered.ts';
 import { committedText } from './git/committed.ts';
 import type { UnchangedNotes } from './git/unchanged-files.ts';
-import type { Platform } from './paths.ts';
-import { canonicalPath, nativePath, pathBelow } from './paths.ts';
+import { canonicalPath, folderOf, nativePath, type Platform, pathBelow } from './paths.ts';
+import type { Checkout } from './repository.ts';
 
 /** All that a call's effects depend on besides the call. Paths are canonical. */
 export interface World {
@@ -26,6 +27,8 @@ export interface World {
   root: string;
   /** The root of the project's worktree that holds a path, if that is not `root`. */
   worktreeOf?(path: string): string | undefined;
+  /** The repository around a folder, as it is before the call. */
+  checkoutOf(folder: string): Checkout | undefined;
   cwd: string;
   files: FileSystem;
   /** What git prints in a folder: see `runGit`. Absent where the state of the disk must not matter. */
@@ -72,6 +75,10 @@ const LARGEST_FILE = 64 * 1024 * 1024;
 /** Linux gives up on a chain of links at the same length. */
 const MOST_LINKS = 40;
 
+/** A history names many folders, so only this many of them, and of the names in them, are remembered. */
+const MOST_LISTINGS = 500;
+const MOST_LISTED = 100_000;
+
 const IF_PRESENT = { throwIfNoEntry: false } as const;
 
 function orNothing<Result>(work: () => Result): Result | undefined {
@@ -82,21 +89,44 @@ function orNothing<Result>(work: () => Result): Result | undefined {
   }
 }
 
-/** It remembers what is at each path, so one serves one call. */
+type Entry = 'file' | 'folder' | 'link';
+
+function entryOf(found: Stats | Dirent): Entry {
+  return found.isSymbolicLink() ? 'link' : found.isDirectory() ? 'folder' : 'file';
+}
+
+/** It remembers what is at each path, so it serves only as long as the disk stands still. */
 export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSystem {
   const native = (path: string): string => nativePath(path, platform);
 
-  const entryAt = remembered((path: string) => {
+  // One listing says what each name in a folder is, which spares a glob a system call for every file.
+  const listed = new Map<string, Entry>();
+  const lookedUp = remembered((path: string) => {
     const stats = orNothing(() => lstatSync(native(path), IF_PRESENT));
-    return stats && (stats.isSymbolicLink() ? 'link' : stats.isDirectory() ? 'folder' : 'file');
+    return stats && entryOf(stats);
   });
+  const entryAt = (path: string): Entry | undefined => listed.get(path) ?? lookedUp(path);
   const resolved = remembered((path: string) => orNothing(() => realpathSync.native(native(path))));
+
+  const namesIn = remembered((folder: string): string[] => {
+    const entries = orNothing(() => readdirSync(native(folder), { withFileTypes: true }));
+    // Where a file system gives no kinds, Node looks each one up, and gives up on the whole folder if one fails.
+    if (!entries) return orNothing(() => readdirSync(native(folder))) ?? [];
+    if (listed.size > MOST_LISTED) listed.clear();
+    const start = folder === '/' ? folder : `${folder}/`;
+    for (const entry of entries) listed.set(start + entry.name, entryOf(entry));
+    return entries.map(({ name }) => name);
+  }, MOST_LISTINGS);
 
   function realPath(path: string, links: number): string {
     let existing = path;
-    while (existing.length > 1 && !entryAt(existing)) existing = posix.dirname(existing);
-    // A file's folder is enough, except where the system corrects the letter case of its name.
-    if (platform === 'linux' && existing.length > 1 && entryAt(existing) === 'file') existing = posix.dirname(existing);
+    let entry = entryAt(existing);
+    while (existing.length > 1 && !entry) {
+      existing = folderOf(existing);
+      entry = entryAt(existing);
+    }
+    // A file's folder is enough, except where the system may have to correct the letter case of its name.
+    if (entry === 'file' && (platform === 'linux' || listed.has(existing))) existing = folderOf(existing);
     if (existing.length <= 1) return path;
     const rest = path.slice(existing.length);
     const real = resolved(existing);
@@ -104,7 +134,7 @@ export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSyste
     // Writing through a dangling link creates its target.
     const target = links < MOST_LINKS ? orNothing(() => readlinkSync(native(existing))) : undefined;
     if (target === undefined) return path;
-    const folder = realPath(posix.dirname(existing), links + 1);
+    const folder = realPath(folderOf(existing), links + 1);
     return realPath(canonicalPath(target + rest, folder, platform), links + 1);
   }
 
@@ -142,7 +172,7 @@ export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSyste
     committed: (path) => committedText(native(path), notes),
     realPath: (path) => realPath(path, 0),
     kindOf,
-    list: (folder) => (kindOf(folder) === 'folder' && orNothing(() => readdirSync(native(folder)))) || [],
+    list: (folder) => (kindOf(folder) === 'folder' ? [...namesIn(folder)] : []),
   };
 }
 

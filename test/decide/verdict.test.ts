@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { reasonsOf } from '../../src/decide/explain.ts';
 import { judged, rules } from '../support/judging.ts';
 
 const BASELINE = 'extends: afk:baseline\n';
@@ -196,4 +197,9 @@ test.each([
 ])('an input of a shape that afk does not know is never allowed: %s %j gives %s', (tool, input, verdict) => {
   const policy = `extends: afk:recommended\n${rules('action: deny, command: mytool wipe')}`;
   expect(judged(policy, [tool, input]).verdict).toBe(verdict);
+});
+
+test('a dry run names an asking rule that gives no reason', () => {
+  const decision = judged(rules('id: ship, action: ask-remote, command: ship *'), 'ship it && other');
+  expect(reasonsOf(decision)).toEqual(['the rule `ship` asks about this', 'no rule matches']);
 });

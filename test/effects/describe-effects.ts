@@ -31,7 +31,14 @@ const DISK = diskOf(
 /** The effects of a command, or of `[tool, input]`, in the project `/p`, without the `tool` effect. */
 export function effects(call, world = {}, programs = undefined) {
   const [tool, input] = typeof call === 'string' ? ['Bash', { command: call }] : call;
-  const defaults = { platform: 'linux', home: '/home/dev', root: '/p', cwd: '/p', files: DISK };
+  const defaults = {
+    platform: 'linux',
+    home: '/home/dev',
+    root: '/p',
+    cwd: '/p',
+    files: DISK,
+    checkoutOf: () => undefined,
+  };
   return effectsOf(callOf({ tool, input }), { ...defaults, ...world }, programs).slice(1);
 }
 

@@ -87,6 +87,8 @@ test.each([
   ['curl -F f=@a -o b HTTPS://u:p@Example.COM.:8/x', ['read /p/a', 'write /p/b', 'fetch example.com']],
   ['curl "http://localhost\\@example.com"', ['fetch ?']],
   ['curl localhost@example.com', ['fetch example.com']],
+  ['curl "http://localhost:3000$x"', ['fetch ?']],
+  ['curl "http://localhost:$PORT/a"', ['fetch localhost']],
   ['curl file:///p/%2Eenv', ['read /p/.env']],
   ['docker compose config', ['read /p/.env']],
   ['docker compose config -q', []],

@@ -221,3 +221,15 @@ test.each([
 ])('only code that afk has read is plain: %s', (command, verdict) => {
   expect(judged(rules('action: allow, command: python *, flags: [--afk-plain]'), command).verdict).toBe(verdict);
 });
+
+test.each([
+  ['curl "http://api.localhost/?t=$API_TOKEN"', 'allow'],
+  ['curl "http://localhost:3000/$x"', 'allow'],
+  ['curl "http://localhost:3000$x"', 'ask-remote'],
+])('what counts as this machine: %s', (command, verdict) => {
+  expect(judged('extends: afk:recommended', command).verdict).toBe(verdict);
+});
+
+test('`eval` of unknown text is opaque once', () => {
+  expect(effects('eval "$CMD"').filter(({ kind }) => kind === 'opaque')).toHaveLength(1);
+});

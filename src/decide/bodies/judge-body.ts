@@ -1,4 +1,5 @@
 import { type Effect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { isThisMachine } from '../../effects/fetch-effects.ts';
 import type { Hit } from '../matching-rules.ts';
 
 /** The presets' asks that are about neither lost work, lost data nor remote change. */
@@ -14,7 +15,6 @@ const NAME_RULE = /^tasks\.(?:destructive|joined-words|build-and-ship)$/;
 const LOSES_OR_SHIPS =
   /destroy|teardown|nuke|wipe|erase|purge|drop|truncate|flush|reset|seed|rollback|rollout|push|upload|ship|promote|provision|prod|staging|terraform|db|database|flyway|liquibase|jib|revoke|rotate/;
 const PRODUCTION = /^(?:prod|production|staging|live)$/;
-const THIS_MACHINE = /^(?:(?:.*\.)?localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/;
 
 /** Where a build keeps its tools and caches, and where a project's set-up puts git's hooks. */
 const SCRATCH = /\/(?:\.cache|Library\/Caches|go\/(?:bin|pkg)|\.git\/hooks)(?:\/|$)/;
@@ -45,7 +45,7 @@ function isRoutine(id: string, effect: Effect, all: Effect[]): boolean {
     return effect.cause?.bodyRead === true || !LOSES_OR_SHIPS.test(effect.args.join(' '));
   if (!id.startsWith('network.')) return false;
   const hosts = all.flatMap((each) => (each.kind === 'fetch' && each.cause === effect ? each.host : []));
-  return hosts.length > 0 && hosts.every((host) => THIS_MACHINE.test(host));
+  return hosts.length > 0 && hosts.every(isThisMachine);
 }
 
 /** A task whose body is all known and allowed is not asked about by a preset for its name. */

@@ -1,9 +1,9 @@
 import { type Effect, type FileEffect, type ToolEffect, UNKNOWN } from '../../core/effect.ts';
 import { carriesSecret } from '../../secrets/carries-secret.ts';
 import type { Places } from '../policy.ts';
-import type { Clause } from '../rule.ts';
 import {
   bestMatch,
+  type Clause,
   type Match,
   type Matcher,
   type PathMatcher,

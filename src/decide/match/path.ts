@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Minimatch } from 'minimatch';
 import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
 import { canonicalPath, pathBelow } from '../../effects/paths.ts';
+import { remembered } from '../../text/remembered.ts';
 import { isUndoable } from '../losses.ts';
 import type { Places } from '../policy.ts';
 import type { PathMatcher, Reach } from '../rule.ts';
@@ -10,11 +10,22 @@ import { library } from './libraries.ts';
 /** Where the agent makes its worktrees, below a project's root. */
 export const AGENT_WORKTREES = '.claude/worktrees/';
 
-const compiled = new Map<string, Minimatch>();
+const GLOB_OPTIONS = {
+  dot: true,
+  nonegate: true,
+  nocomment: true,
+  noext: true,
+  nobrace: true,
+  platform: 'linux',
+} as const;
+
+const compile = remembered((glob: string) => new (library('minimatch').Minimatch)(glob, GLOB_OPTIONS));
+
+const folded = remembered((text: string) => text.toLowerCase().normalize(), 1000);
 
 /** The default file systems of macOS and Windows ignore case. */
-function fold(text: string, places: Places): string {
-  return places.platform === 'linux' ? text : text.toLowerCase().normalize();
+export function fold(text: string, places: Places): string {
+  return places.platform === 'linux' ? text : folded(text);
 }
 
 /** Whether a pattern matches `path`, which is the spelled or the real path of `effect`. */
@@ -70,13 +81,8 @@ export function couldMatchPath(matcher: PathMatcher, effect: FileEffect, path: s
   if (effect.kind !== 'read' || !path.includes(UNKNOWN) || anchor === 'anywhere' || prefix === '') return false;
   const end = path.slice(path.lastIndexOf(UNKNOWN) + 1);
   // A rule on a whole folder that holds the start, such as `..`, says nothing about this end.
-  if (
-    end[0] !== '/' ||
-    !fold(end, places)
-      .split('/')
-      .includes(fold(posix.basename(prefix), places))
-  )
-    return false;
+  const segments = fold(end, places).split('/');
+  if (end[0] !== '/' || !segments.includes(fold(posix.basename(prefix), places))) return false;
   const anchors = anchor === 'absolute' ? [''] : places.anchors[anchor];
   const starts = prefix.startsWith('.config/') ? anchors.flatMap((start) => [start, `${start}/.config`]) : anchors;
   return starts.some((start) => matchesPath(matcher, effect, start + end, 'broad', places));
@@ -118,14 +124,4 @@ function matchesGlob({ needle, below }: PathMatcher, glob: string, path: string,
   if (needle && !path.includes(fold(needle, places))) return false;
   const matches = (pattern: string): boolean => compile(fold(pattern, places)).match(path);
   return matches(glob) || (below === true && matches(`${glob}/**`));
-}
-
-function compile(glob: string): Minimatch {
-  let pattern = compiled.get(glob);
-  if (!pattern) {
-    const options = { dot: true, nonegate: true, nocomment: true, noext: true, nobrace: true };
-    pattern = new (library('minimatch').Minimatch)(glob, { ...options, platform: 'linux' });
-    compiled.set(glob, pattern);
-  }
-  return pattern;
 }

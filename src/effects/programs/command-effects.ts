@@ -13,6 +13,7 @@ import { branchAt } from '../branches.ts';
 import { containedFiles } from '../code/contained-files.ts';
 import { inlineCodeOf, recordCode } from '../code/inline-code.ts';
 import { contextsAfter, withTargets } from '../context/targets.ts';
+import { isThisMachine } from '../fetch-effects.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
 import { recordPowerShell } from '../powershell/read-powershell.ts';
 import { placesIn, withGivenWords } from '../tasks/origin.ts';
@@ -35,7 +36,6 @@ import { describedProgram, nameProgram } from './program-name.ts';
 import { traitsOf } from './traits.ts';
 
 const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
-const THIS_MACHINE = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/;
 
 /** Records every command and redirect in a piece of shell text. */
 export function recordShell(shell: ShellText, outer: Site): CommandResult {
@@ -85,7 +85,7 @@ function recordSimpleCommand(command: SimpleCommand, outer: Site): CommandResult
   const result = recordCommand(command, site);
   const own = site.trace.effects.slice(start);
   const shows = PRINTS_ITS_WORDS.has(command.words[0] ?? '') || command.input?.from === 'heredoc';
-  const sends = own.some((effect) => effect.kind === 'fetch' && !THIS_MACHINE.test(effect.host));
+  const sends = own.some((effect) => effect.kind === 'fetch' && !isThisMachine(effect.host));
   if (shows || sends) for (const name of command.inherited) recordImplied({ kind: 'variable', name }, site);
   return result;
 }
