@@ -2,11 +2,15 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { callOf } from '../src/agents/claude/tools.ts';
 import { DAEMON_FLAGS } from '../src/daemon/launch.ts';
 import { residentEndpoint } from '../src/daemon/resident-endpoint.ts';
+import { decide, loadPolicy } from '../src/index.ts';
 import { executable } from '../src/installation.ts';
+import { verdictFields } from '../src/state/audit/call-line.ts';
 import { AUDIT_VERSION, ROTATE_AT_BYTES } from '../src/state/audit/log.ts';
 import type { AuditLine } from '../src/state/audit/record.ts';
+import { remembered } from '../src/text/remembered.ts';
 import { FakeTelegram } from '../test/support/fake-telegram.ts';
 import { post } from '../test/support/resident.ts';
 import { Sandbox, until } from '../test/support/sandbox.ts';
@@ -49,24 +53,29 @@ function pastCalls(box: Sandbox): (n: number) => PastCall {
   };
 }
 
-/** Rotated as afk does it, with an answer to every twentieth call. Returns the number of calls. */
+/** Rotated as afk does it, with the verdicts that the policy gives and an answer to each question. Returns the number of calls. */
 function writeLog(box: Sandbox): number {
   const callAt = pastCalls(box);
+  const policy = loadPolicy({ file: 'afk:recommended', dir: box.project, home: box.home });
+  const verdictOn = remembered((text: string) => {
+    const call = callOf(JSON.parse(text));
+    const { verdict, rules } = verdictFields(call, decide(policy, call), policy.root);
+    return { verdict, rules };
+  });
   const files = Math.ceil(LOG_BYTES / ROTATE_AT_BYTES);
   const lineOf = (line: AuditLine): string => `${JSON.stringify({ version: AUDIT_VERSION, ...line })}\n`;
   let n = 0;
   for (let age = 0; age < files; age++) {
     const newestFirst: string[] = [];
     for (let bytes = 0; bytes < LOG_BYTES / files; n++) {
-      const [id, time, isAsked] = [`call-${n}`, new Date(Date.now() - n * BETWEEN_CALLS).toISOString(), n % 20 === 0];
+      const [id, time] = [`call-${n}`, new Date(Date.now() - n * BETWEEN_CALLS).toISOString()];
       const [tool, input] = callAt(n);
+      const { verdict, rules } = verdictOn(JSON.stringify({ tool, input: { ...input, description: undefined } }));
+      const isAsked = verdict === 'ask-remote';
       const call = lineOf({
         ...{ type: 'call', id, time, session: `session-${Math.floor(n / 500)}`, client: 'claude' },
         ...{ project: box.project, startDir: box.project, cwd: box.project, permissionMode: 'default', tool, input },
-        verdict: isAsked ? 'ask-remote' : 'allow',
-        reason: 'allowed by baseline.read',
-        rules: [{ id: 'baseline.read', file: 'afk:baseline', line: 5 }],
-        handling: isAsked ? 'wait' : 'allow',
+        ...{ verdict, reason: '', rules, handling: isAsked ? 'wait' : verdict },
       });
       const answer = { id, time, result: 'allowed', how: 'approve', waitedMs: 9000, summary: 'approved' } as const;
       const text = call + (isAsked ? lineOf({ type: 'answer', ...answer }) : '');

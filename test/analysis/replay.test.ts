@@ -41,6 +41,13 @@ test('a call counts once, though a resumed session and the audit log repeat it',
   expect(await replay(box)).toMatchObject({ calls: 2, from_audit_log: 1 });
 });
 
+test('the same call is judged again on another branch', async () => {
+  const box = sandbox({ '~/.afk/afk.policy.yaml': rules('action: deny, command: ship, when: { branch: main }') });
+  const lines = ['main', 'fix', 'main'].map((gitBranch) => exchange('ship', box.project, { gitBranch }));
+  box.write(transcriptPath(box, box.project), lines.join(''));
+  expect((await replay(box)).verdicts).toMatchObject({ deny: 2, 'ask-remote': 1 });
+});
+
 test('torn, foreign and oversized lines are counted, and the rest is read', async () => {
   const box = sandbox(POLICY);
   const good = () => exchange('ok', box.project);

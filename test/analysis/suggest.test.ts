@@ -58,3 +58,17 @@ test('--write saves rules that hold at once', async () => {
   expect((await box.afk(['policy', 'suggest', '--write'])).stdout).toContain('saved 2 of 2 questions');
   expect((await box.afk(['policy', 'test', '--command', 'alpha sync x'])).stdout).toContain('verdict: allow');
 });
+
+test('a logged call is judged again unless the rules that decided it still hold', async () => {
+  const box = sandbox({ '~/.afk/afk.policy.yaml': 'rules: [{ id: held, action: ask-remote, command: gamma * }]' });
+  const file = box.path('~/.afk/afk.policy.yaml');
+  const by = (id, verdict) => ({ verdict, rules: [{ id, file, line: 1 }] });
+  for (const command of times(2, 'alpha sync #')) logCall(box, command, by('gone', 'allow'));
+  for (const command of times(3, 'beta sync #')) logCall(box, command);
+  for (const command of times(4, 'delta sync #')) logCall(box, command, by('held', 'ask-remote'));
+  expect(await suggested(box)).toEqual([
+    [3, 'beta sync *'],
+    [2, 'alpha sync *'],
+  ]);
+  expect((await box.afk(['policy', 'suggest'])).stdout).toContain('saved 5 of 9 questions');
+});

@@ -10,6 +10,7 @@ import { folderInProject, type Project } from '../../policy/project.ts';
 import { readAuditFiles, startsAsAudit } from '../../state/audit/audit-files.ts';
 import { readAudit } from '../../state/audit/reader.ts';
 import type { AuditRecord } from '../../state/audit/record.ts';
+import { remembered } from '../../text/remembered.ts';
 import { movedTo } from './moved-record.ts';
 
 /** A resumed session repeats calls of an earlier transcript. This many are remembered, twice over. */
@@ -40,6 +41,8 @@ export interface HistoryVisitor {
   call(past: PastCall): void;
   /** A person denied this call, at any time. */
   denied?(past: PastCall): void;
+  /** Sees a call of this machine's audit log before `call` does, and returns true if that need not. */
+  logged?(record: AuditRecord): boolean;
 }
 
 export interface HistoryTotals {
@@ -70,6 +73,14 @@ function isDeniedByPerson({ answer }: AuditRecord): boolean {
   return answer?.result === 'denied' && (answer.how === 'deny' || answer.how === 'keyboard');
 }
 
+function pastCallOf(record: AuditRecord): PastCall {
+  const { tool, input, session, startDir, cwd, permissionMode, branch, kubeContext, env } = record;
+  const [call, time] = [callOf({ tool, input }), Date.parse(record.time)];
+  // The log says `client` for the agent, and `agent` for a subagent.
+  const { client: agent, agent: subagent } = record;
+  return { call, session, time, startDir, cwd, permissionMode, branch, kubeContext, env, agent, subagent };
+}
+
 /** Streams past calls, each once: from the agents' transcripts, oldest first, and then from the audit log. */
 export async function readHistory(source: HistorySource, visitor: HistoryVisitor): Promise<HistoryTotals> {
   const { project, env = {}, paths = [], all = false, since = 0, progress } = source;
@@ -85,7 +96,7 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
         INTEGRATIONS[agent].history.transcripts(place, all ? '' : project.root).map((file) => ({ ...file, agent })),
       );
   const files = found.filter(({ modified }) => modified >= since || visitor.denied);
-  const isHere = (dir: string): boolean => isNamed || all || folderInProject(dir, project.root) !== undefined;
+  const isHere = remembered((dir: string) => isNamed || all || folderInProject(dir, project.root) !== undefined);
   const totals: HistoryTotals = { transcripts: 0, fromAudit: 0, skippedLines: 0 };
   const sessions = new Set<string>();
   const isRepeat = repeatFilter();
@@ -94,11 +105,12 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
 
   for (const [index, { path, size, agent }] of files.sort((a, b) => a.modified - b.modified).entries()) {
     // OpenCode keeps the sessions of every project in one file.
-    const belongs = new Map<string, boolean>();
+    let hasOwnCalls = false;
     const deliver = (call: TranscriptCall, visit?: (past: PastCall) => void): void => {
       const { startDir = project.startDir, cwd = startDir } = call;
-      if (!belongs.has(startDir)) belongs.set(startDir, isHere(startDir));
-      if (belongs.get(startDir)) visit?.(Object.assign(call, { startDir, cwd, agent }));
+      if (!isHere(startDir)) return;
+      hasOwnCalls = true;
+      visit?.(Object.assign(call, { startDir, cwd, agent }));
     };
     const reader: TranscriptVisitor = {
       call(call) {
@@ -111,33 +123,24 @@ export async function readHistory(source: HistorySource, visitor: HistoryVisitor
     };
     INTEGRATIONS[agent].history.read(path, reader, place);
     bytes += size;
-    if ([...belongs.values()].includes(true)) totals.transcripts++;
+    if (hasOwnCalls) totals.transcripts++;
   }
 
-  const visitRecord = (record: AuditRecord, isJudged: boolean): void => {
-    const { tool, input, session, startDir, cwd, permissionMode, branch, kubeContext } = record;
-    const situation = {
-      permissionMode,
-      branch,
-      kubeContext,
-      env: record.env,
-      agent: record.client,
-      subagent: record.agent,
-    };
-    const past = { call: callOf({ tool, input }), session, time: Date.parse(record.time), startDir, cwd, ...situation };
-    if (isDeniedByPerson(record)) visitor.denied?.(past);
-    if (!isJudged || sessions.has(session) || past.time < since) return;
+  const visitRecord = (record: AuditRecord, isOwn: boolean): void => {
+    if (isDeniedByPerson(record)) visitor.denied?.(pastCallOf(record));
+    // Beside named files, this machine's log only tells what was denied.
+    if ((isOwn && isNamed) || sessions.has(record.session) || (since > 0 && Date.parse(record.time) < since)) return;
     if (record.cut) totals.skippedLines++;
     else {
       totals.fromAudit++;
-      visitor.call(past);
+      if (!isOwn || !visitor.logged?.(record)) visitor.call(pastCallOf(record));
     }
   };
-  for await (const record of readAudit(project.home)) if (isHere(record.startDir)) visitRecord(record, !isNamed);
-  for await (const record of readAuditFiles(
-    audits.map(({ path }) => path),
-    () => totals.skippedLines++,
-  ))
-    visitRecord(movedTo(project.root, record), true);
+  if (!isNamed || visitor.denied) {
+    for await (const record of readAudit(project.home)) if (isHere(record.startDir)) visitRecord(record, true);
+  }
+  const auditPaths = audits.map(({ path }) => path);
+  for await (const record of readAuditFiles(auditPaths, () => totals.skippedLines++))
+    visitRecord(movedTo(project.root, record), false);
   return totals;
 }

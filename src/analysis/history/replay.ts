@@ -1,6 +1,6 @@
 import { type Effect, UNKNOWN } from '../../core/effect.ts';
 import type { Decision, Observation, RuleLabel, Verdict } from '../../core/verdict.ts';
-import { judgePast, type PolicyAt } from './judge-past.ts';
+import { judgePast, oncePerCall, type PolicyAt } from './judge-past.ts';
 import { type HistorySource, type HistoryTotals, type PastCall, readHistory } from './read-history.ts';
 import { type Counted, Tally } from './tally.ts';
 
@@ -24,33 +24,45 @@ function kindOf(effect: Effect): string {
   return /^[a-z][a-z:-]{0,20}$/.test(first) ? `${effect.name} ${first}` : effect.name;
 }
 
+/** What a replay keeps of a decision. */
+export interface PastVerdict extends Pick<Decision, 'verdict' | 'rules' | 'observed'> {
+  deciders: RuleLabel[];
+  /** The kinds of effect that no rule covers. */
+  uncovered: string[];
+}
+
+function pastVerdictOf({ verdict, rules, observed, findings }: Decision): PastVerdict {
+  const deciders = new Set<RuleLabel>();
+  const uncovered = new Set<string>();
+  for (const finding of findings) {
+    if (finding.verdict !== verdict) continue;
+    for (const rule of finding.rules) deciders.add(rule);
+    if (finding.basis === 'unmatched' && verdict !== 'pass') uncovered.add(kindOf(finding.effect));
+  }
+  return { verdict, rules, observed, deciders: [...deciders], uncovered: [...uncovered] };
+}
+
 /** What a policy would have made of past calls, had the user been away. */
 export async function replay(
   source: HistorySource,
   policyAt: PolicyAt,
-  each?: (past: PastCall, decision: Decision) => void,
+  each?: (past: PastCall, judged: PastVerdict) => void,
 ): Promise<Replay> {
+  const judge = oncePerCall((past) => pastVerdictOf(judgePast(policyAt(past.startDir), past)));
   const verdicts = { allow: 0, pass: 0, 'ask-remote': 0, deny: 0 };
   const rules = new Tally<{ verdict: Verdict; rule: RuleLabel }>();
   const unmatched = new Tally<{ verdict: Verdict; subject: string }>();
   const observed = new Tally<Observation>();
   const totals = await readHistory(source, {
     call(past) {
-      const decision = judgePast(policyAt(past.startDir), past);
-      const { verdict } = decision;
+      const judged = judge(past);
+      const { verdict, deciders, uncovered } = judged;
       verdicts[verdict]++;
-      const deciders = new Set<RuleLabel>();
-      const uncovered = new Set<string>();
-      for (const finding of decision.findings) {
-        if (finding.verdict !== verdict) continue;
-        for (const rule of finding.rules) deciders.add(rule);
-        if (finding.basis === 'unmatched' && verdict !== 'pass') uncovered.add(kindOf(finding.effect));
-      }
       for (const rule of deciders) rules.add(`${verdict} ${rule.file} ${rule.id}`, () => ({ verdict, rule }));
       for (const subject of uncovered) unmatched.add(`${verdict} ${subject}`, () => ({ verdict, subject }));
-      for (const seen of decision.observed ?? [])
+      for (const seen of judged.observed ?? [])
         observed.add(`${seen.verdict} ${seen.rule.file} ${seen.rule.id}`, () => seen);
-      each?.(past, decision);
+      each?.(past, judged);
     },
   });
   const calls = Object.values(verdicts).reduce((sum, count) => sum + count);

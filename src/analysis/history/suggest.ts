@@ -1,17 +1,15 @@
 import type { Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { testsGuarding } from '../../policy/learn/broken-tests.ts';
-import { generalise } from '../../policy/learn/generalise.ts';
-import type { Grant } from '../../policy/learn/grant.ts';
-import { mergeGrants } from '../../policy/learn/grant.ts';
+import { type Grant, mergeGrants } from '../../policy/learn/grant.ts';
 import { compileGrant } from '../../policy/learn/offer.ts';
 import { everywhere, judgePast } from './judge-past.ts';
-import { type HistorySource, type PastCall, readHistory } from './read-history.ts';
-import { type Counted, Tally } from './tally.ts';
+import { type Need, questionsIn } from './past-questions.ts';
+import type { HistorySource, PastCall } from './read-history.ts';
+import { Tally } from './tally.ts';
 
 /** A rule for what happened once is not worth reading. */
 const FEWEST_QUESTIONS = 2;
-const MOST_PARTS = 4;
 
 export interface Suggestion {
   grants: Grant[];
@@ -24,46 +22,22 @@ export interface Suggestions {
   suggestions: Suggestion[];
 }
 
-/** Calls that need all of these grants, each as JSON. */
-type Need = Counted<{ parts: string[] }>;
+/** With its rules and those of the suggestions before it. */
+type Choice = Suggestion & { rules: Rule[] };
 
 /** The few narrow rules that would have saved the most questions. None lifts an ask, or allows what a person denied. */
 export async function suggest(source: HistorySource, policy: LoadedPolicy, most: number): Promise<Suggestions> {
   const policyAt = everywhere(policy, source.project);
   const judge = (past: PastCall, rules?: Rule[]) => judgePast(policyAt(past.startDir), past, rules);
-  const half = (first: number): HistorySource => ({
-    ...source,
-    progress: (share) => source.progress?.((first + share) / 2),
-  });
-
-  let questions = 0;
-  // Only a question can be saved, so the second reading judges no call from any other moment.
-  const askedAt = new Set<PastCall['time']>();
-  const needs = new Tally<{ parts: string[] }>();
-  const denied: PastCall[] = [];
-  await readHistory(half(0), {
-    denied: (past) => denied.push(past),
-    call(past) {
-      const decision = judge(past);
-      if (decision.verdict !== 'ask-remote') return;
-      questions++;
-      askedAt.add(past.time);
-      const grants = decision.question?.atDesk
-        ? undefined
-        : generalise(policyAt(past.startDir), past.call, decision, 'pattern');
-      if (!Array.isArray(grants) || grants.length > MOST_PARTS) return;
-      const parts = grants.map((grant) => JSON.stringify(grant)).sort();
-      needs.add(parts.join(), () => ({ parts }));
-    },
-  });
+  const { questions, unmatched, needs, denied } = await questionsIn(source, policy, policyAt);
 
   const brokenBy = testsGuarding(policy, source.project);
   const touchesDenied = (rules: Rule[]): boolean =>
     denied.some((past) =>
       judge(past, rules).findings.some((each) => each.rules.some(({ layer }) => layer === 'session')),
     );
-  const chosen: (Suggestion & { rules: Rule[] })[] = [];
-  pickGreedily(needs.ranked(), most, (parts) => {
+  const chosen: Choice[] = [];
+  pickGreedily(needs, most, (parts) => {
     const grants = mergeGrants(parts.map((part) => JSON.parse(part)));
     const own = grants.flatMap((grant) => compileGrant(grant, 'suggestion') ?? []);
     const rules = [...(chosen.at(-1)?.rules ?? []), ...own];
@@ -73,16 +47,10 @@ export async function suggest(source: HistorySource, policy: LoadedPolicy, most:
   });
 
   // A pattern can cover more than the calls that it was made from, so the evaluator does the counting.
-  const all = chosen.at(-1)?.rules;
-  if (all) {
-    await readHistory(half(1), {
-      call(past) {
-        if (!askedAt.has(past.time)) return;
-        if (judge(past).verdict !== 'ask-remote' || judge(past, all).verdict === 'ask-remote') return;
-        const first = chosen.find(({ rules }) => judge(past, rules).verdict !== 'ask-remote');
-        if (first) first.saves++;
-      },
-    });
+  for (const { past, count } of unmatched) {
+    const isSaved = ({ rules }: Choice): boolean => judge(past, rules).verdict !== 'ask-remote';
+    const first = chosen.slice(-1).some(isSaved) && chosen.find(isSaved);
+    if (first) first.saves += count;
   }
   return { questions, suggestions: chosen.flatMap(({ grants, saves }) => (saves > 0 ? { grants, saves } : [])) };
 }

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { everywhere } from '../../../analysis/history/judge-past.ts';
 import type { PastCall } from '../../../analysis/history/read-history.ts';
-import { replay } from '../../../analysis/history/replay.ts';
-import type { Decision, Verdict } from '../../../core/verdict.ts';
+import { type PastVerdict, replay } from '../../../analysis/history/replay.ts';
+import type { Verdict } from '../../../core/verdict.ts';
 import { callText } from '../../../decide/call-text.ts';
 import { loadLayers } from '../../../policy/load.ts';
 import { redactorFor } from '../../../secrets/redact.ts';
@@ -48,7 +48,7 @@ export function replayCommand(): Command {
             )
           : everywhere(policy, project);
       const source = { project, env: process.env, paths, all, since };
-      const listCall = ({ time, call }: PastCall, { verdict, rules: deciding, observed = [] }: Decision): void => {
+      const listCall = ({ time, call }: PastCall, { verdict, rules: deciding, observed = [] }: PastVerdict): void => {
         const watching = observed.flatMap((each) => (each.verdict === list ? `${each.rule.id} (observed)` : []));
         if (verdict !== list && watching.length === 0) return;
         const rules = verdict === list ? deciding : watching;
