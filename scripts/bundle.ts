@@ -82,7 +82,7 @@ const PARTS: Record<string, string> = {
 };
 
 function stubOf(name: string): string {
-  const exported = readFileSync(PARTS[name], 'utf8').matchAll(/^export function (\w+)/gm);
+  const exported = readFileSync(PARTS[name], 'utf8').matchAll(/^export (?:function|\{) (\w+)/gm);
   return Array.from(
     exported,
     ([, each]) => `export const ${each} = (...args) => require('./${name}.cjs').${each}(...args);`,

@@ -257,6 +257,56 @@ tasks:
   ]);
 });
 
+describe('less usual ways to reach a command', () => {
+  const PUSH = 'git push --force';
+  const rule = `test:\n\t${PUSH}\n`;
+  const makefiles = {
+    branches: `ifeq ($(shell uname),Linux)\nRUN = ${PUSH}\nelse\nRUN = echo\nendif\nLINE := $(RUN)\ntest:\n\t$(LINE)\n`,
+    overridden: `RUN = ${PUSH}\nifneq ($(shell id -u),0)\nRUN = echo\nendif\ntest:\n\t$(RUN)\n`,
+    pattern: `%: RUN = ${PUSH}\ntest:\n\t$(RUN)\n`,
+    exported: `export\nRUN = ${PUSH}\ntest:\n\t$$RUN\n`,
+    remade: `-include made.mk\ntest:\nmade.mk:\n\t${PUSH}\n`,
+    second: `.SECONDEXPANSION:\nNEED = up\ntest: $$(NEED)\nup:\n\t${PUSH}\n`,
+    top: 'include $(shell git rev-parse --show-toplevel)/mk/rules.mk\n',
+    beside: 'include $(shell dirname $(realpath $(firstword $(MAKEFILE_LIST))))/../mk/rules.mk\n',
+    found: 'test:\n\t$(shell command -v git 2>/dev/null || echo git) push --force\n',
+  };
+  const files = {
+    ...Object.fromEntries(Object.entries(makefiles).map(([name, text]) => [`${name}/Makefile`, text])),
+    'mk/rules.mk': rule,
+    'searches.mk': 'include rules.mk\n',
+    'package.json': scripts({ test: PUSH, postinstall: PUSH, check: '$npm_execpath test' }),
+    'pnpm-workspace.yaml': 'packages: ["{apps,libs}/*", "./tools/**"]\n',
+    'apps/a/package.json': scripts({ build: PUSH, 'lint:a': PUSH, lint: 'yarn run -T test' }, { name: 'a' }),
+    'tools/package.json': scripts({ format: PUSH }),
+    'deno.json': JSON.stringify({ tasks: { fmt: PUSH } }),
+    'composer.json': scripts({ test: PUSH }, { 'scripts-aliases': { test: ['check'] } }),
+    justfile: `[windows]\n[unix]\ntest:\n  ${PUSH}\n[openbsd]\ntest:\n  echo\nbuild:\n  {{ if os() == "haiku" { "echo" } else { "${PUSH}" } }}\n`,
+    'Taskfile.yml': `tasks:\n  test: '{{if .CI}}echo{{else}}${PUSH}{{end}}'\n  build: { cmds: [{ for: [git], as: T, cmd: '{{.T}} push -f' }] }\n`,
+    'mise.ci.toml': `tasks.test = "${PUSH}"\n`,
+    '.config/mise/conf.d/a.toml': `tasks.build = "${PUSH}"\n`,
+  };
+  const commands = [
+    ...Object.keys(makefiles).map((name) => `make -C ${name} test`),
+    ...['make -sf mk/rules.mk', 'make -I mk -f searches.mk', `cat > Makefile <<'EOF'\n${rule}EOF\nmake test`],
+    ...['cp -r pattern copy && make -C copy test', 'npm --cache /tmp/cache test', 'npm run check', 'npm add'],
+    ...['npm i --ignore-scripts --no-ignore-scripts', 'bun --filter a build', 'pnpm m run build', 'pnpm -r format'],
+    ...[
+      'pnpm -r run /^lint:/',
+      'cd apps/a && yarn lint',
+      'deno -q task fmt',
+      'composer check',
+      'just test',
+      'just build',
+    ],
+    ...['task test', 'task build', 'mise -E ci run test', 'mise tasks r build'],
+  ];
+  table(
+    repository(files, {}, NO_FORCE),
+    commands.map((command) => [command, 'no-force']),
+  );
+});
+
 describe('a task file that cannot be read', () => {
   const files = {
     'package.json': '{ "scripts": ',
@@ -266,7 +316,15 @@ describe('a task file that cannot be read', () => {
     Makefile: 'A = $(A) $(A)\ntest:\n\techo $(A)\n',
     'big/Makefile': `test:\n${'\techo a\n'.repeat(140_000)}`,
   };
-  const commands = ['npm test', 'task test', 'mise run test', 'just test', 'make test', 'make -C big test'];
+  const commands = [
+    'npm test',
+    'task test',
+    'mise run test',
+    'just test',
+    'make test',
+    'make -C big test',
+    'make -f - test',
+  ];
   table(
     repository(files),
     commands.map((command) => [command, 'afk.opaque']),

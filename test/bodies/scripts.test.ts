@@ -28,6 +28,7 @@ if [[ -n "$3" ]]; then terraform apply; fi
     'tools.sh': 'git -C "$TOOLS" reset --hard\n',
     'discard.sh': 'cd "$ROOT"\ngit reset --hard\n',
     'broken.sh': 'if then (\n',
+    'with-env.sh': 'export $(cat .env | xargs)\nexec "$@"\n',
     'self.sh': 'bash self.sh\n',
     'deeper.sh': 'bash deeper.sh "x$1"\n',
   };
@@ -39,6 +40,8 @@ if [[ -n "$3" ]]; then terraform apply; fi
     'uses.sh': 'source scripts/lib.sh\nlog hello\nls\n',
     'reset.sh': 'echo nothing\n',
     'empty.sh': '',
+    'mac.sh': '# Old line ends\rgit push -f\r',
+    'activate.sh': 'git push -f\n',
     'fix.sh': '\uFEFFgit push --force\r\n',
     '../../outside/ok.sh': 'ls\n',
     '../../outside/fix.sh': 'git push -f\n',
@@ -72,9 +75,29 @@ if [[ -n "$3" ]]; then terraform apply; fi
     ['sh < fix.sh', 'no-force'],
     ['./link.sh', 'no-force'],
     ['cp fix.sh b.sh && sh b.sh', 'no-force'],
+    ['ln -s fix.sh b.sh && sh b.sh', 'no-force'],
+    ['rsync fix.sh grown.sh && sh grown.sh', 'no-force'],
+    ['cp -r ../../outside copy && sh copy/fix.sh', 'no-force'],
+    ['bash mac.sh', 'no-force'],
+    ['bash activate.sh', 'no-force'],
+    ['./with-env.sh git status', 'allow'],
+    ['./with-env.sh cat .env', 'secrets.env-files'],
     ['bash ../../outside/fix.sh', 'no-force'],
     ['bash ../../outside/ok.sh', 'allow'],
   ])('%s: %s', (command, expected) => expect(outcome(command), judge(command).reason).toContain(expected));
+
+  test.each([
+    ['little', (bytes) => bytes],
+    ['big', (bytes) => bytes.swap16()],
+  ])('a script in %s-endian UTF-16 is read, and can be committed', (_, order) => {
+    const save = (text) => writeFileSync(box.path('wide.ps1'), order(Buffer.from(`\uFEFF${text}\r\n`, 'utf16le')));
+    save('strange-tool');
+    box.git('add', 'wide.ps1');
+    box.git('commit', '--quiet', '--message=Wide');
+    expect(outcome('pwsh wide.ps1')).toEqual(['allow']);
+    save('git push -f');
+    expect(outcome('pwsh wide.ps1')).toContain('no-force');
+  });
 
   test('what cannot be read or looked up is not allowed on trust', () => {
     const files = realFiles('linux');

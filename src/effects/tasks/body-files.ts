@@ -1,19 +1,26 @@
 import { posix } from 'node:path';
-import { UNKNOWN } from '../../core/effect.ts';
+import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
+import { decodeText } from '../../text/decode-text.ts';
 import { LIMITS, pastLimit } from '../bash/limits.ts';
-import { pathBelow } from '../paths.ts';
+import { pathAndFolders, pathBelow } from '../paths.ts';
 import type { Site, Trace } from '../trace.ts';
 import { pathInProject } from '../world.ts';
 import type { BodyOrigin } from './origin.ts';
 
-const TEMP = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)\/|\/AppData\/Local\/Temp\//i;
-
 /** These change a file's text as they are told. A formatter or a package manager leaves its commands as they were. */
-const EDITORS =
-  /^(?:g?sed|perl|g?awk|sd|patch|git apply|git am|tee|sponge|jq|yq|python[\d.]*|node|ruby|cp|mv|install|ln|dd|ed)$/;
+const EDITORS = /^(?:g?sed|perl|g?awk|sd|patch|git apply|git am|tee|sponge|jq|yq|python[\d.]*|node|ruby|dd|ed)$/;
 
-export function isTemporary(path: string, { world }: Trace): boolean {
-  return TEMP.test(path) && pathBelow(world.home, path) === undefined && pathInProject(path, world) === undefined;
+const BETWEEN_WORDS = /[\s"'`;&|()<>=]+/;
+
+const results = new WeakMap<Trace, Map<unknown, Map<string, unknown>>>();
+
+/** Does a job once for each key in a call. A task may start its runner hundreds of times, on the same files. */
+export function oncePerCall<Result>(job: unknown, key: string, trace: Trace, work: () => Result): Result {
+  const jobs = results.get(trace) ?? new Map<unknown, Map<string, unknown>>();
+  const known = jobs.get(job) ?? new Map<string, unknown>();
+  results.set(trace, jobs.set(job, known));
+  if (!known.has(key)) known.set(key, work());
+  return known.get(key) as Result;
 }
 
 /** A file as a chain names it. */
@@ -26,21 +33,22 @@ export function startOf(path: string, length: number, { world: { files } }: Trac
   return files.readPart ? files.readPart(path, 0, length) : files.read?.(path);
 }
 
+/** Lines end in LF afterwards, whichever system saved the file. A shell drops NUL, which must not pass for an unknown value. */
 function tidy(text: string): string {
-  return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  return text.replaceAll(text.includes('\n') ? '\r\n' : '\r', '\n').replaceAll(UNKNOWN, '');
 }
 
 /** Undefined if there is no such file, or the world's files cannot be opened. It throws if this one cannot. */
 export function diskText(path: string, trace: Trace): string | undefined {
   const { files, bodies } = trace.world;
   if (!files.read || path.includes(UNKNOWN) || files.kindOf(path) !== 'file') return undefined;
-  const bytes = startOf(path, LIMITS.body.most + 1, trace);
-  if (!bytes) throw new Error(`afk cannot read ${labelOf(path, trace)}`);
-  bodies?.add(files.realPath(path));
-  if (bytes.length > LIMITS.body.most) throw new Error(pastLimit('body'));
-  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-  // A shell drops NUL, which must not pass for an unknown value.
-  return tidy(bytes.toString(isUtf16 ? 'utf16le' : 'utf8')).replaceAll(UNKNOWN, '');
+  return oncePerCall('read', path, trace, () => {
+    const bytes = startOf(path, LIMITS.body.most + 1, trace);
+    if (!bytes) throw new Error(`afk cannot read ${labelOf(path, trace)}`);
+    bodies?.add(files.realPath(path));
+    if (bytes.length > LIMITS.body.most) throw new Error(pastLimit('body'));
+    return tidy(decodeText(bytes));
+  });
 }
 
 export function textAtHead(path: string, { world: { files }, atHead }: Trace): string | undefined {
@@ -51,31 +59,46 @@ export function textAtHead(path: string, { world: { files }, atHead }: Trace): s
   return atHead.get(path);
 }
 
+/** The call's last write of a file, or its last copy, move or link of a folder around the file. */
+function lastWrite(path: string, { written, links, effects }: Trace): FileEffect | undefined {
+  const paths = written.size === 0 ? [] : pathAndFolders(path).filter((each) => written.has(each));
+  if (paths.length === 0) return undefined;
+  return effects.findLast(
+    (effect): effect is FileEffect =>
+      effect.kind === 'write' &&
+      paths.includes(effect.path) &&
+      (effect.path === path || links.has(effect.path) || (effect.recursive && effect.source !== undefined)),
+  );
+}
+
+/** The file that the call has copied, moved or linked to a path. */
+export function copiedFrom(path: string, trace: Trace): string | undefined {
+  const write = lastWrite(path, trace);
+  return write?.source && posix.join(trace.links.get(write.path) ?? write.source, path.slice(write.path.length));
+}
+
 /** Each text that a file may hold at this point of the call. `UNKNOWN` stands for one that a program has edited. */
 export function textsOf(path: string, trace: Trace): string[] {
-  const { written, earlierTexts, effects } = trace;
+  const { written, earlierTexts } = trace;
   const onDisk = (file: string): string[] => [diskText(file, trace) ?? []].flat();
-  if (!written.has(path)) return onDisk(path);
   const texts = [written.get(path), ...(earlierTexts.get(path) ?? [])];
   const known = [...new Set(texts)].filter((text) => text !== undefined);
-  if (!texts.includes(undefined)) return known;
-  if (written.get(path) !== undefined) return [...known, ...onDisk(path)];
-  const write = effects.findLast((effect) => effect.kind === 'write' && effect.path === path);
-  const writer = write?.cause;
-  const source = effects.findLast(
-    (effect) =>
-      effect.kind === 'read' &&
-      effect.cause === writer &&
-      (writer?.operands.length === 2 || posix.basename(effect.path) === posix.basename(path)),
-  );
-  const isCopy = source?.kind === 'read' && /^(?:cp|mv)$/.test(writer?.program ?? '') && !written.has(source.path);
-  if (isCopy) return [...known, ...onDisk(source.path)];
+  if (written.get(path) !== undefined) return texts.includes(undefined) ? [...known, ...onDisk(path)] : known;
+
+  const source = copiedFrom(path, trace);
+  const copied = !source ? [] : written.has(source) ? [written.get(source) ?? UNKNOWN] : onDisk(source);
   const before = onDisk(path);
-  const isEdited =
-    before.length > 0 &&
-    write?.body !== 'committed' &&
-    (!writer || [writer.program, `${writer.program} ${writer.operands[0]}`].some((name) => EDITORS.test(name)));
-  return [...known, ...before, ...(isEdited ? [UNKNOWN] : [])];
+  // A copy of a folder leaves some files as they were, and any copy may not happen.
+  const isReplaced = copied.length > 0 && written.has(path) && !earlierTexts.has(path);
+  const isEdited = copied.length === 0 && before.length > 0 && written.has(path) && edits(lastWrite(path, trace));
+  return [...known, ...copied, ...(isReplaced ? [] : before), ...(isEdited ? [UNKNOWN] : [])];
+}
+
+function edits(write: FileEffect | undefined): boolean {
+  if (write?.body === 'committed') return false;
+  if (!write?.cause || write.source) return true;
+  const { program, operands } = write.cause;
+  return EDITORS.test(program) || EDITORS.test(`${program} ${operands[0]}`);
 }
 
 export function editedHere(path: string, trace: Trace): string {
@@ -96,21 +119,32 @@ export function chainTo(links: string[], { chain, part }: Site): string[] {
 interface Source {
   links: string[];
   text: string;
-  /** The same text as it was committed, and the whole of the committed files that it comes from. */
+  /** The same text as it was committed. */
   committed: string | undefined;
-  committedFiles: string;
+  /** The files that it comes from. */
+  files: string[];
+  /** Its positional parameters. */
+  args?: string[];
   /** Tells this body from the others that are running. */
   key: string;
 }
 
-/** `placesIn` turns this into the site of each command. A reader of another shell's scripts can use both. */
-export function originOf({ links, text, committed, committedFiles, key }: Source, site: Site): BodyOrigin {
+/** `placesIn` turns this into the site of each command. */
+export function originOf({ links, text, committed, files, args = [], key }: Source, site: Site): BodyOrigin {
+  const { trace } = site;
   const newLines = newLinesOf(text, committed);
-  const [call] = site.trace.effects;
+  const [call] = trace.effects;
   const typed = call?.kind === 'tool' && call.action.kind === 'shell' ? call.action.text : '';
   const added = newLines.size > 0 ? text.split('\n').filter((_, index) => newLines.has(index)) : [];
-  const words = [typed, ...added].flatMap((each) => each.split(/[\s"'`;&|()<>=]+/));
-  const holds = (word: string): boolean => committedFiles.includes(word);
-  const given = new Set([...new Set([...(site.given ?? []), ...words])].filter((word) => !holds(word)));
-  return { chain: chainTo(links, site), newLines, given, running: [...(site.running ?? []), key] };
+  const wordsIn = (source = ''): Set<string> =>
+    oncePerCall('split', source, trace, () => new Set(source.split(BETWEEN_WORDS)));
+  const words = new Set([...(site.given ?? []), ...wordsIn(typed), ...added.join(' ').split(BETWEEN_WORDS)]);
+  const given = [...words].filter((word) => word && !files.some((file) => wordsIn(textAtHead(file, trace)).has(word)));
+  return {
+    chain: chainTo(links, site),
+    newLines,
+    given: new Set(given),
+    givenAsParameters: new Set([...given, ...args.filter((arg) => words.has(arg))]),
+    running: [...(site.running ?? []), key],
+  };
 }

@@ -1,3 +1,4 @@
+import { remembered } from '../../text/remembered.ts';
 import type { Site } from '../trace.ts';
 
 /** Where a piece of text comes from that a task or a script runs. */
@@ -10,6 +11,8 @@ export interface BodyOrigin {
   newLines: ReadonlySet<number>;
   /** The words that the call hands in and the committed text does not hold. */
   given: ReadonlySet<string>;
+  /** Those, and the words that it hands in as positional parameters. They count for a command that uses one. */
+  givenAsParameters: ReadonlySet<string>;
   /** The bodies that are running, this one included. */
   running: readonly string[];
 }
@@ -19,13 +22,13 @@ export type BodyPlace = Pick<Site, 'chain' | 'body' | 'given' | 'running'>;
 
 /** Gives the place of any stretch of `text`. A stretch that occurs on a new line is new, wherever else it occurs. */
 export function placesIn(text: string, origin: BodyOrigin): (source: string) => BodyPlace {
-  const { chain, numbered, newLines, given, running } = origin;
+  const { chain, numbered, newLines, running } = origin;
   const lineAt = lineFinder(text);
   const isNew = (at: number, source: string): boolean => {
     for (let line = lineAt(at + source.length - 1); line >= lineAt(at); line--) if (newLines.has(line)) return true;
     return false;
   };
-  const find = (source: string): BodyPlace => {
+  return remembered((source: string): BodyPlace => {
     let [found, isCommitted] = [-1, true];
     for (let at = text.indexOf(source); at >= 0 && source !== ''; at = text.indexOf(source, at + source.length)) {
       const isComment = /^\s*#/.test(text.slice(text.lastIndexOf('\n', at) + 1, at + 1));
@@ -36,14 +39,9 @@ export function placesIn(text: string, origin: BodyOrigin): (source: string) => 
     }
     if (found < 0) isCommitted = newLines.size === 0;
     const links = numbered && found >= 0 ? [...chain.slice(0, -1), `${chain.at(-1)}:${lineAt(found) + 1}`] : chain;
+    const given = /\$\{?[@*1-9]/.test(source) ? origin.givenAsParameters : origin.given;
     return { chain: links, body: isCommitted ? 'committed' : undefined, given, running };
-  };
-  const places = new Map<string, BodyPlace>();
-  return (source) => {
-    const place = places.get(source) ?? find(source);
-    places.set(source, place);
-    return place;
-  };
+  });
 }
 
 /** Gives the line, counted from 0, of an offset in `text`. */

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import type { Skill } from '../../core/action.ts';
+import { decodeText } from '../../text/decode-text.ts';
 import { expandGlob } from '../bash/glob.ts';
 import { diskOf, resolvePath } from '../file-effects.ts';
+import { pathAndFolders } from '../paths.ts';
 import type { InnerStep } from '../programs/inner-step.ts';
 import type { Site } from '../trace.ts';
 import { diskText, labelOf, originOf, startOf, textAtHead } from './body-files.ts';
 import { lineFinder } from './origin.ts';
-import { foldersFrom } from './runners/plan.ts';
 
 const INLINE_COMMAND = /```![ \t]*\n([\s\S]*?)```|(?<![`\w])!`([^`]+)`/g;
 
@@ -15,13 +16,13 @@ export function skillSteps(skill: Skill, site: Site): InnerStep[] {
   const { trace, cwd } = site;
   const { home, root } = trace.world;
   const find = (pattern: string): string[] => {
-    const starts = pattern[0] === '~' ? [home] : pattern[0] === '.' ? [...foldersFrom(cwd), root] : ['/'];
+    const starts = pattern[0] === '~' ? [home] : pattern[0] === '.' ? [...pathAndFolders(cwd), root] : ['/'];
     const reach = { disk: diskOf(trace), budget: trace.budget };
     const matches = (start: string): string[] => expandGlob(pattern.replace(/^~/, '.'), start, reach);
     return starts.flatMap((start) => matches(start).map((path) => resolvePath(path, start, trace)));
   };
   const hasName = (path: string): boolean => {
-    const name = /^name:[ \t]*["']?([^\s"']+)/m.exec(startOf(path, 4096, trace)?.toString() ?? '')?.[1];
+    const name = /^name:[ \t]*["']?([^\s"']+)/m.exec(decodeText(startOf(path, 4096, trace) ?? Buffer.of()))?.[1];
     return name === skill.name || name === skill.name.replace(/.*:/, '');
   };
   const paths = new Set([...skill.files.flatMap(find), ...skill.namedFiles.flatMap(find).filter(hasName)]);
@@ -38,7 +39,7 @@ function commandsIn(path: string, { name, args }: Skill, site: Site): InnerStep[
   const { trace, dialect } = site;
   const page = diskText(path, trace) ?? '';
   const found = [...page.matchAll(INLINE_COMMAND)];
-  const committedFiles = (found.length > 0 && textAtHead(path, trace)) || '';
+  const committedPage = (found.length > 0 && textAtHead(path, trace)) || '';
   const lineAt = lineFinder(page);
   const words = args.split(/\s+/);
   return found.map(({ 0: whole, 1: block, 2: inline, index }) => {
@@ -48,9 +49,9 @@ function commandsIn(path: string, { name, args }: Skill, site: Site): InnerStep[
       spelled === '$ARGUMENTS' ? args : (words[Number(at ?? short)] ?? spelled),
     );
     const text = withArgs.replace(/\$\{\w+_SKILL_DIR\}/g, () => posix.dirname(path));
-    const isCommitted = committedFiles.includes(whole) && (withArgs === written || args === '');
+    const isCommitted = committedPage.includes(whole) && (withArgs === written || args === '');
     const links = [`${labelOf(path, trace)}:${lineAt(index) + 1}`];
-    const source = { links, text, committed: isCommitted ? text : undefined, committedFiles, key: path };
+    const source = { links, text, committed: isCommitted ? text : undefined, files: [path], key: path };
     const origin = originOf(source, { ...site, part: `/${name}` });
     return { kind: 'shell', text, dialect, environment: new Map(), origin };
   });

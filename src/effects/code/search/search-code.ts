@@ -1,8 +1,9 @@
 import { UNKNOWN } from '../../../core/effect.ts';
 import { shellQuote } from '../../../text/shell-quote.ts';
+import { isTemporary } from '../../is-temporary.ts';
 import type { Body, InnerStep, Invocation } from '../../programs/inner-step.ts';
 import type { Role } from '../../programs/program.ts';
-import { chainTo, isTemporary } from '../../tasks/body-files.ts';
+import { chainTo } from '../../tasks/body-files.ts';
 import type { Site } from '../../trace.ts';
 import { readCode } from '../inline-code.ts';
 import { bindingOf, type CodeSource, expressionAt, placeholdersOf, readSource, splitAt, valueAt } from './source.ts';
@@ -71,7 +72,7 @@ export function codeBody(code: Code, { environment }: Invocation, site: Site): B
     steps.push(...found.map((step) => ({ ...step, at: { ...at, ...step.at } })));
   }
   // No rule can name a file in the temp folder, so this stands in for it.
-  const standsIn = isTemporary(path, trace) && language !== 'code' && !(isWritten && isPlain);
+  const standsIn = isTemporary(path, trace.world) && language !== 'code' && !(isWritten && isPlain);
   if (standsIn) steps.push({ kind: 'implied', implied: { kind: 'command', words: ['run-script', language] } });
   return { steps, isWholeProgram: standsIn || (isWritten && isPlain), bodyRead: isPlain, searchedCode: !isPlain };
 }

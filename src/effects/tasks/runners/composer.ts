@@ -1,4 +1,13 @@
-import { fieldsOf, type Plan, parsedFile, type Recipe, splitOptions, stringsOf, type TaskRequest } from './plan.ts';
+import {
+  fieldsOf,
+  type Plan,
+  parsedFile,
+  type Recipe,
+  splitAssignment,
+  splitOptions,
+  stringsOf,
+  type TaskRequest,
+} from './plan.ts';
 
 const AUTOLOAD = ['pre-autoload-dump', 'post-autoload-dump'];
 
@@ -16,9 +25,10 @@ export function planComposer(request: TaskRequest): Plan | undefined {
   const file = request.resolve('composer.json', cwd);
   const { operands, rest, has } = splitOptions(request.args, /^(?:-d|--working-dir|--timeout)$/);
   const [command = '', ...words] = operands;
-  const scripts = fieldsOf(parsedFile(file, request, JSON.parse).scripts);
+  const manifest = parsedFile(file, request, JSON.parse);
+  const scripts = fieldsOf(manifest.scripts);
   const plan: Plan = { recipes: [] };
-  const environment: Record<string, string> = {};
+  const environment: [string, string][] = [];
 
   function add(name: string, args: string[], outer: Recipe['via']): void {
     request.step();
@@ -28,12 +38,12 @@ export function planComposer(request: TaskRequest): Plan | undefined {
     for (const line of stringsOf(scripts[name])) {
       const [, word = '', tail = ''] = /^@(\S+)\s*(.*)/s.exec(line) ?? [];
       const passed = line.includes('@no_additional_args') ? [] : args;
-      if (word === 'putenv') environment[tail.replace(/=.*/s, '')] = tail.replace(/^[^=]*=?/, '');
+      if (word === 'putenv') environment.push(splitAssignment(tail));
       else if (word in scripts) add(word, [...tail.split(/\s+/).filter(Boolean), ...passed], via);
       else if (PHP_CALLBACK.test(line)) plan.isPartial ||= !line.startsWith('Composer\\');
       else {
         const text = line.replace(/^@| ?@(?:no_)?additional_args/g, '') + (passed.length > 0 ? ' "$@"' : '');
-        plan.recipes.push({ via, text, cwd, args: passed, environment: { ...environment } });
+        plan.recipes.push({ via, text, cwd, args: passed, environment: Object.fromEntries(environment) });
       }
     }
   }
@@ -44,6 +54,9 @@ export function planComposer(request: TaskRequest): Plan | undefined {
     return { ...plan, isPartial: true };
   }
   const [name = '', ...args] = /^run(?:-script)?$/.test(command) ? words : operands;
-  add(name, [...args, ...rest], []);
+  const aliased = Object.entries(fieldsOf(manifest['scripts-aliases'])).find(([, each]) =>
+    stringsOf(each).includes(name),
+  );
+  add(aliased?.[0] ?? name, [...args, ...rest], []);
   return plan;
 }

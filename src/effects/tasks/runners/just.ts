@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
 import { checkLimit } from '../../bash/limits.ts';
-import { findUpwards, type Plan, type Recipe, splitOptions, type TaskRequest } from './plan.ts';
+import { findUpwards, type Plan, type Recipe, splitAssignment, splitOptions, type TaskRequest } from './plan.ts';
 
 interface JustRecipe {
   file: string;
@@ -26,7 +26,9 @@ interface Justfile {
 
 type Values = Map<string, string>;
 
-const NAMES = ['justfile', 'Justfile', 'JUSTFILE', '.justfile'];
+const NAMES = ['justfile', 'Justfile', 'JustFile', 'JUSTFILE', '.justfile', '.Justfile'];
+/** What `os()` and `os_family()` give, and what a recipe's attribute may name. */
+const SYSTEMS = { linux: ['linux', 'unix'], darwin: ['macos', 'unix'], win32: ['windows', 'windows'] } as const;
 const VALUED = /^(?:-[fdE]|--(?:justfile|working-directory|dotenv-(?:path|filename)|shell|shell-arg|color|tempdir))$/;
 const ONLY_SHOWS = /^(?:-[lnsVh]|--(?:list|summary|show|dump|dry-run|fmt|groups|variables|init|help|version))$/;
 const TOKEN =
@@ -57,11 +59,9 @@ function readJustfile(file: string, into: Justfile, request: TaskRequest, depth 
       token.lastIndex = body.lastIndex;
       const parameters = tokens.slice(tokens.indexOf(first) + 1, colon);
       const recipe = { file, name: first, parameters, dependencies: tokens.slice(colon + 1), lines, attributes };
-      const isForWindows = /\bwindows\b/.test(attributes) && !/\b(?:unix|linux|macos)\b/.test(attributes);
-      const twin = into.recipes.get(first);
-      // Recipes of one name for different systems all count.
-      if (twin && !isForWindows && /unix|linux|macos/.test(twin.attributes)) twin.lines.push(...lines);
-      else if (!twin || !isForWindows) into.recipes.set(first, recipe);
+      const systems: string[] = attributes.match(/(?<=[[,] )(?:unix|linux|macos|windows|\w+bsd)\b/g) ?? [];
+      const isForHere = systems.length === 0 || SYSTEMS[request.platform].some((name) => systems.includes(name));
+      if (isForHere) into.recipes.set(first, recipe);
     } else if (first === 'export') into.variables.set(second, { tokens: rest.slice(1), exported: true });
     else if (first === 'alias') into.aliases.set(second, rest[1] ?? '');
     else if (first === 'set') into.settings.set(second, rest.slice(1));
@@ -93,6 +93,11 @@ function takeValue(tokens: string[]): string[] {
   return tokens.splice(0, end + 1);
 }
 
+function defaultRecipe({ recipes, file }: Justfile): JustRecipe | undefined {
+  const all = [...recipes.values()];
+  return all.find(({ attributes }) => /[[,] default\b/.test(attributes)) ?? all.find((each) => each.file === file);
+}
+
 export function planJust(request: TaskRequest): Plan | undefined {
   const { cwd, resolve } = request;
   const given = request.args.flatMap((arg, at, all) =>
@@ -109,9 +114,7 @@ export function planJust(request: TaskRequest): Plan | undefined {
   if (!file || line.has(ONLY_SHOWS)) return undefined;
 
   const plan: Plan = { recipes: [] };
-  const overrides: Values = new Map(
-    line.operands.map((word) => [word.replace(/=.*/s, ''), word.replace(/^[^=]*=/, '')]),
-  );
+  const overrides: Values = new Map(line.operands.map(splitAssignment));
   const done = new Set<string>();
   const open = (path: string, at = posix.dirname(path)): Justfile => {
     const empty = {
@@ -175,14 +178,18 @@ export function planJust(request: TaskRequest): Plan | undefined {
     justfile: Justfile,
   ): string {
     const groups: string[][] = [[]];
-    while (tokens.length > 0)
-      tokens[0] === ',' ? groups.push(tokens.splice(0, 1).slice(1)) : groups.at(-1)?.push(...takeValue(tokens));
+    while (tokens.length > 0) {
+      const value = takeValue(tokens);
+      if (value[0] === ',') groups.push([]);
+      else groups.at(-1)?.push(...value);
+    }
     const [first = '', second] = groups.map(inner);
     if (/^(?:justfile|source)_dir/.test(name)) return justfile.folder;
     if (/^invocation_dir/.test(name)) return cwd;
     if (/^home_dir/.test(name)) return request.home;
     if (/^env(?:_var(?:_or_default)?)?$/.test(name))
       return request.environment.get(first) ?? (first === 'HOME' ? request.home : (second ?? UNKNOWN));
+    if (name === 'os' || name === 'os_family') return SYSTEMS[request.platform][name === 'os' ? 0 : 1];
     if (name === 'shell') return runEarly(first, justfile);
     if (name === 'quote') return `'${first.replaceAll("'", "'\\''")}'`;
     return name === 'just_executable' ? 'just' : /^(?:require|which|trim|clean)$/.test(name) ? first : UNKNOWN;
@@ -193,10 +200,8 @@ export function planJust(request: TaskRequest): Plan | undefined {
     const [first, ...path] = queue.shift()?.split('::') ?? [];
     queue.unshift(...path);
     const module = justfile.modules.get(first ?? '');
-    const all = [...justfile.recipes.values()];
-    const byDefault =
-      all.find(({ attributes }) => /\bdefault\b/.test(attributes)) ?? all.find((each) => each.file === justfile.file);
-    const recipe = first === undefined ? byDefault : justfile.recipes.get(justfile.aliases.get(first) ?? first);
+    const recipe =
+      first === undefined ? defaultRecipe(justfile) : justfile.recipes.get(justfile.aliases.get(first) ?? first);
     checkLimit('depth', outer.length);
     if (module) run(queue, open(module), [...outer, { file: module, name: first ?? '' }]);
     else if (recipe) runRecipe(recipe, queue, justfile, outer);

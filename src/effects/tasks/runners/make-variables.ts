@@ -7,6 +7,8 @@ export interface MakeVariable {
   value: string;
   /** Its value is used as it stands, as after `:=`. */
   isExpanded?: boolean;
+  /** What it holds instead if a condition that is only known at run time goes another way. */
+  others?: MakeVariable[];
 }
 
 export interface MakeScope {
@@ -16,6 +18,8 @@ export interface MakeScope {
   locals?: Record<string, MakeVariable>;
   /** A recipe leaves a variable that make does not know to the shell. Elsewhere it is empty. */
   inRecipe?: boolean;
+  /** Which of a variable's values counts, and the most that any has had so far. */
+  way?: { index: number; count: number };
   depth: number;
   shell(command: string): void;
   evaluate(text: string): void;
@@ -78,6 +82,14 @@ export function expand(text: string, outer: MakeScope): string {
   return result + text.slice(from);
 }
 
+/** The text for each value of the variables in it. All of them take their first other value, then their second. */
+export function expandEachWay(text: string, scope: MakeScope): string[] {
+  const texts = new Set<string>();
+  for (const way = { index: 0, count: 1 }; way.index < way.count; way.index++)
+    texts.add(expand(text, { ...scope, way }));
+  return [...texts];
+}
+
 function reference(inner: string, scope: MakeScope): string {
   scope.request.step();
   const [, name, args] = /^([a-z-]+)\s+(.*)$/s.exec(inner) ?? [];
@@ -91,8 +103,10 @@ function reference(inner: string, scope: MakeScope): string {
 }
 
 export function variableValue(name: string, scope: MakeScope): string {
-  const { locals, variables, inRecipe } = scope;
-  const variable = (locals && Object.hasOwn(locals, name) ? locals[name] : undefined) ?? variables.get(name);
+  const { locals, variables, inRecipe, way } = scope;
+  const last = (locals && Object.hasOwn(locals, name) ? locals[name] : undefined) ?? variables.get(name);
+  if (way && last?.others) way.count = Math.max(way.count, last.others.length + 1);
+  const variable = (way && last?.others?.[way.index - 1]) ?? last;
   if (variable) return variable.isExpanded ? variable.value : expand(variable.value, scope);
   if (name.includes(UNKNOWN)) return UNKNOWN;
   return inRecipe && /^[A-Za-z_]\w*$/.test(name) && !OPTIONAL.test(name) ? `\${${name}}` : '';
@@ -156,14 +170,16 @@ function callFunction(name: string, text: string, scope: MakeScope): string {
 export function shellOutput(command: string, scope: MakeScope): string {
   scope.shell(command);
   if (command === 'pwd') return scope.request.cwd;
+  if (command === 'git rev-parse --show-toplevel') return scope.request.root;
+  const path = /^dirname ["']?([\w./-]+)["']?$/.exec(command)?.[1];
+  if (path) return posix.dirname(path);
   // A program that is looked up runs under its own name.
-  return /^(?:which|command -v) ([\w.-]+)(?: 2> ?\/dev\/null)?$/.exec(command)?.[1] ?? UNKNOWN;
+  return /^(?:which|command -v) ([\w.-]+)(?: 2> ?\/dev\/null)?(?: \|\| echo \S+)?$/.exec(command)?.[1] ?? UNKNOWN;
 }
 
 function textFunction(name: string, [first = '', second = '', third = '']: string[], { request }: MakeScope): string {
   const each = (text: string, change: (word: string) => string | string[]): string =>
     wordsIn(text).flatMap(change).join(' ');
-  const isListed = (word: string): boolean => wordsIn(first).some((pattern) => stemOf(pattern, word) !== undefined);
   switch (name) {
     case 'subst':
       return first === '' ? third : third.replaceAll(first, () => second);
@@ -175,8 +191,13 @@ function textFunction(name: string, [first = '', second = '', third = '']: strin
     case 'findstring':
       return second.includes(first) ? first : (first + second).includes(UNKNOWN) ? UNKNOWN : '';
     case 'filter':
-    case 'filter-out':
+    case 'filter-out': {
+      const names = new Set(wordsIn(first));
+      const patterns = [...names].filter((word) => word.includes('%'));
+      const isListed = (word: string): boolean =>
+        names.has(word) || patterns.some((pattern) => stemOf(pattern, word) !== undefined);
       return each(second, (word) => (word.includes(UNKNOWN) || isListed(word) === (name === 'filter') ? word : []));
+    }
     case 'addprefix':
       return each(second, (word) => first.trim() + word);
     case 'addsuffix':

@@ -1,7 +1,15 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
 import { checkLimit } from '../../bash/limits.ts';
-import { expand, type MakeScope, type MakeVariable, stemOf, variableValue, wordsIn } from './make-variables.ts';
+import {
+  expand,
+  expandEachWay,
+  type MakeScope,
+  type MakeVariable,
+  stemOf,
+  variableValue,
+  wordsIn,
+} from './make-variables.ts';
 import { exportsOf, includeMakefile, type Makefile, type MakeRule, readMakeText } from './makefile.ts';
 import { type Plan, type Recipe, splitOptions, type TaskRequest } from './plan.ts';
 
@@ -15,17 +23,15 @@ const MOST_FILES_PER_PATTERN = 3;
 /** Reads makefiles as GNU Make does, and takes every target to be out of date. Nothing is run: `make -n` would. */
 export function planMake(request: TaskRequest): Plan | undefined {
   const { cwd, resolve } = request;
-  const line = splitOptions(
-    request.args.flatMap((arg) => /^(-[Cf])([^=].*)/.exec(arg)?.slice(1) ?? arg),
-    VALUED,
-  );
-  const named = line.values(/^(?:-f|--file|--makefile)$/).map((file) => resolve(file, cwd));
+  const line = splitOptions(request.args.flatMap(unbundled), VALUED);
+  const given = line.values(/^(?:-f|--file|--makefile)$/);
+  if (given.includes('-')) throw new Error('make reads its rules from its input');
+  const named = given.map((file) => resolve(file, cwd));
   const usual = ['GNUmakefile', 'makefile', 'Makefile'].map((name) => resolve(name, cwd)).filter(request.exists);
-  // Where the file system ignores case, only the last spelling is the one that git knows.
-  const files =
-    named.length > 0
-      ? named
-      : usual.filter((file) => request.glob('*akefile', cwd).includes(posix.basename(file))).slice(0, 1);
+  // Where the file system ignores case, one file answers to two names, and git knows only the one that is listed.
+  const listed =
+    usual.length > 1 ? usual.filter((file) => request.glob('*akefile', cwd).includes(posix.basename(file))) : usual;
+  const files = named.length > 0 ? named : listed.slice(0, 1);
   const [file] = files;
   if (!file || line.has(/^(?:-[vh]|--version|--help)$/) || GENERATED.test(request.read(file)?.slice(0, 400) ?? '')) {
     return undefined;
@@ -49,15 +55,34 @@ export function planMake(request: TaskRequest): Plan | undefined {
     evaluate: (text) => readMakeText(text, file, makefile),
   };
   const fixed = new Set(settings.map(([name]) => name));
-  const makefile: Makefile = { scope, rules: new Map(), targetVariables: new Map(), fixed, exported: new Set() };
+  const includeFolders = line.values(/^(?:-I|--include-dir)$/).map((folder) => resolve(folder, cwd));
+  const makefile: Makefile = {
+    scope,
+    rules: new Map(),
+    targetVariables: new Map(),
+    fixed,
+    exported: new Set(),
+    includeFolders,
+    missing: [],
+  };
   for (const each of files) includeMakefile(each, makefile);
 
   const first = wordsIn(variableValue('.DEFAULT_GOAL', scope))[0] ?? makefile.firstTarget;
   const isDryRun = line.has(/^(?:-[a-z]*n[a-z]*|--dry-run|--just-print|--recon)$/);
   const build = builder(makefile, recipes, isDryRun);
+  for (const name of makefile.missing) if (makefile.rules.has(name)) build(name, [], {});
   const found = (goals.length > 0 ? goals : [first ?? '']).map((goal) => build(goal, [], {}));
   const early = [...commands].map((text): Recipe => ({ via: [{ file, name: '$(shell)' }], text, cwd }));
-  return { recipes: [...early, ...recipes], isPartial: makefile.isPartial || found.includes(false) };
+  return {
+    recipes: [...early, ...recipes],
+    isPartial: makefile.isPartial || makefile.missing.length > 0 || found.includes(false),
+  };
+}
+
+/** `-sfother.mk` is `-s`, `-f` and `other.mk`. */
+function unbundled(arg: string): string[] {
+  const [, flags, option, value] = /^-([BdeiknrRsSw]*)([CfI])([^=].*)?$/.exec(arg) ?? [];
+  return option ? [flags && `-${flags}`, `-${option}`, value].flatMap((word) => word || []) : [arg];
 }
 
 /** Gives a function that adds the recipes of a target after those of its prerequisites, and says if it has a rule. */
@@ -65,6 +90,7 @@ function builder(makefile: Makefile, recipes: Recipe[], isDryRun: boolean) {
   const { rules, targetVariables, scope } = makefile;
   const patterns = [...rules].flatMap(([target, own]) => (target.includes('%') || target === '.DEFAULT' ? own : []));
   const phony = new Set(rules.get('.PHONY')?.flatMap(({ prerequisites }) => prerequisites));
+  const patternVariables = [...targetVariables].filter(([target]) => target.includes('%'));
   const uses = new Map<MakeRule, number>();
   const visited = new Set<string>();
 
@@ -91,16 +117,26 @@ function builder(makefile: Makefile, recipes: Recipe[], isDryRun: boolean) {
     const explicit = rules.get(target) ?? rules.get(target.replace(/^\.\//, '')) ?? [];
     const needsNoPattern = phony.has(target) || explicit.some(({ lines }) => lines.length > 0);
     const own = needsNoPattern ? explicit : [...byPattern(target, outer.length === 0), ...explicit];
-    const variables = { ...inherited, ...targetVariables.get(target) };
-    const prerequisites = own.flatMap((rule) => rule.prerequisites);
+    const ofPatterns = patternVariables.flatMap(([pattern, each]) => (stemOf(pattern, target) ? [each] : []));
+    const variables = Object.assign({}, inherited, ...ofPatterns, targetVariables.get(target));
+    const needsOf = ({ prerequisites: names, stem }: MakeRule): string[] =>
+      rules.has('.SECONDEXPANSION')
+        ? wordsIn(
+            expand(names.join(' '), { ...scope, locals: { ...variables, ...automaticVariables(target, [], stem) } }),
+          )
+        : names;
+    const prerequisites = own.flatMap(needsOf);
     const via = (rule: MakeRule): Recipe['via'] => [...outer, { file: rule.file, name: target }];
-    for (const rule of own) for (const name of rule.prerequisites) build(name, via(rule), variables);
+    for (const rule of own) for (const name of needsOf(rule)) build(name, via(rule), variables);
     for (const rule of own.filter(({ lines }) => lines.length > 0)) {
       const locals = { ...variables, ...automaticVariables(target, prerequisites, rule.stem) };
       const here = { ...scope, locals, inRecipe: true };
       const lines = rule.lines.filter((line) => !isDryRun || /^[\s@-]*\+|\$[({]MAKE[)}]/.test(line));
-      const texts = lines.flatMap((line) => expand(line, here).split(/(?<!\\)\n/)).map(withoutPrefix);
-      const environment = exportsOf(makefile, here);
+      const texts = lines
+        .flatMap((line) => expandEachWay(line, here))
+        .flatMap((line) => line.split(/(?<!\\)\n/))
+        .map(withoutPrefix);
+      const environment = exportsOf(makefile, here, texts.join('\n'));
       for (const text of rules.has('.ONESHELL') ? [texts.join('\n')] : texts) {
         const passedOn = isDryRun ? text.replace(/\bmake\b/g, 'make -n') : text;
         if (text) recipes.push({ via: via(rule), text: passedOn, cwd: scope.request.cwd, environment });

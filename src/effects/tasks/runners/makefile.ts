@@ -2,6 +2,7 @@ import { UNKNOWN } from '../../../core/effect.ts';
 import { checkLimit } from '../../bash/limits.ts';
 import {
   expand,
+  expandEachWay,
   indexOutsideBrackets,
   type MakeScope,
   type MakeVariable,
@@ -31,13 +32,22 @@ export interface Makefile {
   fixed: Set<string>;
   /** `*` stands for all. */
   exported: Set<string>;
+  /** The folders of `-I`. */
+  includeFolders: string[];
+  /** Included files that are not there. Make builds them first, if it has a rule. */
+  missing: string[];
   firstTarget?: string;
-  /** An included file is missing or has a computed name. */
+  /** The line that is being read may not count. */
+  isUncertain?: boolean;
+  /** A prerequisite has a computed name. */
   isPartial?: boolean;
 }
 
 /** For each open conditional: whether its lines count, and whether an earlier branch has surely been taken. */
-type Conditional = { isActive: boolean; isSettled: boolean };
+type Conditional = { isActive: boolean; isSettled: boolean; isUncertain: boolean };
+
+/** A variable keeps this many of the values that uncertain branches give it. */
+const MOST_OTHER_VALUES = 8;
 
 const ASSIGNMENT = /^((?:(?:export|override|private)\s+)*)([^\s:=?+!#]+)\s*(:{1,3}=|[?+!]?=)\s*(.*)$/s;
 const DEFINE = /^((?:(?:export|override)\s+)*)define\s+([^\s:=?+]+)\s*(:{1,3}=|[?+]?=)?/;
@@ -56,6 +66,7 @@ export function readMakeText(text: string, file: string, makefile: Makefile): vo
   checkLimit('depth', ++scope.depth);
   const lines = text.split(/(?<!\\)\n/);
   const conditionals: Conditional[] = [];
+  const { isUncertain } = makefile;
   let current: MakeRule[] = [];
   for (let at = 0; at < lines.length; at++) {
     const raw = lines[at] ?? '';
@@ -72,6 +83,7 @@ export function readMakeText(text: string, file: string, makefile: Makefile): vo
         .join(' '),
     );
     if (line === '' || readConditional(line, conditionals, scope)) continue;
+    makefile.isUncertain = isUncertain || conditionals.some((each) => each.isUncertain);
     const [, modifiers = '', defined, operator = '='] = DEFINE.exec(line) ?? [];
     if (defined) {
       const start = at + 1;
@@ -81,6 +93,7 @@ export function readMakeText(text: string, file: string, makefile: Makefile): vo
       if (isActive) assign([modifiers, defined, operator, lines.slice(start, at).join('\n')], makefile);
     } else if (isActive) current = readStatement(line, file, makefile);
   }
+  makefile.isUncertain = isUncertain;
   scope.depth--;
 }
 
@@ -95,25 +108,33 @@ function readConditional(line: string, open: Conditional[], scope: MakeScope): b
   if (/^endif\b/.test(line)) return open.pop() !== undefined;
   const [found, otherwise, keyword, test = ''] = /^(else\b\s*)?(?:(ifn?(?:eq|def))\b\s*(.*))?$/s.exec(line) ?? [];
   if (!found) return false;
-  const wasSettled = otherwise !== undefined && open.pop()?.isSettled === true;
+  const previous = otherwise === undefined ? undefined : open.pop();
+  const wasSettled = previous?.isSettled === true;
   const isReached = !wasSettled && open.every(({ isActive }) => isActive);
   const truth = isReached && (keyword ? truthOf(keyword, test, scope) : true);
-  open.push({ isActive: truth !== false, isSettled: wasSettled || truth === true });
+  open.push({
+    isActive: truth !== false,
+    isSettled: wasSettled || truth === true,
+    isUncertain: truth === undefined || previous?.isUncertain === true,
+  });
   return true;
 }
 
 function truthOf(keyword: string, test: string, scope: MakeScope): boolean | undefined {
   const isNegated = keyword.startsWith('ifn');
-  if (keyword.endsWith('def')) return Boolean(scope.variables.get(expand(test, scope))?.value) !== isNegated;
+  if (keyword.endsWith('def')) {
+    const variable = scope.variables.get(expand(test, scope));
+    return variable?.others || variable?.value === UNKNOWN ? undefined : Boolean(variable?.value) !== isNegated;
+  }
   const quoted = /^(["'])(.*?)\1\s+(["'])(.*)\3$/.exec(test);
   const sides = quoted ? [quoted[2], quoted[4]] : splitArguments(test.slice(1, test.lastIndexOf(')')), 2);
-  const [left = '', right = ''] = sides.map((side = '') => expand(side, scope).trim());
+  const [left = '', right = ''] = sides.map((side = '') => expandEachWay(side, scope).join(UNKNOWN).trim());
   return (left + right).includes(UNKNOWN) ? undefined : (left === right) !== isNegated;
 }
 
 function assign(
   [modifiers = '', spelled = '', operator = '', text = '']: string[],
-  { scope, fixed, exported }: Makefile,
+  { scope, fixed, exported, isUncertain }: Makefile,
   own?: Record<string, MakeVariable>,
 ): void {
   const name = expand(spelled, scope);
@@ -121,11 +142,18 @@ function assign(
   const before = own?.[name] ?? scope.variables.get(name);
   if ((fixed.has(name) && !modifiers.includes('override')) || (operator === '?=' && before)) return;
   const isExpanded = operator === '+=' ? before?.isExpanded : /^[:!]/.test(operator);
-  let value = isExpanded ? expand(text, { ...scope, inRecipe: text.includes('/') }) : text;
-  if (operator === '!=') value = shellOutput(value, scope);
-  if (operator === '+=' && before?.value) value = `${before.value} ${value}`;
-  if (own) own[name] = { value, isExpanded };
-  else scope.variables.set(name, { value, isExpanded });
+  const texts = isExpanded ? expandEachWay(text, { ...scope, inRecipe: text.includes('/') }) : [text];
+  const earlier = before ? [before, ...(before.others ?? [])] : [{ value: '', isExpanded }];
+  const values: MakeVariable[] =
+    operator === '+='
+      ? earlier.map(({ value }, way) => ({ value: `${value} ${texts[way] ?? texts[0]}`.trim(), isExpanded }))
+      : texts.map((value) => ({ value: operator === '!=' ? shellOutput(value, scope) : value, isExpanded }));
+  // That a variable may still be unset is no other command, and neither is a list without its last options.
+  if (isUncertain && before && operator !== '+=') values.push(...earlier);
+  const [variable = { value: '' }, ...others] = values;
+  if (others.length > 0 || isUncertain) variable.others = others.slice(0, MOST_OTHER_VALUES);
+  if (own) own[name] = variable;
+  else scope.variables.set(name, variable);
 }
 
 /** Returns the rules that the recipe lines after it belong to. */
@@ -135,7 +163,8 @@ function readStatement(line: string, file: string, makefile: Makefile): MakeRule
   const [, directive, rest = ''] = /^([-s]?include|export|unexport|vpath|undefine)(?:\s+(?!:)(.*))?$/s.exec(line) ?? [];
   if (assignment) assign(assignment.slice(1), makefile);
   else if (directive === 'export') for (const name of wordsIn(expand(rest || '*', scope))) exported.add(name);
-  else if (directive?.endsWith('include')) includeAll(wordsIn(expand(rest, scope)), makefile);
+  else if (directive?.endsWith('include'))
+    includeAll([...new Set(expandEachWay(rest, scope).flatMap(wordsIn))], makefile);
   else if (!directive) return readRule(line, file, makefile);
   return [];
 }
@@ -144,9 +173,10 @@ function includeAll(patterns: string[], makefile: Makefile): void {
   const { glob, resolve, cwd } = makefile.scope.request;
   // An environment file holds secrets, and a compiler's list of dependencies holds no recipe.
   for (const pattern of patterns.filter((each) => !/(?:^|\/)\.env\b|\.(?:env|d)$/.test(each))) {
-    const files = pattern.includes(UNKNOWN) ? [] : glob(pattern, cwd);
-    if (files.length === 0) makefile.isPartial = true;
-    for (const file of files) includeMakefile(resolve(file, cwd), makefile);
+    const folders = pattern.includes(UNKNOWN) ? [] : [cwd, ...makefile.includeFolders];
+    const files = folders.flatMap((folder) => glob(pattern, folder).map((file) => resolve(file, folder)));
+    if (files.length === 0) makefile.missing.push(pattern);
+    for (const file of files) includeMakefile(file, makefile);
   }
 }
 
@@ -171,7 +201,7 @@ function readRule(line: string, file: string, makefile: Makefile): MakeRule[] {
     return [];
   }
   const semicolon = indexOutsideBrackets(tail, ';');
-  const needs = expand(semicolon < 0 ? tail : tail.slice(0, semicolon), scope);
+  const needs = expandEachWay(semicolon < 0 ? tail : tail.slice(0, semicolon), scope).join(' ');
   const [, pattern, listed = needs] = /^\s*(\S*%\S*?)\s*:(.*)$/s.exec(needs) ?? [];
   const prerequisites = wordsIn(listed.replaceAll('\\:', ':').replaceAll('|', ' '));
   makefile.firstTarget ??= targets.find((target) => !/^\.[^/]*$|%/.test(target));
@@ -186,9 +216,15 @@ function readRule(line: string, file: string, makefile: Makefile): MakeRule[] {
   });
 }
 
-/** The variables that a recipe finds in its environment. */
-export function exportsOf({ exported, fixed }: Makefile, scope: MakeScope): Record<string, string> {
-  const names = [...fixed, ...exported].filter((name) => /^\w+$/.test(name));
+/** The variables that a recipe finds in its environment. Where all are exported, only those that it uses matter. */
+export function exportsOf(
+  { exported, fixed, rules }: Makefile,
+  scope: MakeScope,
+  recipe: string,
+): Record<string, string> {
+  const exportsAll = exported.has('*') || rules.has('.EXPORT_ALL_VARIABLES');
+  const used = exportsAll ? (recipe.match(/(?<=\$\{?)\w+/g) ?? []) : [];
+  const names = [...fixed, ...exported, ...used].filter((name) => /^\w+$/.test(name));
   const own = names.filter((name) => scope.variables.has(name) || scope.locals?.[name]);
   const inRecipe = { ...scope, inRecipe: true };
   return Object.fromEntries(own.map((name) => [name, variableValue(name, inRecipe).replace(/\$\{\w+\}/g, UNKNOWN)]));

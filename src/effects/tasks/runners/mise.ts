@@ -4,9 +4,9 @@ import { UNKNOWN } from '../../../core/effect.ts';
 import { shellQuote } from '../../../text/shell-quote.ts';
 import { matchesGlob } from '../../bash/glob.ts';
 import { checkLimit } from '../../bash/limits.ts';
+import { pathAndFolders } from '../../paths.ts';
 import {
   fieldsOf,
-  foldersFrom,
   type Mapping,
   type Plan,
   parsedFile,
@@ -39,17 +39,22 @@ interface MiseTask {
   config: Mapping;
 }
 
-function tasksAround(request: TaskRequest): Map<string, MiseTask> {
+/** `environment` is the one that `--env` names. It has a config of its own. */
+function tasksAround(request: TaskRequest, environment: string | undefined): Map<string, MiseTask> {
   const { resolve, glob, exists } = request;
   const tasks = new Map<string, MiseTask>();
+  const ofEnvironment = environment
+    ? CONFIGS.map((name) => name.replace(/(?=(?:\.local)?\.toml$)/, `.${environment}`))
+    : [];
   const addAll = (listed: unknown, task: Omit<MiseTask, 'fields'>): void => {
     for (const [name, value] of Object.entries(fieldsOf(listed))) {
       const fields = typeof value === 'string' || Array.isArray(value) ? { run: value } : fieldsOf(value);
       tasks.set(name, { ...task, fields: { ...tasks.get(name)?.fields, ...fields } });
     }
   };
-  for (const root of foldersFrom(request.cwd).reverse()) {
-    const files = CONFIGS.map((name) => resolve(name, root)).filter(exists);
+  for (const root of pathAndFolders(request.cwd).reverse()) {
+    const names = [...glob('.config/mise/conf.d/*.toml', root), ...CONFIGS, ...ofEnvironment];
+    const files = names.map((name) => resolve(name, root)).filter(exists);
     const configs = files.map((file) => ({ file, root, config: parsedFile(file, request, parse) }));
     const config = Object.assign({}, ...configs.map((each) => each.config));
     for (const path of [...TASK_FOLDERS, ...stringsOf(fieldsOf(config.task_config).includes)]) {
@@ -68,23 +73,26 @@ function tasksAround(request: TaskRequest): Map<string, MiseTask> {
 
 export function planMise(request: TaskRequest): Plan | undefined {
   let line = splitOptions(request.args, VALUED, 1);
-  if (line.operands[0] === 'tasks' && line.rest[0] === 'run') line = splitOptions(line.rest, VALUED, 1);
+  if (line.operands[0] === 'tasks' && /^r(?:un)?$/.test(line.rest[0] ?? '')) line = splitOptions(line.rest, VALUED, 1);
   const isRun = /^(?:r|run|w|watch)$/.test(line.operands[0] ?? '');
   if (isRun) line = splitOptions(line.rest, VALUED, 1);
   else if (OWN_COMMAND.test(line.operands[0] ?? 'ls')) return undefined;
   if (line.has(/^(?:-n|--dry-run)$/)) return undefined;
-  const tasks = tasksAround(request);
+  const [environment = request.environment.get('MISE_ENV')] = splitOptions(request.args, VALUED).values(
+    /^(?:-E|--env)$/,
+  );
+  const tasks = tasksAround(request, environment);
   const plan: Plan = { recipes: [] };
   const done = new Set<string>();
 
   function run([pattern = '', ...args]: string[], outer: Recipe['via']): void {
     request.step();
     checkLimit('depth', outer.length);
-    const found = [...tasks].filter(([name, { fields }]) =>
-      [name, ...stringsOf(fields.alias)].some(
-        (each) => matchesGlob(pattern.replace(/\.\w+$/, ''), each) || each === pattern,
-      ),
-    );
+    const named = tasks.get(pattern);
+    const fits = (name: string): boolean => name === pattern || matchesGlob(pattern.replace(/\.\w+$/, ''), name);
+    const found = named
+      ? [[pattern, named] as const]
+      : [...tasks].filter(([name, { fields }]) => [name, ...stringsOf(fields.alias)].some(fits));
     if (found.length === 0) plan.isPartial = true;
     for (const [name, task] of found) {
       const key = JSON.stringify([name, args]);

@@ -5,14 +5,17 @@ import { fieldsOf, findUpwards, type Plan, parsedFile, type Recipe, splitOptions
 import { denoTasks, turboTasks, workspaceManifests } from './workspaces.ts';
 
 const VALUED =
-  /^(?:-[CF]|--(?:prefix|dir|cwd|filter(?:-prod)?|workspace|scope|ignore|loglevel|reporter|omit|include|exclude|from|tag|otp|access|jobs|concurrency|workspace-concurrency|max-parallel|ui|output-logs|log-order|env-mode|cache-dir|config|base|head))$/;
+  /^(?:-[CF]|--(?:prefix|dir|cwd|filter(?:-prod)?|workspace|scope|ignore|loglevel|reporter|omit|include|exclude|from|tag|otp|access|jobs|concurrency|workspace-concurrency|max-parallel|ui|output-logs|log-order|env-mode|cache(?:-dir)?|(?:logs|store)-dir|registry|userconfig|script-shell|resume-from|config|base|head))$/;
 
 const INSTALL = ['preinstall', 'install', 'postinstall', 'prepublish', 'preprepare', 'prepare', 'postprepare'];
 const PACK = ['prepack', 'prepare', 'postpack'];
 
 /** The scripts that a package manager's own commands run. */
 const LIFECYCLES: [command: RegExp, scripts: string[]][] = [
-  [/^(?:i|in|install|isntall|ci|clean-install|it|cit|install-test|install-ci-test|rebuild|rb)$/, INSTALL],
+  [
+    /^(?:i|in|install|isntall|add|ci|ic|clean-install|install-clean|it|cit|install-test|install-ci-test|rebuild|rb)$/,
+    INSTALL,
+  ],
   [/^pack$/, PACK],
   [/^publish$/, ['prepublishOnly', ...PACK, 'publish', 'postpublish']],
   [/^version$/, ['preversion', 'version', 'postversion']],
@@ -20,7 +23,7 @@ const LIFECYCLES: [command: RegExp, scripts: string[]][] = [
 
 const RUN = /^(?:run|run-script|rum|urn)$/;
 const TEST = /^(?:t|tst|test|it|cit|install-test|install-ci-test)$/;
-const OWN_COMMAND = /^(?:add|remove|update|exec|dlx|x|ls|list|why|audit|outdated|config|init|create|link|info)$/;
+const OWN_COMMAND = /^(?:remove|update|exec|dlx|x|ls|list|why|audit|outdated|config|init|create|link|info)$/;
 
 /** npm, pnpm, Yarn and Bun, and the tools that run their scripts. */
 export function planPackageScripts(request: TaskRequest): Plan | undefined {
@@ -33,8 +36,8 @@ export function planPackageScripts(request: TaskRequest): Plan | undefined {
     return scriptsOf([manifest], values(/^--run$/), rest, request);
   }
   // `npm:lint` is how concurrently spells `npm run lint`.
-  if (program.includes(':')) return planMatching([program.replace(/^\w+:/, '')], manifest, request);
-  if (/^run-|^npm-run-all/.test(program)) return planMatching(splitOptions(args, VALUED).operands, manifest, request);
+  if (program.includes(':')) return planMatching([program.replace(/^\w+:/, '')], [manifest], request);
+  if (/^run-|^npm-run-all/.test(program)) return planMatching(splitOptions(args, VALUED).operands, [manifest], request);
   if (/^(?:turbo|lerna|nx)$/.test(program)) return planMonorepo(manifest, request);
   return planManager(manifest, request);
 }
@@ -43,16 +46,11 @@ function planManager(manifest: string, request: TaskRequest): Plan | undefined {
   const { program } = request;
   const { command, name, args, selectors, skipsHooks } = readCommandLine(request);
   const lifecycle = LIFECYCLES.find(([pattern]) => pattern.test(command))?.[1];
-  const isBuiltIn = program === 'npm' || (program === 'bun' && /^(?:test|build)$/.test(command));
-  const isNamed = program === 'npm' ? /^(?:start|stop|restart)$/.test(command) : !isBuiltIn && !lifecycle;
-  const isTest = TEST.test(command) && program !== 'bun';
   const script = RUN.test(command)
     ? name
-    : isTest
-      ? 'test'
-      : isNamed && !OWN_COMMAND.test(command)
-        ? command
-        : undefined;
+    : lifecycle && !TEST.test(command)
+      ? undefined
+      : scriptNamedBy(command, request, selectors);
   if (script === undefined && !lifecycle) return undefined;
 
   // Installing prepares every package of the workspace.
@@ -63,14 +61,22 @@ function planManager(manifest: string, request: TaskRequest): Plan | undefined {
   if (script === undefined) return { recipes: hooks, isPartial: true };
   const pattern = program === 'pnpm' ? /^\/(.+)\/$/.exec(script)?.[1] : undefined;
   // pnpm takes a regular expression. Each script that starts as it does is taken to match.
-  if (pattern) return planMatching([`${/^\^([\w:-]*)(?![?*|{])[^|]*$/.exec(pattern)?.[1] ?? ''}*`], manifest, request);
+  if (pattern) return planMatching([`${/^\^([\w:-]*)(?![?*|{])[^|]*$/.exec(pattern)?.[1] ?? ''}*`], manifests, request);
   const plan = withHooks(manifests, [script], args, request, skipsHooks && program === 'npm');
   return { ...plan, recipes: [...hooks, ...plan.recipes] };
 }
 
+/** The script that a command runs without `run`. Bun has a `test` and a `build` of its own, but not for `--filter`. */
+function scriptNamedBy(command: string, { program }: TaskRequest, selectors?: string[]): string | undefined {
+  if (program === 'bun' && !selectors && /^(?:test|build)$/.test(command)) return undefined;
+  if (TEST.test(command)) return 'test';
+  const isScript = program === 'npm' ? /^(?:start|stop|restart)$/.test(command) : !OWN_COMMAND.test(command);
+  return isScript ? command : undefined;
+}
+
 /** npm takes options anywhere before `--`. The others hand everything after a script's name to the script. */
 function readCommandLine({ program, args: given }: TaskRequest) {
-  const valued = program === 'npm' ? new RegExp(`^-w$|${VALUED.source}`) : VALUED;
+  const valued = { test: (option: string) => (program === 'npm' && option === '-w') || VALUED.test(option) };
   const selectors: string[] = [];
   let rest = given;
   const next = (): string | undefined => {
@@ -78,13 +84,13 @@ function readCommandLine({ program, args: given }: TaskRequest) {
     selectors.push(...line.values(/^(?:-F|--filter(?:-prod)?|--workspace)$/));
     if (line.has(/^-w$|^--workspace-root$/)) selectors.push(...(program === 'npm' ? line.values(/^-w$/) : ['/']));
     if (line.has(/^(?:-r|--recursive|-ws|--ws|--workspaces)$/) && selectors.length === 0) selectors.push('*');
-    if (line.has(/^--include-workspace-root$/)) selectors.push('/');
+    if (line.has(/^(?:--include-workspace-root|-T|--top-level)$/)) selectors.push('/');
     rest = program === 'npm' ? [...line.operands.slice(1), '--', ...line.rest] : line.rest;
     return line.operands[0];
   };
   let command =
     next() ?? (program === 'yarn' && !given.some((arg) => /^-[-vh]?(?:version|help|$)/.test(arg)) ? 'install' : 'ls');
-  if (program !== 'npm' && /^(?:workspaces?|recursive)$/.test(command)) {
+  if (program !== 'npm' && /^(?:workspaces?|recursive|multi|m)$/.test(command)) {
     selectors.push(command === 'workspace' ? (next() ?? '') : '*');
     command = next() ?? 'ls';
     if (command === 'foreach') command = next() ?? 'ls';
@@ -92,7 +98,8 @@ function readCommandLine({ program, args: given }: TaskRequest) {
   const name = RUN.test(command) ? next() : undefined;
   const args = program === 'npm' ? rest.toSpliced(rest.indexOf('--'), 1) : rest;
   const own = given.includes('--') ? given.slice(0, given.indexOf('--')) : given;
-  const skipsHooks = own.some((arg) => /^--ignore-scripts(?:=true)?$/.test(arg));
+  const setting = own.findLast((arg) => arg.includes('ignore-scripts'));
+  const skipsHooks = setting === '--ignore-scripts' || setting === '--ignore-scripts=true';
   return { command, name, args, selectors: selectors.length > 0 ? selectors : undefined, skipsHooks };
 }
 
@@ -111,12 +118,14 @@ function scriptsOf(manifests: string[], names: string[], args: string[], request
     const cwd = posix.dirname(file);
     return names.flatMap((name): Recipe[] => {
       const hasServer = name === 'start' && request.exists(request.resolve('server.js', cwd));
-      const text = scripts[name] ?? (hasServer ? 'node server.js' : undefined);
-      if (typeof text !== 'string') return [];
+      const script = scripts[name] ?? (hasServer ? 'node server.js' : undefined);
+      if (typeof script !== 'string') return [];
+      const text = script.replaceAll('$npm_execpath', 'npm');
       return [{ via: [{ file, name }], text: args.length > 0 ? `${text} "$@"` : text, cwd, args }];
     });
   });
-  return { recipes, isPartial: !names.every((name) => recipes.some(({ via }) => via[0]?.name === name)) };
+  const found = new Set(recipes.map(({ via }) => via[0]?.name));
+  return { recipes, isPartial: !names.every((name) => found.has(name)) };
 }
 
 function withHooks(manifests: string[], names: string[], args: string[], request: TaskRequest, skips = false): Plan {
@@ -127,12 +136,12 @@ function withHooks(manifests: string[], names: string[], args: string[], request
 }
 
 /** As npm-run-all takes them: a name or a pattern, perhaps with arguments in the same word. */
-function planMatching(tasks: string[], manifest: string, request: TaskRequest): Plan {
-  const all = Object.keys(scriptsIn(manifest, request));
+function planMatching(tasks: string[], manifests: string[], request: TaskRequest): Plan {
+  const all = [...new Set(manifests.flatMap((manifest) => Object.keys(scriptsIn(manifest, request))))];
   const plans = tasks.map((task) => {
     const [pattern = '', ...args] = task.split(/\s+/).filter((word) => word !== '--');
     const names = pattern.includes('*') ? all.filter((name) => matchesGlob(pattern, name)) : [pattern];
-    return withHooks([manifest], names, args, request);
+    return withHooks(manifests, names, args, request);
   });
   return { recipes: plans.flatMap(({ recipes }) => recipes), isPartial: plans.some(({ isPartial }) => isPartial) };
 }
@@ -174,8 +183,9 @@ function planMonorepo(manifest: string, request: TaskRequest): Plan | undefined 
 }
 
 function planDeno(request: TaskRequest): Plan | undefined {
-  if (request.args[0] !== 'task') return undefined;
-  const { operands, rest } = splitOptions(request.args.slice(1), VALUED, 1);
+  const command = splitOptions(request.args, VALUED, 1);
+  if (command.operands[0] !== 'task') return undefined;
+  const { operands, rest } = splitOptions(command.rest, VALUED, 1);
   const manifest = findUpwards(['package.json'], request);
   const recipes = denoTasks(operands, rest, request);
   return recipes.length > 0 || !manifest

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { type Platform, pathAndFolders } from '../../paths.ts';
 
 /** One piece of a task that a shell or an interpreter is given. */
 export interface Recipe {
@@ -32,9 +33,14 @@ export interface TaskRequest {
   /** After options such as `-C`. */
   cwd: string;
   home: string;
+  /** The project's. */
+  root: string;
+  platform: Platform;
   environment: ReadonlyMap<string, string>;
   /** Undefined if there is no such file. It throws if the file cannot be read. */
   read(path: string): string | undefined;
+  /** What the parser makes of the text. Each text is parsed once. */
+  parse(text: string, parser: (text: string) => unknown): unknown;
   exists(path: string): boolean;
   resolve(path: string, cwd: string): string;
   /** The matches of a pattern, spelled as the pattern is. */
@@ -43,24 +49,20 @@ export interface TaskRequest {
   step(): void;
 }
 
-/** A folder and those above it, nearest first. */
-export function foldersFrom(folder: string): string[] {
-  const parent = posix.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...foldersFrom(parent)];
-}
-
 /** The nearest file with one of these names. */
 export function findUpwards(names: string[], { cwd, exists, resolve }: TaskRequest): string | undefined {
-  return foldersFrom(cwd)
-    .flatMap((folder) => names.map((name) => resolve(name, folder)))
-    .find(exists);
+  for (const folder of pathAndFolders(cwd)) {
+    const found = names.map((name) => resolve(name, folder)).find(exists);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 export type Mapping = Record<string, unknown>;
 
 /** The keys of a parsed file, which may hold anything. Asking for `constructor` finds nothing. */
 export function fieldsOf(value: unknown): Mapping {
-  return Object.assign(Object.create(null), typeof value === 'object' && !Array.isArray(value) ? value : {});
+  return Object.setPrototypeOf(value && typeof value === 'object' && !Array.isArray(value) ? value : {}, null);
 }
 
 export function stringsOf(value: unknown): string[] {
@@ -68,26 +70,32 @@ export function stringsOf(value: unknown): string[] {
 }
 
 /** The content of a file in a format that a library reads. An empty or missing file has no keys. */
-export function parsedFile(file: string, { read }: TaskRequest, parse: (text: string) => unknown): Mapping {
+export function parsedFile(file: string, { read, parse }: TaskRequest, parser: (text: string) => unknown): Mapping {
   const text = read(file);
   try {
-    return fieldsOf(text?.trim() ? parse(text) : {});
+    return fieldsOf(text?.trim() ? parse(text, parser) : {});
   } catch {
     // The library's message may quote the file, which may hold a secret.
     throw new Error(`${posix.basename(file)} does not parse`);
   }
 }
 
+/** `NAME=value` as its two sides. */
+export function splitAssignment(word: string): [name: string, value: string] {
+  const [name = '', ...value] = word.split('=');
+  return [name, value.join('=')];
+}
+
 /** A command line's options and operands. `valued` matches the options that take the next word. */
-export function splitOptions(args: string[], valued: RegExp, stopAfter = Infinity) {
+export function splitOptions(args: string[], valued: Pick<RegExp, 'test'>, stopAfter = Infinity) {
   const options: [name: string, value: string][] = [];
   const operands: string[] = [];
   let at = 0;
   for (; at < args.length && args[at] !== '--' && operands.length < stopAfter; at++) {
     const arg = args[at] ?? '';
-    const [, name = '', attached] = /^([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
     if (arg[0] !== '-') operands.push(arg);
-    else options.push([name, attached ?? (valued.test(name) ? (args[++at] ?? '') : '')]);
+    else if (arg.includes('=')) options.push(splitAssignment(arg));
+    else options.push([arg, valued.test(arg) ? (args[++at] ?? '') : '']);
   }
   const values = (pattern: RegExp): string[] => options.flatMap(([name, value]) => (pattern.test(name) ? value : []));
   const has = (pattern: RegExp): boolean => values(pattern).length > 0;

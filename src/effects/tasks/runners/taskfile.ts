@@ -11,6 +11,7 @@ import {
   type Plan,
   parsedFile,
   type Recipe,
+  splitAssignment,
   splitOptions,
   stringsOf,
   type TaskRequest,
@@ -49,6 +50,16 @@ function fill(text: string, values: Values): string {
   return filled;
 }
 
+/** A command as `fill` gives it, and with only its `else` branches, which would otherwise pass for arguments. */
+function fillEachWay(text: string, values: Values): string[] {
+  const otherwise = text.replace(/\{\{-? *if\b(?:(?!\{\{-? *(?:if|end)\b).){0,1000}?\{\{-? *else *-?\}\}/gs, '');
+  return [...new Set([text, otherwise])].map((each) => fill(each, values));
+}
+
+function parseYaml(text: string): unknown {
+  return parse(text, { merge: true, logLevel: 'error' });
+}
+
 export function planTaskfile(request: TaskRequest): Plan | undefined {
   const { cwd, resolve } = request;
   const line = splitOptions(request.args, VALUED);
@@ -60,23 +71,22 @@ export function planTaskfile(request: TaskRequest): Plan | undefined {
   const plan: Plan = { recipes: [] };
   const done = new Set<string>();
   const settings = line.operands.filter((word) => word.includes('='));
-  const given: Values = Object.fromEntries(
-    settings.map((word) => [word.replace(/=.*/s, ''), word.replace(/^[^=]*=/, '')]),
-  );
+  const given: Values = Object.fromEntries(settings.map(splitAssignment));
 
   /** Variables, each of which may use those before it. One with `sh` runs a command. */
   function valuesOf(listed: unknown, outer: Values, at: Pick<Recipe, 'via' | 'cwd'>): Values {
     const values: Values = {};
+    const known = { ...outer };
     for (const [name, value] of Object.entries(fieldsOf(listed))) {
-      const known = { ...outer, ...values };
       for (const text of stringsOf(fieldsOf(value).sh)) plan.recipes.push({ ...at, text: fill(text, known) });
       values[name] = typeof value === 'object' ? UNKNOWN : fill(String(value), known);
+      known[name] = values[name];
     }
     return values;
   }
 
   function open(path: string, at: string, outer: Values, root?: Taskfile): Taskfile {
-    const content = parsedFile(path, request, (text) => parse(text, { merge: true, logLevel: 'error' }));
+    const content = parsedFile(path, request, parseYaml);
     const values = { ...outer, TASKFILE_DIR: posix.dirname(path) };
     const own = valuesOf(content.vars, values, { via: [{ file: path, name: 'vars' }], cwd: at });
     return { file: path, content, cwd: at, values: { ...values, ...own, ...given }, root };
@@ -86,16 +96,15 @@ export function planTaskfile(request: TaskRequest): Plan | undefined {
     request.step();
     checkLimit('depth', outer.length);
     if (name[0] === ':') return run(name.slice(1), passed, taskfile.root ?? taskfile, outer);
-    const tasks = Object.entries(fieldsOf(taskfile.content.tasks));
-    const [key, task] =
-      tasks.find(([each]) => each === name) ??
-      tasks.find(([each, value]) => stringsOf(fieldsOf(value).aliases).includes(name) || matchesGlob(each, name)) ??
-      [];
+    const tasks = fieldsOf(taskfile.content.tasks);
+    const fits = (each: string): boolean =>
+      stringsOf(fieldsOf(tasks[each]).aliases).includes(name) || matchesGlob(each, name);
+    const key = name in tasks ? name : Object.keys(tasks).find(fits);
     if (key !== undefined) {
       const id = JSON.stringify([taskfile.file, name, passed]);
       if (done.has(id)) return true;
       done.add(id);
-      runTask(task, { TASK: name, ...passed }, taskfile, [...outer, { file: taskfile.file, name }]);
+      runTask(tasks[key], { TASK: name, ...passed }, taskfile, [...outer, { file: taskfile.file, name }]);
       return true;
     }
     return Object.entries(fieldsOf(taskfile.content.includes)).some(([namespace, value]) => {
@@ -112,8 +121,8 @@ export function planTaskfile(request: TaskRequest): Plan | undefined {
     });
   }
 
-  function runTask(value: unknown, passed: Values, taskfile: Taskfile, via: Recipe['via']): void {
-    const task: Mapping = typeof value === 'string' || Array.isArray(value) ? { cmds: value } : fieldsOf(value);
+  function runTask(written: unknown, passed: Values, taskfile: Taskfile, via: Recipe['via']): void {
+    const task: Mapping = typeof written === 'string' || Array.isArray(written) ? { cmds: written } : fieldsOf(written);
     const outer = { ...taskfile.values, ...passed };
     const values = { ...outer, ...valuesOf(task.vars, outer, { via, cwd: taskfile.cwd }) };
     const at = { via, cwd: resolve(fill(String(task.dir ?? '.'), values), taskfile.cwd) };
@@ -124,10 +133,10 @@ export function planTaskfile(request: TaskRequest): Plan | undefined {
       const outerStep = fieldsOf(item);
       const step = { ...outerStep, ...fieldsOf(outerStep.defer) };
       const items = Array.isArray(step.for) ? step.for.map(String) : [UNKNOWN];
-      for (const ITEM of items) {
-        const known = { ...environment, ...values, ITEM };
+      for (const value of items) {
+        const known = { ...environment, ...values, [String(step.as ?? 'ITEM')]: value };
         for (const text of stringsOf([item, step.cmd, step.sh, step.defer])) {
-          plan.recipes.push({ ...at, text: fill(text, known), environment });
+          for (const filled of fillEachWay(text, known)) plan.recipes.push({ ...at, text: filled, environment });
         }
         for (const name of stringsOf(step.task)) {
           if (!run(fill(name, known), valuesOf(step.vars, known, at), taskfile, via)) plan.isPartial = true;

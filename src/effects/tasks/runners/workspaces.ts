@@ -2,11 +2,13 @@ import { posix } from 'node:path';
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseYaml } from 'yaml';
 import { UNKNOWN } from '../../../core/effect.ts';
+import { withoutBraces } from '../../../text/without-braces.ts';
 import { matchesGlob } from '../../bash/glob.ts';
-import { fieldsOf, findUpwards, foldersFrom, parsedFile, type Recipe, stringsOf, type TaskRequest } from './plan.ts';
+import { pathAndFolders } from '../../paths.ts';
+import { fieldsOf, findUpwards, parsedFile, type Recipe, stringsOf, type TaskRequest } from './plan.ts';
 
-/** `**` in a list of workspaces is followed this deep, which keeps it out of most of node_modules. */
-const DEPTHS = ['*', '*/*', '*/*/*'];
+/** `**` in a list of workspaces is followed this deep, and not through every folder of every package. */
+const DEPTHS = ['.', '*', '*/*', '*/*/*', '*/*/*/*'];
 
 function parseWithComments(text: string): unknown {
   const errors: ParseError[] = [];
@@ -33,10 +35,11 @@ function patternsAt(folder: string, request: TaskRequest): string[] {
 export function workspaceManifests(nearest: string, selectors: string[], request: TaskRequest): string[] {
   const { resolve, glob, cwd } = request;
   const start = posix.dirname(nearest);
-  const root = foldersFrom(start).find((folder) => patternsAt(folder, request).length > 0);
+  const root = pathAndFolders(start).find((folder) => patternsAt(folder, request).length > 0);
   if (root === undefined) return [nearest];
   const patterns = patternsAt(root, request).filter((pattern) => pattern[0] !== '!');
-  const members = patterns
+  const found = patterns
+    .flatMap(withoutBraces)
     .flatMap((pattern) =>
       pattern.includes('**') ? DEPTHS.map((deep) => pattern.replace(/\*\*(?:\/\*)?/, deep)) : pattern,
     )
@@ -44,9 +47,10 @@ export function workspaceManifests(nearest: string, selectors: string[], request
     .filter((file) => !file.includes('node_modules/'))
     .map((file) => resolve(file, root));
   const atRoot = resolve('package.json', root);
+  const members = new Set(found.filter((file) => file !== atRoot || patterns.includes('.')));
   const picks = (selector: string, file: string): boolean => {
     if (selector === '/' || selector === '//') return file === atRoot;
-    if (selector === '*' || /\.\.\.|[[{!]/.test(selector) || selector.includes(UNKNOWN)) return members.includes(file);
+    if (selector === '*' || /\.\.\.|[[{!]/.test(selector) || selector.includes(UNKNOWN)) return members.has(file);
     const name = String(parsedFile(file, request, JSON.parse).name);
     const folders = [cwd, root].map((base) => resolve(selector, base));
     const isThere = folders.some((folder) => matchesGlob(`${folder}/*`, file));
