@@ -1,7 +1,9 @@
-import { chmodSync, statSync, utimesSync } from 'node:fs';
+import { chmodSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { delimiter } from 'node:path';
+import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { keepsOf } from '../../src/decide/losses.ts';
+import { ignoredByFiles } from '../../src/effects/git/ignore-patterns.ts';
 import { runGit } from '../../src/effects/git/run-git.ts';
 import { judged, policyOf } from '../support/judging.ts';
 import { sandbox } from '../support/test-sandbox.ts';
@@ -87,21 +89,85 @@ describe.skipIf(process.platform === 'win32')('asking git', () => {
   ])('a git that %s gives no allow that depends on it', (_, body, commands) => {
     const { box, replaceGit, policy } = repository();
     box.git('branch', 'twin');
+    // Only git reads objects that a repository borrows.
+    renameSync(box.path('.git/objects'), box.path('~/objects'));
+    box.write('.git/objects/info/alternates', box.path('~/objects'));
     expect(commands.map((command) => judged(policy, command).verdict)).toEqual(commands.map(() => 'allow'));
     replaceGit(body);
     expect(commands.map((command) => judged(policy, command).verdict)).toEqual(commands.map(() => 'ask-remote'));
     expect(keepsOf(judged(policy, 'rm notes.md'))).toEqual([box.path('notes.md')]);
   });
 
-  test("a call that destroys nothing of git's starts no git", () => {
+  test('an edit that keeps the size and the time of a file still shows', () => {
+    const { box, policy } = repository();
+    for (const file of ['src/a.txt', 'src/b.dat']) utimesSync(box.path(file), 1, 1);
+    box.git('status');
+    expect(judged(policy, 'rm -r src').verdict).toBe('allow');
+    box.write('src/a.txt', 'two\n');
+    utimesSync(box.path('src/a.txt'), 1, 1);
+    expect(keepsOf(judged(policy, 'rm -r src'))).toEqual([box.path('src/a.txt')]);
+    box.git('add', 'src');
+    expect(keepsOf(judged(policy, 'rm -r src'))).toEqual([box.path('src/a.txt')]);
+  });
+
+  test.each([['--index-version=4'], ['--split-index']])(
+    'sees what is tracked in an ignored folder under %s',
+    (option) => {
+      const { box, policy } = repository();
+      box.write('dist/notes.txt', 'one');
+      box.git('add', 'dist');
+      box.git('commit', '--quiet', '--message=More');
+      box.git('update-index', option);
+      box.write('.gitignore', 'dist');
+      box.write('dist/notes.txt', 'two');
+      expect(keepsOf(judged(policy, 'rm -r dist src'))).toEqual([box.path('dist/notes.txt')]);
+    },
+  );
+
+  test("follows the user's own list of ignored files", () => {
+    const { box, policy } = repository();
+    box.write('dist/a.js', 'x');
+    box.write('.gitignore', 'other\r\n\r\n');
+    expect(judged(policy, 'rm -r gone').verdict).toBe('ask-remote');
+    expect(keepsOf(judged(policy, 'rm -r dist'))).toEqual([box.path('dist/a.js')]);
+    box.git('config', 'core.excludesFile', box.write('~/ignored', 'dist/'));
+    expect(keepsOf(judged(policy, 'rm -r dist'))).toEqual([]);
+  });
+
+  test('reads `.gitignore` files as git does', () => {
+    const { box } = repository();
+    const names = ['a', 'dist', 'a.log'];
+    const paths = names.flatMap((top) => names.flatMap((middle) => names.map((name) => `${top}/${middle}/${name}`)));
+    for (const path of paths) box.write(path, '');
+    const segments = fc.array(fc.constantFrom(...names, '*', '**', '*.log', 'd?s[t]'), { minLength: 1, maxLength: 3 });
+    const line = fc.tuple(fc.constantFrom('', '', '!', '/', '!/'), segments, fc.constantFrom('', '/', ' ', '\r'));
+    const text = fc
+      .array(line, { maxLength: 4 })
+      .map((lines) => lines.map(([a, b, c]) => `${a}${b.join('/')}${c}\n`).join(''));
+    const agrees = fc.property(text, text, (top, inner) => {
+      box.write('.gitignore', top);
+      box.write('a/.gitignore', inner);
+      const byGit = runGit(box.project, ['check-ignore', ...paths])
+        .split('\n')
+        .filter(Boolean);
+      const isIgnored = ignoredByFiles((folder) => ({ '': top, a: inner })[folder] ?? '');
+      expect(paths.filter((path) => isIgnored(path))).toEqual(byGit);
+    });
+    fc.assert(agrees, { seed: 3, numRuns: 100 });
+  });
+
+  test("starts no git where git's own files tell", () => {
     const { box, replaceGit, policy } = repository();
     box.write('out.log', 'x');
     box.write('node_modules/a/index.js', 'x');
+    box.write('.gitignore', '/dist\n');
+    box.write('dist/a.js', 'x');
     replaceGit(`echo "$@" >> '${box.path('~/ran')}'`);
     for (const call of [
       'ls > out.log',
       'echo x >> notes.md; echo x > new.md',
-      'rm -rf node_modules',
+      'rm -rf node_modules dist',
+      'rm -r src notes.md mine.txt',
       'git status && git switch -c topic && git stash',
       ['Edit', { file_path: 'notes.md', old_string: 'one', new_string: 'two' }],
       ['Write', { file_path: 'new.md', content: 'x' }],
@@ -109,7 +175,7 @@ describe.skipIf(process.platform === 'win32')('asking git', () => {
     ])
       expect(judged(policy, call).verdict).toBe('allow');
     expect(box.exists('~/ran') && box.read('~/ran')).toBe(false);
-    judged(policy, 'rm notes.md');
+    judged(policy, 'git restore notes.md');
     expect(box.exists('~/ran')).toBe(true);
   });
 });

@@ -7,7 +7,8 @@ import { judged, policyOf, rules } from '../support/judging.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const COMMITTED = {
-  '.gitignore': '*.db\n/storage/*\ndocs/\nuploads\ndeps\n_build\ndist\n/tmp\n/lib\npy312\n.env\n.claude/worktrees/\n',
+  '.gitignore':
+    '*.db\n/storage/*\ndocs/\nuploads\ndeps\n_build\ndist\n/tmp\n/lib\npy312\nout\nlogs\n.env\n.claude/worktrees/\n',
   'README.md': '# app\n',
   'src/old.ts': 'x\n',
   'src/legacy/a.c': 'x\n',
@@ -81,6 +82,11 @@ describe.skipIf(process.platform === 'win32')('deleting, moving and overwriting'
     'fresh/server/orders.js': 'v0',
     'fresh/README.md': 'x',
     'out.log': 'x',
+    'out/run/9/model.safetensors': 'x',
+    'out/run/9/page.png': 'x',
+    'logs/a.log.1': 'x',
+    'logs/run/events.out.tfevents.1': 'x',
+    'deps/fork/.git/HEAD': 'x',
     'big.bin': '',
     'src/legacy/__pycache__/a.pyc': 'x',
     'packages/a/node_modules/b/index.js': 'x',
@@ -151,6 +157,9 @@ describe.skipIf(process.platform === 'win32')('deleting, moving and overwriting'
     ['rm -rf deps _build dist lib py312', 'allow'],
     ['mkdir probe && echo 1 > probe/a && rm -rf probe', 'allow'],
     ['rm -rf tmp', 'allow', ['tmp/dev.sqlite3', 'tmp/plan.md']],
+    ['rm -rf out', 'allow', ['out/run/9/model.safetensors']],
+    ['rm -rf logs', TREE, ['logs/run/events.out.tfevents.1']],
+    ['rm -rf deps/fork', TREE, ['deps/fork/.git/HEAD']],
     ['rm -rf bin', 'allow', ['bin/mine.sh']],
     ['rm -rf uploads', TREE, ['uploads/a.jpg']],
     ['mkdir -p uploads && rm -rf uploads', TREE, ['uploads/a.jpg']],

@@ -42,12 +42,10 @@ export function trackedFiles(query: GitQuery): Map<string, boolean> | undefined 
   return records && new Map(records.map((record) => [record.slice(2), /^[HM]/.test(record)]));
 }
 
-/** The two letters of `git status` for each path that has any. A wholly ignored folder has one entry, with a closing slash. */
-export function fileStatuses(query: GitQuery, { withIgnored = false } = {}): Map<string, string> | undefined {
-  const scope = withIgnored ? ['--untracked-files=normal', '--ignored=matching'] : ['--untracked-files=no'];
-  const records = recordsOf(['status', '--porcelain', '--no-renames', ...scope], query);
-  // A file that has left the index is listed again as untracked. Its first entry is the one that counts.
-  return records && new Map(records.toReversed().map((record) => [record.slice(3), record.slice(0, 2)]));
+/** The two letters of `git status` for each tracked file that has any. */
+export function fileStatuses(query: GitQuery): Map<string, string> | undefined {
+  const records = recordsOf(['status', '--porcelain', '--no-renames', '--untracked-files=no'], query);
+  return records && new Map(records.map((record) => [record.slice(3), record.slice(0, 2)]));
 }
 
 /** The lines that differ in each file, for `git diff` with these revisions. Files that were merely touched are left out. */

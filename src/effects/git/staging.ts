@@ -8,7 +8,7 @@ import { canonicalPath, pathAndFolders, pathBelow } from '../paths.ts';
 import type { Arguments } from '../programs/arguments.ts';
 import { record, type Site } from '../trace.ts';
 import { ignoredPaths } from './file-states.ts';
-import { ignoredByText } from './ignore-patterns.ts';
+import { ignoredByText, ignoreText } from './ignore-patterns.ts';
 
 const MOST_FILES = 10_000;
 const MOST_PATHSPECS = 100;
@@ -187,7 +187,7 @@ function entriesOf(selection: Selection, root: string, site: Site): Entry[] | un
   const { git, files } = trace.world;
   const asNew = (path: string): Entry => ({ path, staged: '?', changed: '?' });
   const takesIgnored = selection.ignored || dropsIgnores(root, site);
-  const isIgnored = ignoredByText(takesIgnored ? '' : (files.read?.(`${root}/.gitignore`)?.toString() ?? ''));
+  const isIgnored = ignoredByText(takesIgnored ? '' : ignoreText(`${root}/.gitignore`, files));
   const isIgnoredFolder = (path: string, isFolder: boolean): boolean =>
     isFolder && isIgnored(pathBelow(root, path) || '.', true);
   const written = writtenFiles(site, isIgnoredFolder)?.filter(

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { decodeText } from '../../text/decode-text.ts';
 import { hashOf } from '../../text/stored-table.ts';
 
 // Git's objects need zlib, and loading that costs more than the rest of the hook. So the hook notes which files it has
@@ -25,7 +26,7 @@ function readSettled(file: string, place: string): { text: string; note: string 
   try {
     const stamp = stampOf(file);
     if (!stamp) return undefined;
-    const text = readFileSync(file, 'utf8');
+    const text = decodeText(readFileSync(file));
     return stampOf(file) === stamp ? { text, note: `${place} ${stamp} ${hashOf(text)} ${file}` } : undefined;
   } catch {
     return undefined;

@@ -1,3 +1,4 @@
+import { remembered } from '../../text/remembered.ts';
 import { wordSet } from '../../text/word-set.ts';
 
 /** Only tools make these, so the name is evidence enough. */
@@ -21,8 +22,8 @@ const OUTPUT_PATTERN =
   /\/(?:cmake-build|dist|build)-[^/.]*$|\.(?:log|test|prof|exe|so|dylib|dll|a|jar|whl)$|\/(?:public\/(?:assets|packs))$/;
 
 /** No build makes these again, wherever they lie. */
-const HANDMADE =
-  /(?:^|\/)\.env(?:\.[^/]*)?$|\.(?:db|sqlite3?|duckdb|dump|ipynb|csv|xlsx?|docx?|psd|tfstate|ckpt|pth?|safetensors)$/i;
+const NEVER_BUILT =
+  /(?:^|\/)\.env(?:\.[^/]*)?$|\.(?:db|sqlite3?|duckdb|dump|ipynb|csv|xlsx?|docx?|psd|tfstate|ckpt|pth?|safetensors|h5|gguf|tfevents\.[^/]*)$/i;
 
 /** People also put their notes and results into these, so there only what looks compiled or cached is output. */
 const SHARED_FOLDER = /(?:^|\/)(?:\.?te?mp|out)\//;
@@ -38,14 +39,20 @@ export function outputKindOf(path: string): OutputKind | undefined {
   return OUTPUT.has(name) || OUTPUT_PATTERN.test(path) ? 'likely' : undefined;
 }
 
+const kindOfFolder = remembered(outputKindAlong, 1000);
+
 /** The strongest kind among a relative path and the folders above it. */
 export function outputKindAlong(path: string): OutputKind | undefined {
-  const segments = path.split('/');
-  const kinds = segments.map((_, index) => outputKindOf(`/${segments.slice(0, index + 1).join('/')}`));
+  const slash = path.lastIndexOf('/');
+  const kinds = [outputKindOf(`/${path}`), slash > 0 && kindOfFolder(path.slice(0, slash))];
   return (['certain', 'dependencies', 'likely'] as const).find((kind) => kinds.includes(kind));
+}
+
+export function isNeverBuilt(path: string): boolean {
+  return NEVER_BUILT.test(path);
 }
 
 /** Whether a file in a folder of build output is something else. The path is relative. */
 export function isHandmade(path: string): boolean {
-  return HANDMADE.test(path) || (SHARED_FOLDER.test(path) && !COMPILED.test(path));
+  return isNeverBuilt(path) || (SHARED_FOLDER.test(path) && !COMPILED.test(path));
 }

@@ -1,10 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { fileStatuses, type GitQuery, ignoredPaths, recordsOf, trackedFiles } from '../git/file-states.ts';
-import { nativePath } from '../paths.ts';
+import { fileStatuses, type GitQuery, ignoredPaths, trackedFiles } from '../git/file-states.ts';
+import { GitIndex } from '../git/git-index.ts';
+import { ignoredByFiles, ignoreText } from '../git/ignore-patterns.ts';
+import { LastCommit } from '../git/last-commit.ts';
+import { nativePath, pathAndFolders } from '../paths.ts';
+import type { Repository } from '../repository.ts';
+import type { World } from '../world.ts';
 import { entryAt } from './entries.ts';
 
-/** Up to this much, reading files is quicker than having git load its index. */
-const MOST_COMPARED_FILES = 300;
+/** Up to this much, comparing files with git's objects is quicker than starting git. */
+const MOST_COMPARED_FILES = 100;
 const MOST_COMPARED_BYTES = 2 * 1024 * 1024;
 
 function once<Value>(compute: () => Value): () => Value {
@@ -16,62 +21,97 @@ function once<Value>(compute: () => Value): () => Value {
 }
 
 /**
- * What git says about the files at or below a query's paths, which are relative to the repository's root. Each question
- * goes to git once, the cheapest first. Where git fails, it holds nothing and ignores nothing.
+ * What git holds and ignores at or below some paths, which are relative to the repository's root. Git's own files mostly
+ * tell. Otherwise git is asked, once for each question. Where it fails, it holds nothing and ignores nothing.
  */
 export class HeldByGit {
-  private readonly blobs = once(() => {
-    const records = recordsOf(['ls-tree', '-r', 'HEAD'], this.query) ?? [];
-    const entries = records.map((record) => /^\d+ \w+ (\w+)\t(.*)$/s.exec(record) ?? []);
-    return new Map(entries.map(([, id = '', path]) => [path, id]));
-  });
+  private readonly query: GitQuery;
+  private readonly native: Repository;
+  private readonly commit = once(() => new LastCommit(this.native));
+  private readonly index = once(() => new GitIndex(this.native.gitDir));
+  private readonly isIgnoredByFiles = ignoredByFiles((folder) => this.ignoreFileIn(folder));
   private readonly tracked = once(() => trackedFiles(this.query));
-  private readonly statuses = once(() => fileStatuses(this.query, { withIgnored: true }));
-  private readonly ignoredPaths = once(() => this.ignoredAmong(this.query.pathspecs));
-  private readonly index = once(() => this.query.world.files.read?.(`${this.query.folder}/.git/index`));
+  private readonly statuses = once(() => fileStatuses(this.query));
+  private readonly ignoredByGit = once(() => {
+    const { world, folder, pathspecs } = this.query;
+    // Git cannot tell that a missing path is a folder, and with a closing slash a blank line in CRLF would match it.
+    const spelled = (path: string): string => (entryAt(`${folder}/${path}`, world) ? `./${path}` : `./${path}/-`);
+    const ignored = new Set(ignoredPaths(pathspecs.map(spelled), folder, world.git));
+    return new Set(pathspecs.filter((path) => ignored.has(spelled(path))));
+  });
+  private filesLeft = MOST_COMPARED_FILES;
   private bytesLeft = MOST_COMPARED_BYTES;
 
-  constructor(private readonly query: GitQuery) {}
+  constructor(
+    private readonly repository: Repository,
+    paths: string[],
+    world: World,
+  ) {
+    const native = (path: string): string => nativePath(path, world.platform);
+    this.query = { world, folder: repository.root, pathspecs: paths, literal: true };
+    this.native = { ...repository, gitDir: native(repository.gitDir), commonDir: native(repository.commonDir) };
+  }
 
   /** Whether HEAD has the file as it is now. */
   isCommitted(path: string): boolean {
-    const blob = this.isPlainlyUntracked(path) ? undefined : this.blobs().get(path);
-    if (blob === undefined) return false;
-    return this.equalsBlob(path, blob) ?? (this.tracked()?.get(path) === true && this.statuses()?.has(path) === false);
+    if (this.isPlainlyUntracked(path)) return false;
+    return this.equalsCommit(path) ?? (this.tracked()?.get(path) === true && this.statuses()?.has(path) === false);
   }
 
-  isIgnored(path: string): boolean {
-    const isAmong = (has: (each: string) => boolean | undefined): boolean =>
-      Array.from(path.matchAll(/\/|$/g), ({ index }) => path.slice(0, index)).some(has);
-    if (isAmong((each) => this.ignoredPaths().has(each))) return true;
-    return isAmong((each) => [each, `${each}/`].some((key) => this.statuses()?.get(key) === '!!'));
+  /** Whether git ignores the path, and tracks nothing at or below it. */
+  isIgnored(path: string, isFolder: boolean): boolean {
+    if (this.isIgnoredByFiles(path, isFolder)) return !this.mayTrack(path);
+    // The user's own list of ignored files is left to git, which is asked only about the paths that the call names.
+    const named = this.query.pathspecs.length <= MOST_COMPARED_FILES ? this.query.pathspecs : [];
+    const around = named.find((each) => path === each || path.startsWith(`${each}/`));
+    return around !== undefined && !this.mayTrack(around) && this.ignoredByGit().has(around);
   }
 
-  /** Those of the paths that git ignores, and in which it tracks nothing. */
-  ignoredAmong(paths: string[]): Set<string> {
-    const { world, folder } = this.query;
-    const spelled = paths.map((path) => `./${path}`);
-    return new Set(ignoredPaths(spelled, folder, world.git)?.flatMap((path) => path.replace(/^\.\//, '') || []));
-  }
-
-  /**
-   * Before its version 4, the index spells out each path. This spares the one named file of most calls a git command,
-   * and a wrong yes costs only a needless copy.
-   */
+  /** Git's objects need zlib, which is slow to load. Searching the index is quicker, for a few paths. */
   private isPlainlyUntracked(path: string): boolean {
-    const index = this.query.pathspecs.every((each) => each === path) ? this.index() : undefined;
-    return index !== undefined && (index[7] ?? 4) < 4 && !index.includes(`${path}\0`);
+    const { pathspecs } = this.query;
+    return pathspecs.length <= 4 && pathspecs.includes(path) && this.index().plainlyLacks(path);
   }
 
-  /** Undefined where it is better left to git: for many or large files, links, and files that git converts. */
-  private equalsBlob(path: string, blob: string): boolean | undefined {
+  private mayTrack(path: string): boolean {
+    try {
+      return !this.isPlainlyUntracked(path) && this.commit().entryAt(path) !== undefined;
+    } catch {
+      return this.trackedPaths()?.has(path) !== false;
+    }
+  }
+
+  private readonly trackedPaths = once(() => {
+    const files = this.tracked();
+    return files && new Set([...files.keys()].flatMap(pathAndFolders));
+  });
+
+  private ignoreFileIn(folder: string): string {
+    const { root, commonDir } = this.repository;
+    const textOf = (file: string): string => ignoreText(file, this.query.world.files);
+    if (folder !== '') return textOf(`${root}/${folder}/.gitignore`);
+    return `${textOf(`${commonDir}/info/exclude`)}\n${textOf(`${root}/.gitignore`)}`;
+  }
+
+  /** Undefined where it is better left to git: for many or large files that were touched, and for those that git converts. */
+  private equalsCommit(path: string): boolean | undefined {
     const { world, folder } = this.query;
-    const entry = this.blobs().size <= MOST_COMPARED_FILES ? entryAt(`${folder}/${path}`, world) : undefined;
-    if (!entry?.isFile() || entry.size > this.bytesLeft) return undefined;
-    this.bytesLeft -= entry.size;
-    const bytes = readFileSync(nativePath(`${folder}/${path}`, world.platform));
-    const hash = process.getBuiltinModule('node:crypto').createHash(blob.length === 40 ? 'sha1' : 'sha256');
-    if (hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === blob) return true;
-    return bytes.includes('\r') || world.files.kindOf(`${folder}/.gitattributes`) ? undefined : false;
+    try {
+      const committed = this.commit().entryAt(path);
+      const stats = committed && entryAt(`${folder}/${path}`, world);
+      if (!committed || !stats) return false;
+      if (this.index().idOfUntouched(path, stats) === committed.id) return true;
+      if (committed.kind !== 'file' || !stats.isFile() || stats.size > this.bytesLeft || this.filesLeft-- <= 0)
+        return undefined;
+      this.bytesLeft -= stats.size;
+      const bytes = readFileSync(nativePath(`${folder}/${path}`, world.platform));
+      const content = this.commit().content(committed.id);
+      if (bytes.equals(content)) return true;
+      // Line endings, Git LFS and git-crypt make an unchanged file differ. Any other filter only costs a needless copy.
+      const mayBeConverted = bytes.includes('\r') || content.includes('git-lfs') || content.includes('GITCRYPT');
+      return mayBeConverted ? undefined : false;
+    } catch {
+      return undefined;
+    }
   }
 }

@@ -2,19 +2,19 @@ import { posix } from 'node:path';
 import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW } from '../bash/listener.ts';
 import { repositoryOf } from '../branches.ts';
+import { isTemporary } from '../is-temporary.ts';
 import { pathBelow } from '../paths.ts';
-import { pathInProject, type World } from '../world.ts';
+import type { World } from '../world.ts';
 import { entryAt } from './entries.ts';
 import { lostWork, type Marking, mark } from './marking.ts';
 import { movesWork, safeMoves } from './sequence.ts';
 import { type Contents, Survey } from './survey.ts';
 
-const TEMP_FOLDER = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)\/|\/AppData\/Local\/Temp\//;
-
 /** Marks each write and delete as recoverable, or with what it loses. Where neither is known, it gets no mark. */
 export function markChanges(changes: FileEffect[], marking: Marking): void {
   const { trace, world } = marking;
-  const known = changes.filter(({ realPath }) => !realPath.includes(UNKNOWN) && !isScratch(realPath, world));
+  // Nobody expects the temp folder to last.
+  const known = changes.filter(({ realPath }) => !realPath.includes(UNKNOWN) && !isTemporary(realPath, world));
   const named = known.filter(({ path }) => !path.includes(ANYWHERE_BELOW));
   const moves = safeMoves(trace.effects, world);
   const unsettledFrom = trace.effects.findIndex(movesWork);
@@ -23,7 +23,7 @@ export function markChanges(changes: FileEffect[], marking: Marking): void {
   for (const [root, effects] of byRepository(named, marking)) {
     const survey = new Survey(
       world,
-      root,
+      root === undefined ? undefined : repositoryOf(root, trace),
       effects.map(({ realPath }) => realPath),
     );
     for (const effect of effects) {
@@ -44,13 +44,6 @@ export function markChanges(changes: FileEffect[], marking: Marking): void {
     const found = named.filter(({ cause, kind }) => cause === pattern.cause && kind === pattern.kind);
     if (found.length > 0 && found.every(({ recoverable }) => recoverable)) mark(pattern, { recoverable: true });
   }
-}
-
-/** Nobody expects the temp folder to last, unless the project or HOME lies in it. */
-function isScratch(path: string, world: World): boolean {
-  const temp = TEMP_FOLDER.exec(path);
-  if (!temp || pathInProject(path, world) !== undefined) return false;
-  return pathBelow(world.home, path) === undefined || temp.index >= world.home.length;
 }
 
 function removesWorktree({ cause, kind }: FileEffect): boolean {

@@ -66,7 +66,7 @@ function discardedFiles(
       ? { recoverable: true }
       : { loses: { ...lostWork({ lost: [path], isWhole: true }, marking), ...(lines > 0 && { lines }) } }),
   });
-  const survey = new Survey(marking.world, root, cleans);
+  const survey = new Survey(marking.world, repositoryOf(root, marking.trace), cleans);
   const cleaned = cleans.map((path) => ({ path, ...survey.contentsOf(path) }));
   const lost = cleaned.flatMap((contents) => contents.lost);
   const added = [

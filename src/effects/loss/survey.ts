@@ -1,16 +1,17 @@
 import type { Dirent, Stats } from 'node:fs';
 import { posix } from 'node:path';
 import { pathBelow } from '../paths.ts';
+import type { Repository } from '../repository.ts';
 import { pathInProject, type World } from '../world.ts';
-import { isHandmade, type OutputKind, outputKindAlong, outputKindOf } from './build-output.ts';
+import { isHandmade, isNeverBuilt, type OutputKind, outputKindAlong, outputKindOf } from './build-output.ts';
 import { entriesIn, entryAt, holdsData } from './entries.ts';
 import { HeldByGit } from './held-by-git.ts';
 
 /** Past this many lost files, a call is asked about without a full list. */
 export const MOST_LOST = 1000;
 
-/** How far into a folder of build output afk looks for a database or the like. */
-const HANDMADE_DEPTH = 2;
+/** In a folder of build output, afk looks at the top two levels for a database or the like, and at so many entries below. */
+const MOST_DEEP_ENTRIES = 2000;
 
 /** What is at or below one path. */
 export interface Contents {
@@ -37,15 +38,17 @@ function gathered(walk: (contents: Contents) => void): Contents {
 export class Survey {
   private readonly known = new Map<string, Contents>();
   private readonly git: HeldByGit | undefined;
+  private readonly root: string | undefined;
 
-  /** `root` is undefined outside any repository. */
+  /** `repository` is undefined outside any repository. */
   constructor(
     private readonly world: World,
-    private readonly root: string | undefined,
+    repository: Repository | undefined,
     paths: string[],
   ) {
+    this.root = repository?.root;
     const pathspecs = paths.map((path) => this.relative(path) || '.');
-    this.git = root === undefined ? undefined : new HeldByGit({ world, folder: root, pathspecs, literal: true });
+    this.git = repository && new HeldByGit(repository, [...new Set(pathspecs)], world);
   }
 
   contentsOf(path: string): Contents {
@@ -71,8 +74,7 @@ export class Survey {
   /** For a path that is not on the disk: whether it is one that comes and goes. */
   isDisposable(path: string): boolean {
     const relative = this.relative(path);
-    if (outputKindAlong(relative) === 'certain') return true;
-    return Boolean(this.git?.ignoredAmong([`${relative}/`]).size);
+    return outputKindAlong(relative) === 'certain' || this.git?.isIgnored(relative, true) === true;
   }
 
   /** The names of the folders above a project say nothing about what is in it. */
@@ -92,19 +94,21 @@ export class Survey {
     contents.files.push(path);
     // A cache needs no git.
     if (outputKindAlong(relative) !== 'certain' && this.git?.isCommitted(relative)) return;
-    const kind = this.outputKind(relative);
+    const kind = this.outputKind(relative, false);
     if (kind === undefined || (kind === 'likely' && isHandmade(relative))) contents.lost.push(path);
   }
 
   private addFolder(folder: string, contents: Contents): void {
     const relative = this.relative(folder);
-    const kind = this.outputKind(relative);
-    if (kind === 'likely') this.addHandmade(folder, contents, HANDMADE_DEPTH);
-    if (kind) return;
+    const kind = this.outputKind(relative, true);
+    // A clone may hold commits of its own, wherever it lies.
+    const isClone = kind && kind !== 'certain' && entryAt(`${folder}/.git`, this.world)?.isDirectory();
+    if (kind === 'likely' && !isClone) this.addHandmade(folder, contents);
+    if (kind && !isClone) return;
     const entries = entriesIn(folder, this.world);
     // A cache and a Python environment say what they are, whatever their folder is called.
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    if (has('CACHEDIR.TAG') ? outputKindOf(folder) : has('pyvenv.cfg') && this.git?.isIgnored(relative)) return;
+    if (has('CACHEDIR.TAG') ? outputKindOf(folder) : has('pyvenv.cfg') && this.git?.isIgnored(relative, true)) return;
     for (const entry of entries) {
       // A worktree's `.git` only points at the repository.
       if (entry.name !== '.git' || !entry.isFile() || folder !== this.root)
@@ -112,21 +116,29 @@ export class Survey {
     }
   }
 
-  private addHandmade(folder: string, contents: Contents, depth: number): void {
-    for (const entry of entriesIn(folder, this.world)) {
-      const path = `${folder}/${entry.name}`;
-      if (!entry.isDirectory()) {
-        if (isHandmade(this.relative(path))) this.add(path, entry, contents);
-      } else if (depth > 1 && outputKindOf(path) !== 'certain') this.addHandmade(path, contents, depth - 1);
+  private addHandmade(top: string, contents: Contents): void {
+    const folders = [{ folder: top, isDeep: false }];
+    let entriesLeft = MOST_DEEP_ENTRIES;
+    // The list grows while it is read, so the levels are visited from the top down.
+    for (const { folder, isDeep } of folders) {
+      if (isDeep && entriesLeft <= 0) return;
+      const entries = entriesIn(folder, this.world);
+      if (isDeep) entriesLeft -= entries.length + 1;
+      for (const entry of entries) {
+        const path = `${folder}/${entry.name}`;
+        if (!entry.isDirectory()) {
+          if (isDeep ? isNeverBuilt(path) : isHandmade(this.relative(path))) this.add(path, entry, contents);
+        } else if (outputKindOf(path) !== 'certain') folders.push({ folder: path, isDeep: folder !== top });
+      }
     }
   }
 
   /** The kind of build output that a path is known to be. */
-  private outputKind(relative: string): OutputKind | undefined {
+  private outputKind(relative: string, isFolder: boolean): OutputKind | undefined {
     const kind = /(?:^|\/)\.git(?:\/|$)/.test(relative) ? undefined : outputKindAlong(relative);
     if (kind === undefined || kind === 'certain') return kind;
     // With no repository to say what is ignored, only the usual names of build folders count.
     if (this.root === undefined) return /(?:^|\/)(?:dist|_?build|target|obj)(?:\/|$)/.test(relative) ? kind : undefined;
-    return this.git?.isIgnored(relative) ? kind : undefined;
+    return this.git?.isIgnored(relative, isFolder) ? kind : undefined;
   }
 }
