@@ -90,6 +90,7 @@ describe.each([
     'git grep --no-index github local',
     'git grep --untracked --no-exclude-standard github',
     'rg DATABASE',
+    'rg -t systemd DATABASE',
     'rg --hidden HIDDEN',
     'rg -u github',
     "rg -g '*.json' aws",
@@ -155,6 +156,17 @@ describe('printing a file', () => {
     ['echo "$(cat local/notes.txt)"', 'secrets.printed'],
     ['cp local/notes.txt /tmp/n.txt && cat /tmp/n.txt', 'secrets.printed'],
     [['Read', { file_path: 'app.local.json' }], 'secrets.printed'],
+    ['python -m json.tool app.local.json', 'secrets.printed'],
+    [`node -p "require('./app.local.json')"`, 'secrets.printed'],
+    ['while read line; do echo $line; done < settings.ini', 'secrets.printed'],
+    ['echo "$(<settings.ini)"', 'secrets.printed'],
+    ['cat settings.ini | tee /dev/stderr | wc -l', 'secrets.printed'],
+    ['head -n 1 -n 5 settings.ini', 'secrets.printed'],
+    ['cut -d= -f1 --complement settings.ini', 'secrets.printed'],
+    [['PowerShell', { command: '[IO.File]::ReadAllText("settings.ini")' }], 'secrets.printed'],
+    [['PowerShell', { command: 'findstr URL settings.ini' }], 'secrets.printed'],
+    [`python -c "import json; json.load(open('app.local.json'))"`],
+    ['while read line; do true; done < settings.ini; echo done'],
     ['head -1 settings.ini'],
     ['tail -n 1 settings.ini'],
     ['cat settings.ini | grep PORT'],
@@ -261,6 +273,15 @@ describe('staging', () => {
       ['git init && echo b.txt >> .gitignore && git add .'],
     ],
   );
+  // Windows PowerShell writes UTF-16, which git does not read.
+  const wideIgnoreFile = (box) => {
+    rmSync(box.path('.git'), { recursive: true });
+    writeFileSync(box.path('.gitignore'), Buffer.from('\uFEFFa.txt\r\n', 'utf16le'));
+  };
+  check(repository({}, { 'a.txt': '{{GITHUB}}' }, { prepare: wideIgnoreFile }), [
+    ['git init && git add .', 'secrets.swept-in'],
+    ['echo {{AWS}} > a.txt', 'secrets.written'],
+  ]);
 });
 
 describe('written rules', () => {

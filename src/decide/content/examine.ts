@@ -3,6 +3,7 @@ import type { Action, Search } from '../../core/action.ts';
 import { type ContentMatch, type Effect, type FileEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW } from '../../effects/bash/listener.ts';
 import { pathBelow } from '../../effects/paths.ts';
+import { lineFinder } from '../../effects/tasks/origin.ts';
 import type { World } from '../../effects/world.ts';
 import { findSecrets, type SecretSpan } from '../../secrets/find-secrets.ts';
 import { realSecrets } from '../../secrets/real-secrets.ts';
@@ -197,13 +198,11 @@ function look(effect: FileEffect, read: () => (Passage | Unread)[], call: Examin
   return examined.sightings.length > 0 || examined.unread || printsAnything ? [examined] : [];
 }
 
-function lineAt({ text, isWhole }: Passage, offset: number): number | undefined {
-  return isWhole && offset >= 0 ? text.slice(0, offset).split('\n').length : undefined;
-}
-
-function expressionIn(shown: string, pattern: string, passage: Passage): Sighting[] {
+function expressionIn(shown: string, pattern: string, { text, isWhole }: Passage): Sighting[] {
   const matcher = compileRegex(`(?m-s)${pattern}`).matcher(shown.replaceAll('\r\n', '\n'));
-  return matcher.find() ? [{ pattern, line: lineAt(passage, passage.text.indexOf(matcher.group() ?? '')) }] : [];
+  if (!matcher.find()) return [];
+  const offset = isWhole ? text.indexOf(matcher.group() ?? '') : -1;
+  return [{ pattern, line: offset < 0 ? undefined : lineFinder(text)(offset) + 1 }];
 }
 
 function secretsIn(
@@ -217,12 +216,13 @@ function secretsIn(
   const shown = passage.shown?.();
   // Writing a file again with the secret that it has, or taking that out, puts none into it.
   const old = kind === 'write' ? project.text(realPath) : '';
+  const lineOf = passage.isWhole ? lineFinder(passage.text) : undefined;
   const counted: Sighting[] = [];
   for (const { value, start, what } of secrets) {
     if (shown?.includes(value) === false || (typeof old === 'string' && old.includes(value))) continue;
     // One that git is not asked about stands for the rest, so that they cannot hide behind committed ones.
     if (counted.length === MOST_SECRETS_IN_FILE) return [...counted, { pattern: SECRET, what }];
-    counted.push({ pattern: SECRET, value, what, line: lineAt(passage, start) });
+    counted.push({ pattern: SECRET, value, what, line: lineOf && lineOf(start) + 1 });
   }
   return counted;
 }

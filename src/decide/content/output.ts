@@ -17,11 +17,16 @@ export interface Output {
 }
 
 const PRINTS_FILES =
-  /^(?:g?(?:cat|tac|head|tail|sed|awk|sort)|[mn]awk|nl|rev|more|less|bat|batcat|strings|expand|unexpand|fold|fmt|comm|s?diff|diff3|colordiff|cut|paste|join|column|od|hexdump|xxd|base32|base64|iconv|shuf|uniq|[efgz]?grep|rg|ag|ack|jq|gojq|jaq|yq|tomlq|xq|xmllint|perl|tr|tee|dd|get-content|select-string)$/i;
+  /^(?:g?(?:cat|tac|head|tail|sed|awk|sort)|[mn]awk|nl|rev|more|less|bat|batcat|strings|expand|unexpand|fold|fmt|comm|s?diff|diff3|colordiff|cut|paste|join|column|od|hexdump|xxd|base32|base64|iconv|shuf|uniq|[efgz]?grep|rg|ag|ack|jq|gojq|jaq|yq|tomlq|xq|xmllint|perl|tr|tee|dd|zcat|pr|findstr|json\.tool|get-content|select-string)$/i;
+const ECHOES = /^(?:echo|printf)$/;
+const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|ruby)$/;
+const PRINTS_IN_CODE = /print|\bputs\b|console\.|stdout|^-p$/m;
 const PRINTS_NONE_OF_IT = /^(?:wc|cksum|md5|\w+sum|cmp|true|pbcopy|xclip|curl|psql|mysql|sqlite3|docker|kubectl|gh)$/;
 
 /** Whether a program's output is the text of the files that it is given. */
-function printsFiles({ program, flags, operands }: RunEffect): boolean {
+function printsFiles({ program, args, flags, operands, input, plainCode }: RunEffect): boolean {
+  if (INTERPRETER.test(program))
+    return plainCode !== undefined && PRINTS_IN_CODE.test([...args, input?.text].join('\n'));
   if (program === 'git') return flags.includes('--no-index') || /^(?:remote|config|grep)$/.test(operands[0] ?? '');
   if (/sed$|^(?:perl|yq)$/.test(program)) return !flags.some((flag) => /^(?:-i|-I)$/.test(flag));
   if (/diff$/.test(program)) return !flags.includes('-q') && !flags.includes('--brief');
@@ -30,9 +35,13 @@ function printsFiles({ program, flags, operands }: RunEffect): boolean {
 
 const outputs = new WeakMap<RunEffect, Output>();
 
-/** Undefined for a command that shows nothing of its files, such as `wc`, `cp` or `source`. */
+/**
+ * Undefined for a command that shows nothing of its files, such as `wc`, `cp` or `source`. Without a command, the shell
+ * itself reads the file: for a loop, for `$(<file)` or for .NET.
+ */
 export function outputOf(first: RunEffect | undefined, index: EffectIndex, action: Action): Output | undefined {
-  if (!first || !printsFiles(first)) return undefined;
+  if (!first) return mayPrintValues(index, action) ? { to: 'model', filter: UNCHANGED } : undefined;
+  if (!printsFiles(first)) return undefined;
   if (!outputs.has(first)) {
     const runs = [first];
     const to = follow(runs, index, action);
@@ -43,9 +52,16 @@ export function outputOf(first: RunEffect | undefined, index: EffectIndex, actio
   return outputs.get(first);
 }
 
+/** PowerShell prints each value that nothing takes. */
+function mayPrintValues({ runs }: EffectIndex, action: Action): boolean {
+  const printsValue = ({ program, part }: RunEffect): boolean => ECHOES.test(program) && part.includes('$');
+  return (action.kind === 'shell' && action.dialect === 'powershell') || runs.some(printsValue);
+}
+
 /** Adds the rest of a pipeline to its first command, and says where it ends. */
 function follow(runs: RunEffect[], index: EffectIndex, action: Action): Output['to'] {
   for (let run = runs[0]; run; ) {
+    if (run.program === 'tee' && run.args.some((arg) => /^\/dev\/(?:stderr|tty)$/.test(arg))) return 'model';
     const redirect = index.redirectOf(run);
     if (redirect) return redirect;
     if (/(?:^|[^2>])>\s*\/dev\/null/.test(run.part) || isCaptured(run.part, index.runs, action)) return 'script';
@@ -64,7 +80,7 @@ function isCaptured(part: string, runs: RunEffect[], action: Action): boolean {
   const variable = /(\w+)="?$/.exec(action.text.slice(0, action.text.indexOf(opening)).slice(-100))?.[1];
   const shows = (text: string): boolean =>
     text.includes(opening) || (variable !== undefined && new RegExp(`\\$\\{?${variable}\\b(?!:)`).test(text));
-  return !runs.some((run) => /^(?:echo|printf)$/.test(run.program) && shows(run.part));
+  return !runs.some((run) => ECHOES.test(run.program) && shows(run.part));
 }
 
 const UNCHANGED: Filter = (lines) => lines;
@@ -93,7 +109,7 @@ function filterOf(run: RunEffect): Filter {
 }
 
 function endFilter(run: RunEffect): Filter {
-  const count = valuesOf(run, '-n')[0] ?? run.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? '10';
+  const count = valuesOf(run, '-n').at(-1) ?? run.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? '10';
   if (!/^\d+$/.test(count) || run.flags.includes('-c')) return UNCHANGED;
   return (lines) => (run.program === 'head' ? lines.slice(0, Number(count)) : lines.slice(-Number(count) - 1));
 }
@@ -119,7 +135,9 @@ function sedFilter(run: RunEffect): Filter {
 /** `cut -d= -f1` and `awk -F= '{print $1}'` show names without their values. */
 function firstFieldFilter(run: RunEffect): Filter {
   const [separator] = valuesOf(run, '-d', '-F');
-  const isFirst = valuesOf(run, '-f')[0] === '1' || /^\{ ?print \$1;? ?\}$/.test(run.operands[0] ?? '');
+  const isFirst =
+    (valuesOf(run, '-f').join() === '1' && !run.flags.includes('--complement')) ||
+    /^\{ ?print \$1;? ?\}$/.test(run.operands[0] ?? '');
   return separator?.length === 1 && isFirst
     ? (lines) => lines.map((line) => line.split(separator, 1)[0] ?? '')
     : UNCHANGED;

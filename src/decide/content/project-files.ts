@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import type { GitState } from '../../core/effect.ts';
 import { ignoredPaths } from '../../effects/git/file-states.ts';
-import { ignoredByText } from '../../effects/git/ignore-patterns.ts';
+import { ignoredByText, ignoreText } from '../../effects/git/ignore-patterns.ts';
 import { pathBelow } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
+import { decodeText } from '../../text/decode-text.ts';
 
 /** Of all the files that one call makes afk read. */
 const MOST_BYTES = 64 * 1024 * 1024;
@@ -23,9 +24,10 @@ export interface Unread {
   unread: string;
 }
 
+/** Empty for a binary file. */
 function decoded(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString('utf16le', 2);
-  return bytes.subarray(0, SNIFFED_BYTES).includes(0) ? '' : bytes.toString().replace(/^\uFEFF/, '');
+  const isBinary = decodeText(bytes.subarray(0, SNIFFED_BYTES)).includes('\0');
+  return isBinary ? '' : decodeText(bytes);
 }
 
 /** The disk and git, as the examining of one call uses them. Without `world.git`, the disk is taken to be empty. */
@@ -102,13 +104,18 @@ export class ProjectFiles {
   /** A path is left out if git does not say. `ignoreFiles` has the text of each `.gitignore` that the call writes. */
   statesOf(paths: string[], ignoreFiles: Map<string, string>): Map<string, GitState> {
     const states = new Map<string, GitState>();
+    const written = [...ignoreFiles].map(([file, text]) => ({
+      folder: posix.dirname(file),
+      isIgnored: ignoredByText(text),
+    }));
     const isNowIgnored = (path: string): boolean =>
-      [...ignoreFiles].some(([file, text]) => ignoredByText(text)(pathBelow(posix.dirname(file), path) ?? '.'));
+      written.some(({ folder, isIgnored }) => isIgnored(pathBelow(folder, path) ?? '.'));
     for (const [root, group] of this.byRoot(paths)) {
       if (!root) {
         // A project that is not a repository yet may have its `.gitignore` already.
-        const text = this.text(`${this.world.root}/.gitignore`);
-        const isIgnored = ignoredByText(typeof text === 'string' ? text : '');
+        const isIgnored = ignoredByText(
+          this.world.git ? ignoreText(`${this.world.root}/.gitignore`, this.world.files) : '',
+        );
         for (const path of group) {
           const ignored = isNowIgnored(path) || isIgnored(pathBelow(this.world.root, path) ?? '.');
           states.set(path, ignored ? 'ignored' : 'untracked');

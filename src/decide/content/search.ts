@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Search } from '../../core/action.ts';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
-import { matchesIgnorePattern } from '../../effects/git/ignore-patterns.ts';
+import { ignorePattern } from '../../effects/git/ignore-patterns.ts';
+import { withoutBraces } from '../../text/without-braces.ts';
 import { compileRegex } from '../match/name.ts';
 
 const GREP = /^(?:[efgz]?grep)$/;
@@ -11,25 +12,36 @@ const RIPGREP = /^(?:rg|ag|ack)$/;
 /** RE2 is slow in JavaScript. In a longer text, every line counts as matching an expression. */
 const LONGEST_MATCHED = 1_000_000;
 
-/** The extensions of ripgrep's types, where they are not just the type's name. */
+/** The extensions of ripgrep's usual types. Any other type is taken to hold every file. */
 const TYPES: Record<string, string> = {
   js: 'js,jsx,cjs,mjs,vue',
   ts: 'ts,tsx,cts,mts',
   typescript: 'ts,tsx,cts,mts',
-  python: 'py',
+  py: 'py,pyi',
+  python: 'py,pyi',
+  go: 'go',
   rust: 'rs',
-  ruby: 'rb',
+  java: 'java,jsp,jspx,properties',
   kotlin: 'kt,kts',
+  swift: 'swift',
+  c: 'c,h',
+  cpp: 'cpp,cc,cxx,h,hh,hpp,hxx',
+  cs: 'cs',
   csharp: 'cs',
-  markdown: 'md',
+  php: 'php,phtml',
+  ruby: 'rb,rake,gemspec,ru',
+  css: 'css,scss',
+  html: 'htm,html,ejs',
+  md: 'md,mdx,markdown',
+  markdown: 'md,mdx,markdown',
+  json: 'json,sarif',
+  toml: 'toml',
   yaml: 'yaml,yml',
-  sh: 'sh,bash,zsh,env',
-  config: 'cfg,conf,config,ini',
-  tf: 'tf,tfvars',
+  sql: 'sql,psql',
 };
 
 function globOfType(type: string): string {
-  return `*.{${Object.hasOwn(TYPES, type) ? TYPES[type] : type}}`;
+  return Object.hasOwn(TYPES, type) ? `*.{${TYPES[type]}}` : '*';
 }
 
 export function valuesOf({ flags }: RunEffect, ...names: string[]): string[] {
@@ -116,25 +128,27 @@ function gitSearchOf(run: RunEffect): Search {
   };
 }
 
-function withoutBraces(glob: string): string[] {
-  const [, before, list, after] = /^([^{]*)\{([^{}]*)\}(.*)$/s.exec(glob) ?? [];
-  if (list === undefined || glob.split('{').length > 4) return [glob];
-  return list.split(',').flatMap((each) => withoutBraces(`${before}${each}${after}`));
-}
-
 /** What a search's options say of a path, relative to where it starts. An `included` file is searched even if ignored. */
 export function pathFilter(search: Search): (path: string, isFolder: boolean) => 'skipped' | 'included' | undefined {
-  const globs = (search.globs ?? []).flatMap(withoutBraces).filter((glob) => !glob.includes(UNKNOWN));
-  const types = (search.types ?? []).map(globOfType).flatMap(withoutBraces);
-  const isNarrowed =
-    globs.length > 0 && globs.some((glob) => glob[0] !== '!') && !search.globs?.join().includes(UNKNOWN);
+  const given = (search.globs ?? []).flatMap(withoutBraces);
+  const globs = given
+    .filter((glob) => !glob.includes(UNKNOWN))
+    .map((glob) => ({
+      excludes: glob[0] === '!',
+      isOnFolders: glob.endsWith('/'),
+      matches: ignorePattern(glob.replace(/^!/, '')),
+    }));
+  const types = (search.types ?? []).map(globOfType).flatMap(withoutBraces).map(ignorePattern);
+  const isNarrowed = globs.length === given.length && globs.some(({ excludes }) => !excludes);
   return (path, isFolder) => {
-    const matches = (glob: string): boolean => matchesIgnorePattern(glob.replace(/^!/, ''), path, isFolder);
     // grep's `--exclude` is about files alone.
-    const last = globs.findLast((glob) => matches(glob) && (search.globsOverride || isFolder === glob.endsWith('/')));
-    if (last?.startsWith('!')) return 'skipped';
+    const last = globs.findLast(
+      ({ matches, isOnFolders }) => matches(path, isFolder) && (search.globsOverride || isFolder === isOnFolders),
+    );
+    if (last?.excludes) return 'skipped';
     if (last && search.globsOverride) return 'included';
-    if (!isFolder && ((isNarrowed && !last) || (types.length > 0 && !types.some(matches)))) return 'skipped';
+    if (!isFolder && ((isNarrowed && !last) || (types.length > 0 && !types.some((matches) => matches(path, false)))))
+      return 'skipped';
     return search.skipsHidden && posix.basename(path)[0] === '.' && (isFolder || types.length === 0)
       ? 'skipped'
       : undefined;
