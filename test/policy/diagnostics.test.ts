@@ -21,6 +21,7 @@ test.each([
   [deny('read: src\\secrets'), 'src\\secrets', 'backslash', '`/`'],
   [deny('read: $PROJECT/a'), '$PROJECT/a', 'not expanded', '`~/`'],
   ['rules:\n\t- action: deny', '\t', 'tabs', 'spaces'],
+  [`\`\`\`yaml\n${deny('command: a')}\`\`\``, '```', 'Markdown fence', 'remove'],
   [deny('command: a', 'command: b'), 'command', 'used twice', 'a list'],
   [deny('command: [ls, curl * | sh]'), 'curl * | sh', 'joins commands', 'judged alone'],
   [deny('command: Bash(rm:*)'), 'Bash(rm:*)', "Claude Code's rule syntax", '`match`'],

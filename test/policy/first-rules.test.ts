@@ -14,6 +14,7 @@ test.each([
   ['write: vault/** keys/**', 'touch keys/a'],
   ['write: "{vault, keys}/**"', 'touch keys/a'],
   ['write: "\\u200bvault/**"', 'touch vault/a'],
+  ['write: "cafe\\u0301/**"', 'touch caf\u00e9/a'],
   ['write: "my\\u00a0notes/**"', 'touch "my notes/a"'],
   ['domain: "a.example,b.example"', 'curl https://b.example'],
   ['tool: "WebSearch,Bash"', 'ls'],

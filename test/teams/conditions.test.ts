@@ -143,6 +143,8 @@ test.each([
   ['{ subagent: true }', { subagent: 'Explore' }, 'deny'],
   ['{ subagent: true }', {}, 'nothing'],
   ['{ subagent: false }', {}, 'deny'],
+  ['{ subagent: No }', {}, 'deny'],
+  ['{ subagent: yes }', { subagent: 'Explore' }, 'deny'],
   ['{ subagent: false }', { subagent: 'Explore' }, 'nothing'],
   ['{ subagent: [review-*, "!review-docs"] }', { subagent: 'review-docs' }, 'nothing'],
   ['{ env: { CI: true } }', { env: { CI: '1' } }, 'deny'],

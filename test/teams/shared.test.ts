@@ -42,6 +42,16 @@ test("a copy is pinned, brings what it extends, and its paths start at the proje
   expect(box.read('afk.policy.yaml').match(/afk\.shared/g)).toHaveLength(1);
 });
 
+test.each([
+  ['{ "version": 1, }', 'it is not a JSON object'],
+  ['{ "version": 1, "url": null }', 'its `url` is missing or wrong'],
+])('a source.json of %s is refused with the cause', async (text, cause) => {
+  const { box, add, policy } = organisation();
+  await add();
+  box.write('afk.shared/org/source.json', text);
+  expect((await policy('update')).stderr).toContain(`source.json does not say where the policy came from: ${cause}`);
+});
+
 test('an update shows the diff, and writes only when told to', async () => {
   const { publish, add, policy, verdict, state } = organisation();
   await add();

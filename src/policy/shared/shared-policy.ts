@@ -50,11 +50,11 @@ export function readPin(root: string, name: string): Pin {
   if (typeof text === 'object') throw new PolicyError([text]);
   try {
     return pinSchema.parse(JSON.parse(text ?? ''));
-  } catch {
-    throw new UserError(
-      `${file} does not say where the policy came from`,
-      'restore it with git, or add the policy again',
-    );
+  } catch (error) {
+    const [key] = error instanceof z.ZodError ? (error.issues[0]?.path ?? []) : [];
+    const cause = key ? `its \`${String(key)}\` is missing or wrong` : 'it is not a JSON object';
+    const message = `${file} does not say where the policy came from: ${text === undefined ? 'it is missing' : cause}`;
+    throw new UserError(message, 'restore it with git, or remove its folder and add the policy again');
   }
 }
 

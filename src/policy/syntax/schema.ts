@@ -75,6 +75,11 @@ const timeoutKeys = {
 
 const patterns = (description: string) => oneOrMany(text).optional().describe(description);
 
+/** YAML reads `yes` and `no` as text. As types of subagents they would never match, and nothing would say so. */
+const subagent = text.transform((value) =>
+  value.replace(/^(?:true|yes|on)$/i, 'true').replace(/^(?:false|no|off)$/i, 'false'),
+);
+
 const matcherKeys = {
   command: patterns('Commands, word by word. `*` alone is any number of words; inside a word it is any characters.'),
   flags: patterns('Narrows `command` to calls with any of these options, in any position or bundle.'),
@@ -150,7 +155,9 @@ const conditionSchema = z.strictObject({
   )
     .optional()
     .describe('The agent that makes the call.'),
-  subagent: patterns('`true` in any subagent, `false` outside them, or the types of subagents.'),
+  subagent: oneOrMany(subagent)
+    .optional()
+    .describe('`true` in any subagent, `false` outside them, or the types of subagents.'),
 });
 
 const approver = z.union([z.int().positive(), z.record(z.string(), z.int().positive())]);
@@ -235,7 +242,7 @@ export const testSchema = z.strictObject({
   env: z.record(z.string(), text).optional().describe('The variables that the session has. By default, none.'),
   kube_context: text.optional().describe('The current kube context. By default, there is none.'),
   agent: keyword(AGENT_NAMES, { claudecode: 'claude' }).optional().describe('The agent. By default, `claude`.'),
-  subagent: text.optional().describe('The type of the subagent that makes the call, or `true` for any.'),
+  subagent: subagent.optional().describe('The type of the subagent that makes the call, or `true` for any.'),
   at: time.optional().describe('The time of the call, for `expires` and `observe`. By default, now.'),
   expect: verdict.describe('The verdict when you are away.'),
   observed: verdict.optional().describe('The verdict that an observed rule would have given.'),

@@ -49,7 +49,10 @@ export function parseYaml(written: string, file: string): YamlSource {
     if (diagnostics.length >= MOST_FAULTS || diagnostics.at(-1)?.span?.line === lineCounter.linePos(start).line) return;
     diagnostics.push({ code: 'yaml', file, span: spanAt(start, end), message, help });
   };
-  for (const { code, message, pos } of [...document.errors, ...document.warnings]) {
+  const fence = document.errors.length > 0 ? text.search(/^```/m) : -1;
+  if (fence >= 0)
+    report('a Markdown fence is not YAML', 'remove the lines that start with three backticks', fence, fence + 3);
+  for (const { code, message, pos } of fence >= 0 ? [] : [...document.errors, ...document.warnings]) {
     const cause = message.replace(/^\w/, (first) => first.toLowerCase()).replace(/; please use .*/, '');
     if (code === 'RESOURCE_EXHAUSTION') report('this is nested too deeply', 'check the brackets', pos[0], pos[1]);
     else report(cause, YAML_HELP[code] ?? QUOTE_IT, pos[0], pos[1]);

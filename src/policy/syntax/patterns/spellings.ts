@@ -3,11 +3,12 @@ export function splitAtCommas(pattern: string): string[] {
   return pattern.split(/\s*,\s*(?![^{}]*\})/).filter(Boolean);
 }
 
-/** A pasted pattern can hold characters that nobody sees. It then also means what it looks like. */
+/** A pasted pattern can hold characters that nobody sees, or an accent apart from its letter. It then also means what it looks like. */
 export function asSeen(pattern: string): string[] {
   const seen = pattern
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
     .replace(/\p{Zs}/gu, ' ')
+    .normalize()
     .trim();
   return seen && seen !== pattern ? [pattern, seen] : [pattern];
 }
