@@ -92,11 +92,17 @@ const HARD_RULES: Record<string, (n: number) => string> = {
   regexes: (n) => `regex: '^tool${n}x\\s+(run|sync) .*--id=\\d+'`,
   'paths that start with a wildcard': (n) => `write: '**/*.kind${n}'`,
   'commands that start with a wildcard': (n) => `command: '*tool${n}x run *'`,
+  'hosts that start with a wildcard': (n) => `domain: '*.h${n}x.example.com'`,
+  pushes: (n) => `push: 'team${n}x/*'`,
   'commands that a timeout allows': (n) => `command: tool${n}x run *\n    on_timeout: allow`,
 };
 
-function policyOf(matcher: (n: number) => string, action: string): string {
-  const rules = Array.from({ length: RULES }, (_, n) => `  - id: r${n}\n    action: ${action}\n    ${matcher(n)}\n`);
+/** The rules take turns at the actions. */
+function policyOf(matcher: (n: number) => string, ...actions: string[]): string {
+  const rules = Array.from(
+    { length: RULES },
+    (_, n) => `  - id: r${n}\n    action: ${actions[n % actions.length]}\n    ${matcher(n)}\n`,
+  );
   return `extends: afk:recommended\nrules:\n${rules.join('')}`;
 }
 
@@ -132,9 +138,14 @@ function commandFigures(box: Sandbox): Figure[] {
     return { name, value, goal: String(goal) };
   };
 
-  const figures = Object.entries(HARD_RULES).map(([kind, matcher]) => {
+  const figures = Object.entries(HARD_RULES).flatMap(([kind, matcher]) => {
     box.write('asks.yaml', policyOf(matcher, 'ask-remote'));
-    return multiple(`lint, ${RULES} ${kind}`, 'policy lint asks.yaml', 50);
+    // Lint tries each rule against the stricter ones.
+    box.write('mixed.yaml', policyOf(matcher, 'ask-remote', 'deny'));
+    return [
+      multiple(`lint, ${RULES} ${kind}`, 'policy lint asks.yaml', 50),
+      multiple('the same, of which half deny', 'policy lint mixed.yaml', 50),
+    ];
   });
   box.write('asks.yaml', policyOf(HARD_RULES.regexes, 'ask-remote'));
   box.write('allows.yaml', policyOf(HARD_RULES.regexes, 'allow'));

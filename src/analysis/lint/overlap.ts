@@ -53,16 +53,17 @@ export function coversContent(wide: PathMatcher, { content = [], git }: PathMatc
   return content.every((own) => wide.content?.some((other) => other === own || isPartOfEveryMatch(other, own)));
 }
 
-const PLAIN_TEXT = /^(\(\?i\))?([^\\^$.*+?()[\]{}|]+)$/;
+const IGNORING_CASE = '(?i)';
 
 /** `TODO` is a part of whatever `TODO: \w+` matches. Only an expression that is plain text can be shown to be. */
 function isPartOfEveryMatch(part: string, whole: string): boolean {
-  const [, ignoresCase, text] = PLAIN_TEXT.exec(part) ?? [];
-  if (!text || part === SECRET || whole === SECRET) return false;
+  const ignoresCase = part.startsWith(IGNORING_CASE);
+  const text = ignoresCase ? part.slice(IGNORING_CASE.length) : part;
+  if (!(ignoresCase ? whole.toLowerCase().includes(text.toLowerCase()) : whole.includes(text))) return false;
+  if (/^$|[\\^$.*+?()[\]{}|]/.test(text) || part === SECRET || whole === SECRET) return false;
   const lowered = text.toLowerCase();
-  if (!whole.toLowerCase().includes(lowered)) return false;
   // Needles are in lower case, so the expression itself has to show that it spells the text in no other way.
-  if (!ignoresCase && (/\(\?\w*i/.test(whole) || whole.replaceAll(text, '\n').toLowerCase().includes(lowered)))
-    return false;
+  const hasOtherCase = /\(\?\w*i/.test(whole) || whole.replaceAll(text, '\n').toLowerCase().includes(lowered);
+  if (hasOtherCase && !ignoresCase) return false;
   return regexNeedles(whole).some((needles) => needles.every((needle) => needle.includes(lowered)));
 }

@@ -28,7 +28,9 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Lint
     const rules = policy.rules.filter(
       ({ label, overrides }) => isStricter(label.action, action) || (action === 'allow' && overrides),
     );
-    return { policy: withOnly(rules), byContent: rules.filter(({ matchers }) => matchers.some(hasContent)) };
+    const byContent = rules.flatMap((rival) => rival.matchers.filter(hasContent).map((wide) => ({ rival, wide })));
+    const others = rules.map((rival) => ({ ...rival, matchers: rival.matchers.filter((each) => !hasContent(each)) }));
+    return { policy: withOnly(others), byContent };
   });
 
   const shadowAmong = (rivals: Policy, rule: Rule, matcher: Matcher): Shadow | undefined => {
@@ -61,10 +63,9 @@ export function shadowCheck(policy: LoadedPolicy): (patterns: Pattern[]) => Lint
     const rivals = rivalsOf(rule.label.action);
     if (!hasContent(matcher)) return shadowAmong(rivals.policy, rule, matcher);
     // So the contents are compared as they are written, and witnesses show only that the paths are covered.
-    const covering = rivals.byContent.flatMap((rival) => {
-      const matchers = rival.matchers.filter(hasContent).filter((each) => coversContent(each, matcher));
-      return matchers.length > 0 ? { ...rival, matchers: matchers.map(withoutContent) } : [];
-    });
+    const covering = rivals.byContent
+      .filter(({ wide }) => coversContent(wide, matcher))
+      .map(({ rival, wide }) => ({ ...rival, matchers: [withoutContent(wide)] }));
     const shadow =
       shadowAmong(rivals.policy, rule, withoutContent(matcher)) ??
       (covering.length > 0 ? shadowAmong(withOnly(covering), rule, withoutContent(matcher)) : undefined);

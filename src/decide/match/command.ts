@@ -11,11 +11,7 @@ import {
 } from '../rule.ts';
 import { couldMatch, firstPiece, lastSegment, matchesWildcard } from './wildcard.ts';
 
-/** How policies spell `RunEffect.plainCode`. A command cannot claim it by passing such an option. */
-const PLAIN_CODE = '--afk-plain';
-/** The same for `RunEffect.recoverable`. */
-const RECOVERABLE = '--afk-recoverable';
-/** The same for each of `RunEffect.traits`, whose name follows. */
+/** Options that start so say what afk has found out about a command. A command cannot claim one by passing it. */
 const TRAIT = '--afk-';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=/;
@@ -46,9 +42,14 @@ export function splitAssignments(matcher: CommandMatcher): Prefixed | undefined 
 
 /** The variables to which patterns give a value. `PATH=* *` is about setting one at all, so it gives none. */
 export function valuedVariables(matchers: Matcher[]): string[] {
-  return matchers
-    .flatMap((matcher) => (matcher.kind === 'command' && splitAssignments(matcher)?.variables) || [])
-    .flatMap(([name, value]) => ([value].flat().join('') === '' ? [] : name));
+  const names: string[] = [];
+  for (const matcher of matchers) {
+    if (matcher.kind !== 'command') continue;
+    for (const [name, value] of splitAssignments(matcher)?.variables ?? []) {
+      if ([...value].some(Boolean)) names.push(name);
+    }
+  }
+  return names;
 }
 
 export function matchCommand(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
@@ -68,25 +69,24 @@ function matchVariable(name: string, value: Wildcard, { environment, unexported 
 }
 
 function matchProgram(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
-  const { caseless } = run;
-  if (!caseless) return matchSpelling(matcher, run, reach, home);
-  const { names, args, operands, flags } = caseless;
+  const asSpelled = matchSpelling(matcher, run, reach, home);
+  if (!run.caseless || asSpelled === 'yes') return asSpelled;
+  const { names, args, operands, flags } = run.caseless;
   const lowered: CommandMatcher = {
     ...matcher,
     program: inLowerCase(matcher.program),
     words: matcher.words.map((word) => word && inLowerCase(word)),
     flags: matcher.flags?.map(inLowerCase),
   };
-  return bestMatch([undefined, ...names], (name) =>
-    name === undefined
-      ? matchSpelling(matcher, run, reach, home)
-      : matchSpelling(
-          lowered,
-          { ...run, program: name, name, args, words: args, operands, flags },
-          reach,
-          home.toLowerCase(),
-        ),
+  const caseless = bestMatch(names, (name) =>
+    matchSpelling(
+      lowered,
+      { ...run, program: name, name, args, words: args, operands, flags },
+      reach,
+      home.toLowerCase(),
+    ),
   );
+  return caseless === 'no' ? asSpelled : caseless;
 }
 
 function inLowerCase(word: Wildcard): Wildcard {
@@ -142,10 +142,10 @@ export function isOption(word: WordPattern | undefined): word is Wildcard {
 }
 
 function matchFlag(flag: Wildcard, run: RunEffect): Match {
-  if (flag === RECOVERABLE) return run.recoverable ? 'yes' : 'no';
-  if (flag === PLAIN_CODE) return run.plainCode ? 'yes' : 'no';
-  if (typeof flag === 'string' && flag.startsWith(TRAIT))
-    return run.traits?.some((trait) => flag === TRAIT + trait) ? 'yes' : 'no';
+  if (typeof flag === 'string' && flag.startsWith(TRAIT)) {
+    const traits = [run.recoverable && 'recoverable', run.plainCode && 'plain', ...(run.traits ?? [])];
+    return traits.includes(flag.slice(TRAIT.length)) ? 'yes' : 'no';
+  }
   const found = bestMatch(run.flags, (present) => couldMatch(flag, present));
   return found === 'no' && run.unknownFlags ? 'maybe' : found;
 }
