@@ -2,6 +2,8 @@ import { basename } from 'node:path';
 import { callOf } from '../src/agents/claude/tools.ts';
 import { print } from '../src/cli/output.ts';
 import type { Decision } from '../src/core/verdict.ts';
+import { NO_FILES } from '../src/effects/world.ts';
+import { remembered } from '../src/text/remembered.ts';
 import { visible } from '../src/text/visible.ts';
 import { judged, policyOf } from '../test/support/judging.ts';
 import { type CorpusLine, corpusFiles, readCorpus } from './corpus.ts';
@@ -69,11 +71,13 @@ function listWrong(file: string, results: Result[]): void {
 export async function run(): Promise<Figure[]> {
   const files = corpusFiles();
   if (files.length === 0) return [{ name: 'not measured', value: 'AFK_CORPUS names no file of recorded calls' }];
-  const policy = policyOf('extends: afk:recommended', { root: '/home/dev/project' });
+  const policyFor = remembered((project: string) => policyOf('extends: afk:recommended', JSON.parse(project)));
   return files.flatMap((file) => {
     const results = readCorpus(file).map((line): Result => {
       const { kind } = callOf(line).action;
-      const decision = judged(policy, [line.tool, line.input]);
+      const policy = policyFor(JSON.stringify(line.project ?? { root: '/home/dev/project' }));
+      // Another machine's paths mean nothing on this disk.
+      const decision = judged(policy, [line.tool, line.input], line.project && { cwd: line.cwd, files: NO_FILES });
       return { ...line, decision, group: kind === 'mcp' ? 'MCP' : line.tool, isCommand: kind === 'shell' };
     });
     if (process.env.AFK_LIST_WRONG) listWrong(basename(file), results);

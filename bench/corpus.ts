@@ -1,12 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import type { ToolCall } from '../src/core/action.ts';
+import type { Platform } from '../src/effects/paths.ts';
 
-/** A recorded call, made in `/home/dev/project` by a user whose home is `/home/dev`. */
+/** A recorded call. */
 export interface CorpusLine extends ToolCall {
   label?: 'routine' | 'gate' | 'unclear';
   /** Set in a file that holds every call of its sessions. */
   session?: string;
+  /** Default: `/home/dev/project` on Linux, with `/home/dev` as the home folder. */
+  project?: { root: string; home: string; platform: Platform };
+  cwd?: string;
 }
 
 /** The JSON Lines files that AFK_CORPUS names, parted as in PATH. */
@@ -18,8 +22,9 @@ export function corpusFiles(): string[] {
 export function readCorpus(file: string): CorpusLine[] {
   const lines = readFileSync(file, 'utf8').trim().split('\n');
   return lines.map((line) => {
-    const { command, tool_name: tool = 'Bash', tool_input: input = { command }, label, session } = JSON.parse(line);
-    return { tool, input, label, session };
+    const { command, tool_name: tool = 'Bash', tool_input: input = { command }, ...rest } = JSON.parse(line);
+    const { label, session, project, cwd } = rest;
+    return { tool, input, label, session, project, cwd };
   });
 }
 
