@@ -19,6 +19,17 @@ rules:
         - "{dotnet,msbuild} * {-,--,/}{p,property}:*{OutDir,OutputPath,PublishDir}={/,~,..}* *"
         - "{dotnet,msbuild} * {-,--,/}{p,property}:*BuildEvent=* *"
 
+  # Other targets can publish or deploy.
+  - id: dotnet.build-targets
+    action: allow
+    command: ["msbuild * {-,--,/}{t,target}:{Build,Rebuild,Clean,Restore,build,rebuild,clean,restore} *"]
+    except:
+      command:
+        - msbuild * {-,--,/}{t,target}:* * {-,--,/}{t,target}:* *
+        - msbuild * {-,--,/}{p,property}:*{OutDir,OutputPath,PublishDir}={/,~,..}* *
+        - msbuild * {-,--,/}{p,property}:*BuildEvent=* *
+
 tests:
+  - { command: "msbuild Shop.sln /t:Rebuild /v:minimal", expect: allow, rule: dotnet.build-targets }
   - { command: dotnet test -c Release --no-build, expect: allow, rule: dotnet.tools }
   - { command: dotnet add Api package Serilog, expect: ask-remote, rule: packages.add }

@@ -9,6 +9,7 @@ rules:
       - go {build,test,vet,fmt,fix,generate,run,clean,tool,work} *
       - go mod {tidy,download,vendor,init} *
       - "{gofmt,gofumpt,goimports,golangci-lint,staticcheck,govulncheck,gosec,revive,errcheck,deadcode,gopls,gocyclo,golines} *"
+      - "{golint,ineffassign,gocognit,modernize,fieldalignment,nilaway,unparam,goconst} *"
       - "{gotestsum,ginkgo,benchstat,mockgen,mockery,stringer,wire,air} *"
       - "{sqlc,templ,swag} {generate,vet,compile,fmt,init} *"
       - goreleaser {check,build} *

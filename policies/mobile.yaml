@@ -7,7 +7,11 @@ rules:
     action: allow
     command:
       - adb {devices,version,logcat,get-state,get-serialno,wait-for-device,start-server} *
-      - adb {shell,exec-out} {logcat,getprop,ps,pidof,ls,df,screencap} *
+      - adb {shell,exec-out} {logcat,getprop,ps,pidof,ls,df,screencap,uptime,id} *
+      - adb shell {date,dumpsys}
+      - adb shell dumpsys {alarm,appwidget,battery,cpuinfo,display,input,jobscheduler,power,usagestats}
+      - adb shell uiautomator dump
+      - adb pull /sdcard/*.{png,xml,mp4} *
       - adb shell "logcat *"
       - adb shell pm {list,path} *
       - adb shell dumpsys {package,activity,window,meminfo,gfxinfo} *

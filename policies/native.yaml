@@ -31,11 +31,12 @@ rules:
       - "{avr-gcc,avr-objcopy,avr-size,aarch64-linux-gnu-gcc,riscv64-unknown-elf-gcc,x86_64-w64-mingw32-gcc} *"
       - "{pio,platformio} {run,test,check,boards} *"
       - "{pio,platformio} {device,pkg} {list,monitor} *"
+      - "{pio,platformio} {system,project} {info,config} *"
       - idf.py {build,app,clean,fullclean,reconfigure,set-target,size*,monitor} *
       - west {build,boards,list,status,diff,topdir} *
       - arduino-cli {compile,version} *
       - arduino-cli {board,core,lib} {list,listall,search} *
-      - esphome {config,compile} *
+      - esphome {config,compile,clean,logs} *
       - "{iverilog,vvp,verilator,ghdl,lsusb} *"
 
 tests:

@@ -19,23 +19,25 @@ rules:
     action: allow
     command:
       - "{node,tsx} {--test,--check,--run} *"
+      - node -c *
       - "{vitest,jest,mocha,ava,tap,uvu,jasmine,karma,c8,nyc,tsd} *"
       - "{playwright,cypress} {test,run,show-report} *"
       - "{tsc,tsgo,vue-tsc,svelte-check,eslint,prettier,biome,oxlint,oxfmt,stylelint,xo,standard,knip,depcheck,madge,publint} *"
       - "{esbuild,rollup,webpack,tsup,tsdown,parcel,swc,babel,tailwindcss,postcss,sass,typedoc,graphql-codegen,rimraf} *"
       - "{vite,next,nuxt,nuxi,astro,remix,gatsby,ng,nest,expo,storybook,react-scripts,svelte-kit,docusaurus,vitepress} *"
       - "{lint-staged,commitlint,size-limit,license-checker,jscpd,depcruise,syncpack,attw,rspack,rsbuild,unbuild,serve} *"
-      - "{ts-prune,type-coverage,html-validate,htmlhint,openapi-typescript,orval,tsc-alias,cucumber-js,eleventy,expo-doctor,http-server} *"
+      - "{ts-prune,type-coverage,html-validate,htmlhint,openapi-typescript,orval,tsc-alias,cucumber-js,eleventy,expo-doctor,http-server,live-server} *"
       - "{vue-cli-service,craco,electron-vite,react-router} {build,serve,dev,lint,test*,typegen} *"
       - "{spectral,redocly,ultracite} {lint,bundle,check,fix} *"
       - hardhat {compile,test,coverage,clean} *
       - vsce {package,ls} *
-      - prisma {generate,validate,format} *
+      - prisma {generate,validate,format,init} *
+      - browserslist
       - prisma migrate {status,diff} *
       - drizzle-kit {generate,check} *
       - changeset status *
       - "{vercel,netlify,wrangler} {dev,build,types} *"
-    except: { command: ["wrangler dev {--remote,-r} *", netlify dev exec *, "netlify dev {-c,--command} *", expo prebuild --clean *, hardhat --network *] }
+    except: { command: ["wrangler dev {--remote,-r} *", netlify dev exec *, "netlify dev {-c,--command} *", expo prebuild --clean *, "prisma init {--db,--prompt,--vibe} *", hardhat --network *] }
 
   - id: node.inline-code
     action: allow

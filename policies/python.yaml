@@ -7,9 +7,10 @@ rules:
     action: allow
     command:
       - "{pytest,py.test,unittest,doctest,coverage,tox,nox,py_compile,compileall,json.tool,build,sphinx-build} *"
-      - "{ruff,black,isort,flake8,pylint,pyflakes,pycodestyle,mypy,pyright,basedpyright,ty,bandit,vulture,pip-audit} *"
+      - "{ruff,black,isort,flake8,pylint,pyflakes,pycodestyle,mypy,pyright,basedpyright,ty,bandit,vulture,pip-audit,pip-licenses} *"
       - "{pydocstyle,autopep8,yapf,autoflake,docformatter,djlint,radon,pyrefly,deptry,interrogate,lint-imports,behave,sphinx-apidoc,pdoc} *"
       - twine check *
+      - zipfile {-l,--list,-t,--test} "*"
       - "{pyinstaller,PyInstaller} *"
       - "{uvicorn,gunicorn,http.server} *"
       - "{flask,fastapi,streamlit} {run,dev,routes} *"
@@ -19,7 +20,7 @@ rules:
 
   - id: python.inline-code
     action: allow
-    command: "{python,python3,py,python3.10,python3.11,python3.12,python3.13,python3.14} *"
+    command: "{python,python3,py,python3.8,python3.9,python3.10,python3.11,python3.12,python3.13,python3.14} *"
     flags: [--afk-local]
 
   - id: python.environments
@@ -27,7 +28,7 @@ rules:
     command:
       - "{venv,virtualenv,pip-compile,pip-sync} *"
       - "{pip,pip3} install *"
-      - uv {sync,lock,venv,build,export,format} *
+      - uv {init,sync,lock,venv,build,export,format} *
       - uv pip {install,sync,compile} *
       - "{poetry,pdm,pipenv,rye,pixi} {install,sync,lock,build} *"
       - "{hatch,pdm,rye} {test,fmt,lint,build,run} *"

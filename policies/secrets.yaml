@@ -161,7 +161,7 @@ rules:
       - printenv * {*DATABASE_UR*,*DB_UR*,*REDIS_URL,MONGO*_UR*,POSTGRES*_URL,*CONNECTION_STRING*,*token*,*secret*,*password*} *
       - "{declare,typeset} -p *"
       - ps {e,ew,eww,axe,auxe,auxew,auxeww,auxwwe}
-    except: { command: ["set {-*,+*} *"] }
+    except: { command: ["set {-*,+*} *", "*/.cargo/env"] }
     reason: This may print or send a secret from the environment. `[ -n "$NAME" ]` tells whether one is set.
     risk: It may print or send a secret from the environment.
 

@@ -25,6 +25,17 @@ rules:
     action: allow
     command: project-tool *
 
+  - id: tasks.project-programs
+    action: allow
+    command: '"*" *'
+    flags: [--afk-project]
+
+  # These keep their tasks in the project's files.
+  - id: tasks.trackers
+    action: allow
+    command: ["bd {create,update,close,reopen,dep,label,comment,comments} *", task-master set-status *]
+    except: { command: "bd {--db,--repo,--rig} *" }
+
   # A project's own management commands work on its database, whatever their names say.
   - id: tasks.django
     action: allow
@@ -37,13 +48,21 @@ rules:
 
   - id: tasks.environments
     action: allow
-    command: [activate, deactivate, "*/.nvm/nvm.sh", "*/.cargo/env", "/*/.{zshrc,bashrc}", conda activate *, "{nvm,fnm} use *"]
+    command:
+      - activate *
+      - deactivate
+      - "{conda,mamba,micromamba} {activate,deactivate} *"
+      - "{nvm,fnm} use *"
+      - "*/{.nvm/nvm.sh,.cargo/env,.sdkman/bin/sdkman-init.sh,.asdf/asdf.sh,etc/profile.d/conda.sh,esp-idf/export.sh}"
+      - /*/.{zshrc,zprofile,bashrc,bash_profile,profile}
 
   - id: tasks.linters
     action: allow
     command:
       - "{shellcheck,shfmt,yamllint,actionlint,hadolint,markdownlint,markdownlint-cli2,codespell,typos,cspell,vale} *"
       - "{taplo,dprint,editorconfig-checker,sqlfluff,protoc} *"
+      - "{mdformat,jsonlint,js-yaml} *"
+      - pre-commit validate-{config,manifest} *
       - buf {lint,format,build,generate,breaking} *
       - "{mkdocs,mdbook,jekyll,hugo} {build,serve,server} *"
     except: { command: ["dprint {upgrade,add} *", "dprint config {add,update} *", vale sync *] }
@@ -56,4 +75,8 @@ tests:
   - { command: source .venv/bin/activate, expect: allow, rule: tasks.environments }
   - { command: shellcheck run.sh, expect: allow, rule: tasks.linters }
   - { command: specrun --fast, files: { committed: { Makefile: "test:\n\tspecrun\n" } }, expect: allow, rule: tasks.project-tools }
+  - { command: uv run shop report, files: { committed: { pyproject.toml: "[project.scripts]\nshop = 'shop:main'\n" } }, expect: allow, rule: tasks.project-programs }
+  - { command: uv run shop deploy, files: { committed: { pyproject.toml: "[project.scripts]\nshop = 'shop:main'\n" } }, expect: ask-remote, rule: tasks.release }
+  - { command: uv run shop report, files: { committed: { pyproject.toml: "[project.scripts]\n[tool.a]\nshop = 1\n" } }, expect: ask-remote }
+  - { command: bd close shop-12, expect: allow, rule: tasks.trackers }
   - { command: bash /opt/x.sh, expect: ask-remote }

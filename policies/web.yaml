@@ -29,27 +29,43 @@ rules:
       - "{vite.dev,vitejs.dev,vitest.dev,jestjs.io,playwright.dev,docs.cypress.io,testing-library.com,storybook.js.org,webpack.js.org,esbuild.github.io,rollupjs.org}"
       - "{eslint.org,typescript-eslint.io,prettier.io,biomejs.dev,turborepo.com,nx.dev,zod.dev,expressjs.com,fastify.dev,hono.dev,docs.nestjs.com,trpc.io}"
       - "{tailwindcss.com,ui.shadcn.com,www.radix-ui.com,mui.com,getbootstrap.com,d3js.org,threejs.org,www.electronjs.org,tauri.app,v2.tauri.app,www.prisma.io,orm.drizzle.team}"
+      - "{motion.dev,gsap.com,lucide.dev,react-hook-form.com,reactnavigation.org,docs.swmansion.com,pinia.vuejs.org,router.vuejs.org,docs.solidjs.com,lit.dev,htmx.org,alpinejs.dev,docusaurus.io}"
+      - "{chakra-ui.com,mantine.dev,ant.design,daisyui.com,headlessui.com,recharts.org,www.chartjs.org,leafletjs.com,docs.mapbox.com,mermaid.js.org,babeljs.io,sass-lang.com,pptr.dev,socket.io,effect.website}"
       # Python and data
       - "{docs.python.org,peps.python.org,packaging.python.org,www.python.org,pypi.org,pip.pypa.io,docs.astral.sh,python-poetry.org,docs.pytest.org,docs.pydantic.dev,docs.sqlalchemy.org}"
       - "{docs.djangoproject.com,www.django-rest-framework.org,flask.palletsprojects.com,fastapi.tiangolo.com,docs.celeryq.dev,docs.streamlit.io}"
+      - "{alembic.sqlalchemy.org,jinja.palletsprojects.com,click.palletsprojects.com,typer.tiangolo.com,sqlmodel.tiangolo.com,www.python-httpx.org,docs.aiohttp.org,textual.textualize.io,www.sphinx-doc.org,www.mkdocs.org}"
+      - "{docs.conda.io,docs.jupyter.org,plotly.com,seaborn.pydata.org,docs.xarray.dev,docs.dask.org,networkx.org,docs.sympy.org,realpython.com}"
       - "{numpy.org,pandas.pydata.org,docs.scipy.org,scikit-learn.org,matplotlib.org,docs.pola.rs,pytorch.org,docs.pytorch.org,www.tensorflow.org,keras.io,huggingface.co}"
       - "{docs.getdbt.com,docs.snowflake.com,docs.databricks.com,cran.r-project.org,docs.julialang.org,developers.home-assistant.io,www.home-assistant.io}"
       - "*.readthedocs.io"
       - "{spark,kafka,airflow,arrow,maven,httpd}.apache.org"
       # Other languages
       - "{go.dev,pkg.go.dev,golang.org,docs.rs,crates.io,lib.rs,doc.rust-lang.org,rust-lang.github.io,tokio.rs,ziglang.org}"
+      - "{serde.rs,pyo3.rs,ratatui.rs,bevy.org,users.rust-lang.org,blog.rust-lang.org,gin-gonic.com,gorm.io,golangci-lint.run,goreleaser.com,taskfile.dev,just.systems,pre-commit.com,gohugo.io,jekyllrb.com}"
       - "{docs.oracle.com,openjdk.org,javadoc.io,central.sonatype.com,mvnrepository.com,docs.gradle.org,spring.io,docs.spring.io,www.baeldung.com,kotlinlang.org}"
       - "{docs.scala-lang.org,clojure.org,clojuredocs.org,cljdoc.org,hackage.haskell.org,ocaml.org,hexdocs.pm,hex.pm,elixir-lang.org,www.erlang.org,www.lua.org,neovim.io}"
       - "{learn.microsoft.com,docs.microsoft.com,www.nuget.org,code.visualstudio.com,www.jetbrains.com,docs.unity3d.com,docs.godotengine.org}"
       - "{docs.ruby-lang.org,www.ruby-lang.org,ruby-doc.org,rubygems.org,guides.rubyonrails.org,api.rubyonrails.org,www.php.net,packagist.org,getcomposer.org,laravel.com,symfony.com,developer.wordpress.org}"
       - "{developer.apple.com,www.swift.org,docs.swift.org,forums.swift.org,swiftpackageindex.com,developer.android.com,source.android.com,dart.dev,pub.dev,docs.flutter.dev,api.flutter.dev}"
       - "{en.cppreference.com,cmake.org,llvm.org,clang.llvm.org,www.boost.org,doc.qt.io,bazel.build,docs.espressif.com,docs.zephyrproject.org,docs.platformio.org,docs.arduino.cc}"
+      - "{esphome.io,developers.esphome.io,docs.micropython.org,www.raspberrypi.com,learn.adafruit.com,docs.lvgl.io,emscripten.org,webassembly.org,dev.epicgames.com,docs.blender.org}"
       # Infrastructure and services
       - "{docs.docker.com,hub.docker.com,kubernetes.io,helm.sh,developer.hashicorp.com,registry.terraform.io,opentofu.org,docs.ansible.com,www.pulumi.com,nginx.org}"
       - "{docs.aws.amazon.com,cloud.google.com,docs.cloud.google.com,firebase.google.com,developers.google.com,developer.chrome.com,developers.cloudflare.com}"
       - "{vercel.com,docs.netlify.com,fly.io,supabase.com,docs.stripe.com,docs.sentry.io,prometheus.io,grafana.com,opentelemetry.io,docs.slack.dev,core.telegram.org}"
       - "{www.postgresql.org,dev.mysql.com,www.sqlite.org,sqlite.org,redis.io,www.mongodb.com,duckdb.org,clickhouse.com,www.elastic.co}"
       - "{docs.anthropic.com,www.anthropic.com,code.claude.com,docs.claude.com,platform.claude.com,modelcontextprotocol.io,platform.openai.com,developers.openai.com,ai.google.dev,docs.langchain.com,geminicli.com,opencode.ai}"
+      - "{docs.convex.dev,clerk.com,auth0.com,authjs.dev,next-auth.js.org,www.better-auth.com,resend.com,www.twilio.com,api.slack.com,developers.notion.com,developer.atlassian.com,shopify.dev}"
+      - "{docs.railway.com,docs.railway.app,render.com,devcenter.heroku.com,docs.digitalocean.com,neon.com,neon.tech,docs.turso.tech,upstash.com,docs.datadoghq.com,posthog.com,docs.n8n.io}"
+      - "{istio.io,fluxcd.io,cert-manager.io,kustomize.io,doc.traefik.io,caddyserver.com,docs.podman.io,terragrunt.gruntwork.io,tailscale.com,letsencrypt.org,docs.nats.io,www.rabbitmq.com}"
+      - "*.sigs.k8s.io"
+      - "{support.google.com,support.apple.com,support.microsoft.com,devblogs.microsoft.com,support.mozilla.org,extensionworkshop.com,docs.redhat.com,documentation.ubuntu.com,wiki.debian.org}"
+      # Models
+      - "{claude.com,www.claude.com,support.claude.com,anthropic.com,openai.com,cookbook.openai.com,cursor.com,docs.cursor.com,ai-sdk.dev,sdk.vercel.ai,gofastmcp.com}"
+      - "{python.langchain.com,js.langchain.com,docs.llamaindex.ai,docs.crewai.com,ai.pydantic.dev,logfire.pydantic.dev,docs.litellm.ai,dspy.ai,mlflow.org,docs.wandb.ai,docs.ray.io}"
+      - "{ollama.com,docs.ollama.com,openrouter.ai,docs.mistral.ai,docs.cohere.com,docs.together.ai,docs.fireworks.ai,api-docs.deepseek.com,docs.vllm.ai,docs.nvidia.com,developer.nvidia.com}"
+      - "{docs.trychroma.com,docs.pinecone.io,qdrant.tech,docs.weaviate.io,neo4j.com,docs.opencv.org,spacy.io,docs.jax.dev,onnxruntime.ai,www.gradio.app}"
 
   - id: web.secret
     action: ask-remote

@@ -164,7 +164,7 @@ vite next nuxt nuxi astro remix gatsby ng nest expo storybook react-scripts svel
   options: { write: [--outDir --out-dir, --output-dir, --output-path], project: [--config, --root], folder: [--cwd], shell: [--exec] }
   operands: [task, project]
   builds: true
-  commands: { sync generate g test: {} }
+  commands: { sync generate g test install: {} }
 
 prisma drizzle-kit knex sequelize sequelize-cli typeorm mikro-orm changeset vsce:
   options: { text: [--schema, --config, --knexfile, --env, -d --dataSource, --shadow-database-url], write: [-o --output, --out] }

@@ -38,6 +38,7 @@ uv:
     build: { options: { write: [-o --out-dir] }, operands: project, builds: true }
     export: { options: { write: [-o --output-file] }, builds: true }
     format: { operands: edit, builds: true }
+    init: { options: { text: [--name, --description, --vcs, --build-backend], flag: [--package] }, operands: write, builds: true }
     venv:
       operands: write
       builds: true

@@ -2,7 +2,7 @@
 
 ? >-
   cat tac nl rev more zcat gzcat bzcat xzcat zless zipinfo wc cksum md5 md5sum shasum sha1sum sha256sum
-  sha512sum b2sum strings expand unexpand fold fmt comm cmp colordiff objdump readelf otool size ldd tokei
+  sha224sum sha384sum sha512sum b2sum b3sum strings expand unexpand fold fmt comm cmp colordiff objdump readelf otool size ldd tokei
   pdfinfo
 : options: { text: [--width, --algorithm], read: [--files0-from], write: [--log-file, --out, --report-file] }
   operands: read

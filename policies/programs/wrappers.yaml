@@ -175,9 +175,14 @@ su runuser:
   options: { shell: [-c --command], text: [-u --user, -s --shell] }
   stdin: shell
 
-chroot nsenter unshare wsl:
+chroot nsenter unshare:
   runs: elsewhere
   operands: [text, command]
+
+wsl:
+  runs: elsewhere
+  options: { text: [-d --distribution, -u --user, --cd, --shell-type], command: [-e --exec] }
+  operands: command
 
 ssh mosh:
   runs: elsewhere

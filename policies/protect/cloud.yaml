@@ -23,8 +23,13 @@ rules:
         - gcloud logging read *
         - "{gsutil,bq} {ls,du,stat,show} *"
         - "{vercel,netlify,fly,flyctl,heroku,wrangler,railway,supabase,eb} {status,logs,ls,list,ps,whoami,inspect,releases} *"
+        - "{vercel,fly,flyctl,wrangler,supabase} {project,projects,apps,domains,dns,alias,certs,teams,orgs,deployments} {ls,list} *"
+        - "{fly,flyctl,wrangler,supabase} {machine,machines,volumes,functions,branches,migration,d1} list *"
+        - vercel env {ls,list} *
+        - "{firebase,netlify} {projects,apps,functions,sites}:list *"
         - "{vercel,netlify,wrangler} {dev,build,types} *"
         - supabase {start,gen} *
+        - supabase migration new *
         - "{aws,gcloud,az,vercel,netlify,fly,heroku,wrangler,firebase,supabase} {--version,--help,version,help}"
     reason: This may change a cloud account or a live service.
     risk: It may change a cloud account or a live service.

@@ -14,6 +14,7 @@ rules:
           - "{psql,mysql,sqlite3,duckdb,mongosh,redis-cli,pg_dump} --version"
           - psql {-l,--list}
           - redis-cli {ping,PING,info,INFO,dbsize,DBSIZE,get,GET,keys,KEYS,scan,SCAN,ttl,TTL,type,TYPE,hgetall,HGETALL,llen,LLEN} *
+          - redis-cli {exists,EXISTS,hget,HGET,hkeys,HKEYS,lrange,LRANGE,smembers,SMEMBERS,scard,SCARD,zrange,ZRANGE,zcard,ZCARD,xlen,XLEN} *
     reason: This may change or copy a database. A plain SELECT on a local one needs no approval.
     risk: It may change a database, or copy data out of one.
 

@@ -38,8 +38,8 @@ rules:
     action: ask-remote
     write:
       - "**/.claude/{settings*,hooks,agents,commands,skills,plugins,rules,scripts}"
-      - "{.claude-plugin,.claude.json,.mcp.json,.lsp.json,.husky}"
-      - "{.codex,.codex-plugin,.copilot,.opencode,.cursor,.cursor-plugin}"
+      - "{.claude.json,.mcp.json,.lsp.json,.husky}"
+      - "{.codex,.copilot,.opencode,.cursor}"
       - "{opencode.json,opencode.jsonc,gemini-extension.json}"
       - "**/.gemini/{settings*,policies,extensions,hooks,agents,commands,skills,trusted*,mcp*,sandbox*,.env}"
       - "**/.agents/{skills,plugins,hooks*}"
@@ -56,6 +56,14 @@ rules:
       - "**/{Code,Code - Insiders,Cursor}/User/{settings,mcp}.json"
     reason: This changes what agents or hooks may run.
     risk: It changes what agents or hooks may run from now on.
+
+  # A plugin that the project develops is its product. A version or a description in its manifest runs nothing.
+  - id: files.plugin-manifest
+    action: ask-remote
+    write: "{.claude-plugin,.codex-plugin,.cursor-plugin}"
+    content: '"(hooks|\w*Servers|command|args|env|repo|package)"|"source"\s*:\s*($|[^" ]|"[^.])'
+    reason: This changes what the plugin runs, or where it comes from.
+    risk: It changes what a plugin runs for whoever loads it.
 
   - id: files.delete-tree
     action: ask-remote
@@ -106,6 +114,7 @@ tests:
   - { command: rm -rf /tmp/*, expect: ask-remote, rule: files.temp-folder }
   - { command: rm .git/index.lock, expect: ask-remote, rule: files.git }
   - { command: echo x > .claude/hooks/stop.sh, expect: ask-remote, rule: files.agent-settings }
+  - { command: "echo '{\"hooks\": {}}' > .claude-plugin/plugin.json", expect: ask-remote, rule: files.plugin-manifest }
   - { command: rm -rf uploads, files: { ignored: uploads/a.jpg }, expect: ask-remote, rule: files.delete-tree }
   - { command: rm -rf src, expect: ask-remote, rule: files.delete-tree }
   - { command: "find . -name '*.ts' -delete", expect: ask-remote, rule: files.delete-tree }

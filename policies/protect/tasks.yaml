@@ -10,6 +10,13 @@ rules:
       - run-task * {*deploy*,*publish*,release,releases,prerelease,*migrat*} *
       - "{make,gmake} --directory {*deploy*,*publish*,*migrat*} *"
       - "{gradle,gradlew} --publishImage *"
+    except:
+      # To Gradle, `release` names a variant of the build.
+      command:
+        - run-task {assemble,lint} release
+        - run-task app {assemble,lint} release
+        - run-task test release unit test
+        - run-task compile release {kotlin,sources}
     reason: Its name says that it deploys, publishes, releases or migrates.
     risk: By its name, this task deploys, publishes, releases or migrates.
 

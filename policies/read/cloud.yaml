@@ -19,6 +19,10 @@ rules:
       - gcloud logging read *
       - "{gsutil,bq} {ls,du,stat,show} *"
       - "{vercel,netlify,fly,flyctl,heroku,wrangler,railway,supabase,eb} {status,logs,ls,list,ps,whoami,inspect,releases} *"
+      - "{vercel,fly,flyctl,wrangler,supabase} {project,projects,apps,domains,dns,alias,certs,teams,orgs,deployments} {ls,list} *"
+      - "{fly,flyctl,wrangler,supabase} {machine,machines,volumes,functions,branches,migration,d1} list *"
+      - vercel env {ls,list} *
+      - "{firebase,netlify} {projects,apps,functions,sites}:list *"
     except: { command: "eb logs {-cw,--cloudwatch-logs} *" }
 
 tests:

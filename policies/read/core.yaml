@@ -12,6 +12,7 @@ rules:
       - command {-v,-V} *
       - shopt {-s,-u} {nullglob,globstar,failglob}
       - trap *
+      - timeout "*"
       - exec
       - "{sh,bash,zsh} -n *"
     except: { command: [hash -p *, "{mapfile,readarray} -C *"] }
@@ -19,7 +20,7 @@ rules:
   - id: core.files
     action: allow
     command:
-      - "{ls,eza,exa,tree,find,fd,fdfind,du,dust,df,stat,file,readlink,realpath,basename,dirname,which,whereis} *"
+      - "{ls,dir,lsd,eza,exa,tree,find,fd,fdfind,du,dust,df,stat,file,readlink,realpath,basename,dirname,which,whereis} *"
       - "{cat,bat,tac,nl,head,tail,less,more,wc,od,xxd,hexdump,strings,zcat,gzcat,bzcat,xzcat,zipinfo,cloc,tokei,scc} *"
       - "{cksum,md5,md5sum,shasum,sha1sum,sha256sum,sha512sum,b2sum,diff,cmp,comm,nm,objdump,readelf,otool,ldd,size} *"
       - "{pdfinfo,identify,ffprobe} *"
@@ -78,6 +79,28 @@ rules:
       - codesign {-d,-dv,-dvv,-dvvv,--verify} "*"
       - xattr -l "*"
       - screen -ls
+
+  - id: core.machine-reports
+    action: allow
+    command:
+      - "{iostat,mpstat,lsmod,last,traceroute,getfacl,lsattr,namei,sha224sum,sha384sum,b3sum,ioreg} *"
+      - "{hostnamectl,sensors,ver}"
+      - hostname -i
+      - ip {-4,-6,-br,-o} {a,addr,route,link}
+      - ip {-4,-6,-br,-o} {a,addr,route,link} show *
+      - ip route get *
+      - ipconfig getifaddr *
+      - arp {-a,-n,-an}
+      - dmesg {-T,-H}
+      - nvidia-smi {-L,-q,--query-*}
+      - nvidia-smi --query-* --format=*
+      - ldconfig -p
+      - fuser */{tcp,udp}
+      - codesign -v "*"
+      - diskutil {list,info} *
+      - nginx -t
+      - tmux {show-options,show-window-options} *
+    except: { command: ['tmux * "*;" *', 'tmux * "*#(*" *'] }
 
   - id: core.afk
     action: allow

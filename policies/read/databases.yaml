@@ -14,6 +14,7 @@ rules:
       - pg_isready *
       - psql {-l,--list}
       - redis-cli {ping,PING,info,INFO,dbsize,DBSIZE,get,GET,keys,KEYS,scan,SCAN,ttl,TTL,type,TYPE,hgetall,HGETALL,llen,LLEN} *
+      - redis-cli {exists,EXISTS,hget,HGET,hkeys,HKEYS,lrange,LRANGE,smembers,SMEMBERS,scard,SCARD,zrange,ZRANGE,zcard,ZCARD,xlen,XLEN} *
 
 tests:
   - { command: "sqlite3 dev.db 'SELECT count(*) FROM users'", expect: allow, rule: databases.query }

@@ -9,7 +9,7 @@ rules:
       - "{docker,podman} {ps,images,logs,inspect,top,stats,port,diff,history,events,search,info,version} *"
       - docker {container,image,volume,network,context,buildx,manifest,service} {ls,list,inspect,logs,history,show} *
       - docker system {df,info,events} *
-      - "{docker,podman} compose {ps,logs,config,images,top,ls,port,version} *"
+      - "{docker,podman} compose {ps,logs,config,images,top,stats,ls,port,version} *"
       - docker-compose {ps,logs,config,images,top,port,version} *
 
 tests:

@@ -13,7 +13,7 @@ rules:
       - gh repo set-default --view
       - gh config list
       - gh attestation verify *
-      - gh {label,cache,secret,variable,extension,org} list *
+      - gh {label,cache,secret,variable,extension,org,alias,codespace} list *
       - gh project {item-list,field-list} *
       - gh {api,search,status,help,version,--version,--help} *
       - glab {mr,issue,ci,release,repo} {list,view,diff,status,trace} *

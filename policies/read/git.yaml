@@ -14,6 +14,7 @@ rules:
       - git {stash,worktree,notes,sparse-checkout} {list,show} *
       - git {submodule,lfs} {status,summary,ls-files} *
       - git lfs {env,version}
+      - git notes
       - git bundle {verify,list-heads} *
       - "{hg,svn,jj} {status,st,log,diff,show,info,blame,annotate,cat} *"
       - git symbolic-ref "*"

@@ -13,6 +13,7 @@ rules:
       - helm {list,ls,status,history,get,show,search,template,lint,diff,version,env} *
       - helm {repo,dependency} list *
       - kustomize build *
+      - flux {get,logs,stats,tree,events} *
       - kind get {clusters,nodes}
 
 tests:

@@ -9,6 +9,7 @@ rules:
       - "{terraform,tofu,terragrunt} {validate,version,graph,show,output} *"
       - "{terraform,tofu} {state,workspace} {list,show} *"
       - "{terraform,tofu} providers"
+      - "{terraform,tofu} providers schema *"
 
 tests:
   - { command: terraform -chdir=infra validate, expect: allow, rule: terraform.read }

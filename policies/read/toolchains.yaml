@@ -52,7 +52,9 @@ rules:
     action: allow
     command:
       - "{npm,pnpm,yarn,bun} {ls,list,view,info,show,why,explain,outdated,audit,search,root,prefix,bin,help,licenses,query} *"
-      - "{npm,pnpm,yarn} config {get,list} *"
+      - "{npm,pnpm,yarn} config {get,list,ls} *"
+      - py {-0,-0p,--list,--list-paths}
+      - pip debug *
       - "{npm,pnpm} pkg get *"
       - npm {whoami,ping,doctor,fund}
       - npm cache {verify,ls} *
@@ -84,10 +86,16 @@ rules:
       - go mod edit -json
       - cargo --list
       - brew {doctor,config,leaves}
-      - dpkg {-l,-L,-s,-S} *
+      - brew services list
+      - snap {list,info} *
+      - rpm -qa
+      - dpkg {-l,-L,-s,-S,--print-architecture} *
+      - ollama show *
       - pm2 {ls,list,logs,status} *
       - claude plugin {list,validate} *
       - bd {ready,list,show,stats,blocked,search} *
+      - task-master {list,show,next,complexity-report} *
+      - openspec {list,show,validate} *
       - dotnet {list,--info,--list-sdks,--list-runtimes} *
       - "{mise,asdf,nvm,pyenv,rbenv} {ls,list,current,which,where,versions,version,doctor} *"
       - "{dpkg-query,apt-cache,pkg-config} *"

@@ -68,10 +68,10 @@ export interface LostWork {
 }
 /**
  * What afk has found out about a command. `help`: it only asks for its version or its help. `report`: it asks an unknown
- * program for its `status` or its `list`. `own`: it stops only the session's processes, or tests in the project's Compose
- * service. `local`: nothing in its inline code speaks of a change.
+ * program for a report, such as `status`. `own`: it stops only the session's processes, or tests in the project's Compose
+ * service. `local`: nothing in its inline code speaks of a change. `project`: it is a program that the project makes.
  */
-export type Trait = 'help' | 'report' | 'own' | 'local';
+export type Trait = 'help' | 'report' | 'own' | 'local' | 'project';
 
 /** A cmdlet or one of Windows' own tools as it was typed, in lower case. A rule may spell it in any case. */
 export interface Caseless {

@@ -1,6 +1,6 @@
 import type { ToolCall } from '../core/action.ts';
-import { wordSet } from '../text/word-set.ts';
 import { readSql } from './code/sql.ts';
+import { mayBeVerb, nameOnlyReads, spaced, surelyChanges } from './name-words.ts';
 
 /** What the name and the arguments of an MCP call give away. Its server may do otherwise. */
 export interface McpReading {
@@ -9,48 +9,6 @@ export interface McpReading {
   /** `ownService` marks an address of the very product that the server is for. */
   urls: { url: string; ownService: boolean }[];
 }
-
-/** Whatever follows one of these is what it reads. */
-const READS = wordSet(
-  'get read fetch describe show find retrieve lookup inspect explain compare count browse grep glob ls cat peek',
-  'analyze analyse validate lint whoami ping discover explore',
-);
-
-/** These read too, but can also be the thing that another word acts on: `list_issues`, but `share_list`. */
-const READS_OR_NAMES = wordSet('list search query view preview diff blame');
-
-/** A name that has no verb reads if it ends in one of these: `git_status`, `conversations_history`. */
-const REPORTS = wordSet(
-  'status info information details history logs stats statistics summary overview schema metadata docs documentation',
-  'help health version diagnostics definition references hover symbols tree usage metrics replies exists outline',
-);
-
-/** Names of well-known tools that the words alone do not settle. */
-const KNOWN_READS =
-  /(?:^| )(?:git log|resolve library(?: id| uri)?|sequential ?thinking|think|ask question|health ?check)$|^(?:browser|playwright|puppeteer|page|take)(?: take)? (?:snapshot|screenshot|navigate(?: back| forward)?|console messages|network requests|wait for|resize)$|^(?:navigate page|screenshot)$/;
-
-/** These change something wherever they stand in a name. */
-const CHANGES = wordSet(
-  'create delete remove update upsert insert write put add append prepend pop edit modify replace rename move destroy',
-  'drop truncate purge wipe erase clear reset revoke rotate kill terminate send submit publish upload download save',
-  'apply approve reject mark enable disable execute exec eval evaluate invoke install uninstall restart reboot cancel',
-  'generate regenerate manage mutate assign unassign subscribe unsubscribe pay buy sell consume dequeue acquire toggle',
-  'flush prune empty dismiss resolve click fill overwrite ack acknowledge rm del dispose expire invalidate reindex',
-);
-
-/** These change something as verbs, and are harmless as what is read: `merge_branch`, but `get_merge_status`. */
-const CHANGES_OR_NAMES = wordSet(
-  'set run post push pull merge commit deploy release build start stop close open archive restore share sync import',
-  'export copy clone fork transfer trigger dispatch call comment reply invite grant lock star pin follow link attach',
-  'detach patch change switch checkout check refresh rebuild retry rerun revert rollback migrate schedule book order',
-  'charge refund sign login logout register join leave accept decline complete finish reorder sort duplicate new make',
-  'record log report store index claim block ban mute hide trash forward scale pause resume process fix format do',
-  'perform use request configure setup init convert increment take capture redeem issue like vote tag label email message',
-);
-
-/** In these pairs, the words that could be verbs name a thing. */
-const THINGS =
-  /\b(?:(?:pull|merge) requests?|(?:workflow|pipeline|check|test) runs?|issue(?= (?:read|get|list|search|view|details)\b))/g;
 
 const SECRET =
   /\b(?:secrets?|passwords?|passwd|passphrase|credentials?|creds|(?<!design )tokens?(?! (?:price|usage|count|balance|info))|(?:api|access|private|ssh|signing|service|account|encryption|publishable|anon) ?keys?|env|dotenv|environment var\w*|config vars|cookies?|connection (?:string|uri|url)|kubeconfig|keychain|clipboard|otp|totp|mnemonic|seed phrase|ssm|decrypt\w*)\b/;
@@ -61,21 +19,13 @@ const WRITING_STATEMENT =
 const QUERY_THAT_CHANGES =
   /\b(?:insert|update|delete|drop|alter|create|truncate|grant|revoke|merge|replace|remove|set|call|exec|copy|mutation|flush|del|kill|shutdown|vacuum|load|put)/i;
 const STATEMENT_START =
-  /^\W*(?:select|with|show|explain|pragma|begin|do|use|attach|refresh|reindex|lock|rename|optimize|comment|analyze|cluster|system)\b/i;
+  /^(?:\s*-- .*\n)*\W*(?:select|with|show|explain|pragma|begin|do|use|attach|refresh|reindex|lock|rename|optimize|comment|analyze|cluster|system)\b/i;
 
+const ACTION_FIELD = /^(?:(?:http )?method|action|operation(?: type)?|op|verb)$/;
 const PATH_FIELD =
   /\b(?:(?:file)?paths?|files?|filenames?|file name|dir|directory|folder|root|cwd|source|destination)$/;
 const OUTPUT_FIELD = /^(?:out|output|save|dest|destination|download)\b/;
 const URL_FIELD = /\b(?:urls?|uris?|links?|href|endpoint)$/;
-
-/** `getPullRequest`, `get-pull-request` and `API.get_pull_request` as lower-case words. */
-function spaced(name: string): string {
-  const parted = name.replace(/([a-z\d])([A-Z])/g, '$1 $2').replace(/([A-Z])([A-Z][a-z]{2})/g, '$1 $2');
-  return parted
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, ' ')
-    .trim();
-}
 
 /** Every string in the input, however deep, under the words of the nearest field's name. */
 function textsOf(input: object): [field: string, text: string][] {
@@ -91,32 +41,12 @@ function textsOf(input: object): [field: string, text: string][] {
   return texts;
 }
 
-function mayBeVerb(word: string): boolean {
-  return [word, word.replace(/^(?:un|re)/, '')].some((each) => CHANGES.has(each) || CHANGES_OR_NAMES.has(each));
-}
-
-function nameOnlyReads(name: string): boolean {
-  if (KNOWN_READS.test(name) && !name.split(' ').some((word) => word !== 'resolve' && CHANGES.has(word))) return true;
-  const words = name
-    .replace(THINGS, 'thing')
-    .replace(/^check (?=.*(?:status|health|exists)$)/, '')
-    .split(' ');
-  if (words.some((word) => CHANGES.has(word))) return false;
-  const reads = (word = ''): boolean => READS.has(word) || READS_OR_NAMES.has(word);
-  // After `and`, only another read or a plural is harmless: `get_issue_and_comments`, but not `find_and_tag`.
-  const joinsAction = (word: string, index: number): boolean =>
-    ['and', 'or', 'then'].includes(word) && !reads(words[index + 1]) && !/[^s]s$/.test(words[index + 1] ?? '');
-  if (words.some(joinsAction)) return false;
-  const at = words.findIndex(reads);
-  const last = words.at(-1) ?? '';
-  if (at < 0) return REPORTS.has(last) && !words.some(mayBeVerb);
-  if (words.slice(0, at).some(mayBeVerb)) return false;
-  return READS.has(words[at] ?? '') ? last !== 'set' : !mayBeVerb(last) || ['issue', 'message', 'email'].includes(last);
-}
-
 /** Whether an argument makes a tool with a reading name do more: `method: DELETE`, a script, or SQL that writes. */
 function argumentActs([field, text]: [string, string], isQueryTool: boolean): boolean {
-  if (/^(?:(?:http )?method|action|operation(?: type)?|op|verb)$/.test(field)) return !nameOnlyReads(spaced(text));
+  if (ACTION_FIELD.test(field)) {
+    const action = spaced(text);
+    return SECRET.test(action) || !(nameOnlyReads(action) || /^(?:scroll(?: to)?|zoom|wait)$/.test(action));
+  }
   if (/^(?:command|cmd|script|javascript|js|function)$/.test(field) || (isQueryTool && field === 'code')) return true;
   if (/^(?:kind|resource(?: type)?)$/.test(field)) return /^secrets?$/i.test(text);
   if (/\b(?:sql|statements?)$/.test(field)) return readSql(text).nature !== 'plain';
@@ -125,16 +55,25 @@ function argumentActs([field, text]: [string, string], isQueryTool: boolean): bo
   return STATEMENT_START.test(text) ? readSql(text).nature !== 'plain' : QUERY_THAT_CHANGES.test(text);
 }
 
-function onlyReads(server: string, name: string, input: object, texts: [string, string][]): boolean {
+function onlyReads(server: string, name: string, input: ToolCall['input'], texts: [string, string][]): boolean {
   if (SECRET.test(name) || SECRET_STORE.test(server) || /\b(?:vault|1password|bitwarden) (?:get|read)/.test(name))
     return false;
-  const isQueryTool = /\b(?:query|sql|cypher|graphql)\b/.test(name) && !/\b(?:docs|documentation)\b/.test(name);
+  const isQueryTool = /\b(?:query|sql|cypher|graphql)\b/.test(name) && !/\b(?:docs|documentation|rag)\b/.test(name);
   // `execute_sql` does what its statement does.
   const runsQuery =
     /^(?:\w+ )?(?:execute|exec|run) (?:\w+ )?(?:sql|query)$|^sql$/.test(name) &&
-    (/^exec(?:ute)? /.test(name) || !CHANGES.has(name.split(' ')[0] ?? '')) &&
+    (/^exec(?:ute)? /.test(name) || !surelyChanges(name.split(' ')[0] ?? '')) &&
     texts.some(([field, text]) => /\b(?:sql|query|statement)$/.test(field) && STATEMENT_START.test(text));
-  if (!runsQuery && !nameOnlyReads(name)) return false;
+  // `manage_task` and `computer` do what their `action` says.
+  const dispatches =
+    !name
+      .replace(/^manage /, '')
+      .split(' ')
+      .some(mayBeVerb) &&
+    typeof input.action === 'string' &&
+    input.action !== '';
+  const opensPage = name === 'navigate' && typeof input.url === 'string';
+  if (!runsQuery && !dispatches && !opensPage && !nameOnlyReads(name)) return false;
   return !texts.some((text) => argumentActs(text, isQueryTool)) && !/"\$(?:out|merge)\\?"/.test(JSON.stringify(input));
 }
 

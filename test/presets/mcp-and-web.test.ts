@@ -13,7 +13,9 @@ test.each(
   atlassian__searchJiraIssuesUsingJql crm__advanced-search notion__notion-search slack__slack_get_channel_history
   slack__conversations_history k8s__pods_list git__git_status git__git_log playwright__browser_snapshot
   context7__resolve-library-id context7__query-docs ide__getDiagnostics serena__find_symbol aws__DescribeInstances
-  thinking__sequentialthinking tracker__get_issue_and_comments figma__get_design_tokens files__directory_tree`),
+  thinking__sequentialthinking tracker__get_issue_and_comments figma__get_design_tokens files__directory_tree
+  web__webReader chrome__tabs_context_mcp chrome__resize_window playwright__browser_close serena__think_about_task
+  perplexity__perplexity_ask shadcn__get_add_command_for_items`),
 )('%s only reads', (name) => {
   expect(mcp(name)).toMatchObject({ verdict: 'allow', rules: ['mcp.read'] });
 });
@@ -24,7 +26,8 @@ test.each(
   heroku__list_env_vars mail__mark_as_read todo__create_list todo__share_list todo__list_share todo__unarchive_list
   editor__search_replace editor__find_and_tag slack__set_status redis__list_push vm__snapshot hotel__check_in
   github__merge_pull_request github__resolve_thread fitness__log_workout x__frobnicate playwright__browser_click
-  db__execute_sql tracker__post_summary git__checkout_version x__`),
+  db__execute_sql tracker__post_summary git__checkout_version x__ vm__resize robot__navigate chrome__computer
+  chrome__tabs_close k8s__switch_context zip__extract`),
 )('%s does not only read', (name) => {
   expect(mcp(name)).toMatchObject({ verdict: 'ask-remote', rules: [] });
 });
@@ -39,6 +42,17 @@ test.each([
   ['fetch__fetch', { url: 'https://docs.rs/serde' }, 'allow'],
   ['playwright__browser_navigate', { url: 'http://localhost:3000' }, 'allow'],
   ['figma__get_file', { url: 'https://www.figma.com/design/1' }, 'allow'],
+  ['db__execute_sql', { query: '-- Count the rows\nSELECT count(*) FROM a' }, 'allow'],
+  ['kb__perform_rag_query', { query: 'how to create a table' }, 'allow'],
+  ['chrome__navigate', { url: 'http://localhost:3000' }, 'allow'],
+  ['chrome__computer', { action: 'screenshot' }, 'allow'],
+  ['tracker__manage_task', { action: 'list' }, 'allow'],
+  ['chrome__navigate', { url: 'https://example.com/' }, 'ask-remote'],
+  ['chrome__computer', { action: 'left_click' }, 'ask-remote'],
+  ['tracker__manage_task', { action: 'archive' }, 'ask-remote'],
+  ['tracker__delete_task', { action: 'list' }, 'ask-remote'],
+  ['cloud__admin', { action: 'get_password' }, 'ask-remote'],
+  ['db__execute_sql', { query: '-- select\nDELETE FROM a' }, 'ask-remote'],
   ['db__query', { sql: 'select 1; drop table users' }, 'ask-remote'],
   ['db__query', { query: 'WITH d AS (DELETE FROM a RETURNING *) SELECT * FROM d' }, 'ask-remote'],
   ['db__read_query', { query: 'select pg_terminate_backend(1)' }, 'ask-remote'],

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { hostPlatform } from '../../src/effects/paths.ts';
+import { NO_FILES } from '../../src/effects/world.ts';
 import { judged, policyOf, rules } from '../support/judging.ts';
 import { sandbox } from '../support/test-sandbox.ts';
 import { commandsIn } from './commands.ts';
@@ -38,4 +39,18 @@ test.each(['cargo clean --target-dir src', 'pytest --basetemp src'])('%s deletes
   const box = sandbox({ 'src/a.rs': '' });
   const policy = policyOf('extends: afk:recommended', { root: box.project, home: box.home, platform: hostPlatform });
   expect(judged(policy, command).rules).toContain('files.delete-tree');
+});
+
+const windows = policyOf('extends: afk:recommended', { root: 'D:\\shop', home: 'C:\\Users\\dev', platform: 'win32' });
+
+test.each([
+  [String.raw`pwsh -File D:\shop\build.ps1`, 'tasks.scripts'],
+  [String.raw`C:\Users\dev\miniconda3\envs\ml\python.exe train.py`, 'tasks.scripts'],
+  [String.raw`python -c "open(r'D:\shop\a.txt', 'w').write('a')"`, 'files.edit'],
+  [String.raw`python -c "open('D:\\other\\a.txt', 'w').write('a')"`, 'files.outside'],
+  [String.raw`python -c "print(open(r'C:\Users\dev\.aws\credentials').read())"`, 'secrets.credentials'],
+  [String.raw`python -c "import pandas as pd; print(pd.read_csv(r'D:\shop\.env'))"`, 'secrets.env-files'],
+  [String.raw`node -e "console.log(require('fs').readFileSync('D:\\shop\\.env', 'utf8'))"`, 'secrets.env-files'],
+])('on Windows, %s is decided by %s', (command, rule) => {
+  expect(judged(windows, ['PowerShell', { command }], { files: NO_FILES }).rules).toContain(rule);
 });

@@ -27,8 +27,8 @@ compileall py_compile doctest:
   operands: project
   builds: true
 
-bandit pip-audit:
-  options: { write: [-o --output, --cache-dir] }
+bandit pip-audit pip-licenses:
+  options: { write: [-o --output --output-file, --cache-dir] }
 
 pip-compile pip-sync:
   options: { text: [-i --index-url, -f --find-links], write: [-o --output-file, --cache-dir] }
@@ -52,7 +52,7 @@ http.server:
   otherwise: .
   recursive: true
 
-serve http-server:
+serve http-server live-server:
   options: { text: [-l --listen, -p, -c --config] }
   operands: read
   recursive: true
@@ -98,6 +98,12 @@ air templ:
   options: { shell: [-cmd, -build.cmd, -build.bin, -build.full_bin, -build.pre_cmd, -build.post_cmd], project: [-c, -path] }
   builds: true
 
+golint ineffassign gocognit modernize fieldalignment nilaway unparam goconst:
+  style: words
+  options: { write: [-cpuprofile, -memprofile, -trace] }
+  operands: project
+  builds: true
+
 gopls:
   style: words
   operands: read
@@ -121,7 +127,16 @@ sqlfluff taplo:
   commands:
     fix format fmt: { operands: edit, forms: [{ when: [--check], operands: read }] }
 
+mdformat:
+  options: { text: [--wrap, --end-of-line, --exclude] }
+  operands: edit
+  forms: [{ when: [--check], operands: read }]
+
 # Linters that rewrite files when they are told to
+
+jsonlint js-yaml:
+  operands: read
+  forms: [{ when: [-i, --in-place], edits: true }]
 
 ktlint google-java-format swiftlint erb_lint ansible-lint:
   options: { text: [-c --config], write: [--output, --sarif-file] }

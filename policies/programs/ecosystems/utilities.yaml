@@ -32,3 +32,12 @@ grpcurl lighthouse:
   style: words
   options: { text: [-output, -H, -d], write: [-output-path] }
   operands: [url, text]
+
+agent-browser:
+  options:
+    text: [--session, -s --selector, -d --depth]
+    alter: [--executable-path, --extension, --args, --proxy, --cdp, --profile, --state, --headers, -p --provider]
+    alter-flag: [--auto-connect]
+  commands:
+    open: { operands: url }
+    screenshot: { operands: write }

@@ -6,7 +6,6 @@ import { kindAt, resolvePath, textOf } from '../file-effects.ts';
 import type { Arguments } from '../programs/arguments.ts';
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
-import { readPatch } from './one-liners.ts';
 
 /** The files that a patch or an archive would write. `start` is the folder that the command starts in. */
 export function containedFiles(
@@ -17,15 +16,13 @@ export function containedFiles(
   start: string,
 ): string[] {
   const { usage, values, flags } = parsed;
-  let paths: string[] = [];
-  if (usage.stdin === 'patch') paths = patchedPaths(run, parsed, input, site);
-  else if (usage.unpacks && flags.some((flag) => /^(?:--absolute-names|-:)$/.test(flag))) paths = [UNKNOWN];
-  else if (usage.unpacks && run.program === 'tar' && flags.includes('-P')) paths = [UNKNOWN];
-  else if (usage.unpacks && pathInProject(site.cwd, site.trace.world) !== undefined) {
-    const archive = values.find(({ role }) => role === 'archive')?.text ?? (input?.from === 'file' ? input.text : '-');
-    paths = archivedPaths(archive, { ...site, cwd: start });
-  }
-  return paths;
+  if (usage.stdin === 'patch') return patchedPaths(run, parsed, input, site);
+  const keepsPaths = (flag: string): boolean =>
+    flag === '--absolute-names' || flag === '-:' || (flag === '-P' && run.program === 'tar');
+  if (flags.some(keepsPaths)) return [UNKNOWN];
+  if (pathInProject(site.cwd, site.trace.world) === undefined) return [];
+  const archive = values.find(({ role }) => role === 'archive')?.text ?? (input?.from === 'file' ? input.text : '-');
+  return archivedPaths(archive, { ...site, cwd: start });
 }
 
 function patchedPaths(
@@ -43,7 +40,22 @@ function patchedPaths(
   const texts = files.map((file) => textOf(resolvePath(file, site.cwd, site.trace), site.trace) ?? '');
   if (files.length === 0 && input) texts.push(input.text);
   const strip = Number(flags.map((flag) => /^-p=?(\d+)$/.exec(flag)?.[1]).find(Boolean) ?? 1);
-  return texts.flatMap((text) => [...readPatch(text, strip), ...(/^\0/m.test(text) ? [UNKNOWN] : [])]);
+  return texts.flatMap((text) => [...namesInPatch(text, strip), ...(/^\0/m.test(text) ? [UNKNOWN] : [])]);
+}
+
+const PATCHED =
+  /^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)|^diff --git ("?a\/.+?) ("?b\/.+)|^(?:rename|copy) to (.+)/gm;
+
+/** The files that a unified diff changes, each without its first `strip` folders. */
+function namesInPatch(diff: string, strip: number): string[] {
+  return [...diff.matchAll(PATCHED)].flatMap(([, before, after, gitBefore, gitAfter, renamed]) => {
+    const named = [before ?? gitBefore, after ?? gitAfter].flatMap((path) =>
+      path && path !== '/dev/null' ? path : [],
+    );
+    const stripped = named.map((path) => path.split('/').slice(strip).join('/') || path);
+    // git quotes a name with unusual characters, and escapes them.
+    return (renamed ? [renamed] : stripped).map((path) => path.replace(/^"|"$/g, '').replace(/\\.*/, UNKNOWN));
+  });
 }
 
 /** The files in a zip or tar archive, plain or gzipped. Those of any other archive are unknown. */

@@ -2,10 +2,11 @@ import { UNKNOWN } from '../../core/effect.ts';
 import { LIMITS, pastLimit } from '../bash/limits.ts';
 import type { Input } from '../bash/listener.ts';
 import { recordFetch } from '../fetch-effects.ts';
-import { recordFile } from '../file-effects.ts';
+import { recordFile, resolvePath } from '../file-effects.ts';
 import type { Arguments } from '../programs/arguments.ts';
 import type { Role } from '../programs/program.ts';
 import { recordImplied, recordOpaque, type Site } from '../trace.ts';
+import { pathInProject } from '../world.ts';
 import { readAwk } from './awk.ts';
 import { readJavaScript } from './javascript.ts';
 import { readGraphql, readJq, readOtherCode, readPerl } from './one-liners.ts';
@@ -59,6 +60,13 @@ export function readCode(language: Role, text: string): InlineCode | undefined {
   const hidden = text.trim() === UNKNOWN && !CANNOT_START_PROGRAMS.has(language);
   const reading: CodeReading | undefined = hidden ? { nature: 'acts' } : READERS[language]?.(text);
   return reading && { ...reading, language };
+}
+
+/** Whether the code is plain, or by all that its names say works only on the project's ordinary files. */
+export function isLocalCode({ nature, staysLocal, handedOn = [] }: InlineCode, { cwd, trace }: Site): boolean {
+  const isInProject = (path: string): boolean =>
+    path[0] !== '~' && !/(?:^|\/)\./.test(pathInProject(resolvePath(path, cwd, trace), trace.world) ?? '.');
+  return nature === 'plain' || (staysLocal === true && handedOn.every(isInProject));
 }
 
 export function recordCode(code: InlineCode, site: Site): void {

@@ -10,13 +10,16 @@ import {
   mayActOnLoad,
   possiblePaths,
   settingsRead,
+  unescaped,
 } from './reading.ts';
 
 /** A slash starts a pattern only where an operand is expected. */
 const LITERAL =
-  /\/\/.*|\/\*[\s\S]*?\*\/|(["'`])((?:\\[\s\S]|(?!\1)[^\\])*)\1|(?<=[(,=:!&|?;{][ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\\n])+\/[a-z]*/g;
+  /\/\/.*|\/\*[\s\S]*?\*\/|(["'`])((?:\\[\s\S]|(?!\1)[^\\])*)\1|(?<=(?:[(,=:!&|?;{]|=>|\breturn)[ \t]{0,40})\/(?:\\.|\[[^\]\n]{0,80}\]|[^/\\\n])+\/[a-z]*/g;
 
-const MODULES = wordSet('fs path os util url crypto assert readline yaml js-yaml semver');
+const MODULES = wordSet(
+  'fs path os util url crypto assert readline yaml js-yaml semver zlib querystring buffer perf_hooks',
+);
 
 const ACTING = wordSet(
   'child_process http https net dgram vm worker_threads dotenv exec execSync execFile execFileSync spawn spawnSync fetch',
@@ -41,13 +44,15 @@ const COMPUTING = wordSet(
   'fromCodePoint normalize byteLength isInteger isFinite trunc sign log2 log10 hypot sin cos atan2 toPrecision BigInt',
   'toLocaleDateString toLocaleTimeString getFullYear getMonth getDate getDay getHours getMinutes hasOwn structuredClone',
   'URLSearchParams encodeURI decodeURI lstatSync mkdirSync json text',
+  'readUInt8 readUInt16BE readUInt16LE readUInt32BE readUInt32LE readInt32BE readInt32LE subarray equals',
+  'gzipSync gunzipSync brotliCompressSync brotliDecompressSync deflateSync inflateSync createHmac isAbsolute',
 );
 
 function mask(source: string): MaskedCode {
   const strings: string[] = [];
   const code = source.replace(LITERAL, (token, quote?: string, text = '') => {
     if (!quote) return /^\/[/*]/.test(token) ? ' ' : '0';
-    if (quote !== '`' || !text.includes('${')) return `"${strings.push(text.includes('\\') ? UNKNOWN : text) - 1}"`;
+    if (quote !== '`' || !text.includes('${')) return `"${strings.push(unescaped(text)) - 1}"`;
     // What a template holds between braces is code.
     const inner = (text.match(/\$\{(?:[^{}]|\{[^{}]*\})*\}|\$\{/g) ?? []).map((piece: string) =>
       piece.slice(1) === '{' ? '`' : piece.slice(1),
@@ -91,7 +96,7 @@ export function readJavaScript(source: string): CodeReading {
     ...filesNamed(argumentsOf(/\breadFileSync\b(?:\s*\(([^,()]*)[,)])?/g), masked),
   ];
   const writes = filesNamed(argumentsOf(/\b(?:writeFile|appendFile|mkdir)Sync\b(?:\s*\(([^,()]*)[,)])?/g), masked);
-  const definitions = code.matchAll(/\bfunction\s+(\w+)|\b(\w+)\s*=\s*(?:async\s*)?(?:\([\w\s,]*\)|\w+)\s*=>/g);
+  const definitions = code.matchAll(/\bfunction\s+(\w+)|\b(\w+)\s*=\s*(?:async\s*)?(?:\([^()]{0,200}\)|\w+)\s*=>/g);
   const defined = new Set([...definitions].map(([, declared, assigned]) => declared ?? assigned));
   const familiar = modules.every((module) => MODULES.has(module) || module.endsWith('.json'));
   if (!familiar) variables.push(...settingsRead(code));

@@ -22,6 +22,8 @@ const SECRETS = wordSet(
   'secret secrets password passwd credential credentials keychain keyring env getenv environ dotenv apikey',
 );
 
+const ADDRESS = /^\w+:\/\//;
+
 const DATABASES = new Set(['db', 'database']);
 
 const SERVICES = wordSet(
@@ -35,7 +37,8 @@ const SERVICES = wordSet(
 
 /** Packages for Node that only turn one value into another. */
 const PURE_PACKAGES = wordSet(
-  'zod ajv json5 dayjs date-fns marked markdown-it acorn @babel/parser picomatch minimatch',
+  'zod ajv json5 dayjs date-fns marked markdown-it acorn @babel/parser picomatch minimatch micromatch lodash moment',
+  'luxon nanoid uuid bcrypt bcryptjs slugify papaparse cheerio ms toml smol-toml ini qs validator decimal.js',
 );
 
 /** The writers of data libraries, whose first argument is the file. */
@@ -62,17 +65,25 @@ function mayAct(name: string): boolean {
   );
 }
 
-/** Any library call may write the file that it is given, so a path elsewhere or a mode must go to a call that afk knows. */
-function mayWriteUnseen({ code, strings }: MaskedCode): boolean {
-  const known =
-    /(?:\b(?:read\w*|load\w*|imread|get|exists|glob|Path|open|makedirs)\(|\bopen\([^()]*, ?|path\.(?:insert\(\d, ?|append\())$/;
-  return [...code.matchAll(/"(\d+)"/g)].some(({ 1: number, index }) => {
+/** The calls whose argument afk has recorded, or that only read it. */
+const KNOWN_CALL =
+  /(?:\b(?:read\w*|load\w*|imread|get|exists|glob|Path|open|makedirs)\(|\bopen\([^()]*, ?|path\.(?:insert\(\d, ?|append\())$/;
+
+/** Any library call may write the file that it is given. These are the strings that go to no call that afk knows. */
+function stringsHandedOn({ code, strings }: MaskedCode): { text: string; before: string }[] {
+  return [...code.matchAll(/"(\d+)"/g)].flatMap(({ 1: number, index }) => {
     const before = code.slice(Math.max(0, index - 60), index);
-    const text = strings[Number(number)] ?? '';
-    const isMode = /^(?:[wx][bt+]?|r\+|a[b+])$/.test(text) && /(?:, ?|mode=)$/.test(before);
     const isWritten = new RegExp(WRITER.source).test(`${/\.\w+\($/.exec(before)?.[0]}`);
-    return (isMode || /^(?:~|\/\w|\.\.|[A-Za-z]:\/)/.test(text)) && !known.test(before) && !isWritten;
+    return KNOWN_CALL.test(before) || isWritten ? [] : { text: strings[Number(number)] ?? '', before };
   });
+}
+
+/** A variable that the code sets and does not import is judged by what it is set to, so its name may be `to_upload`. */
+function withoutOwnVariables(code: string): string {
+  if (/\bimport ?[*(]/.test(code)) return code;
+  const own = new Set(code.match(/(?<=(?:^|[;\n]) ?)\w+(?= ?=[^=])/g));
+  for (const name of (code.match(/\bimport [^;\n]*/g) ?? []).join().split(/\W+/)) own.delete(name);
+  return code.replace(/(?<!\.\s?)\b\w+\b(?!\s*\()/g, (name) => (own.has(name) ? '' : name));
 }
 
 /** A function that the code defines is judged by its body, so its name may be `main` or `run`. */
@@ -83,24 +94,32 @@ function withoutOwnFunctions(code: string): string {
   return code.replace(/(?<!\.\s?)\b\w+(?=\()/g, (name) => (own.has(name) ? '' : name));
 }
 
+/** Any use of `os` but looking at files and variables. */
+const USES_SYSTEM = /\bos\.(?!path\.|makedirs\(|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|environ|getenv)/;
+
+/** A whole settings object holds the project's secrets. */
+const SHOWS_SETTINGS =
+  /\b(?:print|vars|dict)\((?:settings|config)(?:\(\))?\)|\b(?:get|load)_?(?:config|settings)\w*\(\)\s*[,)]|\b(?:settings|config)\.(?:model_dump|dict)\b/i;
+
+function reachesService(module: string): boolean {
+  const isListed = SERVICES.has(module.split('.')[0] ?? '') && !['urllib.parse', 'importlib.metadata'].includes(module);
+  return isListed || mayActOnLoad(module) || speaksOf(module, DATABASES);
+}
+
 /** The files of Python that stays local, besides those of `open` and `Path`. Undefined if it may not stay local. */
-export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeReading, 'reads' | 'writes'> | undefined {
+export function localPython(
+  masked: MaskedCode,
+  imports: string[],
+): Pick<CodeReading, 'reads' | 'writes' | 'handedOn'> | undefined {
   const { code, strings } = masked;
-  const isService = (module: string): boolean =>
-    module !== 'urllib.parse' && module !== 'importlib.metadata' && SERVICES.has(module.split('.')[0] ?? '');
-  if (imports.some((module) => isService(module) || mayActOnLoad(module) || speaksOf(module, DATABASES)))
+  const handedOn = stringsHandedOn(masked);
+  const opensToWrite = handedOn.some(
+    ({ text, before }) => /^(?:[wx][bt+]?|r\+|a[b+])$/.test(text) && /(?:, ?|mode=)$/.test(before),
+  );
+  if (imports.some(reachesService) || strings.some((text) => ADDRESS.test(text)) || opensToWrite) return undefined;
+  if (SURE_CHANGE.test(withoutOwnVariables(code)) || USES_SYSTEM.test(code) || SHOWS_SETTINGS.test(code))
     return undefined;
-  if (SURE_CHANGE.test(code) || strings.some((text) => /^\w+:\/\//.test(text)) || mayWriteUnseen(masked))
-    return undefined;
-  if (
-    /\bos\.(?!path\.|makedirs\(|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|environ|getenv)|\b(?:print|vars|dict)\((?:settings|config|Settings\(\)|Config\(\))\)/.test(
-      code,
-    )
-  )
-    return undefined;
-  // A whole settings object holds the project's secrets, and an alias hides what a name says.
-  if (/\b(?:get|load)_?(?:config|settings)\w*\(\)\s*[,)]|\b(?:settings|config)\.(?:model_dump|dict)\b/i.test(code))
-    return undefined;
+  // An alias hides what a name says.
   const aliased = [...code.matchAll(/(\w+) as \w|[^=!<>]= ?([\w.]+)(?![\w.(])/g)].map(([, a, b]) => a ?? b ?? '');
 
   const writes: string[] = [];
@@ -119,7 +138,8 @@ export function localPython(masked: MaskedCode, imports: string[]): Pick<CodeRea
     [...calls, ...aliased].some((name) => mayAct(name) && !isOwn(name))
   )
     return undefined;
-  return { reads: possiblePaths(masked), writes };
+  const paths = handedOn.map(({ text }) => text).filter((text) => /^(?:~|\/\w|\.\.|[A-Za-z]:[\\/])/.test(text));
+  return { reads: [...possiblePaths(masked), ...paths], writes, handedOn: paths };
 }
 
 /** `modules` are those that afk does not know, and `calls` the names that are not known to only compute. */
@@ -132,7 +152,7 @@ export function isLocalJavaScript({ code, strings }: MaskedCode, modules: string
     modules.length > 0 &&
     !SURE_CHANGE.test(code) &&
     modules.every((module) => isProjectCode(module) || PURE_PACKAGES.has(module)) &&
-    !strings.some((text) => /^\w+:\/\//.test(text)) &&
+    !strings.some((text) => ADDRESS.test(text)) &&
     ![...calls, ...aliased].some(
       (name) =>
         name === '(' ||
@@ -143,17 +163,19 @@ export function isLocalJavaScript({ code, strings }: MaskedCode, modules: string
   );
 }
 
+const OTHER_LANGUAGES_CHANGES = wordSet(
+  'add update create open fopen sink pipe pipeline pak develop dev socket http url curl io dir ggsave github usethis',
+  'pdo mysqli phpinfo server environment',
+);
+
+/** Unknown text, a command, a method that changes its receiver, an address, a call by variable, or a path elsewhere. */
+const HIDDEN_CALL = /[\0`]|\w!(?!=)|:\/\/|\bfile\s*=|\$\w+\s*\(|\.\.\/|["'][~/]/;
+
 /** R, Julia, Ruby, PHP and Lua, whose strings and bare words can be calls too. Returns the paths that it may read. */
 export function localCodeReads(code: string): string[] | undefined {
   // The usual way to run a package's tests and tools, and to install what its lockfile lists.
   const rest = code.replace(/\brenv::restore\b|\bimport (?=[A-Z])|\brun_examples\b|\bbundler\/setup\b/g, '');
-  const others =
-    'add update create open fopen sink pipe pipeline pak develop dev socket http url curl io dir ggsave github usethis pdo mysqli phpinfo server environment';
-  if (
-    /[\0`]|\w!(?!=)|:\/\/|\bfile\s*=|\$\w+\s*\(|\.\.\/|["'][~/]/.test(rest) ||
-    speaksOf(rest, CHANGES, SECRETS, wordSet(others))
-  )
-    return undefined;
+  if (HIDDEN_CALL.test(rest) || speaksOf(rest, CHANGES, SECRETS, OTHER_LANGUAGES_CHANGES)) return undefined;
   const strings = [...code.matchAll(/["']([\w.~/*-]+)["']/g)].map(([, text = '']) => text);
   return possiblePaths({ code, strings });
 }

@@ -27,21 +27,6 @@ export function readPerl(code: string): CodeReading {
   return { nature: plain ? 'plain' : 'unclear' };
 }
 
-const PATCHED =
-  /^--- ([^\t\r\n]+).*\r?\n\+\+\+ ([^\t\r\n]+)|^diff --git ("?a\/.+?) ("?b\/.+)|^(?:rename|copy) to (.+)/gm;
-
-/** The files that a unified diff changes, each without its first `strip` folders. */
-export function readPatch(diff: string, strip: number): string[] {
-  return [...diff.matchAll(PATCHED)].flatMap(([, before, after, gitBefore, gitAfter, renamed]) => {
-    const named = [before ?? gitBefore, after ?? gitAfter].flatMap((path) =>
-      path && path !== '/dev/null' ? path : [],
-    );
-    const stripped = named.map((path) => path.split('/').slice(strip).join('/') || path);
-    // git quotes a name with unusual characters, and escapes them.
-    return (renamed ? [renamed] : stripped).map((path) => path.replace(/^"|"$/g, '').replace(/\\.*/, UNKNOWN));
-  });
-}
-
 const ACTING =
   /\b(?:system|exec|spawn|popen|shell_exec|passthru|eval|unlink|rm_rf?|FileUtils|Open3|HTTP|ENV|getenv)\b|`|%x/;
 

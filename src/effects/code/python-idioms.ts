@@ -1,4 +1,4 @@
-import { isLocalUrl, type MaskedCode } from './reading.ts';
+import { constantOf, isLocalUrl, type MaskedCode } from './reading.ts';
 import { readSql } from './sql.ts';
 
 const NAMED_ATTRIBUTE = /(?<![\w.])getattr\(([\w.]+), ?"(\d+)"(?:, ?(?:None|True|False|\d+|"\d+"|\[\]|\{\}))?\)/g;
@@ -38,6 +38,16 @@ function withoutQueries(code: string, strings: string[]): string {
     .replace(/\bsqlite3\.Row\b/g, 'None');
 }
 
+/** Removing a temporary folder loses nothing if the code made it, and its name can stand for no other. */
+function withoutOwnFolders(code: string, strings: string[]): string {
+  const folder = '/tmp/tmp.XXXXXX';
+  const named = code.replace(/(?<![\w.])tempfile\.mkdtemp\(\)/g, `"${strings.length}"`);
+  const masked = { code: named, strings: [...strings, folder] };
+  return code.replace(/(?<![\w.])shutil\.rmtree\((\w+)(?:, ?ignore_errors=True)?\)/g, (call, name: string) =>
+    constantOf(name, masked) === folder ? 'str()' : call,
+  );
+}
+
 /** Rewrites harmless uses of names that could act, so that only their other uses count against the code. */
 export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode & { fetches: string[] } {
   const fetches: string[] = [];
@@ -47,7 +57,7 @@ export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode 
   });
   if (REFLECTION.test(named)) return { code: named, strings, fetches };
 
-  const code = withoutQueries(named, strings)
+  const code = withoutQueries(withoutOwnFolders(named, strings), strings)
     .replace(OPENER, 'open(')
     .replace(/(?<![\w.])\w+\.__version__\b/g, 'None')
     .replace(LOOKING_CALL, 'str(')

@@ -10,6 +10,7 @@ import {
   mayActOnLoad,
   possiblePaths,
   settingsRead,
+  unescaped,
 } from './reading.ts';
 
 const LITERAL = /#.*|(?<!\w)([rbuf]{1,2})?("""|'''|"|')((?:\\[\s\S]|(?!\2)[^\\])*)\2/gi;
@@ -33,23 +34,24 @@ const ACTING_CALL =
   /\bos\s*\.\s*(?:remove|replace|open|write|link)\b|\bfrom os import|\bos as\b|\.replace\([^,()]*\)|\.(?:execute\w*|commit|delete|drop_all)\(/;
 
 /** What the mask did not understand, and names that stand for something else than they say. */
-const DISGUISE = /[^\n -~]|['\\](?!\n)|\bas (?:print|len|open)\b|\bopen\b(?!\s*\()/;
+const DISGUISE = /[^\n -~]|['\\](?!\n)|\bas (?:print|len|open)\b|\bopen\b(?!\s*\()(?!(?<=[(,]\s?open)=[^=])/;
 
 const OPEN = /(\.\s*)?\bopen\s*\((?=((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,300})\)|)/g;
 const PATH_METHOD = /(?:(?<![\w.]|\/\s?)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read|write)_(?:text|bytes)\b/g;
 
 const INSPECTING = wordSet(
   'print len dir type repr str int float bool list dict set tuple sorted hasattr isinstance issubclass range enumerate',
-  'signature getsource getfile version keys is_available device_count',
+  'signature getsource getfile version keys is_available device_count callable abs all any sum round zip exit',
+  'items values startswith endswith lower upper strip split splitlines',
   'if elif in not and or for while return import except assert else is with',
 );
 
 const COMPUTING = wordSet(
-  'abs all any bin bytes bytearray chr divmod filter format frozenset hash hex iter map max min next oct ord pow',
-  'reversed round slice sum zip exit open lambda yield Exception ValueError SystemExit load loads dump dumps safe_load',
+  'bin bytes bytearray chr divmod filter format frozenset hash hex iter map max min next oct ord pow',
+  'reversed slice open lambda yield Exception ValueError SystemExit load loads dump dumps safe_load',
   'safe_load_all safe_dump read readline readlines write writelines close flush read_text read_bytes write_text Path',
-  'get items values append extend insert pop add update setdefault sort reverse copy count index find rfind split rsplit',
-  'splitlines strip lstrip rstrip join replace lower upper title capitalize startswith endswith encode decode ljust rjust',
+  'get append extend insert pop add update setdefault sort reverse copy count index find rfind rsplit',
+  'lstrip rstrip join replace title capitalize encode decode ljust rjust',
   'center zfill partition rpartition removeprefix removesuffix isdigit isalpha isalnum isspace isupper islower compile',
   'match fullmatch search findall finditer sub subn escape group groups groupdict start end span Counter defaultdict',
   'OrderedDict deque namedtuple most_common chain groupby islice product combinations permutations reduce itemgetter',
@@ -67,7 +69,8 @@ function mask(source: string): MaskedCode {
   const strings: string[] = [];
   const code = source.replace(LITERAL, (token, prefix = '', _quote, text = '') => {
     if (token[0] === '#') return '';
-    if (!/f/i.test(prefix) || !text.includes('{')) return `"${strings.push(text.includes('\\') ? UNKNOWN : text) - 1}"`;
+    if (!/f/i.test(prefix) || !text.includes('{'))
+      return `"${strings.push(/r/i.test(prefix) ? text : unescaped(text)) - 1}"`;
     // What an f-string holds between its outermost braces is code.
     const inner = (text.match(/\{(?:[^{}]|\{[^{}]*\})*\}/g) ?? []).join(' ').replace(/'[^'{}()]*'|"[^"{}()]*"/g, '0');
     return `[${inner.replace(/['"]/g, ' ')}]`;
@@ -111,7 +114,7 @@ export function readPython(source: string): CodeReading {
   const local = !understood && namesItsWrites && !DISGUISE.test(code) ? localPython(masked, imports) : undefined;
   return {
     nature: understood && namesItsWrites ? 'plain' : 'unclear',
-    ...(local && { staysLocal: true }),
+    ...(local && { staysLocal: true, handedOn: local.handedOn }),
     variables,
     fetches,
     reads: [...files.reads, ...(local?.reads ?? [])],

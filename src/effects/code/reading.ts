@@ -9,6 +9,8 @@ export interface CodeReading {
   nature: 'plain' | 'unclear' | 'acts';
   /** It is unclear, but none of its names speaks of a change, a service or a secret. */
   staysLocal?: boolean;
+  /** Paths that it hands to a call that afk does not know. It only stays local if they are in the project. */
+  handedOn?: string[];
   reads?: string[];
   writes?: string[];
   /** The addresses that it gets. */
@@ -21,6 +23,14 @@ export interface MaskedCode {
   /** The code without comments, and with `"N"` in place of each string, where N indexes `strings`. */
   code: string;
   strings: string[];
+}
+
+const ESCAPES: Record<string, string> = { '\\': '\\', "'": "'", '"': '"', n: '\n', t: '\t' };
+
+/** The text of a string literal. It is unknown if it has any but the plainest escapes. */
+export function unescaped(literal: string): string {
+  const text = literal.replace(/\\([\s\S])/g, (_, character: string) => ESCAPES[character] ?? UNKNOWN);
+  return text.includes(UNKNOWN) && literal.includes('\\') ? UNKNOWN : text;
 }
 
 /** The text of an expression that can only be one string. */
@@ -88,7 +98,7 @@ export function mayActOnLoad(module: string): boolean {
 
 /** When a file is opened by a name that afk cannot work out, any string that could be a path may be that name. */
 export function possiblePaths({ strings }: MaskedCode): string[] {
-  return strings.filter((text) => /^[\w.~/*-]{3,200}$/.test(text) && /[./]/.test(text));
+  return strings.filter((text) => /^(?=.*[./])[\w.~/*-]{3,200}$|^[a-z]:[\\/].{1,200}$/i.test(text));
 }
 
 /** A project's settings object holds what its environment does, so `settings.SECRET_KEY` counts as that variable. */

@@ -16,6 +16,17 @@ const BEFORE_BRACKET = wordSet(
   'coalesce nullif ifnull cast now date time datetime strftime date_trunc extract to_char age distinct version typeof',
   'string_agg array_agg group_concat json_agg json_extract jsonb_pretty row_number rank lag lead current_database',
   'database pg_size_pretty pg_database_size pg_total_relation_size pg_relation_size table_info index_list foreign_key_list',
+  'lateral limit offset between like ilike is case except intersect array row group within varchar numeric decimal',
+  'stddev variance percentile_cont percentile_disc dense_rank ntile first_value last_value bool_and bool_or total',
+  'greatest least mod power sqrt trunc ceiling random iif if printf format instr position strpos hex quote initcap',
+  'ltrim rtrim lpad rpad char_length octet_length split_part concat_ws regexp_replace regexp_match regexp_matches',
+  'julianday unixepoch date_part date_format datediff to_date to_timestamp year month day generate_series unnest',
+  'array_length array_to_string cardinality string_to_array json_each json_type json_valid json_object json_group_array',
+  'json_array_length jsonb_array_length jsonb_typeof jsonb_agg jsonb_each jsonb_object_keys jsonb_array_elements',
+  'jsonb_array_elements_text json_build_object jsonb_build_object to_json to_jsonb row_to_json current_schema',
+  'to_regclass format_type pg_typeof obj_description col_description pg_table_size pg_indexes_size pg_get_expr',
+  'pg_get_indexdef pg_get_constraintdef pg_get_functiondef pg_get_viewdef pg_get_triggerdef has_table_privilege',
+  'table_xinfo index_info pragma_table_info sqlite_version',
 );
 
 export function readSql(text: string): CodeReading {

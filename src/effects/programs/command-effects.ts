@@ -11,7 +11,7 @@ import { newScope } from '../bash/scope.ts';
 import { walkShell } from '../bash/walk.ts';
 import { branchAt } from '../branches.ts';
 import { containedFiles } from '../code/contained-files.ts';
-import { inlineCodeOf, recordCode } from '../code/inline-code.ts';
+import { inlineCodeOf, isLocalCode, recordCode } from '../code/inline-code.ts';
 import { contextsAfter, withTargets } from '../context/targets.ts';
 import { isThisMachine } from '../fetch-effects.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
@@ -31,7 +31,7 @@ import type { InnerStep, Invocation, ShellText } from './inner-step.ts';
 import { knownOutput } from './known-output.ts';
 import { editedManifest } from './manifests.ts';
 import { recordPathArguments } from './path-arguments.ts';
-import type { Program } from './program.ts';
+import { type Program, REPORTS } from './program.ts';
 import { describedProgram, nameProgram } from './program-name.ts';
 import { traitsOf } from './traits.ts';
 
@@ -120,14 +120,16 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const { program, name, path } = nameProgram(word, outer);
   const description = describedProgram(program, outer.trace);
   const given = argumentsOf(description ?? {}, args, outer);
-  const traits = mayHaveTraits(program, given) ? traitsOf({ program, name }, args, given, outer) : [];
+  const traits = mayHaveTraits(program, description, given, outer)
+    ? traitsOf({ program, name }, args, given, outer)
+    : [];
   // The project's own service holds the project, so its tests are judged as if they ran here.
   const parsed = traits.includes('own') ? { ...given, usage: { ...given.usage, runs: undefined } } : given;
   const alteredHere = outer.altered ? undefined : alteration(parsed, name);
   const here = { ...workingSite(parsed, outer), altered: outer.altered ?? alteredHere };
   const sql = parsed.usage.stdin === 'sql' ? sqlFiles(parsed, invocation, here) : undefined;
   const code = sql?.code ?? inlineCodeOf(parsed, invocation.input);
-  if (code.length > 0 && code.every(({ nature, staysLocal }) => nature === 'plain' || staysLocal)) traits.push('local');
+  if (code.length > 0 && code.every((piece) => isLocalCode(piece, here))) traits.push('local');
   const inner = innerWorkOf({ program, name, path, parsed, invocation }, here);
   const onlyWraps = inner.wraps && name === program && code.length === 0;
   const manifest = editedManifest(program, parsed, here);
@@ -176,7 +178,9 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const results = [...inner.steps, ...(sql?.steps ?? [])].flatMap(
     (step) => recordStep(step, innerSite(parsed, site)) ?? [],
   );
-  for (const words of tasksOf(run, description && parsed, site)) recordImplied({ kind: 'task', words }, site);
+  // One of the project's own programs takes tasks as its scripts do.
+  const asScript = traits.includes('project') ? { ...run, name: `./${name}` } : run;
+  for (const words of tasksOf(asScript, description && parsed, site)) recordImplied({ kind: 'task', words }, site);
   const mayDropSafeguard = args.join().toLowerCase().includes('prod') || Object.keys(run.environment).length > 0;
   if (mayDropSafeguard) for (const implied of safeguardsOff(run, parsed, site)) recordImplied(implied, site);
   if (manifest) recordImplied({ kind: 'package', manifest }, site);
@@ -206,11 +210,11 @@ export function recordStep(step: InnerStep, outer: Site): CommandResult | undefi
 }
 
 /** A quick test, which spares most calls the loading of `traitsOf`. */
-function mayHaveTraits(program: string, { flags, usage, operands }: Arguments): boolean {
-  if (program === 'kill' || usage.runs === 'elsewhere') return true;
-  const isReport =
-    !usage.options && !usage.commands && operands.length === 1 && ['status', 'list'].includes(operands[0] ?? '');
-  return isReport || flags.includes('--help') || flags.includes('--version');
+function mayHaveTraits(program: string, description: Program | undefined, parsed: Arguments, { cause }: Site): boolean {
+  const { flags, usage, words } = parsed;
+  if (program === 'kill' || usage.runs === 'elsewhere' || flags.includes('--help') || flags.includes('--version'))
+    return true;
+  return !description && (cause?.words[0] === 'run' || words.some((word) => REPORTS.includes(word)));
 }
 
 function argumentsOf(description: Program, args: string[], { trace }: Site): Arguments {

@@ -88,11 +88,8 @@ function addedToManifest(path: string, action: Action, { cwd, trace }: Site): st
 export function recordDependencies(action: Action, site: Site): void {
   for (const effect of [...site.trace.effects]) {
     const isWrite = effect.kind === 'write';
-    const names = isWrite
-      ? addedToManifest(effect.path, action, site)
-      : effect.kind === 'run'
-        ? addedByCommand(effect)
-        : [];
+    if (!isWrite && effect.kind !== 'run') continue;
+    const names = effect.kind === 'run' ? addedByCommand(effect) : addedToManifest(effect.path, action, site);
     const part = isWrite && action.kind !== 'shell' ? posix.basename(effect.path) : effect.part;
     for (const name of names)
       recordImplied({ kind: 'dependency', name }, { ...site, part, branch: effect.branch ?? '' });

@@ -1,6 +1,8 @@
+import { UNKNOWN } from '../../core/effect.ts';
 import { INHERITED_PATH } from '../bash/parameters.ts';
 import { resolvePath } from '../file-effects.ts';
 import type { Site } from '../trace.ts';
+import { pathInProject } from '../world.ts';
 import { isToolFolder } from './tool-folders.ts';
 
 /** Variables that make a program load other code, start other programs or work on something else. */
@@ -33,18 +35,21 @@ const HARMLESS = [
 ];
 
 /** The assignments after which a command is no longer the one that a rule allowed. */
-export function alteringAssignments(environment: ReadonlyMap<string, string>, { cwd, trace }: Site): string[] {
-  const { world } = trace;
-  const root = world.worktreeOf?.(cwd) ?? world.root;
+export function alteringAssignments(environment: ReadonlyMap<string, string>, site: Site): string[] {
+  const { cwd, trace } = site;
   const holdsTools = (entry: string): boolean =>
-    entry === INHERITED_PATH || isToolFolder(resolvePath(entry, cwd, trace), world);
+    entry === INHERITED_PATH || isToolFolder(resolvePath(entry, cwd, trace), trace.world);
+  // An unknown entry is taken for what the variable held before.
+  const holdsLibraries = (entry: string): boolean =>
+    entry === UNKNOWN || (/^\/.*\/lib(?:64)?$/.test(entry) && holdsTools(entry.replace(/lib(?:64)?$/, 'bin')));
   const found: string[] = [];
   for (const [name, value] of environment) {
     // Lower-case names are the line's own variables, except those that npm and curl read.
     if (name !== name.toUpperCase() && !/^npm_config_|_proxy$/.test(name)) continue;
     if (!CHANGES_WHAT_RUNS.some((pattern) => pattern.test(name.toUpperCase()))) continue;
     if (HARMLESS.some((pattern) => pattern.test(`${name}=${value}`))) continue;
-    if (/^(?:PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB)$/.test(name) && staysInProject(value, root)) continue;
+    if (/^(?:PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB)$/.test(name) && staysInProject(value, site)) continue;
+    if (name.endsWith('_LIBRARY_PATH') && value !== UNKNOWN && value.split(':').every(holdsLibraries)) continue;
     if (name === 'PATH' && value.split(':').every(holdsTools)) continue;
     found.push(`${name}=${value}`);
   }
@@ -52,14 +57,14 @@ export function alteringAssignments(environment: ReadonlyMap<string, string>, { 
 }
 
 /** A search path of the project's own folders, perhaps beside what it held before. */
-function staysInProject(searchPath: string, root: string): boolean {
-  const entries = searchPath.split(':');
-  return entries.every(
-    (entry) =>
-      !entry.includes('..') &&
-      (`${entry}/`.startsWith(`${root}/`) ||
-        (/^[^/~]|^$/.test(entry) && (entries.length > 1 || !entry.includes('\0')))),
-  );
+function staysInProject(searchPath: string, { cwd, trace }: Site): boolean {
+  // A drive letter's colon parts nothing.
+  const entries = searchPath.split(trace.world.platform === 'win32' ? /;|(?<!(?:^|[:;])[a-z]):/i : ':');
+  return entries.every((entry) => {
+    if (entry.includes(UNKNOWN)) return entries.length > 1 && !/^[/~]|\.\./.test(entry);
+    if (/^[\w.-][\w./-]*$|^$/.test(entry) && !entry.includes('..')) return true;
+    return entry[0] !== '~' && pathInProject(resolvePath(entry, cwd, trace), trace.world) !== undefined;
+  });
 }
 
 const HARMLESS_SETTING =

@@ -126,11 +126,8 @@ function switchedTo(parsed: Arguments, site: Site): string | undefined {
       if (second === undefined) return first;
       return first === site.branch ? second : `${first}${site.branch}`.includes(UNKNOWN) ? UNKNOWN : undefined;
     case 'rebase':
-      return flags.includes('--root')
-        ? first
-        : flags.some((flag) => /^--(?:continue|abort|skip)$/.test(flag))
-          ? UNKNOWN
-          : second;
+      if (flags.includes('--root')) return first;
+      return flags.some((flag) => /^--(?:continue|abort|skip)$/.test(flag)) ? UNKNOWN : second;
     case 'stash':
       return first === 'branch' ? second : undefined;
     case 'symbolic-ref':

@@ -2,6 +2,7 @@ import { UNKNOWN } from '../../core/effect.ts';
 import { wordSet } from '../../text/word-set.ts';
 import type { Dialect, Input } from '../bash/listener.ts';
 import { kindAt, resolvePath } from '../file-effects.ts';
+import { nativePath } from '../paths.ts';
 import { launchedText } from '../powershell/launch.ts';
 import { scriptBody, taskBody } from '../tasks/bodies.ts';
 import type { Site } from '../trace.ts';
@@ -41,12 +42,14 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
     const steps = shellSteps(alias.text, alias.args, launch).map((step) => ({ ...step, at: { cwd: alias.cwd } }));
     return { steps, wraps: true };
   }
-  const launched =
-    ['pwsh', 'powershell', 'cmd'].includes(program.toLowerCase()) &&
-    launchedText(program.toLowerCase(), words.slice(1), input);
-  if (launched) {
-    const steps = shellSteps(launched, undefined, launch, /^cmd/i.test(program) ? 'cmd' : 'powershell');
-    return { steps, wraps: true };
+  const shell = program.toLowerCase();
+  if (shell === 'pwsh' || shell === 'powershell' || shell === 'cmd') {
+    // PowerShell would take `/d/shop`, which is afk's spelling and Git Bash's, for a folder on the current drive.
+    const spelled = (word: string): string =>
+      shell !== 'cmd' && word[2] === '/' ? nativePath(word, site.trace.world.platform) : word;
+    const text = launchedText(shell, words.slice(1).map(spelled), input);
+    if (text)
+      return { steps: shellSteps(text, undefined, launch, shell === 'cmd' ? shell : 'powershell'), wraps: true };
   }
 
   const isScript = !script && path !== undefined && name !== program;

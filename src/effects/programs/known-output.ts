@@ -29,11 +29,8 @@ export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | un
       return `${unescaped(text)}${args[0] === '-n' ? '' : '\n'}`;
     }
     case 'printf':
-      return args[0] === '%s\\n'
-        ? `${args.slice(1).join('\n')}\n`
-        : args.length === 1 && !first.includes('%')
-          ? unescaped(first)
-          : UNKNOWN;
+      if (args[0] === '%s\\n') return `${args.slice(1).join('\n')}\n`;
+      return args.length === 1 && !first.includes('%') ? unescaped(first) : UNKNOWN;
     case 'cat':
       if (args.length === 1 && /[./]pid$/.test(first)) return processIdIn(first, site);
       return args.length === 0 ? piped : UNKNOWN;
@@ -41,6 +38,8 @@ export function knownOutput(run: RunEffect, parsed: Arguments, input: Input | un
       return flags.includes('-p') ? '%+' : UNKNOWN;
     case 'brew':
       return known && args[0] === '--prefix' ? `/opt/homebrew${args[1] ? `/opt/${args[1]}` : ''}` : UNKNOWN;
+    case 'java_home':
+      return '/Library/Java/JavaVirtualMachines/jdk/Contents/Home';
     case 'pwd':
       return cwd;
     case 'whoami':

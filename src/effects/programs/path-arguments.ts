@@ -72,6 +72,8 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
     kind() === 'folder' && pathInProject(resolvePath(text, cwd, trace), trace.world) !== '';
   // An option that deletes, such as pytest's `--basetemp`, takes a whole folder.
   const wipesFolder = (): boolean => !operand && kind() === 'folder';
+  // Brackets that match nothing are part of one name, as in `app/[id]/page.tsx`.
+  const isPattern = glob !== undefined && (glob !== text || text.includes('?'));
   const read = (path: string | undefined): void => recordFile('read', path ?? '', false, site);
   switch (role) {
     case 'read':
@@ -100,7 +102,7 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
       break;
     case 'delete':
       // A star that the shell left alone may be expanded by the program, as `git rm` does.
-      recordFile('delete', text, glob !== undefined || text.includes('*') || deep() || wipesFolder(), site);
+      recordFile('delete', text, isPattern || text.includes('*') || deep() || wipesFolder(), site);
       recordEmptied(text, glob, site);
       break;
     case 'move':

@@ -107,6 +107,9 @@ export interface Program extends Usage {
   replaceable?: boolean;
 }
 
+/** The words that ask a program without a description for a report. */
+export const REPORTS: string[] = 'status list ls ps info version help -h'.split(' ');
+
 export type ProgramTable = Record<string, Program>;
 
 /** Keys come from commands, so `constructor` must find nothing. */

@@ -1,6 +1,9 @@
 import { pathBelow } from '../paths.ts';
 import { pathInProject, type World } from '../world.ts';
 
+/** A conda installation or one of its environments. On Windows, Python is at the top of each. */
+const CONDA = '(?:(?:mini|ana)conda3?|(?:mini|mamba)forge3?)(?:/base)?(?:/envs/[^/]+)?(?:/bin|/condabin|/Scripts)?';
+
 const SYSTEM_FOLDERS = [
   '(?:/usr(?:/local)?|/opt/local|/snap|/mingw64|/ucrt64|/run/current-system/sw)?/s?bin',
   String.raw`(?:/opt/homebrew|/usr/local|/home/linuxbrew/\.linuxbrew)(?:/opt/[^/]+|/Cellar/[^/]+/[^/]+)?(?:/libexec)?/(?:s|gnu)?bin`,
@@ -9,6 +12,7 @@ const SYSTEM_FOLDERS = [
   String.raw`(?:/Applications/Xcode[^/]*\.app/Contents/Developer(?:/Toolchains/[^/]+)?|/Library/Developer/(?:CommandLineTools|Toolchains/[^/]+))/usr/bin`,
   String.raw`/Library/(?:TeX/texbin|Java/JavaVirtualMachines/[^/]+/Contents/Home/bin|Frameworks/\w+\.framework/(?:Versions/[^/]+|Resources)/bin)`,
   String.raw`/Applications/(?:Android Studio\.app/Contents/jbr/Contents/Home|Docker\.app/Contents/Resources|CMake\.app/Contents|Postgres\.app/Contents/Versions/[^/]+)/bin`,
+  `(?:/opt(?:/homebrew/Caskroom/[^/]+)?|/usr/local|/[a-z](?:/programdata)?)/${CONDA}`,
   // Only an administrator can write below Program Files.
   String.raw`/[a-z]/(?:windows/system32(?:/windowspowershell/v1\.0)?|program files(?: \(x86\))?/.+|python\d+(?:/scripts)?|msys64/\w+/bin|(?:(?:src|tools)/)?flutter/bin|programdata/chocolatey/bin)`,
 ];
@@ -17,7 +21,10 @@ const HOME_FOLDERS = [
   String.raw`(?:go|\.local|\.cargo|\.bun|\.deno|\.volta|\.ghcup|\.cabal|\.juliaup|\.foundry|\.nix-profile|\.pub-cache|\.pixi|\.mint|\.luarocks|\.platformio/penv)/bin`,
   String.raw`(?:\.nvm/versions/node|\.(?:pyenv|rbenv|nodenv)/versions|\.rustup/toolchains|\.opam|sdk|(?:\.asdf/installs|\.local/share/mise/installs|\.sdkman/candidates)/[^/]+)/[^/]+/bin`,
   String.raw`(?:\.(?:pyenv|rbenv|nodenv|asdf)|\.local/share/mise|scoop)/shims|\.dotnet(?:/tools)?|(?:Library|\.local/share)/pnpm`,
-  '(?:(?:mini|ana)conda3?|miniforge3?)(?:/envs/[^/]+)?/bin|(?:(?:development|dev|sdk)/)?flutter/bin|fvm/(?:default|versions/[^/]+)/bin',
+  String.raw`(?:opt/|AppData/Local/)?${CONDA}|\.conda/envs/[^/]+(?:/bin|/Scripts)?`,
+  String.raw`(?:\.virtualenvs|(?:\.cache|Library/Caches)/pypoetry/virtualenvs|\.local/share/(?:virtualenvs|uv/python)|\.jdks|\.gem/ruby)/[^/]+/bin`,
+  'Library/Java/JavaVirtualMachines/[^/]+/Contents/Home/bin|AppData/Local/Microsoft/(?:WindowsApps|WinGet/Links)',
+  '(?:(?:development|dev|sdk)/)?flutter/bin|fvm/(?:default|versions/[^/]+)/bin',
   '(?:Library/|AppData/Local/)?Android/Sdk/(?:platform-tools|emulator|build-tools/[^/]+|cmdline-tools/[^/]+/bin)',
   String.raw`Library/Python/[\d.]+/bin|AppData/Local/Programs/Python/[^/]+(?:/Scripts)?|AppData/Roaming/npm`,
 ];
@@ -25,7 +32,7 @@ const HOME_FOLDERS = [
 const PROJECT_FOLDER = /(?:^|\/)(?:node_modules\/\.bin|\.?v?env[\w.-]*\/(?:bin|Scripts)|vendor\/bin)$/;
 
 /** Each folder above matches this, which is much quicker to compile. */
-const CUE = /bin|scripts|shims|dotnet|pnpm|android|appdata|libexec|^\/[a-z]\//i;
+const CUE = /bin|scripts|shims|conda|forge|dotnet|pnpm|android|appdata|libexec|^\/[a-z]\//i;
 
 function isAnyOf(patterns: string[], folder: string): boolean {
   return patterns.some((pattern) => new RegExp(`^(?:${pattern})$`, 'i').test(folder));

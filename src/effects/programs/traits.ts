@@ -1,8 +1,10 @@
-import type { RunEffect, Trait } from '../../core/effect.ts';
-import { kindAt, resolvePath } from '../file-effects.ts';
+import { type RunEffect, type Trait, UNKNOWN } from '../../core/effect.ts';
+import { kindAt, resolvePath, textOf } from '../file-effects.ts';
+import { mayBeVerb } from '../name-words.ts';
 import type { Site } from '../trace.ts';
 import type { Arguments } from './arguments.ts';
 import { alteringAssignments } from './environment.ts';
+import { REPORTS } from './program.ts';
 import { describedProgram } from './program-name.ts';
 
 const FETCHES_PACKAGES = /^(?:npx|bunx|pnpx|uvx|pipx)$|^(?:npm exec|(?:pnpm|yarn|bun) (?:x|dlx)|uv tool)$/;
@@ -23,11 +25,35 @@ function asksForHelp(args: string[]): boolean {
   return endsSo && args.slice(0, -1).every((word) => /^[a-z][\w-]*$/.test(word));
 }
 
-/** A described program has rules of its own, and a store of secrets or a file of that name gives the word another sense. */
-function asksForReport(program: string, [word = '', ...rest]: string[], { cwd, trace }: Site): boolean {
-  if (!/^(?:status|list)$/.test(word) || !rest.every((each) => each === '--json')) return false;
-  if (/secret|pass|vault|key|cred|token|env|auth/i.test(program) || describedProgram(program, trace)) return false;
-  return kindAt(resolvePath(word, cwd, trace), trace) === undefined;
+/** Options that only choose what a report shows. */
+const REPORT_OPTIONS =
+  /^(?: --(?:json|all|long|verbose|no-color|(?:format|limit|status|state|type|tag|label|filter)[= ][\w,:-]+))*$/;
+
+/** In a store of secrets a list gives them away, and a release tool's `version` makes a new one. */
+const MORE_THAN_A_REPORT = /secret|pass|vault|key|cred|token|env|auth|config|releas|bump|^psr\b/i;
+
+/** `NAME status` or `NAME tasks list`. A described program has rules of its own, and a file gives a word another sense. */
+function asksForReport(program: string, args: string[], { cwd, trace }: Site): boolean {
+  const at = args.findIndex((word) => REPORTS.includes(word));
+  const [verb = '', ...options] = args.slice(at);
+  const subject = args.slice(0, at).join(' ');
+  if (at < 0 || !REPORT_OPTIONS.test(['', ...options].join(' '))) return false;
+  if (describedProgram(program, trace) || MORE_THAN_A_REPORT.test(`${program} ${subject}`)) return false;
+  const isThing = /^[a-z]+$/.test(subject) && !mayBeVerb(subject) && !describedProgram(subject, trace);
+  if (at > 0 && !(isThing && ['status', 'list', 'ls'].includes(verb))) return false;
+  return kindAt(resolvePath(verb, cwd, trace), trace) === undefined;
+}
+
+/** Whether this is `uv run NAME` or the like, where the project's `pyproject.toml` makes NAME from its own code. */
+function isProjectProgram(program: string, { cause, cwd, trace }: Site): boolean {
+  if (!/^(?:uv|poetry|pdm|hatch|pipenv|rye)$/.test(cause?.program ?? '') || describedProgram(program, trace))
+    return false;
+  return [cwd, trace.world.root].some((folder) => {
+    const text = textOf(`${folder}/pyproject.toml`, trace) ?? '';
+    const scripts =
+      /^\uFEFF?\[(?:project|tool\.poetry)\.scripts\].*\r?\n((?:(?!\[).*(?:\r?\n|$))*)/m.exec(text)?.[1] ?? '';
+    return scripts.split('\n').some((line) => /^\s*["']?([\w.-]+)["']?\s*=/.exec(line)?.[1] === program);
+  });
 }
 
 /** Whether `kill` is given only jobs of this shell and processes that the session started. */
@@ -52,7 +78,7 @@ function testsOwnService(program: string, { subcommands, flags, values }: Argume
   const changesService =
     /^--(?:volume|entrypoint|privileged|cap-add|env-from-file)$|^--(?:file|env-file|project-name|profile)=.*(?:prod|stag|live|\0)/;
   const settings = flags.flatMap((flag): [string, string][] => {
-    const [, name, value = '\0'] = /^--env=([^=]*)(?:=(.*))?$/s.exec(flag) ?? [];
+    const [, name, value = UNKNOWN] = /^--env=([^=]*)(?:=(.*))?$/s.exec(flag) ?? [];
     return name === undefined ? [] : [[name, value]];
   });
   return !flags.some((flag) => changesService.test(flag)) && alteringAssignments(new Map(settings), site).length === 0;
@@ -68,6 +94,7 @@ export function traitsOf(
   const isInstalled = name === program && !mayBeDownloaded(program, site);
   if (isInstalled && asksForHelp(args)) return ['help'];
   if (isInstalled && asksForReport(program, args, site)) return ['report'];
+  if (isInstalled && isProjectProgram(program, site)) return ['project'];
   const isOwn = program === 'kill' ? stopsOwnProcesses(args, site) : testsOwnService(program, parsed, site);
   return isOwn ? ['own'] : [];
 }

@@ -6,7 +6,16 @@ import type { Role } from '../../programs/program.ts';
 import { chainTo } from '../../tasks/body-files.ts';
 import type { Site } from '../../trace.ts';
 import { readCode } from '../inline-code.ts';
-import { bindingOf, type CodeSource, expressionAt, placeholdersOf, readSource, splitAt, valueAt } from './source.ts';
+import {
+  bindingOf,
+  type CodeSource,
+  expressionAt,
+  MOST_STEPS,
+  placeholdersOf,
+  readSource,
+  splitAt,
+  valueAt,
+} from './source.ts';
 
 interface Code {
   text: string;
@@ -186,7 +195,7 @@ function openedBy(expression: string, at: number, source: CodeSource): string | 
 
 /** The variables and files whose whole value an expression shows. A length, a test or a slice shows none. */
 function shownBy(given: string, at: number, source: CodeSource, depth: number): InnerStep[] {
-  if (depth > 6 || ++source.steps > 50_000) return [];
+  if (depth > 6 || ++source.steps > MOST_STEPS) return [];
   const expression = given.trim();
   const inside = (parts: string[], from = at): InnerStep[] =>
     parts.flatMap((part) => shownBy(part, from, source, depth + 1));

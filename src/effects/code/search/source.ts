@@ -33,7 +33,7 @@ const BINDING =
   /(?:^|[;{]|\b(?:const|let|var) )[ \t]*(@?[\w$]+)(?:: ?[\w.[\]]+)?[ \t]*=(?![=>~])|\bfor \(?(?:const |let |var )?(?:[\w$]+, ?){0,3}([\w$]+) (?:in|of) |\.(?:each|forEach|map)\s*(?:do|\{|\((?:async )?\(?)\s*\|?([\w$]+)|\bwith (?=.{0,300} as (\w+):)/gm;
 
 const LONGEST_EXPRESSION = 4000;
-const MOST_STEPS = 50_000;
+export const MOST_STEPS = 50_000;
 
 export function readSource(
   text: string,
