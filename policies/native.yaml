@@ -38,6 +38,7 @@ rules:
       - arduino-cli {board,core,lib} {list,listall,search} *
       - esphome {config,compile,clean,logs} *
       - "{iverilog,vvp,verilator,ghdl,lsusb} *"
+    except: { command: "esphome logs {-r,--reset} *" }
 
 tests:
   - { command: arm-none-eabi-gcc -o build/a.elf a.c, expect: allow, rule: native.firmware }

@@ -71,6 +71,7 @@ const PARTS: Record<string, string> = {
   javascript: 'src/effects/code/javascript.ts',
   'one-liners': 'src/effects/code/one-liners.ts',
   sql: 'src/effects/code/sql.ts',
+  awk: 'src/effects/code/awk.ts',
   'local-code': 'src/effects/code/local-code.ts',
   'tool-folders': 'src/effects/programs/tool-folders.ts',
   traits: 'src/effects/programs/traits.ts',

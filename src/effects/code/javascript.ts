@@ -46,6 +46,7 @@ const COMPUTING = wordSet(
   'URLSearchParams encodeURI decodeURI lstatSync mkdirSync json text',
   'readUInt8 readUInt16BE readUInt16LE readUInt32BE readUInt32LE readInt32BE readInt32LE subarray equals',
   'gzipSync gunzipSync brotliCompressSync brotliDecompressSync deflateSync inflateSync createHmac isAbsolute',
+  'NumberFormat DateTimeFormat format getSeconds exp setTimeout',
 );
 
 function mask(source: string): MaskedCode {

@@ -12,6 +12,7 @@ const CHANGES = wordSet(
   'system popen install uninstall connect connection login request fetch submit notify email charge refund pay transfer',
   'order buy sell cancel revoke rotate save write dump export store persist copy cp move mv rename chmod touch mkdir',
   'makedirs symlink hardlink mail writer extract extractall sql db database session client engine cursor eval import set init setup backfill restore',
+  'archive deactivate activate disable enable approve reject suspend expire grant invite enqueue ingest rollback',
 );
 
 /** These count inside a longer word too, and wherever they stand: `dropdb`, `f = users.removeAll`. */
@@ -32,13 +33,13 @@ const SERVICES = wordSet(
   'git github gitlab jira slack_sdk stripe twilio sendgrid openai anthropic huggingface_hub wandb fabric pexpect sh',
   'plumbum psutil signal multiprocessing runpy importlib pip ensurepip venv setuptools serial pyautogui selenium',
   'playwright winreg posix nt code pdb timeit cProfile marshal shelve dbm tarfile zipfile fileinput send2trash',
-  'asyncio logging gzip bz2 lzma netrc telnetlib poplib mailbox compileall py_compile zipapp mmap fcntl ssl getpass spwd',
+  'asyncio gzip bz2 lzma netrc telnetlib poplib mailbox compileall py_compile zipapp mmap fcntl ssl getpass spwd',
 );
 
 /** Packages for Node that only turn one value into another. */
 const PURE_PACKAGES = wordSet(
-  'zod ajv json5 dayjs date-fns marked markdown-it acorn @babel/parser picomatch minimatch micromatch lodash moment',
-  'luxon nanoid uuid bcrypt bcryptjs slugify papaparse cheerio ms toml smol-toml ini qs validator decimal.js',
+  'zod ajv json5 dayjs date-fns marked markdown-it acorn @babel/parser picomatch minimatch micromatch moment',
+  'luxon nanoid uuid bcrypt bcryptjs slugify papaparse ms toml smol-toml ini qs validator decimal.js',
 );
 
 /** The writers of data libraries, whose first argument is the file. */
@@ -47,7 +48,10 @@ const WRITER =
 
 /** Calls that hold one of the words above and change nothing outside the process. */
 const HARMLESS_CALL =
-  /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|(?:json|yaml)\.dump|write|TestClient|import|clean_(?:text|name|html))\s*\(/g;
+  /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|(?:json|yaml)\.dump|write|TestClient|import|clean_(?:text|name|html)|create_app|extract_(?!all|to|archive|zip|tar|file)\w+)\s*\(/g;
+
+/** The same, in code that imports pandas. */
+const FRAME_CALL = /\.(?:apply|applymap|drop)\((?!\s*\))/g;
 
 function wordsOf(name: string): string[] {
   const parted = name.replace(/([a-z\d])([A-Z])/g, '$1_$2');
@@ -94,8 +98,9 @@ function withoutOwnFunctions(code: string): string {
   return code.replace(/(?<!\.\s?)\b\w+(?=\()/g, (name) => (own.has(name) ? '' : name));
 }
 
-/** Any use of `os` but looking at files and variables. */
-const USES_SYSTEM = /\bos\.(?!path\.|makedirs\(|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|environ|getenv)/;
+/** Any use of `os` but looking at files and variables, and logging to anywhere but the terminal. */
+const USES_SYSTEM =
+  /\bos\.(?!path\.|makedirs\(|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|environ|getenv)|(?:File|Socket|Datagram|SysLog|SMTP|HTTP|Log)Handler\b|\b(?:dict|file)Config\b|\bbasicConfig\((?!(?:level=[\w.]+)?\))/;
 
 /** A whole settings object holds the project's secrets. */
 const SHOWS_SETTINGS =
@@ -128,11 +133,9 @@ export function localPython(
     if (!printsText) writes.push(constantOf(file, masked) ?? UNKNOWN);
     return '(';
   });
-  const calls =
-    withoutOwnFunctions(rest)
-      .replace(HARMLESS_CALL, '(')
-      .match(/[A-Za-z_]\w*(?=\s*\()/g) ?? [];
-  const isOwn = (name: string): boolean => /^(?:(?:write|read)_(?:text|bytes)|makedirs)$/.test(name);
+  const unexplained = withoutOwnFunctions(imports.includes('pandas') ? rest.replace(FRAME_CALL, '(') : rest);
+  const calls = unexplained.replace(HARMLESS_CALL, '(').match(/[A-Za-z_]\w*(?=\s*\()/g) ?? [];
+  const isOwn = (name: string): boolean => /^(?:(?:write|read)_(?:text|bytes)|makedirs|mkdir)$/.test(name);
   if (
     writes.some((path) => path.includes(UNKNOWN)) ||
     [...calls, ...aliased].some((name) => mayAct(name) && !isOwn(name))

@@ -37,7 +37,8 @@ const ACTING_CALL =
 const DISGUISE = /[^\n -~]|['\\](?!\n)|\bas (?:print|len|open)\b|\bopen\b(?!\s*\()(?!(?<=[(,]\s?open)=[^=])/;
 
 const OPEN = /(\.\s*)?\bopen\s*\((?=((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,300})\)|)/g;
-const PATH_METHOD = /(?:(?<![\w.]|\/\s?)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read|write)_(?:text|bytes)\b/g;
+const PATH_METHOD =
+  /(?:(?<![\w.]|\/\s?)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read(?=_)|write(?=_)|mkdir)(?:_text|_bytes)?\b/g;
 
 const INSPECTING = wordSet(
   'print len dir type repr str int float bool list dict set tuple sorted hasattr isinstance issubclass range enumerate',
@@ -63,6 +64,7 @@ const COMPUTING = wordSet(
   'StringIO unified_diff quote unquote urlparse parse_qs urlencode unescape getroot fromstring raw_decode JSONDecoder',
   'union intersection difference python_version machine getenv pack unpack print_exc',
   'json getcode casefold isdisjoint issubset issuperset discard popleft appendleft reconfigure makedirs',
+  'mkdir writer DictWriter writerow writerows writeheader',
 );
 
 function mask(source: string): MaskedCode {

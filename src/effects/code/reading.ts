@@ -103,6 +103,8 @@ export function possiblePaths({ strings }: MaskedCode): string[] {
 
 /** A project's settings object holds what its environment does, so `settings.SECRET_KEY` counts as that variable. */
 export function settingsRead(code: string): string[] {
+  const showsAll = /__dict__|\bvars\(|\b(?:config|settings|cfg)\.(?:items|values)\(/.test(code);
+  if (showsAll && /config|settings|cfg/i.test(code)) return [''];
   return [...code.matchAll(/\.(\w+)\b(?!\s*\()/g)].flatMap(([, name = '']) =>
     /secret|passw|token$|_?key$|_ur[il]$/i.test(name) ? name.toUpperCase() : [],
   );
