@@ -1,56 +1,107 @@
 import { spawnSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
 import { SECRETS } from '../test/support/made-up-secrets.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { type Figure, race } from './measure.ts';
 
-const ROUNDS = 60;
+const ROUNDS = 20;
 const FILES = 20_000;
 
-/** Some 12 KB of code that speaks of keys and tokens, and holds none. */
-const SOURCE = Array.from(
-  { length: 150 },
-  (_, index) => `export const read${index} = (token: string) => cache.get({ key: sha256(token), v: 2 });\n`,
-).join('');
+type Call = [tool: string, input: object, verdict?: string];
 
-/** What looking into files costs the hook, in a large repository. */
+function lines(count: number, line: (index: number) => string): string {
+  return Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
+}
+
+/** Code that speaks of keys and tokens, and holds none. 150 lines are 12 KB. */
+function source(count: number): string {
+  return lines(count, (n) => `export const read${n} = (token: string) => cache.get({ key: sha256(token), v: 2 });`);
+}
+
+/** Fills a folder with each job at `scale` times its usual size. `edit` makes the changes that are not committed. */
+function jobs(box: Sandbox, scale: number): { edit(): void; calls: Record<string, Call> } {
+  const at = `x${scale}`;
+  const bash = (command: string, verdict?: string): Call => ['Bash', { command: `cd ${at} && ${command}` }, verdict];
+  const fill = (folder: string, count: number, text: string): void => {
+    for (let n = 0; n < count; n++) box.write(`${at}/${folder}/${n % 20}/${n}.ts`, `${text}// ${n}\n`);
+  };
+  const checks = Array.from({ length: 30 * scale }, (_, n) => [`lint:${n}`, `eslint src/${n}`]);
+  const all = checks.map(([name]) => `npm run ${name}`).join(' && ');
+  box.write(`${at}/package.json`, { scripts: { ...Object.fromEntries(checks), test: 'vitest run', lint: all } });
+  const rule = (n: number): string => `DIR${n} := src/${n}\nlint: lint${n}\nlint${n}:\n\truff check $(DIR${n})`;
+  box.write(`${at}/Makefile`, `test:\n\tpytest\n${lines(50 * scale, rule)}`);
+  const script = lines(50 * scale, (n) => `if [ -d src/${n} ]; then\n  echo ${n}\n  eslint src/${n}\nfi`);
+  const cmdlets = lines(50 * scale, (n) => `$p = Join-Path src ${n}\nif (Test-Path $p) { Write-Host $p }`);
+  box.write(`${at}/check.sh`, script);
+  box.write(`${at}/check.ps1`, cmdlets);
+  box.write(`${at}/cart.ts`, source(150 * scale));
+  fill('old', 200 * scale, source(10));
+  fill('changed', 20 * scale, '');
+  const file_path = box.path(`${at}/cart.ts`);
+  return {
+    edit() {
+      box.write(`${at}/new.sh`, script);
+      box.write(`${at}/notes/keys.txt`, `github ${SECRETS.GITHUB}\n`);
+      fill('changed', 20 * scale, source(50));
+      fill('drafts', 200 * scale, source(10));
+      fill('dist', 200 * scale, '');
+    },
+    calls: {
+      'npm test, one of 30 scripts': bash('npm test'),
+      'npm run lint, which runs all 30': bash('npm run lint'),
+      'make test, one of 50 rules': bash('make test'),
+      'make lint, which runs all 50': bash('make lint'),
+      'a committed script of 200 lines': bash('bash check.sh'),
+      'a new script of 200 lines': bash('bash new.sh'),
+      'a PowerShell script of 100 lines': ['PowerShell', { command: `./${at}/check.ps1` }],
+      'deleting 200 committed files': bash('rm -r old'),
+      'deleting 200 files of build output': bash('rm -r dist'),
+      'git add of 20 changed files': bash('git add -A changed'),
+      'a search of 200 committed files': bash('grep -rn useCart old'),
+      'a search of 200 new files': bash('grep -rn useCart drafts'),
+      'a search of 420 files that would print a secret': bash('grep -rn github .', 'deny'),
+      'a read of 12 KB': ['Read', { file_path }],
+      'an edit in 12 KB': ['Edit', { file_path, old_string: 'read0 ', new_string: 'read0a ' }],
+      'a new file of 12 KB': ['Write', { file_path: box.path(`${at}/other.ts`), content: source(150 * scale) }],
+    },
+  };
+}
+
+/** What reading task files, git's state and contents costs the hook in a large repository, and how that grows. */
 export async function run(): Promise<Figure[]> {
-  const box = new Sandbox({ 'afk.policy.yaml': 'extends: [afk:recommended]\n', 'src/cart.ts': SOURCE });
+  const box = new Sandbox({ 'afk.policy.yaml': 'extends: [afk:recommended]\n', '.gitignore': 'dist\n' });
   try {
-    for (let index = 0; index < FILES; index++) box.write(`lib/${index % 200}/${index}.ts`, `export {}; // ${index}\n`);
+    for (let n = 0; n < FILES; n++) box.write(`lib/${n % 200}/${n}.ts`, `export {}; // ${n}\n`);
+    const [usual, large] = [jobs(box, 1), jobs(box, 10)];
     box.git('add', '--all');
     box.git('-c', 'gc.auto=0', 'commit', '--quiet', '--message=Start');
-    box.write('src/new.ts', SOURCE);
-    box.write('notes/keys.txt', `github ${SECRETS.GITHUB}\n`);
+    usual.edit();
+    large.edit();
     await box.afk(['trust', '--yes']);
     await box.afk(['install', '--scope', 'user']);
+    // The hook notes that a file is unchanged only once it has settled.
+    await sleep(3000);
 
     const start = ([program, args]: [string, string[]], payload: object, expected: string): void => {
       const options = { cwd: box.project, env: hookEnvironment(box), input: JSON.stringify(payload) };
       const { status, stdout } = spawnSync(program, args, options);
-      if (status !== 0 || !stdout.includes(expected)) throw new Error(`${options.input} gave ${status}: ${stdout}`);
+      if (status !== 0 || !stdout.includes(expected)) throw new Error(`${options.input.slice(0, 400)} gave ${stdout}`);
     };
     const gate = installedCommand(box, 'PreToolUse');
-    const call =
-      (tool: string, input: object, expected = '"allow"') =>
-      () =>
-        start(gate, callPayload(box, tool, input), expected);
-    const file_path = box.path('src/cart.ts');
-    const { node, ...calls } = await race(ROUNDS, {
+    const contenders = (calls: Record<string, Call>, size: string) =>
+      Object.entries(calls).map(([name, [tool, input, verdict = 'allow']]) => [
+        `${size} ${name}`,
+        () => start(gate, callPayload(box, tool, input), `"${verdict}"`),
+      ]);
+    const times = await race<string>(ROUNDS, {
       node: () => start([process.execPath, ['-e', '']], {}, ''),
-      'a command that reads no file': call('Bash', { command: 'git status' }),
-      'a read of 12 KB': call('Read', { file_path }),
-      'an edit': call('Edit', { file_path, old_string: 'v: 2', new_string: 'v: 3' }),
-      'a new file of 12 KB': call('Write', { file_path: box.path('src/other.ts'), content: SOURCE }),
-      'cat of 12 KB': call('Bash', { command: 'cat src/cart.ts' }),
-      'a search of a small folder': call('Bash', { command: 'grep -rn useCart src' }),
-      'a search of 20,000 files': call('Bash', { command: 'grep -rn useCart .' }),
-      'a search that would print a secret': call('Bash', { command: 'grep -rn github .' }, '"deny"'),
-      'staging and committing': call('Bash', { command: 'git add src && git commit -m Fix' }),
+      ...Object.fromEntries([...contenders(usual.calls, 'usual'), ...contenders(large.calls, 'large')]),
     });
-    return Object.entries(calls).map(([name, milliseconds]) => ({
+    const ratio = (name: string): string => (times[name] / times.node).toFixed(2);
+    return Object.keys(usual.calls).map((name) => ({
       name,
-      value: `${milliseconds.toFixed(1)} ms, ${(milliseconds / node).toFixed(2)} x node`,
+      value: `${ratio(`usual ${name}`)} x node; ${ratio(`large ${name}`)} at ten times the size`,
       goal: /^an? (?:read|edit)/.test(name) ? 'at most 1.2 x node' : undefined,
     }));
   } finally {
