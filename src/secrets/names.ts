@@ -1,3 +1,5 @@
+import { remembered } from '../text/remembered.ts';
+
 /** `high`: a secret by its very form. `medium`: its label says so. `low`: it only looks like one beside a vague label. */
 export type Confidence = 'high' | 'medium' | 'low';
 
@@ -23,7 +25,7 @@ const ABOUT =
   /^(?:files?|path|dir|url|uri|endpoint|ids?|arn|names?|ref|type|kind|len|length|size|count|limit|budget|usage|ttl|expiry|expires|expiration|timeout|stdin|fd|env|var|cmd|command|helper|store|provider|method|mode|format|prefix|field|policy|enabled|required|sock|host|port|user|username|region|version|algorithm|rate|through)$/;
 
 /** How surely a variable, field, header or option of this name holds a secret. */
-export function nameConfidence(name: string): Exclude<Confidence, 'high'> | undefined {
+export const nameConfidence = remembered((name: string): Exclude<Confidence, 'high'> | undefined => {
   if (!hasNameCue(name)) return undefined;
   // GitHub's API takes a secret under this name.
   if (/(?:^|\W)encrypted_?value$/i.test(name)) return 'low';
@@ -47,7 +49,7 @@ export function nameConfidence(name: string): Exclude<Confidence, 'high'> | unde
   }
   if (word === 'pwd') return before ? 'medium' : 'low';
   return isVariable && before && /^(?:keys?|pw|pat|salt)$/.test(word) ? 'medium' : 'low';
-}
+}, 1000);
 
 /** A path, an option, a type or a switch, which a reader needs to see. An AWS key may start with a slash. */
 export function isHarmless(value: string): boolean {

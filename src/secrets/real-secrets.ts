@@ -94,7 +94,7 @@ function realValue(text: string, span: SecretSpan, path: string): string | undef
   if (value.startsWith('eyJ') || /^(?:pk_|phc_|ssh-)/.test(value) || (value.length < 32 && MADE_UP_WORD.test(value)))
     return undefined;
   const before = text.slice(Math.max(0, start - 140), start);
-  const name = kind === 'labelled' ? (/([\w-]+)[^\w-]*$/.exec(before)?.[1] ?? '') : '';
+  const name = kind === 'labelled' ? (/(?<![\w-])([\w-]+)[^\w-]*$/.exec(before)?.[1] ?? '') : '';
   if (
     PUBLIC_NAME.test(name) ||
     PUBLISHED.test(before) ||

@@ -1,4 +1,5 @@
 import { UNKNOWN } from '../../core/effect.ts';
+import { wordSet } from '../../text/word-set.ts';
 import { ALSO_PROGRAMS, type BoundCmdlet, namesOf, SIGNATURES, type Signature } from './cmdlets/catalogue.ts';
 import {
   bindArguments,
@@ -40,8 +41,9 @@ const SAME_AS = new Map(
   Object.entries({ 'write-output': 'echo', 'write-host': 'echo', 'start-sleep': 'sleep', 'get-location': 'pwd' }),
 );
 
-const REDEFINES =
-  /^(?:(?:set|new|import)-alias|(?:new|clear)-variable|new-(?:module|psdrive)|add-type|invoke-history|update-typedata)$/i;
+const REDEFINES = wordSet(
+  'set-alias new-alias import-alias new-variable clear-variable new-module new-psdrive add-type invoke-history update-typedata',
+);
 
 /** PowerShell looks for an alias, then a function, then a cmdlet, then a program. */
 export function runCommand(shell: ShellState, command: Command, input: Items | undefined): Items {
@@ -74,7 +76,7 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
   const bound = signature && bindArguments(args, signature);
   const caseless = caselessOf(names, args, bound, signature);
   const words = wordsOf(args);
-  if (ALSO_PROGRAMS.test(word) && isProgram(word, words, bound !== undefined)) {
+  if (ALSO_PROGRAMS.has(word) && isProgram(word, words, bound !== undefined)) {
     const output = runNative(shell, { word, args, source, input, caseless: word === 'sc' ? undefined : caseless });
     if (signature) return output;
   }
@@ -87,15 +89,16 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
     return handler?.(call) ?? runFileCmdlet(call) ?? unknown();
   }
   // The assemblies of .NET itself run nothing when they load.
-  if (/^add-type -a\w* (?:system\.[a-z.]+(?<!\.dll|\.exe) ?)+$/i.test([name, ...words].join(' '))) return [];
-  if (/^remove-variable$/i.test(name)) {
+  if (name.toLowerCase() === 'add-type' && /^-a\w* (?:system\.[a-z.]+(?<!\.dll|\.exe) ?)+$/i.test(words.join(' ')))
+    return [];
+  if (name.toLowerCase() === 'remove-variable') {
     if (words.some((each) => /[*?[\0]/.test(each))) shell.opaque(source, 'it changes what later commands mean');
     for (const each of words) shell.set(each.toLowerCase(), unknown());
   }
   const program = SAME_AS.get(name.toLowerCase());
   recordEverywhere(call, program ? [program, ...words] : undefined);
   if (signature) shell.opaque(source, `afk does not know these arguments of \`${name}\``);
-  if (REDEFINES.test(name)) shell.opaque(source, 'it changes what later commands mean');
+  if (REDEFINES.has(name.toLowerCase())) shell.opaque(source, 'it changes what later commands mean');
   return language.outputOf(call, values);
 }
 

@@ -6,7 +6,7 @@ import type { ShellState } from './shell-state.ts';
 import { asText, blocksIn, type Item, type Items, isExact, someNumber, someOf, textValue, unknown } from './value.ts';
 
 /** The pattern is made on first use, since most commands name no type or member. */
-function oneOf(names: string): Pick<RegExp, 'test'> {
+function namePattern(names: string): Pick<RegExp, 'test'> {
   let pattern: RegExp | undefined;
   return {
     test(name) {
@@ -17,7 +17,7 @@ function oneOf(names: string): Pick<RegExp, 'test'> {
 }
 
 /** Types whose objects and static members only compute. */
-const PLAIN_TYPE = oneOf(`
+const PLAIN_TYPE = namePattern(`
   string char bool(?:ean)? s?byte u?int(?:16|32|64)? u?long u?short float single double decimal bigint void object array
   switch hashtable ordered ps(?:custom)?object ref xml regex math random guid version semver uri datetime(?:offset)? timespan
   timezoneinfo dayofweek enum convert bitconverter stringcompar(?:er|ison) stringsplitoptions consolecolor (?:net\\.)?ipaddress
@@ -28,7 +28,7 @@ const PLAIN_TYPE = oneOf(`
   management\\.automation\\.(?:psparser|errorrecord|language\\.(?:parser|token|parseerror|\\w*ast)) (?:validate|allow|supports)\\w+`);
 
 /** Methods that change nothing, on any type that has one of that name. */
-const READING_METHOD = oneOf(`
+const READING_METHOD = namePattern(`
   to(?:string|lower\\w*|upper\\w*|chararray|array|list|\\w+time\\w*|\\w+string) trim(?:start|end)? pad(?:left|right) substring split
   replace (?:starts|ends)with contains\\w* (?:last)?indexof\\w* equals compareto normalize is(?:match|inrole) match(?:es)? nextmatch
   get(?:type|enumerator|hashcode|bytes|bytecount|string|chars|value|values|attribute|elementsbytagname|property|\\w*names?)
@@ -36,11 +36,13 @@ const READING_METHOD = oneOf(`
   select(?:nodes|singlenode) computehash readtoend readline waitforexit dispose close`);
 
 /** Methods that change a list, a table or a builder, and nothing else. */
-const CHANGING_METHOD = oneOf(
+const CHANGING_METHOD = namePattern(
   'add(?:range)? append(?:line|format)? insert remove(?:at|range)? clear sort reverse push pop (?:en|de)queue',
 );
 
-const NUMBER_PROPERTY = oneOf('count length id ticks year month day hour minute second linenumber exitcode total\\w+s');
+const NUMBER_PROPERTY = namePattern(
+  'count length id ticks year month day hour minute second linenumber exitcode total\\w+s',
+);
 
 export function isPlainType(name: string): boolean {
   return PLAIN_TYPE.test(name.replace(/(?:`\d)?\[.*/, ''));

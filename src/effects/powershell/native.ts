@@ -49,6 +49,7 @@ export function runNative(shell: ShellState, { word, args, source, input, casele
   const here = { cwd: shell.locations[0]?.cwd ?? UNKNOWN, trace };
   const argument = (item: Item, bare = false): Item[] => {
     if (item.table) return unknown();
+    if (!item.listed && !/[\\:~*]/.test(item.text)) return [{ text: item.text, glob: item.glob }];
     const isPath = !item.block && (item.listed || WINDOWS_PATH.test(item.text) || /^~(?:\/|$)/.test(item.text));
     const text = isPath ? slashed(item.text, here) : item.text;
     // PowerShell expands a wildcard on Linux and macOS. On Windows most programs do so themselves.

@@ -9,7 +9,7 @@ import { Interpreter } from './interpreter.ts';
 import type { GivenArgument, RecordCommand } from './shell-state.ts';
 import { parseBatch } from './syntax/batch.ts';
 import { parsePowerShell } from './syntax/parse.ts';
-import { textValue } from './value.ts';
+import { type Items, textValue } from './value.ts';
 
 /** A here-document after plain words alone, where no quote, comment or `--%` can have changed what `<<` means. */
 const HERE_DOCUMENT = /^[\w \t\r\n.\\/:;=-]*[ \t]<<-?[ \t]*['"]?\w/;
@@ -17,7 +17,8 @@ const HERE_DOCUMENT = /^[\w \t\r\n.\\/:;=-]*[ \t]<<-?[ \t]*['"]?\w/;
 /** Records all that a piece of PowerShell, or of cmd's language, does. The programs in it go to `recordCommand`. */
 export function recordPowerShell(given: ShellText, site: Site, recordCommand: RecordCommand): CommandResult {
   // PowerShell refuses such a call whole. It is judged as the Bash that was meant, so a harmless one just gets the error.
-  if (given.dialect === 'powershell' && !site.cause && !given.origin && HERE_DOCUMENT.test(given.text)) {
+  const isTyped = given.dialect === 'powershell' && !site.cause && !given.origin;
+  if (isTyped && given.text.includes('<<') && HERE_DOCUMENT.test(given.text)) {
     const meant = given.text.replace(/^\S+\.exe(?= )/, (program) => program.replaceAll('\\', '/'));
     return recordCommand({ words: ['bash', '-c', meant], environment: given.environment, globbed: new Map() }, site);
   }
@@ -28,9 +29,14 @@ export function recordPowerShell(given: ShellText, site: Site, recordCommand: Re
   if (file) {
     const path = resolvePath(file, site.cwd, site.trace);
     shell.set('pscommandpath', textValue(shell.spelled(path)));
+    const tableOf = (entries: Record<string, Items>): Items => [
+      { text: UNKNOWN, table: new Map(Object.entries(entries)) },
+    ];
+    const own = shell.get('pscommandpath');
+    shell.set('myinvocation', tableOf({ mycommand: tableOf({ path: own, definition: own }) }));
     shell.set('psscriptroot', textValue(shell.spelled(posix.dirname(path))));
   }
-  const text = given.text.replace(/^\ufeff/, '');
+  const text = given.text.slice(given.text[0] === '\uFEFF' ? 1 : 0);
   const isBatch = given.dialect === 'cmd';
   const args = words.map((word): GivenArgument => {
     const [, parameter, value] = (!isBatch && /^-([a-z]\w*)(?::(.*))?$/is.exec(word)) || [];

@@ -1,3 +1,5 @@
+import { wordSet } from '../../../text/word-set.ts';
+
 /** How a cmdlet takes its arguments. `A|B` gives a parameter's aliases, and `!` marks a switch. */
 export interface Signature {
   positional: string;
@@ -96,7 +98,7 @@ export const COMMON_PARAMETERS = `Verbose|vb! Debug|db! WhatIf|wi! Confirm|cf! E
   ProgressAction|proga ErrorVariable|ev WarningVariable|wv InformationVariable|iv OutVariable|ov OutBuffer|ob PipelineVariable|pv`;
 
 /** Each line is a command and its aliases, those of Windows and of Windows PowerShell 5.1 included. */
-export const ALIASES = `
+const ALIASES = `
   Add-Content ac; Clear-Content clc; Clear-History clhy; Clear-Host cls clear; Clear-Item cli; Clear-ItemProperty clp;
   Clear-Variable clv; Compare-Object compare diff; Convert-Path cvpa; Copy-Item copy cp cpi; Copy-ItemProperty cpp;
   Enter-PSSession etsn; Export-Alias epal; Export-Csv epcsv; ForEach-Object % foreach; Format-Custom fc; Format-Hex fhx;
@@ -118,10 +120,10 @@ export const ALIASES = `
   .map((line) => line.trim().split(' '));
 
 /** On Linux and macOS these are programs, and so is `sc` from PowerShell 7 on. */
-export const ALSO_PROGRAMS = /^(?:ls|cat|rm|rmdir|cp|mv|mkdir|ps|kill|sort|tee|diff|man|curl|wget|sc)$/;
+export const ALSO_PROGRAMS = wordSet('ls cat rm rmdir cp mv mkdir ps kill sort tee diff man curl wget sc');
 
 /** A name of this shape is matched in any letter case, whether or not afk knows the command. */
-export const VERB_NOUN =
+const VERB_NOUN =
   /^(?:add|clear|compare|connect|convert(?:to|from)?|copy|debug|disable|disconnect|dismount|enable|enter|export|find|format|get|grant|group|import|initialize|install|invoke|join|measure|mount|move|new|optimize|out|publish|read|receive|register|remove|rename|repair|reset|resize|resolve|restart|restore|revoke|save|search|select|send|set|show|sort|start|stop|suspend|test|unblock|uninstall|unregister|update|wait|where|write)-[a-z\d]+$/;
 
 const BY_NAME = new Map<string, string[]>(Object.keys(SIGNATURES).map((name) => [name.toLowerCase(), [name]]));
@@ -130,5 +132,5 @@ for (const names of ALIASES) for (const name of names) BY_NAME.set(name.toLowerC
 /** A cmdlet's own name, then its aliases. */
 export function namesOf(typed: string): string[] | undefined {
   const name = typed.toLowerCase();
-  return BY_NAME.get(name) ?? (VERB_NOUN.test(name) ? [typed] : undefined);
+  return BY_NAME.get(name) ?? (name.includes('-') && VERB_NOUN.test(name) ? [typed] : undefined);
 }

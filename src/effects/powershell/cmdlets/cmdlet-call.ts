@@ -1,4 +1,5 @@
 import { type Caseless, UNKNOWN } from '../../../core/effect.ts';
+import { remembered } from '../../../text/remembered.ts';
 import type { Site } from '../../trace.ts';
 import { globsOf } from '../locate.ts';
 import type { GivenArgument, ShellState } from '../shell-state.ts';
@@ -28,13 +29,13 @@ export interface CmdletCall {
   words: string[];
 }
 
-export function parametersIn(text: string): Parameter[] {
-  return (text.match(/\S+/g) ?? []).map((entry) => {
+export const parametersIn = remembered((text: string): Parameter[] =>
+  (text.match(/\S+/g) ?? []).map((entry) => {
     const names = entry.replace(/^\.+|!$/g, '').split('|');
     const spellings = names.map((name) => name.toLowerCase());
     return { name: names[0] ?? '', spellings, isSwitch: entry.endsWith('!'), takesRest: entry[0] === '.' };
-  });
-}
+  }),
+);
 
 /** A prefix will do if it fits one parameter. The cmdlet's own come before the common ones. */
 export function findParameter(typed: string, own: Parameter[]): Parameter | undefined {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
 import { ANYWHERE_BELOW } from '../../bash/listener.ts';
 import { kindAt, recordRedirect, resolvePath } from '../../file-effects.ts';
+import { nativePath } from '../../paths.ts';
 import type { Site } from '../../trace.ts';
 import { matchesOf, pathsOf, providerOf, slashed } from '../locate.ts';
 import { asText, type Item, type Items, someOf, unknown } from '../value.ts';
@@ -32,9 +33,7 @@ function filtersOf({ bound }: CmdletCall): string[] {
 }
 
 function listed(items: Item[], { cwd, trace }: Site, as: Item['listed'] = 'file'): Items {
-  const spelled = (path: string): string =>
-    trace.world.platform === 'win32' ? path.replace(/^\/([a-z])(?:\/|$)/, '$1:/') : path;
-  const whole = (path: string): string => spelled(resolvePath(path, cwd, trace));
+  const whole = (path: string): string => nativePath(resolvePath(path, cwd, trace), trace.world.platform);
   return items.map(({ text, glob }) => ({ text: whole(text), listed: as, glob: glob && whole(glob) }));
 }
 

@@ -93,7 +93,7 @@ export function invokeExpression(call: CmdletCall): Items {
   return hidden(call);
 }
 
-export function hidden({ shell, source, name }: Pick<CmdletCall, 'shell' | 'source' | 'name'>): Items {
+function hidden({ shell, source, name }: CmdletCall): Items {
   for (const site of shell.sites(source)) recordHiddenCode(`\`${name}\` runs code that is built at run time`, site);
   return unknown();
 }

@@ -172,7 +172,7 @@ function expanded(word: string): Syntax {
     if (index % 2 === 0) return text(piece.replace(/\^(.)|"/gs, '$1'));
     if (/^%~dp0$/i.test(piece)) return { kind: 'interpolation', parts: [variable('psscriptroot'), text('/')] };
     if (piece === '%*') return variable('args');
-    return /^%[\w()]+%$/.test(piece) ? variable(`env:${piece.slice(1, -1).toLowerCase()}`) : text(UNKNOWN);
+    return /^%[\w()]+%$|^!\w+!$/.test(piece) ? variable(`env:${piece.slice(1, -1).toLowerCase()}`) : text(UNKNOWN);
   });
   const [only] = parts;
   return only?.kind === 'text' && parts.length === 1

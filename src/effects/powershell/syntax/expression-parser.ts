@@ -2,6 +2,7 @@ import { DASH } from './scanner.ts';
 import type { ScriptBlock, Syntax } from './tree.ts';
 import { WordParser } from './word-parser.ts';
 
+export const STARTS_NUMBER = '0123456789.';
 export const NUMBER =
   /(?:0x[\da-f]+|0b[01]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?|\.\d+)(?:u?[lsy]|[dnu])?(?:[kmgtp]b)?(?![\w\\]|\.[a-z])/iy;
 
@@ -75,7 +76,7 @@ export abstract class ExpressionParser extends WordParser {
         return operated(plain(operator), this.unary());
       }
       const start = this.at;
-      if (!this.sees(/\[/y)) return this.postfix(this.primary() ?? this.fail(), start);
+      if (!this.seesOneOf('[')) return this.postfix(this.primary() ?? this.fail(), start);
       const { name, args } = this.typeName();
       if (!this.sees(/::|\./y)) this.space();
       if (!this.sees(/[$@([{'"\d!\u2018-\u201e]|-(?:\d|not\b|split\b|join\b)/iy)) {
@@ -111,11 +112,11 @@ export abstract class ExpressionParser extends WordParser {
   }
 
   protected primary(): Syntax | undefined {
-    if (this.take(/\$?\(/y)) return this.statementsUntil(')');
+    if (this.takeText('(') || this.takeText('$(')) return this.statementsUntil(')');
     if (this.takeText('@(')) return { kind: 'list', items: [this.statementsUntil(')')] };
     if (this.takeText('@{')) return this.deeper(() => this.table());
     if (this.takeText('{')) return this.block();
-    const number = this.take(NUMBER);
+    const number = this.seesOneOf(STARTS_NUMBER) && this.take(NUMBER);
     return number ? { kind: 'text', text: number } : (this.variable() ?? this.string());
   }
 

@@ -6,6 +6,8 @@ import type { ScriptBlock, Syntax } from './tree.ts';
 const KEYWORD =
   /(?:if|foreach|for|while|do|switch|try|trap|function|filter|return|throw|exit|break|continue|class|enum|using|(?:begin|process|end|clean)(?=\s*\{))(?=[\s({;)}]|$)/iy;
 
+const STATEMENT_END = '\r\n;)}';
+
 const sequence = (...items: Syntax[]): Syntax => ({ kind: 'sequence', items });
 
 /** A script. From a fault on, the rest of the text is one `unreadable` statement. */
@@ -34,12 +36,12 @@ class StatementParser extends PipelineParser {
   }
 
   private statements(items: Syntax[]): void {
-    for (this.lines(); !this.sees(/[)}]|$/y); this.lines()) {
+    for (this.lines(); !this.endsOrSeesOneOf(')}'); this.lines()) {
       if (this.takeText(';')) continue;
       items.push(this.statement());
-      const isClosed = /[}&]/.test(this.text.charAt(this.at - 1));
+      const isClosed = '}&'.includes(this.text.charAt(this.at - 1));
       this.space();
-      if (!isClosed && !this.sees(/[\r\n;)}]|$/y)) this.fail();
+      if (!isClosed && !this.endsOrSeesOneOf(STATEMENT_END)) this.fail();
     }
   }
 
@@ -58,8 +60,9 @@ class StatementParser extends PipelineParser {
   }
 
   private parameterBlock(checks: Syntax[]): ScriptBlock['parameters'] {
-    for (this.lines(); this.sees(/\[[\w.]+\(/y); this.lines()) checks.push(...(this.typeName().args ?? []));
-    return this.take(/param\s*\(/iy) ? this.parameters(checks) : [];
+    for (this.lines(); this.seesOneOf('[') && this.sees(/\[[\w.]+\(/y); this.lines())
+      checks.push(...(this.typeName().args ?? []));
+    return this.seesOneOf('pP') && this.take(/param\s*\(/iy) ? this.parameters(checks) : [];
   }
 
   /** `checks` receives the code that binding runs: conversions, and the arguments of attributes. */
@@ -67,7 +70,7 @@ class StatementParser extends PipelineParser {
     const parameters: ScriptBlock['parameters'] = [];
     while (!this.takeAfterLines(/\)/y)) {
       let isSwitch = false;
-      for (this.lines(); this.sees(/\[/y); this.lines()) {
+      for (this.lines(); this.seesOneOf('['); this.lines()) {
         const { name, args } = this.typeName();
         isSwitch ||= name === 'switch';
         checks.push(...(args ?? [{ kind: 'cast', type: name, operand: sequence() }]));
@@ -92,7 +95,7 @@ class StatementParser extends PipelineParser {
 
   protected statement(): Syntax {
     return this.deeper(() => {
-      this.take(/:\w+\s+(?=for|while|do|switch)/iy);
+      if (this.seesOneOf(':')) this.take(/:\w+\s+(?=for|while|do|switch)/iy);
       const start = this.at;
       const keyword = this.take(KEYWORD)?.toLowerCase();
       return keyword ? this.compound(keyword, start) : this.chain();
@@ -130,6 +133,13 @@ class StatementParser extends PipelineParser {
         this.expect('{');
         return this.block();
       case 'class':
+        this.skipBraces();
+        // Its methods can run anything, so this counts in a committed script too.
+        return {
+          kind: 'unreadable',
+          reason: 'it does not parse as the PowerShell that afk reads (`class`)',
+          source: this.since(start),
+        };
       case 'enum':
       case 'using':
         if (keyword === 'using') this.take(/[^\r\n;]*/y);
@@ -150,7 +160,7 @@ class StatementParser extends PipelineParser {
         return sequence();
       default:
         this.space();
-        return this.sees(/[\r\n;)}]|$/y) ? sequence() : this.chain();
+        return this.endsOrSeesOneOf(STATEMENT_END) ? sequence() : this.chain();
     }
   }
 

@@ -1,21 +1,22 @@
 import { UNKNOWN } from '../../../core/effect.ts';
-import { ExpressionParser, NUMBER } from './expression-parser.ts';
-import { DASH } from './scanner.ts';
+import { ExpressionParser, NUMBER, STARTS_NUMBER } from './expression-parser.ts';
+import { DASH, DOUBLE, SINGLE } from './scanner.ts';
 import type { CommandElement, PipelineStage, Syntax } from './tree.ts';
 import { variableNamed, WORD_END } from './word-parser.ts';
 
-const STARTS_EXPRESSION = new RegExp(`[$@([{'"!+,\\u2018-\\u201e${DASH}]`, 'y');
+const STARTS_EXPRESSION = `$@([{!+,${SINGLE}${DOUBLE}${DASH}`;
 const PARAMETER = new RegExp(`[${DASH}][a-z_?][\\w?-]*(?::|(?=[\\s{}();,|&]|$))`, 'iy');
 /** PowerShell takes a word that starts so for something other than a command's name. */
-const NO_NAME = new RegExp(`[<>\\]${DASH}]|\\$::|\\.['"\\u2018-\\u201e]`, 'y');
-const COMMAND_END = /[\r\n;|)}&]|$/y;
+const NO_NAME = new RegExp(`[<>\\]${DASH}]|\\$::|\\.[${SINGLE}${DOUBLE}]`, 'y');
+const COMMAND_END = '\r\n;|)}&';
 
 /** Commands, and the operators that join them. */
 export abstract class PipelineParser extends ExpressionParser {
   protected chain(): Syntax {
     const first = this.pipeline();
     const rest: { operator: string; node: Syntax }[] = [];
-    for (let operator = this.take(/&&|\|\|/y); operator; operator = this.take(/&&|\|\|/y)) {
+    const next = (): string | undefined => ['&&', '||'].find((each) => this.takeText(each));
+    for (let operator = next(); operator; operator = next()) {
       this.lines();
       rest.push({ operator, node: this.pipeline() });
     }
@@ -25,7 +26,7 @@ export abstract class PipelineParser extends ExpressionParser {
   private pipeline(): Syntax {
     const start = this.at;
     const stages: PipelineStage[] = [];
-    if (this.sees(STARTS_EXPRESSION) || this.sees(NUMBER)) {
+    if (this.seesOneOf(STARTS_EXPRESSION) || (this.seesOneOf(STARTS_NUMBER) && this.sees(NUMBER))) {
       const node = this.expression();
       const operator = this.take(/(?:[-+*/%]|\?\?)?=/y);
       if (operator) {
@@ -40,7 +41,7 @@ export abstract class PipelineParser extends ExpressionParser {
       this.lines();
       stages.push(this.command());
     }
-    const background = this.take(/&(?!&)/y) !== undefined;
+    const background = !this.text.startsWith('&&', this.at) && this.takeText('&');
     const [only] = stages;
     const isPlain = only && stages.length === 1 && only.redirects.length === 0 && !background;
     return isPlain ? only.node : { kind: 'pipeline', stages, background };
@@ -48,7 +49,7 @@ export abstract class PipelineParser extends ExpressionParser {
 
   private command(): PipelineStage {
     const start = this.at;
-    const called = this.take(/&(?!&)|\.(?=[\s$({'"\u2018-\u201e])/y);
+    const called = this.seesOneOf('&.') && this.take(/&(?!&)|\.(?=[\s$({'"\u2018-\u201e])/y);
     this.space();
     if (this.sees(NO_NAME)) this.fail();
     const name = called ? this.argument() : this.word();
@@ -57,7 +58,7 @@ export abstract class PipelineParser extends ExpressionParser {
     const elements: CommandElement[] = [];
     const redirects: PipelineStage['redirects'] = [];
     let end = this.at;
-    for (this.space(); !this.sees(COMMAND_END); this.space()) {
+    for (this.space(); !this.endsOrSeesOneOf(COMMAND_END); this.space()) {
       if (!this.redirect(redirects)) for (const element of this.elements()) elements.push(element);
       end = this.at;
     }
@@ -66,8 +67,9 @@ export abstract class PipelineParser extends ExpressionParser {
   }
 
   private redirect(redirects: PipelineStage['redirects']): boolean {
+    if (!this.seesOneOf('<>*123456')) return false;
     if (this.take(/[1-6*]>&[12]/y)) return true;
-    if (this.sees(/</y)) this.fail('PowerShell has no `<`');
+    if (this.seesOneOf('<')) this.fail('PowerShell has no `<`');
     const operator = this.take(/[1-6*]?>>?/y);
     if (!operator) return false;
     this.space();
@@ -76,6 +78,7 @@ export abstract class PipelineParser extends ExpressionParser {
   }
 
   private elements(): CommandElement[] {
+    if (!this.seesOneOf(DASH)) return [{ value: this.argumentList() }];
     const verbatim = this.take(/--%(?=\s)(?:"[^"\r\n]*"?|[^"|&\r\n]|&(?!&))*/y);
     if (verbatim) {
       const words = verbatim.slice(3).match(/(?:"[^"]*"?|[^\s"])+/g) ?? [];
@@ -108,9 +111,9 @@ export abstract class PipelineParser extends ExpressionParser {
 
   protected argument(): Syntax {
     const start = this.at;
-    const splat = this.take(/@[\w:]+(?=[\s;|)}&]|$)/y);
+    const splat = this.seesOneOf('@') && this.take(/@[\w:]+(?=[\s;|)}&]|$)/y);
     if (splat) return { kind: 'variable', name: variableNamed(splat.slice(1)), splat: true };
-    const primary = this.sees(/[\d.]/y) ? undefined : this.primary();
+    const primary = this.seesOneOf(STARTS_NUMBER) ? undefined : this.primary();
     if (!primary) return this.word();
     // `$folder/name` is one word, where `$file.Name` is a member.
     if (primary.kind === 'variable' && !this.sees(WORD_END) && !this.sees(/[.[>]|::/y)) {

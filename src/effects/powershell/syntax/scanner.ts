@@ -1,7 +1,8 @@
 /** PowerShell takes typographic quotes and dashes for the plain ones. */
-export const SINGLE = "'\u2018-\u201b";
-export const DOUBLE = '"\u201c-\u201e';
-export const DASH = '\\-\u2013-\u2015';
+export const SINGLE = "'\u2018\u2019\u201a\u201b";
+export const DOUBLE = '"\u201c\u201d\u201e';
+/** In a pattern's brackets, this goes last. */
+export const DASH = '\u2013\u2014\u2015-';
 
 const SPACE = /(?:[^\S\r\n]|\x85|`\r\n|`\s|<#.*?#>|#[^\r\n]*)/sy;
 const DEEPEST = 150;
@@ -9,7 +10,10 @@ const DEEPEST = 150;
 /** The text is not PowerShell, or not a form of it that afk knows. */
 export class SyntaxFault extends Error {}
 
-/** A position in a text. Every pattern that it is given must be sticky. */
+/**
+ * A position in a text. Every pattern that it is given must be sticky. The hook starts cold, and compiling a pattern costs
+ * more than using it, so a look at the next character comes first wherever that will do.
+ */
 export class Scanner {
   protected readonly text: string;
   protected at = 0;
@@ -22,6 +26,14 @@ export class Scanner {
   protected sees(pattern: RegExp): boolean {
     pattern.lastIndex = this.at;
     return pattern.test(this.text);
+  }
+
+  protected seesOneOf(characters: string): boolean {
+    return this.at < this.text.length && characters.includes(this.text.charAt(this.at));
+  }
+
+  protected endsOrSeesOneOf(characters: string): boolean {
+    return characters.includes(this.text.charAt(this.at));
   }
 
   protected take(pattern: RegExp): string | undefined {
@@ -45,7 +57,7 @@ export class Scanner {
 
   protected lines(): void {
     do this.space();
-    while (this.take(/[\r\n]+/y));
+    while (this.takeText('\n') || this.takeText('\r'));
   }
 
   /** Takes what the pattern matches, on this line or a later one. Otherwise it stays where it was. */

@@ -1,8 +1,6 @@
 import { DOUBLE, Scanner, SINGLE } from './scanner.ts';
 import type { Syntax } from './tree.ts';
 
-const SINGLE_QUOTE = new RegExp(`[${SINGLE}]`, 'y');
-const DOUBLE_QUOTE = new RegExp(`[${DOUBLE}]`, 'y');
 const IN_SINGLE = new RegExp(`[^${SINGLE}]+`, 'y');
 const PLAIN = new RegExp(`[^\\s\\x85{}();,|&$\`${SINGLE}${DOUBLE}]+`, 'y');
 const HERE_STRING = new RegExp(`@[${SINGLE}${DOUBLE}][^\\S\\r\\n]*(?:\\r\\n?|\\n)`, 'y');
@@ -25,6 +23,7 @@ export abstract class WordParser extends Scanner {
   protected abstract statementsUntil(closer: string): Syntax;
 
   protected variable(): Extract<Syntax, { kind: 'variable' }> | undefined {
+    if (!this.seesOneOf('$')) return undefined;
     const found = this.take(VARIABLE);
     if (found === undefined) return this.sees(/\$\{/y) ? this.fail('a variable is not closed') : undefined;
     const name = found[1] === '{' ? found.slice(2, -1).replace(/`(.)/gs, '$1') : found.slice(1);
@@ -34,8 +33,8 @@ export abstract class WordParser extends Scanner {
   protected string(): Syntax | undefined {
     const start = this.at;
     const parts: Part[] = [];
-    const opener = this.take(HERE_STRING);
-    if (opener) this.hereString(/^@["\u201c-\u201e]/.test(opener), parts);
+    const opener = this.seesOneOf('@') && this.take(HERE_STRING);
+    if (opener) this.hereString(DOUBLE.includes(opener.charAt(1)), parts);
     else if (!this.quoted(parts)) return undefined;
     return joined(parts, false, [start, this.at]);
   }
@@ -59,15 +58,16 @@ export abstract class WordParser extends Scanner {
   }
 
   private quoted(parts: Part[]): boolean {
-    const quote = [SINGLE_QUOTE, DOUBLE_QUOTE].find((each) => this.take(each));
-    if (!quote) return false;
-    for (;;) {
+    const quotes = [SINGLE, DOUBLE].find((each) => this.seesOneOf(each));
+    if (!quotes) return false;
+    for (this.at++; ; ) {
       if (this.at >= this.text.length) this.fail('a quote is not closed');
-      if (this.take(quote)) {
-        const doubled = this.take(quote);
-        if (!doubled) return true;
-        parts.push(doubled);
-      } else if (quote === SINGLE_QUOTE) parts.push(this.take(IN_SINGLE) ?? '');
+      if (this.seesOneOf(quotes)) {
+        this.at++;
+        // Two quotes stand for one.
+        if (!this.seesOneOf(quotes)) return true;
+        parts.push(this.text.charAt(this.at++));
+      } else if (quotes === SINGLE) parts.push(this.take(IN_SINGLE) ?? '');
       else parts.push(this.take(/[^$`"\u201c-\u201e]+/y) ?? this.expanded());
     }
   }
