@@ -283,6 +283,7 @@ describe('less usual ways to reach a command', () => {
     'composer.json': scripts({ test: PUSH }, { 'scripts-aliases': { test: ['check'] } }),
     justfile: `[windows]\n[unix]\ntest:\n  ${PUSH}\n[openbsd]\ntest:\n  echo\nbuild:\n  {{ if os() == "haiku" { "echo" } else { "${PUSH}" } }}\n`,
     'Taskfile.yml': `tasks:\n  test: '{{if .CI}}echo{{else}}${PUSH}{{end}}'\n  build: { cmds: [{ for: [git], as: T, cmd: '{{.T}} push -f' }] }\n`,
+    'apps/justfile': 'set fallback\nother:\n',
     'mise.ci.toml': `tasks.test = "${PUSH}"\n`,
     '.config/mise/conf.d/a.toml': `tasks.build = "${PUSH}"\n`,
   };
@@ -299,7 +300,7 @@ describe('less usual ways to reach a command', () => {
       'just test',
       'just build',
     ],
-    ...['task test', 'task build', 'mise -E ci run test', 'mise tasks r build'],
+    ...['cd apps && just test', 'task test', 'task build', 'mise -E ci run test', 'mise tasks r build'],
   ];
   table(
     repository(files, {}, NO_FORCE),

@@ -124,6 +124,14 @@ describe.skipIf(process.platform === 'win32')('asking git', () => {
     },
   );
 
+  test('a file that is only staged in an ignored folder is no build output', () => {
+    const { box, policy } = repository();
+    box.write('.gitignore', 'lib');
+    for (const file of ['lib/mine.js', 'src/lib/built.js']) box.write(file, 'x');
+    box.git('add', '--force', 'lib');
+    expect(keepsOf(judged(policy, 'rm -r lib src'))).toEqual([box.path('lib/mine.js')]);
+  });
+
   test("follows the user's own list of ignored files", () => {
     const { box, policy } = repository();
     box.write('dist/a.js', 'x');

@@ -41,6 +41,8 @@ export function withContents(policy: Policy, effects: Effect[], action: Action, 
       return effect.edits.some(({ after }) => MIXED_CHARACTERS.test(after));
     }
     if (effect.kind !== 'read' || effect.recursive) return true;
+    // A shell prints nothing of the script that it is given.
+    if (effect.cause?.wrapper) return false;
     const kind = world.files.kindOf(effect.realPath);
     if (kind === 'folder' || (!kind && !writes)) return false;
     return matchers.some(({ git }) => !git || git.includes('tracked')) || !isTracked(effect.realPath);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 
 /** Before its name, an entry has ten numbers of four bytes, an id and the length of the name. */
 const [CHANGED_AT, MODIFIED_AT, SIZE_AT, ID_AT, NAME_LENGTH_AT] = [0, 8, 36, 40, 60];
-const LONGEST_NAME = 0xffe;
+const LENGTH_BITS = 0xfff;
 
 /** Git's index, as far as a search of its bytes shows. It is not parsed, since a call asks about few of its entries. */
 export class GitIndex {
@@ -22,9 +22,19 @@ export class GitIndex {
     }
   }
 
-  /** True only if it lists neither this path nor any below it. */
-  plainlyLacks(path: string): boolean {
-    return this.bytes !== undefined && !this.bytes.includes(`${path}\0`) && !this.bytes.includes(`${path}/`);
+  /** Whether it lists this path, or any below it. Undefined if that does not show. */
+  lists(path: string): boolean | undefined {
+    const { bytes } = this;
+    if (!bytes) return undefined;
+    const hasNameFrom = (text: string): boolean => {
+      for (let at = bytes.indexOf(text, NAME_LENGTH_AT); at >= 0; at = bytes.indexOf(text, at + 1)) {
+        const length = Math.min(bytes.indexOf(0, at) - at, LENGTH_BITS);
+        // Some entries have two more bytes of flags between the length and the name.
+        if ([2, 4].some((back) => (bytes.readUInt16BE(at - back) & LENGTH_BITS) === length)) return true;
+      }
+      return false;
+    };
+    return hasNameFrom(`${path}\0`) || hasNameFrom(`${path}/`);
   }
 
   /** The id of a file's content, if the file has not been touched since git last looked at it. */
@@ -32,7 +42,7 @@ export class GitIndex {
     const { bytes } = this;
     const length = Buffer.byteLength(path);
     // A file that is as young as the index may have changed again within one tick of the clock.
-    if (!bytes || length > LONGEST_NAME || stats.mtimeMs >= this.writtenAt) return undefined;
+    if (!bytes || length >= LENGTH_BITS || stats.mtimeMs >= this.writtenAt) return undefined;
     const name = Buffer.from(`..${path}\0`);
     name.writeUInt16BE(length);
     // The index is sorted, so each file is likely to follow the last one.

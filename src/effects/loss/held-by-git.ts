@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { remembered } from '../../text/remembered.ts';
 import { fileStatuses, type GitQuery, ignoredPaths, trackedFiles } from '../git/file-states.ts';
 import { GitIndex } from '../git/git-index.ts';
 import { ignoredByFiles, ignoreText } from '../git/ignore-patterns.ts';
@@ -11,6 +12,10 @@ import { entryAt } from './entries.ts';
 /** Up to this much, comparing files with git's objects is quicker than starting git. */
 const MOST_COMPARED_FILES = 100;
 const MOST_COMPARED_BYTES = 2 * 1024 * 1024;
+
+const FEW_PATHS = 8;
+/** Each goes through the whole index. After these, HEAD stands in for it. */
+const MOST_INDEX_SEARCHES = 50;
 
 function once<Value>(compute: () => Value): () => Value {
   let known: [Value] | undefined;
@@ -31,6 +36,11 @@ export class HeldByGit {
   private readonly index = once(() => new GitIndex(this.native.gitDir));
   private readonly isIgnoredByFiles = ignoredByFiles((folder) => this.ignoreFileIn(folder));
   private readonly tracked = once(() => trackedFiles(this.query));
+  private readonly mayTrack = remembered((path: string) => this.lookUp(path));
+  private readonly trackedPaths = once(() => {
+    const files = this.tracked();
+    return files && new Set([...files.keys()].flatMap(pathAndFolders));
+  });
   private readonly statuses = once(() => fileStatuses(this.query));
   private readonly ignoredByGit = once(() => {
     const { world, folder, pathspecs } = this.query;
@@ -39,6 +49,7 @@ export class HeldByGit {
     const ignored = new Set(ignoredPaths(pathspecs.map(spelled), folder, world.git));
     return new Set(pathspecs.filter((path) => ignored.has(spelled(path))));
   });
+  private searchesLeft = MOST_INDEX_SEARCHES;
   private filesLeft = MOST_COMPARED_FILES;
   private bytesLeft = MOST_COMPARED_BYTES;
 
@@ -54,7 +65,7 @@ export class HeldByGit {
 
   /** Whether HEAD has the file as it is now. */
   isCommitted(path: string): boolean {
-    if (this.isPlainlyUntracked(path)) return false;
+    if (this.isOneOfFew(path) && this.index().lists(path) === false) return false;
     return this.equalsCommit(path) ?? (this.tracked()?.get(path) === true && this.statuses()?.has(path) === false);
   }
 
@@ -62,29 +73,25 @@ export class HeldByGit {
   isIgnored(path: string, isFolder: boolean): boolean {
     if (this.isIgnoredByFiles(path, isFolder)) return !this.mayTrack(path);
     // The user's own list of ignored files is left to git, which is asked only about the paths that the call names.
-    const named = this.query.pathspecs.length <= MOST_COMPARED_FILES ? this.query.pathspecs : [];
-    const around = named.find((each) => path === each || path.startsWith(`${each}/`));
+    const around = pathAndFolders(path).find((each) => this.isOneOfFew(each));
     return around !== undefined && !this.mayTrack(around) && this.ignoredByGit().has(around);
   }
 
-  /** Git's objects need zlib, which is slow to load. Searching the index is quicker, for a few paths. */
-  private isPlainlyUntracked(path: string): boolean {
+  /** Git's objects need zlib, which is slow to load. For a few paths, a search of the whole index is quicker. */
+  private isOneOfFew(path: string): boolean {
     const { pathspecs } = this.query;
-    return pathspecs.length <= 4 && pathspecs.includes(path) && this.index().plainlyLacks(path);
+    return pathspecs.length <= FEW_PATHS && pathspecs.includes(path);
   }
 
-  private mayTrack(path: string): boolean {
+  /** Whether git tracks anything at or below a path. If nothing tells, it may. */
+  private lookUp(path: string): boolean {
     try {
-      return !this.isPlainlyUntracked(path) && this.commit().entryAt(path) !== undefined;
+      const isListed = this.searchesLeft-- > 0 ? this.index().lists(path) : undefined;
+      return isListed ?? this.commit().entryAt(path) !== undefined;
     } catch {
       return this.trackedPaths()?.has(path) !== false;
     }
   }
-
-  private readonly trackedPaths = once(() => {
-    const files = this.tracked();
-    return files && new Set([...files.keys()].flatMap(pathAndFolders));
-  });
 
   private ignoreFileIn(folder: string): string {
     const { root, commonDir } = this.repository;

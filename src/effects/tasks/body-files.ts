@@ -105,11 +105,17 @@ export function editedHere(path: string, trace: Trace): string {
   return `the same call edits ${labelOf(path, trace)} and runs it. Run it in a call of its own`;
 }
 
-/** The lines of `text`, counted from 0, that `committed` does not have. Without that, all of them. */
+/**
+ * The lines of `text`, counted from 0, that `committed` does not have. Without that, all of them. A line is also new if
+ * it uses a variable that is no longer set: `rm -r "$OUT"/*` is then another command.
+ */
 export function newLinesOf(text: string, committed: string | undefined): Set<number> {
   if (text === committed) return new Set();
   const old = new Set(committed?.split('\n').map((line) => line.trim()));
-  return new Set(text.split('\n').flatMap((line, index) => (old.has(line.trim()) ? [] : index)));
+  const [setBefore, setNow] = [committed, text].map((each) => new Set(each?.match(/(?<!\w)\w+(?==)/g)));
+  const usesUnset = (line: string): boolean =>
+    line.match(/(?<=\$\{?)\w+/g)?.some((name) => setBefore?.has(name) && !setNow?.has(name)) === true;
+  return new Set(text.split('\n').flatMap((line, index) => (old.has(line.trim()) && !usesUnset(line) ? [] : index)));
 }
 
 export function chainTo(links: string[], { chain, part }: Site): string[] {

@@ -39,7 +39,7 @@ export function placesIn(text: string, origin: BodyOrigin): (source: string) => 
     }
     if (found < 0) isCommitted = newLines.size === 0;
     const links = numbered && found >= 0 ? [...chain.slice(0, -1), `${chain.at(-1)}:${lineAt(found) + 1}`] : chain;
-    const given = /\$\{?[@*1-9]/.test(source) ? origin.givenAsParameters : origin.given;
+    const given = /[$%]\{?[@*1-9]|[$@]args/.test(source) ? origin.givenAsParameters : origin.given;
     return { chain: links, body: isCommitted ? 'committed' : undefined, given, running };
   });
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/effect.ts';
 import { decodeText } from '../../text/decode-text.ts';
 import { pastLimit } from '../bash/limits.ts';
@@ -24,11 +25,11 @@ const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|\.next|\.output)\/.*\.[cm]?js$/;
 /** Its values must not reach a card or the log. */
 const ENVIRONMENT_FILE = /\/\.env(?:rc|\b)[^/]*$|\.env$/;
 
-const EXTENSIONS: [RegExp, string][] = [
-  [/\.py$/, 'python'],
-  [/\.[cm]?[jt]sx?$/, 'javascript'],
-  [/\.rb$/, 'ruby'],
-];
+const LANGUAGES = new Map(
+  Object.entries({ python: '.py', ruby: '.rb', javascript: '.js .cjs .mjs .jsx .ts .cts .mts .tsx' }).flatMap(
+    ([language, extensions]) => extensions.split(' ').map((extension) => [extension, language]),
+  ),
+);
 
 /** The inside of a file that is run, or given to an interpreter. Only the project's and temporary files are opened. */
 export function scriptBody(path: string, invocation: Invocation, site: Site, interpreter?: Interpreter): Body {
@@ -46,10 +47,10 @@ export function scriptBody(path: string, invocation: Invocation, site: Site, int
   if (written.get(path) === undefined && (!isOpened || isBinary || GENERATED.test(start))) return { steps: [] };
 
   const languageOf = (text: string): string => {
-    const byName = EXTENSIONS.find(([pattern]) => pattern.test(path))?.[1];
+    const byName = LANGUAGES.get(posix.extname(path));
     if (!interpreter) return languageOfShebang(text) ?? byName ?? 'shell';
-    if (/^(?:shell|python|javascript)$/.test(interpreter.language)) return interpreter.language;
-    return byName ?? (interpreter.program === 'ruby' ? 'ruby' : /\.sh$/.test(path) ? 'shell' : 'code');
+    if (['shell', 'python', 'javascript'].includes(interpreter.language)) return interpreter.language;
+    return byName ?? (interpreter.program === 'ruby' ? 'ruby' : path.endsWith('.sh') ? 'shell' : 'code');
   };
   const bodyOf = (text: string): Body => {
     const language = languageOf(text === UNKNOWN ? start : text);

@@ -9,8 +9,10 @@ import { chainTo, labelOf, textsOf } from './body-files.ts';
 import { lineFinder } from './origin.ts';
 
 /** A client's own command that runs a file. */
-const RUNS_FILE = /^\s*(?:\.read|\\i|\\include|source)\s+(["']?)([^\s"';]+)\1;?\s*$/;
+const RUNS_FILE = /^[ \t]*(?:\.read|\\i|\\include|source)[ \t]+(["']?)([^\s"';]+)\1;?[ \t]*$/gm;
 const COMMENT = /'[^']*'|"[^"]*"|(--[ \t].*|--$|\/\*(?![!+M])(?:(?!\/\*)[\s\S])*?\*\/)/gm;
+/** A client's own command, or what only some databases take for a comment. */
+const NO_STATEMENT = /^[ \t]*(?:--|#|\\|\.[a-z]).*/gm;
 const DESTRUCTIVE = /^(?:drop|truncate|delete|update|alter)\b/i;
 /** A file with more is past what a card could show, and the client's own effect still asks. */
 const MOST_STATEMENTS = 200;
@@ -25,21 +27,30 @@ export function sqlFiles(
   site: Site,
 ): { code: InlineCode[]; steps: InnerStep[] } | undefined {
   const given = values.flatMap(({ role, text }) => {
-    const file = role === 'code-file' ? text : role === 'sql' ? RUNS_FILE.exec(text)?.[2] : undefined;
+    const file =
+      role === 'code-file'
+        ? text
+        : role === 'sql' && text.replace(RUNS_FILE, '').trim() === ''
+          ? filesRunBy(text)[0]
+          : undefined;
     return role === 'code-file' || role === 'sql' ? { file, text } : [];
   });
   if (input?.from === 'file') given.push({ file: input.text, text: '' });
   if (given.every(({ file }) => file === undefined)) return undefined;
   const code: InlineCode[] = [];
   const steps: InnerStep[] = [];
+  // The list grows while it is read, by the files that these run.
   for (const { file, text: inline } of given) {
     const path = file === undefined ? undefined : resolvePath(file, site.cwd, site.trace);
     for (const text of path === undefined ? [inline] : textsOrUnknown(path, site)) {
       const sql = text.replace(COMMENT, (token, comment) => (comment ? token.replace(/[^\n]/g, ' ') : token));
       code.push({ ...readSql(text.includes("\\'") ? text : sql), language: 'sql' });
+      for (const other of filesRunBy(text))
+        if (!given.some((each) => each.file === other)) given.push({ file: other, text: '' });
       if (path === undefined) continue;
-      const lineAt = lineFinder(sql);
-      for (const { 0: statement, index } of sql.matchAll(/[^\s;][^;]*/g)) {
+      const statements = sql.replace(NO_STATEMENT, '');
+      const lineAt = lineFinder(statements);
+      for (const { 0: statement, index } of statements.matchAll(/[^\s;][^;]*/g)) {
         if (!DESTRUCTIVE.test(statement) || steps.length >= MOST_STATEMENTS) continue;
         const part = statement.slice(0, 500).replace(/\s+/g, ' ').trim();
         const chain = chainTo([`${labelOf(path, site.trace)}:${lineAt(index) + 1}`], site);
@@ -49,6 +60,10 @@ export function sqlFiles(
     }
   }
   return { code, steps };
+}
+
+function filesRunBy(sql: string): string[] {
+  return Array.from(sql.matchAll(RUNS_FILE), ([, , file = '']) => file);
 }
 
 function textsOrUnknown(path: string, { trace }: Site): string[] {

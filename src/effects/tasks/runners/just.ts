@@ -202,9 +202,13 @@ export function planJust(request: TaskRequest): Plan | undefined {
     const module = justfile.modules.get(first ?? '');
     const recipe =
       first === undefined ? defaultRecipe(justfile) : justfile.recipes.get(justfile.aliases.get(first) ?? first);
+    const fallsBack = justfile.settings.has('fallback') && posix.dirname(justfile.file) !== '/';
+    const above =
+      !recipe && fallsBack && findUpwards(NAMES, { ...request, cwd: posix.dirname(posix.dirname(justfile.file)) });
     checkLimit('depth', outer.length);
     if (module) run(queue, open(module), [...outer, { file: module, name: first ?? '' }]);
     else if (recipe) runRecipe(recipe, queue, justfile, outer);
+    else if (above) run(first === undefined ? queue : [first, ...queue.splice(0)], open(above), outer);
     else plan.isPartial = true;
   }
 
