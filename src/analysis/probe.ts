@@ -1,11 +1,12 @@
 import type { Call } from '../core/action.ts';
 import type { Decision, Finding } from '../core/verdict.ts';
 import { matchValue } from '../decide/conditions.ts';
-import { type CallContext, decide } from '../decide/decide.ts';
+import { type CallContext, decide, lookupsIn } from '../decide/decide.ts';
 import { matchClause } from '../decide/match/effect.ts';
 import type { Policy } from '../decide/policy.ts';
 import type { Condition, Matcher, RuleTerms } from '../decide/rule.ts';
 import { NO_FILES } from '../effects/world.ts';
+import { remembered } from '../text/remembered.ts';
 import { ANY, fillName } from './witness.ts';
 
 /** More ways than this for one rule to hold add time, and seldom a finding. */
@@ -18,9 +19,8 @@ function wanted(patterns: string[], others: string[]): string[] {
   return named.length > 0 ? named.map(fillName) : others.filter(passes).slice(0, 1);
 }
 
-/** What is said of a rule must not depend on the files that happen to exist. */
 function contextsMeeting({ branch, permissionMode, kubeContext, agent, subagent, env = {} }: Condition): CallContext[] {
-  let contexts: CallContext[] = [{ branch: '', kubeContext: '', files: NO_FILES }];
+  let contexts: CallContext[] = [{ branch: '', kubeContext: '' }];
   const vary = (
     patterns: string[] | undefined,
     others: string[],
@@ -61,6 +61,13 @@ export function stateFor(matcher: Matcher): CallContext['assumed'] {
   return matcher.undoable === false ? { loses: { files: [], keeps: [], isPartial: true } } : undefined;
 }
 
+const emptyDiskFor = remembered((policy: Policy) => lookupsIn(NO_FILES, policy), 32);
+
+/** The verdict on a made-up call. What is said of a rule must not depend on the files that happen to exist. */
+export function judgeWitness(policy: Policy, witness: Call, context?: CallContext): Decision {
+  return decide(policy, witness, { ...context, lookups: emptyDiskFor(policy) });
+}
+
 export interface Probe {
   decision: Decision;
   /** On the effects that the matcher itself matches. */
@@ -71,7 +78,7 @@ export interface Probe {
 export function probe(policy: Policy, terms: RuleTerms, matcher: Matcher, witness: Call): Probe {
   const rule = { ...terms, matchers: [matcher] };
   const context = { ...contextsOf(rule)[0], assumed: stateFor(matcher), sessionRules: [rule] };
-  const decision = decide(policy, witness, context);
+  const decision = judgeWitness(policy, witness, context);
   const clause = { rule, matchers: rule.matchers };
   const findings = decision.findings.filter(({ effect }) => matchClause(clause, effect, policy) === 'yes');
   return { decision, findings };

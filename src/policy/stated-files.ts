@@ -9,9 +9,6 @@ import type { TestSpec } from './syntax/schema.ts';
 
 type StatedFiles = NonNullable<TestSpec['files']>;
 
-/** What an edited file held when it was committed, if the test does not say. */
-const EARLIER_TEXT = '';
-
 function git(root: string, ...args: string[]): void {
   // The user's own settings, hooks and ignore files have no say in a test.
   const env = { ...gitEnvironment(), GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
@@ -51,7 +48,8 @@ export function withStatedFiles<Result>(
   try {
     mkdirSync(base, { recursive: true });
     git(root, 'init', '--quiet', '--template=');
-    const earlier = Object.entries(edited).map(([name, text]) => [name, text === EARLIER_TEXT ? '\n' : EARLIER_TEXT]);
+    // Unless the test says what an edited file held, it was committed with any other text.
+    const earlier = Object.entries(edited).map(([name, text]) => [name, text === '' ? '\n' : '']);
     writeFiles(base, { ...Object.fromEntries(earlier), ...committed });
     git(root, 'add', '--all', '--force');
     git(root, 'commit', '--quiet', '--allow-empty', '--message=Start');

@@ -52,6 +52,7 @@ test.each([
   ['write: db/**', 'write: db/*.sql'],
   ['write: db/**', 'write: db/**, except: { write: "*.md" }'],
   ['write: db/**', 'delete: db/**'],
+  ['read: db/**', 'read: db/**, recursive: false'],
   ['write: src/**', 'write: src/**, content: TODO'],
   ['write: src/**, content: TODO', 'write: src/a/**, content: TODO'],
   ['write: src/**, content: [TODO, FIXME]', 'write: src/**, content: TODO'],

@@ -1,7 +1,6 @@
 import type { Call } from '../../core/action.ts';
 import type { Decision } from '../../core/verdict.ts';
 import { callText } from '../../decide/call-text.ts';
-import { decide } from '../../decide/decide.ts';
 import type { Policy } from '../../decide/policy.ts';
 import type { Rule } from '../../decide/rule.ts';
 import { folderInProject } from '../../policy/project.ts';
@@ -11,6 +10,7 @@ import { shorten } from '../../text/visible.ts';
 import { judgePast } from '../history/judge-past.ts';
 import { type HistorySource, readHistory } from '../history/read-history.ts';
 import { type Counted, Tally } from '../history/tally.ts';
+import { judgeWitness } from '../probe.ts';
 import { type Change, type RuleChange, ruleChanges, settingChanges } from './rule-changes.ts';
 import { type Shift, shiftOf } from './shift.ts';
 import type { Pair } from './sides.ts';
@@ -106,7 +106,7 @@ function changeOf(
 function attempt(trial: Trial, pair: Pair, source: CallChange['source']): CallChange | undefined {
   let first: CallChange | undefined;
   for (const { call, context } of trial) {
-    const change = changeOf(call, pair, source, (policy) => decide(policy, call, context));
+    const change = changeOf(call, pair, source, (policy) => judgeWitness(policy, call, context));
     if (!change) continue;
     const { branch, permissionMode, env = {}, kubeContext, agent, subagent, now } = context;
     const where = [

@@ -6,10 +6,10 @@ import { regexNeedles } from '../../policy/syntax/patterns/regex-needles.ts';
 
 // What two matchers have in common, where no witness can show it.
 
-/** Whether `stricter` holds for only one state of the files, and `matcher` for both. */
+/** Whether `stricter` holds for files in only one state, or only for whole folders or single files, and `matcher` for both. */
 export function coversOneState(stricter: Matcher, matcher: Matcher): boolean {
   if (stricter.kind !== 'path' || matcher.kind !== 'path') return false;
-  return (['recoverable', 'undoable'] as const).some(
+  return (['recoverable', 'undoable', 'recursive'] as const).some(
     (key) => stricter[key] !== undefined && matcher[key] === undefined,
   );
 }

@@ -1,13 +1,13 @@
 import type { Call } from '../../core/action.ts';
 import type { Finding, RuleLabel } from '../../core/verdict.ts';
 import { callText } from '../../decide/call-text.ts';
-import { type CallContext, decide } from '../../decide/decide.ts';
+import type { CallContext } from '../../decide/decide.ts';
 import type { Policy } from '../../decide/policy.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { loadFile } from '../../policy/load.ts';
 import type { Project } from '../../policy/project.ts';
-import { contextsOf, probe } from '../probe.ts';
+import { contextsOf, judgeWitness, probe } from '../probe.ts';
 import { witnessesOf } from '../witness.ts';
 import type { LintFinding } from './lint-finding.ts';
 
@@ -46,7 +46,7 @@ export function timeoutCheck(policy: Policy, project: Project): (rule: Rule) => 
     const allowed =
       byContext.get(key) ??
       dangerousCalls(protections()).flatMap((call) => {
-        const { question, rules } = decide(policy, call, context);
+        const { question, rules } = judgeWitness(policy, call, context);
         return question?.timeout.action === 'allow' ? { call, rules } : [];
       });
     byContext.set(key, allowed);
@@ -59,7 +59,7 @@ export function timeoutCheck(policy: Policy, project: Project): (rule: Rule) => 
       // A `write` also covers deletes, but is not written for them, so only the first witness counts.
       witnessesOf(matcher)
         .slice(0, 1)
-        .filter((call) => decide(protections(), call, context).findings.some(isDestructive))
+        .filter((call) => judgeWitness(protections(), call, context).findings.some(isDestructive))
         .filter((call) => probe(policy, rule, matcher, call).findings.length > 0);
     const witness =
       rule.matchers.flatMap(destructiveWitness)[0] ??
