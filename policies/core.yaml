@@ -7,6 +7,11 @@ rules:
     action: allow
     write: [./**, $TMPDIR/**, ~/.claude/plans/**, ~/.claude/projects/*/memory/**]
 
+  # The file needs an allow of its own.
+  - id: files.mcp-editors
+    action: allow
+    tool: [mcp__filesystem__edit_file, mcp__desktop-commander__edit_block]
+
   - id: core.edit
     action: allow
     command:
@@ -54,6 +59,7 @@ tests:
   - { command: unheard-of status, expect: allow, rule: core.reports }
   - { command: "open http://localhost:3000", expect: allow, rule: core.open-locally }
   - { command: open coverage/index.html, expect: allow, rule: core.open-document }
+  - { tool: mcp__filesystem__edit_file, input: { path: /tmp/a.txt }, expect: allow, rule: files.mcp-editors }
   - { command: rm -rf src, files: { committed: src/a.ts }, expect: allow, rule: files.edit }
   - { command: mkdir -p a/b && cp x.txt a/b/ && rm x.txt, expect: allow, rule: core.edit }
   - { command: "find . -name __pycache__ -type d -exec rm -rf {} +", expect: allow }

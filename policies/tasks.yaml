@@ -33,7 +33,11 @@ rules:
   # These keep their tasks in the project's files.
   - id: tasks.trackers
     action: allow
-    command: ["bd {create,update,close,reopen,dep,label,comment,comments} *", task-master set-status *]
+    command:
+      - bd {create,update,close,reopen,dep,label,comment,comments} *
+      - backlog task {list,view,create,edit} *
+      - backlog task "*" --plain
+      - task-master set-status *
     except: { command: "bd {--db,--repo,--rig} *" }
 
   # A project's own management commands work on its database, whatever their names say.

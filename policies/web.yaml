@@ -17,7 +17,7 @@ rules:
       - "{gitlab.com,docs.gitlab.com,bitbucket.org,codeberg.org,sourcegraph.com,deepwiki.com,git-scm.com,github.blog}"
       - "{android,chromium,go}.googlesource.com"
       - "{stackoverflow,serverfault,superuser,askubuntu,unix.stackexchange,dba.stackexchange,news.ycombinator}.com"
-      - "{en.wikipedia.org,arxiv.org,devdocs.io,context7.com}"
+      - "{medium.com,dev.to,en.wikipedia.org,arxiv.org,devdocs.io,context7.com}"
       # Standards and systems
       - "{developer.mozilla.org,web.dev,caniuse.com,www.w3.org,html.spec.whatwg.org,tc39.es,www.rfc-editor.org,datatracker.ietf.org}"
       - "{json-schema.org,spec.openapis.org,swagger.io,graphql.org,grpc.io,protobuf.dev,yaml.org,toml.io,semver.org,owasp.org,cheatsheetseries.owasp.org}"

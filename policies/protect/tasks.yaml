@@ -16,6 +16,7 @@ rules:
         - run-task {assemble,lint} release
         - run-task app {assemble,lint} release
         - run-task test release unit test
+        - run-task app test release unit test
         - run-task compile release {kotlin,sources}
     reason: Its name says that it deploys, publishes, releases or migrates.
     risk: By its name, this task deploys, publishes, releases or migrates.

@@ -1,11 +1,13 @@
-import type { ToolCall } from '../core/action.ts';
+import type { Replacement, ToolCall } from '../core/action.ts';
+import { UNKNOWN } from '../core/effect.ts';
 import { readSql } from './code/sql.ts';
 import { mayBeVerb, nameOnlyReads, spaced, surelyChanges } from './name-words.ts';
 
 /** What the name and the arguments of an MCP call give away. Its server may do otherwise. */
 export interface McpReading {
   readOnly: boolean;
-  paths: { kind: 'read' | 'write' | 'delete'; path: string; recursive: boolean }[];
+  /** A path with `edits` is surely on this machine. */
+  paths: { kind: 'read' | 'write' | 'delete'; path: string; recursive: boolean; edits?: Replacement[] }[];
   /** `ownService` marks an address of the very product that the server is for. */
   urls: { url: string; ownService: boolean }[];
 }
@@ -114,9 +116,26 @@ function urlsOf(server: string, name: string, texts: [string, string][]): McpRea
   });
 }
 
+/** The editors of the two usual servers for this machine's files. `afk:core` allows them wherever it allows an edit. */
+const LOCAL_EDITORS = ['filesystem edit file', 'desktop commander edit block'];
+
+/** A relative path starts from a folder of the server's choosing. */
+function localEdit(texts: [string, string][]): McpReading['paths'] {
+  const under = (name: RegExp): string[] => texts.flatMap(([field, text]) => (name.test(field) ? text : []));
+  const [named, olds] = [under(PATH_FIELD), under(/^old /)];
+  const edits = under(/^new /).map((after, index) => ({ before: olds[index] ?? '', after }));
+  return (named.length > 0 ? named : [UNKNOWN]).map((path) => ({
+    kind: 'write',
+    path: /^(?:[/~]|[a-z]:)/i.test(path) ? path : `${UNKNOWN}/${path}`,
+    recursive: false,
+    edits,
+  }));
+}
+
 export function readMcpCall(server: string, tool: string, input: ToolCall['input']): McpReading {
   const name = spaced(tool);
   const texts = textsOf(input);
   const readOnly = onlyReads(server, name, input, texts);
-  return { readOnly, paths: pathsOf(name, readOnly, texts), urls: urlsOf(server, name, texts) };
+  const paths = LOCAL_EDITORS.includes(`${spaced(server)} ${name}`) ? localEdit(texts) : pathsOf(name, readOnly, texts);
+  return { readOnly, paths, urls: urlsOf(server, name, texts) };
 }

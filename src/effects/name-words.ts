@@ -20,7 +20,7 @@ const REPORTS = wordSet(
 /** Names of well-known tools that the words alone do not settle. */
 const KNOWN_READS = [
   /(?:^| )(?:git log|resolve library(?: id| uri)?|sequential ?thinking|think|ask question|health ?check)$/,
-  /^(?:think about .*|check onboarding performed|activate project|open nodes|initial instructions|next task|complexity report)$/,
+  /^(?:think about .*|check onboarding performed|activate project|open nodes|initial instructions|start search|next task|complexity report)$/,
   /^(?:perform rag query|get add command for items|generate typescript types)$/,
   /^(?:perplexity (?:ask|research|reason)|(?:firecrawl|tavily) (?:scrape|extract|map)|crawling exa)$/,
   // A browser that looks at a page, moves about it or opens another. Its address is judged as a fetch.

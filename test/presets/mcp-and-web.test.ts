@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { judged, policyOf, rules } from '../support/judging.ts';
 
@@ -113,4 +114,21 @@ test.each([
   ['vault__get_secret', { path: 'prod/db' }, 'ask-remote'],
 ])('the reported call of %s with %j: %s', (name, input, verdict) => {
   expect(mcp(name, input).verdict).toBe(verdict);
+});
+
+const noise = createHash('sha1').update('a').digest('hex').slice(0, 36);
+
+test.each([
+  [{ path: '/home/dev/shop/src/a.ts', edits: [{ oldText: 'a', newText: 'b' }] }, 'allow', 'files.mcp-editors'],
+  [
+    { path: '/home/dev/shop/a.ts', edits: [{ oldText: 'a', newText: `t = 'ghp_${noise}'` }] },
+    'ask-remote',
+    'secrets.written',
+  ],
+  [{ path: '/home/dev/shop/.claude/settings.json' }, 'ask-remote', 'guard.policy'],
+  [{ path: '/projects/shop/a.ts' }, 'ask-remote', 'files.outside'],
+  [{ path: 'a.ts' }, 'ask-remote', 'afk.unknown-path'],
+  [{}, 'ask-remote', 'afk.unknown-path'],
+])("the file server's edit with %j: %s by %s", (input, verdict, rule) => {
+  expect(mcp('filesystem__edit_file', input)).toMatchObject({ verdict, rules: expect.arrayContaining([rule]) });
 });

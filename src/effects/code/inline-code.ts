@@ -3,6 +3,7 @@ import { LIMITS, pastLimit } from '../bash/limits.ts';
 import type { Input } from '../bash/listener.ts';
 import { recordFetch } from '../fetch-effects.ts';
 import { recordFile, resolvePath } from '../file-effects.ts';
+import { pathBelow } from '../paths.ts';
 import type { Arguments } from '../programs/arguments.ts';
 import type { Role } from '../programs/program.ts';
 import { recordImplied, recordOpaque, type Site } from '../trace.ts';
@@ -62,11 +63,14 @@ export function readCode(language: Role, text: string): InlineCode | undefined {
   return reading && { ...reading, language };
 }
 
-/** Whether the code is plain, or by all that its names say works only on the project's ordinary files. */
+/** Whether the code is plain, or by all that its names say works only on ordinary files of the project or `/tmp`. */
 export function isLocalCode({ nature, staysLocal, handedOn = [] }: InlineCode, { cwd, trace }: Site): boolean {
-  const isInProject = (path: string): boolean =>
-    path[0] !== '~' && !/(?:^|\/)\./.test(pathInProject(resolvePath(path, cwd, trace), trace.world) ?? '.');
-  return nature === 'plain' || (staysLocal === true && handedOn.every(isInProject));
+  const isOrdinary = (path: string): boolean => {
+    const resolved = resolvePath(path, cwd, trace);
+    const below = pathInProject(resolved, trace.world) ?? pathBelow('/tmp', resolved);
+    return path[0] !== '~' && below !== undefined && resolved !== '/tmp' && !/(?:^|\/)\./.test(below);
+  };
+  return nature === 'plain' || (staysLocal === true && handedOn.every(isOrdinary));
 }
 
 export function recordCode(code: InlineCode, site: Site): void {

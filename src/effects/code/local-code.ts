@@ -141,7 +141,9 @@ export function localPython(
     [...calls, ...aliased].some((name) => mayAct(name) && !isOwn(name))
   )
     return undefined;
-  const paths = handedOn.map(({ text }) => text).filter((text) => /^(?:~|\/\w|\.\.|[A-Za-z]:[\\/])/.test(text));
+  const paths = handedOn
+    .map(({ text }) => text)
+    .filter((text) => /^(?:~|\/\w|\.\.(?:[\\/]|$)|[A-Za-z]:[\\/])/.test(text));
   return { reads: [...possiblePaths(masked), ...paths], writes, handedOn: paths };
 }
 

@@ -60,6 +60,7 @@ export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode 
   const code = withoutQueries(withoutOwnFolders(named, strings), strings)
     .replace(OPENER, 'open(')
     .replace(/(?<![\w.])\w+\.__version__\b/g, 'None')
+    .replace(/(?<![\w.])py_compile\.PyCompileError\b/g, 'Exception')
     .replace(LOOKING_CALL, 'str(')
     .replace(GET, (call, index: string) => {
       const url = strings[Number(index)];

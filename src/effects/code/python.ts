@@ -64,7 +64,7 @@ const COMPUTING = wordSet(
   'StringIO unified_diff quote unquote urlparse parse_qs urlencode unescape getroot fromstring raw_decode JSONDecoder',
   'union intersection difference python_version machine getenv pack unpack print_exc',
   'json getcode casefold isdisjoint issubset issuperset discard popleft appendleft reconfigure makedirs',
-  'mkdir writer DictWriter writerow writerows writeheader',
+  'mkdir writer DictWriter writerow writerows writeheader from_bytes to_bytes fromhex',
 );
 
 function mask(source: string): MaskedCode {
@@ -96,6 +96,7 @@ export function readPython(source: string): CodeReading {
   const variables = [...code.matchAll(/\b(?:environb?|getenv)\b(?:(?:\.get)?[[(]\s*"(\d+)")?/g)].map(
     ([, index]) => strings[Number(index)] ?? '',
   );
+  if (/\bexpandvars\b/.test(code)) variables.push(...(strings.join().match(/(?<=\$\{?|%)\w+/g) ?? []));
   const acts = (name: string): boolean => ACTING.has(name) && !code.includes(`platform.${name}(`);
   if (ACTING_CALL.test(code) || [...new Set(names)].some(acts)) return { nature: 'acts', variables };
   const defined = new Set([...code.matchAll(/\b(?:def|class)\s+(\w+)/g)].map(([, name]) => name));

@@ -9,7 +9,7 @@ export interface CodeReading {
   nature: 'plain' | 'unclear' | 'acts';
   /** It is unclear, but none of its names speaks of a change, a service or a secret. */
   staysLocal?: boolean;
-  /** Paths that it hands to a call that afk does not know. It only stays local if they are in the project. */
+  /** Paths that it hands to a call that afk does not know. It only stays local if they are in the project or `/tmp`. */
   handedOn?: string[];
   reads?: string[];
   writes?: string[];
@@ -105,7 +105,8 @@ export function possiblePaths({ strings }: MaskedCode): string[] {
 export function settingsRead(code: string): string[] {
   const showsAll = /__dict__|\bvars\(|\b(?:config|settings|cfg)\.(?:items|values)\(/.test(code);
   if (showsAll && /config|settings|cfg/i.test(code)) return [''];
-  return [...code.matchAll(/\.(\w+)\b(?!\s*\()/g)].flatMap(([, name = '']) =>
+  // A value that is only compared is not shown.
+  return [...code.matchAll(/\.(\w+)\b(?!\s*(?:\(|[=!]=))/g)].flatMap(([, name = '']) =>
     /secret|passw|token$|_?key$|_ur[il]$/i.test(name) ? name.toUpperCase() : [],
   );
 }

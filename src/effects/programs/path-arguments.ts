@@ -39,8 +39,9 @@ export function recordPathArguments(
   for (const path of usage.shows ?? []) {
     if (kindAt(resolvePath(path, cwd, trace), trace) === 'file') recordFile('read', path, false, site);
   }
+  const onlyLists = run.program === 'git' && run.words.length === 1 && ['branch', 'tag'].includes(run.words[0] ?? '');
   // A script of the project may change its working folder too.
-  const changesFolder = usage.builds || run.name.startsWith('./');
+  const changesFolder = (usage.builds && !onlyLists) || run.name.startsWith('./');
   if (changesFolder && pathInProject(cwd, trace.world) === undefined) recordFile('write', '.', false, site);
   else if (usage.builds) noteBuilt(values, run, site);
   if (run.program === 'mkdir' || run.program === 'tee') noteMade(run, input, site);
