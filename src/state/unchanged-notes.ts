@@ -6,8 +6,12 @@ const MOST_NOTES = 100;
 export function unchangedNotes(home: string): { has(note: string): boolean; add(note: string): void } {
   const path = (): string => statePath(home, 'cache', 'unchanged-files.json');
   const read = (): unknown[] => [readState<{ notes?: unknown }>(path())?.notes ?? []].flat();
+  let known: unknown[] | undefined;
   return {
-    has: (note) => read().includes(note),
+    has(note) {
+      known ??= read();
+      return known.includes(note);
+    },
     add(note) {
       try {
         writeState(path(), { notes: [note, ...read()].slice(0, MOST_NOTES) });

@@ -40,9 +40,12 @@ function isAnyOf(patterns: string[], folder: string): boolean {
 
 /** Whether installers put programs in this folder, so that a program there is the tool that its name says. */
 export function isToolFolder(folder: string, world: World): boolean {
-  if (folder.includes('\0') || !CUE.test(folder)) return false;
+  if (folder.includes('\0')) return false;
   const inProject = pathInProject(folder, world);
   if (inProject !== undefined && PROJECT_FOLDER.test(inProject)) return true;
+  // Any other folder of a project holds its own programs, unless the session started at HOME or above.
+  if (inProject !== undefined && pathBelow(world.root, world.home) === undefined) return false;
+  if (!CUE.test(folder)) return false;
   const inHome = pathBelow(world.home, folder);
   return inHome ? isAnyOf(HOME_FOLDERS, inHome) : isAnyOf(SYSTEM_FOLDERS, folder);
 }
