@@ -33,11 +33,11 @@ export async function run(): Promise<Figure[]> {
   const rounds = Array.from({ length: 9 }, () => timeAll(recommended)).slice(4);
   const times = commands.map((_, index) => median(rounds.map((round) => round[index] ?? 0)));
   const scaled = await race(7, { small: () => timeAll(small), large: () => timeAll(large) });
-  const oversized = median(Array.from({ length: 9 }, () => microseconds(recommended, '$(('.repeat(1_000_000))));
+  const oversized = median(Array.from({ length: 3 }, () => microseconds(recommended, '$(('.repeat(1_000_000))));
   return [
     { name: `median of ${commands.length} commands`, value: `${median(times).toFixed(0)} µs`, goal: '100 µs' },
     { name: '99th percentile', value: `${percentile(times, 0.99).toFixed(0)} µs` },
     { name: '5,000 rules against 500', value: `${(scaled.large / scaled.small).toFixed(2)}x`, goal: '2x' },
-    { name: 'a 3 MB command is turned away', value: `${(oversized / 1000).toFixed(1)} ms` },
+    { name: '3 MB of nested expansions', value: `${(oversized / 1000).toFixed(1)} ms` },
   ];
 }
