@@ -41,6 +41,17 @@ test.each(['for i in {1..99999}; do git push -f; done', 'git push -f {1..99999}'
   expect(judged(policy, command).rules).toEqual(['force']);
 });
 
+test.each(['$(', '$((', '${a:-', '<('])(
+  'megabytes of nested %s are opaque, and what comes before is judged',
+  (opener) => {
+    const { rules: deciding, findings } = judged(policy, `git push -f; ${opener.repeat(1_000_000)}`);
+    expect(deciding).toEqual(['force']);
+    expect(findings.map(({ effect }) => effect.reason)).toContainEqual(
+      expect.stringContaining('too long for the depth'),
+    );
+  },
+);
+
 test('a glob stops at the limit on folders, and the walk goes on', () => {
   const files = { realPath: (path) => path, kindOf: () => 'folder', list: () => ['a', 'b', 'c'] };
   expect(touches('x **/y > z', { files })).toEqual([expect.stringContaining('folders searched'), 'write /p/z']);
