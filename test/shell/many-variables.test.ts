@@ -14,7 +14,7 @@ test('every version of a shared map stays equal to a plain copy', () => {
       const versions = [{ shared: new SharedMap(), plain: new Map() }];
       for (const [key, value] of entries) {
         const { shared, plain } = versions.at(-1);
-        const next = shared.with(key, value);
+        const next = shared.with([[key, value]]);
         expect(next.equals(shared, Object.is)).toBe(plain.get(key) === value);
         versions.push({ shared: next, plain: new Map(plain).set(key, value) });
       }

@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../core/effect.ts';
 import { FEW, isReserveSpent, isSpent, pastLimit } from './limits.ts';
 import type { Branches, Input, ShellListener } from './listener.ts';
-import { merge, type Scope, type ShellFunction, sameScope, union, withBranches } from './scope.ts';
+import { mergeAll, type Scope, type ShellFunction, sameScope, union, withBranches } from './scope.ts';
 
 /** Past this many steps, committed text is only skimmed. */
 const STEPS_IN_FULL = 500;
@@ -79,7 +79,7 @@ export function repeat(start: Scope[], position: Position, round: (scopes: Scope
   let scopes = start;
   for (let count = 0; ; count++) {
     const reached = union(scopes, round(scopes), position.jumps.slice(mark));
-    const next = count < 2 ? reached : [reached.reduce(merge)];
+    const next = count < 2 ? reached : [mergeAll(reached)];
     // A second round sees the files that the first one wrote.
     if (count > 0 && next.every((scope) => scopes.some((known) => sameScope(scope, known)))) return either(next);
     if (isReserveSpent(position.listener.budget)) {

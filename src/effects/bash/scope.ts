@@ -1,6 +1,6 @@
 import type { Function as FunctionNode } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
-import { checkLimit } from './limits.ts';
+import { LIMITS } from './limits.ts';
 import type { Branches, ShellListener, SimpleCommand } from './listener.ts';
 import { SharedMap } from './shared-map.ts';
 
@@ -64,9 +64,10 @@ export function assign(
 ): Scope {
   const earlier = scope.variables.get(name);
   const variable = { values, exported: exported || (earlier?.exported ?? ALREADY_EXPORTED.test(name)), ...details };
-  const variables = scope.variables.with(name, variable);
+  const variables = scope.variables.with([[name, variable]]);
   const seen = seenByCommands.get(scope.variables);
-  if (seen && !variable.exported && !mayBeExported(name)) seenByCommands.set(variables, seen);
+  const isUnseen = !variable.exported && !mayBeExported(name);
+  if (seen === 'too many' || (seen && isUnseen)) seenByCommands.set(variables, seen);
   return { ...scope, variables };
 }
 
@@ -99,7 +100,7 @@ function mayBeExported(name: string): boolean {
   return /^[A-Z][A-Z\d_]+$/.test(name);
 }
 
-type CommandVariables = Pick<SimpleCommand, 'environment' | 'unexported'>;
+type CommandVariables = Pick<SimpleCommand, 'environment' | 'unexported'> | 'too many';
 
 const seenByCommands = new WeakMap<Scope['variables'], CommandVariables>();
 
@@ -109,14 +110,12 @@ export function variablesForCommand({ variables }: Scope): CommandVariables {
   if (!seen) {
     const environment = new Map<string, string>();
     const unexported: Record<string, string> = {};
-    let count = 0;
-    variables.forEach(({ values, exported }, name) => {
+    variables.toMap().forEach(({ values, exported }, name) => {
       if (exported) environment.set(name, values[0] ?? '');
       else if (mayBeExported(name)) unexported[name] = values[0] ?? '';
-      else return;
-      checkLimit('variables', ++count);
     });
-    seen = { environment, unexported };
+    const count = environment.size + Object.keys(unexported).length;
+    seen = count > LIMITS.variables.most ? 'too many' : { environment, unexported };
     seenByCommands.set(variables, seen);
   }
   return seen;
@@ -126,7 +125,7 @@ export function union(...groups: (readonly Scope[])[]): Scope[] {
   const distinct: Scope[] = [];
   for (const group of groups) {
     for (const scope of group) if (!distinct.some((other) => sameScope(scope, other))) distinct.push(scope);
-    if (distinct.length > MOST_SCOPES) return [groups.flat().reduce(merge)];
+    if (distinct.length > MOST_SCOPES) return [mergeAll(groups.flat())];
   }
   return distinct;
 }
@@ -154,7 +153,12 @@ export function sameScope(a: Scope, b: Scope): boolean {
   return a.variables.equals(b.variables, sameVariable) && a.functions.equals(b.functions, (x, y) => x.node === y.node);
 }
 
-export function merge(a: Scope, b: Scope): Scope {
+/** The latest states share the most, so merging starts with them. */
+export function mergeAll(scopes: readonly Scope[]): Scope {
+  return scopes.reduceRight((merged, scope) => merge(scope, merged));
+}
+
+function merge(a: Scope, b: Scope): Scope {
   if (a === b) return a;
   // A function that only one side defines may not hide the program of that name.
   const isOneSided = (name: string, { node }: ShellFunction): boolean => b.functions.get(name)?.node !== node;
@@ -168,17 +172,11 @@ export function merge(a: Scope, b: Scope): Scope {
 }
 
 function mergeVariables(a: Scope['variables'], b: Scope['variables']): Scope['variables'] {
-  const variables = new Map<string, Variable>();
-  const add = (_: Variable, name: string): void => {
-    if (variables.has(name)) return;
-    const x = a.get(name);
-    const y = b.get(name);
-    const exported = Boolean(x?.exported || y?.exported);
-    variables.set(name, x && y && sameVariable(x, y) ? x : { values: [UNKNOWN], exported });
-  };
-  a.forEach(add);
-  b.forEach(add);
-  return new SharedMap(variables);
+  const unknown = (name: string): [string, Variable] => [
+    name,
+    { values: [UNKNOWN], exported: Boolean(a.get(name)?.exported || b.get(name)?.exported) },
+  ];
+  return a.with(Array.from(new Set(a.differences(b, sameVariable)), unknown));
 }
 
 function sameVariable(a: Variable, b: Variable): boolean {

@@ -19,36 +19,34 @@ export class SharedMap<Value> {
     return this.get(key) !== undefined;
   }
 
-  with(key: string, value: Value): SharedMap<Value> {
+  with(entries: readonly [key: string, value: Value][]): SharedMap<Value> {
     const { shared, latest } = this;
-    const isWorthSharing = shared.size > SMALL && (latest?.size ?? 0) ** 2 < shared.size;
-    if (isWorthSharing) return new SharedMap(shared, new Map(latest).set(key, value));
-    return new SharedMap(this.toMap().set(key, value));
+    const isWorthSharing = shared.size > SMALL && ((latest?.size ?? 0) + entries.length) ** 2 < shared.size;
+    const changed = isWorthSharing ? new Map(latest) : this.toMap();
+    for (const [key, value] of entries) changed.set(key, value);
+    return isWorthSharing ? new SharedMap(shared, changed) : new SharedMap(changed);
   }
 
-  /** In the order in which the keys were first set. */
-  forEach(visit: (value: Value, key: string) => void): void {
-    const { shared, latest } = this;
-    shared.forEach((value, key) => void visit(latest?.get(key) ?? value, key));
-    latest?.forEach((value, key) => void (shared.has(key) || visit(value, key)));
-  }
-
+  /** A copy, in the order in which the keys were first set. */
   toMap(): Map<string, Value> {
-    const all = new Map<string, Value>();
-    this.forEach((value, key) => void all.set(key, value));
+    const all = new Map(this.shared);
+    for (const [key, value] of this.latest ?? []) all.set(key, value);
     return all;
   }
 
-  equals(other: SharedMap<Value>, same: (a: Value, b: Value) => boolean): boolean {
-    if (this === other) return true;
-    const isSameIn = (map: ReadonlyMap<string, Value> | undefined): boolean => {
+  /** The keys whose values differ, or that only one of the two maps has. A key may come more than once. */
+  *differences(other: SharedMap<Value>, same: (a: Value, b: Value) => boolean): Generator<string> {
+    const maps = this.shared === other.shared ? [] : [this.shared, other.shared];
+    for (const map of [this.latest, other.latest, ...maps]) {
       for (const key of map?.keys() ?? []) {
-        const [a, b] = [this.get(key), other.get(key)];
-        if (a !== b && (a === undefined || b === undefined || !same(a, b))) return false;
+        const a = this.get(key);
+        const b = other.get(key);
+        if (a !== b && (a === undefined || b === undefined || !same(a, b))) yield key;
       }
-      return true;
-    };
-    if (!isSameIn(this.latest) || !isSameIn(other.latest)) return false;
-    return this.shared === other.shared || (isSameIn(this.shared) && isSameIn(other.shared));
+    }
+  }
+
+  equals(other: SharedMap<Value>, same: (a: Value, b: Value) => boolean): boolean {
+    return this === other || this.differences(other, same).next().done === true;
   }
 }

@@ -9,7 +9,7 @@ import {
   orStandIn,
   scanExpression,
 } from './expand.ts';
-import { checkLimit } from './limits.ts';
+import { checkLimit, pastLimit } from './limits.ts';
 import type { CommandResult, Input, SimpleCommand } from './listener.ts';
 import { assign, type Scope, variablesForCommand } from './scope.ts';
 import { changesZshSyntax, withoutZshModifiers } from './zsh.ts';
@@ -62,7 +62,9 @@ export function reportCommand(
 ): CommandResult {
   const { listener, globbed, inherited } = expansion;
   const { cwd, branches } = prefixed;
-  const { environment, unexported } = orStandIn(source, expansion, () => variablesForCommand(prefixed), NO_VARIABLES);
+  const variables = variablesForCommand(prefixed);
+  if (variables === 'too many') listener.opaque(source, pastLimit('variables'));
+  const { environment, unexported } = variables === 'too many' ? NO_VARIABLES : variables;
   return listener.run({
     source,
     words,

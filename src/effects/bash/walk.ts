@@ -24,7 +24,7 @@ import type { CommandResult, Input, ShellListener, SourcedFile } from './listene
 import { SOME_NUMBER } from './parameters.ts';
 import {
   assign,
-  merge,
+  mergeAll,
   restore,
   type Scope,
   type ShellFunction,
@@ -112,7 +112,7 @@ function walk(node: Node, scopes: Scope[], position: Position): ShellOutcome {
   if (node.type === 'CompoundList') return walkList(node.commands, scopes, position);
   const { listener } = position;
   const isMerged = scopes.length > 1 && (isReserveSpent(listener.budget) || isSkimmed(node, position));
-  const states = isMerged ? [scopes.reduce(merge)] : scopes;
+  const states = isMerged ? [mergeAll(scopes)] : scopes;
   if (isMerged && isReserveSpent(listener.budget)) listener.opaque(sourceOf(node, position), pastLimit('steps'));
   const walkOrSkip = (scope: Scope): ShellOutcome =>
     nested(
@@ -176,7 +176,7 @@ function walkIn(node: syntax.PipelineNode | syntax.AndOr, scope: Scope, position
       return either([scope], '');
     case 'Function': {
       const definition = { node, source: position.source, listener: position.listener, calls: new Set<string>() };
-      const after = { ...scope, functions: scope.functions.with(node.name.value, definition) };
+      const after = { ...scope, functions: scope.functions.with([[node.name.value, definition]]) };
       position.defined.push({ definition, scope: after });
       return either([after], '');
     }
