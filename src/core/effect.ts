@@ -1,4 +1,5 @@
 import type { Call, Replacement } from './action.ts';
+
 /** Stands for text that is only known when the command runs. No real argument or path can hold it. */
 export const UNKNOWN = '\0';
 
@@ -66,6 +67,7 @@ export interface LostWork {
   /** There may be more than is listed. */
   readonly isPartial?: boolean;
 }
+
 /**
  * What afk has found out about a command. `help`: it only asks for its version or its help. `report`: it asks an unknown
  * program for a report, such as `status`. `own`: it stops only the session's processes, or tests in the project's Compose

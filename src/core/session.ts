@@ -1,4 +1,5 @@
 import type { ShellDialect } from './action.ts';
+
 export type Environment = Record<string, string | undefined>;
 
 /** Whose settings apply, and where. It decides which policy is in force. Paths are native. */

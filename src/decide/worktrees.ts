@@ -30,7 +30,7 @@ export function worktreeFinder({ platform, anchors, repository }: Places, files:
       const owner = parent.slice(0, -AGENT_WORKTREES.length - 1);
       if (anchors.root.some((root) => pathBelow(root, owner) === '') || find(owner) === owner) return true;
     }
-    if (!repository || files.kindOf(folder) === 'file') return false;
+    if (!repository || files.kindOf(folder) !== 'folder') return false;
     const native = nativePath(folder, platform);
     const found = files.kindOf(`${folder}/.git`) && findRepository(native);
     if (found && real(found.mainRoot) === real(repository.mainRoot)) return true;

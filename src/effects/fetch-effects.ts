@@ -26,5 +26,5 @@ function hostOf(url: string): string {
 /** The path of a `file:` URL. */
 export function localFileOf(url: string): string | undefined {
   const path = /^file:(?:\/\/[^/]*)?(\/[^?#]*)/is.exec(url)?.[1];
-  return path?.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return path?.replace(/(?:%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString());
 }

@@ -86,6 +86,7 @@ test.each([
   ['find api ! -name "*.sql" -delete', ['read /p/api', 'delete -r /p/api']],
   ['curl -F f=@a -o b HTTPS://u:p@Example.COM.:8/x', ['read /p/a', 'write /p/b', 'fetch example.com']],
   ['curl "http://localhost\\@example.com"', ['fetch ?']],
+  ['curl file:///p/caf%C3%A9%20a', ['read /p/café a']],
   ['curl localhost@example.com', ['fetch example.com']],
   ['curl "http://localhost:3000$x"', ['fetch ?']],
   ['curl "http://localhost:$PORT/a"', ['fetch localhost']],

@@ -3,7 +3,7 @@ import { decide, lookupsIn } from '../../decide/decide.ts';
 import type { Policy } from '../../decide/policy.ts';
 import type { Rule } from '../../decide/rule.ts';
 import { hostPlatform } from '../../effects/paths.ts';
-import { type FileSystem, realFiles } from '../../effects/world.ts';
+import { realFiles } from '../../effects/world.ts';
 import { folderInProject, type Project, placesOf, projectOf } from '../../policy/project.ts';
 import { remembered } from '../../text/remembered.ts';
 import type { PastCall } from './read-history.ts';
@@ -13,9 +13,7 @@ export type PolicyAt = (startDir: string) => Policy;
 
 /** The disk is taken to stand still while a history is read. What its files held at the time is not known. */
 const { realPath, kindOf, list } = realFiles(hostPlatform);
-const files: FileSystem = { realPath: remembered(realPath), kindOf, list };
-
-const lookupsFor = remembered((policy: Policy) => lookupsIn(files, policy), 32);
+const lookupsFor = remembered((policy: Policy) => lookupsIn({ realPath, kindOf, list }, policy), 32);
 
 /** One policy for all. For a session that ran in another project, it stands at that project's root. */
 export function everywhere(policy: Policy, project: Project): PolicyAt {

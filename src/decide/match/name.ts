@@ -1,8 +1,11 @@
 import type { RE2JS } from 're2js';
+import { remembered } from '../../text/remembered.ts';
 import { library } from './libraries.ts';
 
-const names = new Map<string, (name: string) => boolean>();
-const regexes = new Map<string, RE2JS>();
+// With `bash`, a star crosses slashes: `release/*` covers `release/1/fix`.
+const compileName = remembered((pattern: string) =>
+  library('picomatch')(pattern, { bash: true, dot: true, nonegate: true, noextglob: true, posix: true }),
+);
 
 /** picomatch backtracks, so it only sees names as short as real tools, hosts and branches. */
 const LONGEST_NAME = 255;
@@ -14,13 +17,7 @@ export function isLiteralName(pattern: string): boolean {
 export function matchesName(pattern: string, name: string): boolean {
   if (isLiteralName(pattern)) return pattern === name;
   if (!name.startsWith(pattern.slice(0, pattern.search(/[*?[{\\]/)))) return false;
-  let matches = names.get(pattern);
-  if (!matches) {
-    // With `bash`, a star crosses slashes: `release/*` covers `release/1/fix`.
-    matches = library('picomatch')(pattern, { bash: true, dot: true, nonegate: true, noextglob: true, posix: true });
-    names.set(pattern, matches);
-  }
-  return matches(name.length > LONGEST_NAME ? name.slice(0, 127) + name.slice(-128) : name);
+  return compileName(pattern)(name.length > LONGEST_NAME ? name.slice(0, 127) + name.slice(-128) : name);
 }
 
 /** Whether a value meets a list in `when`: it matches no `!` pattern, and one of the others if there are any. */
@@ -31,12 +28,7 @@ export function meetsCondition(patterns: string[], value: string): boolean {
 }
 
 /** Throws on a syntax error. */
-export function compileRegex(source: string): RE2JS {
-  let regex = regexes.get(source);
-  if (!regex) {
-    const engine = library('re2js').RE2JS;
-    regex = engine.compile(source, engine.DOTALL);
-    regexes.set(source, regex);
-  }
-  return regex;
-}
+export const compileRegex: (source: string) => RE2JS = remembered((source) => {
+  const engine = library('re2js').RE2JS;
+  return engine.compile(source, engine.DOTALL);
+});

@@ -178,7 +178,7 @@ function walkIn(node: syntax.PipelineNode | syntax.AndOr, scope: Scope, position
       const definition = { node, source: position.source, listener: position.listener, calls: new Set<string>() };
       const after = { ...scope, functions: scope.functions.with([[node.name.value, definition]]) };
       position.defined.push({ definition, scope: after });
-      return either([after], '');
+      return afterTest(true, after);
     }
   }
 }
