@@ -91,6 +91,6 @@ function termsOf({ atDesk, timeout, approvers, approverNames }: Question): strin
         ? `only ${visibleLine(listApprovers(approvers, approverNames))} may allow it`
         : 'the rules share no approver',
     );
-  if (!atDesk) terms.push('at the desk it is left to Claude Code');
+  if (!atDesk) terms.push('at the desk it is left to the agent');
   return terms.join('; ');
 }

@@ -140,7 +140,7 @@ function unmatched({ effect, policy, risky, intercepted, allows, coveringAsks, i
 
   const mayPass = policy.unmatched !== 'deny';
   const leaving = allows.filter(({ rule }) => rule.leavesToAgent && !rule.dormant);
-  if (mayPass && leaving.length > 0) return ruling(effect, 'pass', 'rule', rulesOf(leaving), 'left to Claude Code');
+  if (mayPass && leaving.length > 0) return ruling(effect, 'pass', 'rule', rulesOf(leaving), 'left to the agent');
   if (mayPass && isAcceptedEdit) return ruling(effect, 'pass', 'unmatched', [], 'the session accepts edits');
   const passes = mayPass && (policy.unmatched === 'pass' || !intercepted);
   return ruling(effect, passes ? 'pass' : 'ask-remote', 'unmatched', [], whyUnmatched(effect, allows));

@@ -105,7 +105,7 @@ const topics: Kind<boolean | Record<string, number>> = {
 };
 
 const headers: Kind<Record<string, string>> = {
-  expected: 'HTTP headers by name, such as { "authorization": "Bearer ..." }',
+  expected: 'HTTP headers by name, each one line of ASCII text, such as { "authorization": "Bearer ..." }',
   read(value) {
     if (!isObject(value)) return undefined;
     const entries = Object.entries(value).map(([name, text]) => [name, matching('', /^[ -~]+$/).read(text)]);

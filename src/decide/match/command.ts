@@ -95,22 +95,28 @@ function inLowerCase(word: Wildcard): Wildcard {
 }
 
 function matchSpelling(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
-  const pattern = matcher.words.some(startsAtHome) ? matcher.words.map((word) => withHome(word, home)) : matcher.words;
+  const { program, words, flags } = matcher;
+  if (!namesProgram(program, run, reach)) return 'no';
+  const pattern = words.some(startsAtHome) ? words.map((word) => withHome(word, home)) : words;
   if (reach === 'narrow') return matchesNarrowly(matcher, pattern, run) ? 'yes' : 'no';
 
-  const { program, flags } = matcher;
-  const byAnyPath = typeof program === 'string' ? lastSegment(program) : program;
-  if (!matchesWildcard(byAnyPath, run.program) && !matchesWildcard(program, run.name)) return 'no';
   const flagged = flags ? bestMatch(flags, (flag) => matchFlag(flag, run)) : 'yes';
   if (flagged === 'no') return 'no';
   if (inOrder(pattern, run) || matchesWords(pattern, run.args)) return flagged;
   return both(flagged, inAnyOrder(pattern, run));
 }
 
-function matchesNarrowly({ program, flags }: CommandMatcher, pattern: WordPattern[], run: RunEffect): boolean {
+/** A deny or an ask holds for the program by any path. */
+function namesProgram(program: Wildcard, run: RunEffect, reach: Reach): boolean {
+  const byName = matchesWildcard(program, run.name);
+  if (reach === 'broad')
+    return byName || matchesWildcard(typeof program === 'string' ? lastSegment(program) : program, run.program);
+  if (!byName || !run.name.includes('/')) return byName;
   // `git*` must not let `git/../x` or `./git` pass for a program on PATH.
-  const mayBePath = firstPiece(program).includes('/') || (firstPiece(program) === '' && program.length === 2);
-  if (!matchesWildcard(program, run.name) || (run.name.includes('/') && !mayBePath)) return false;
+  return firstPiece(program).includes('/') || (firstPiece(program) === '' && program.length === 2);
+}
+
+function matchesNarrowly({ flags }: CommandMatcher, pattern: WordPattern[], run: RunEffect): boolean {
   if (flags && !flags.some((flag) => matchFlag(flag, run) === 'yes' && !isUndone(flag, flags, run))) return false;
   if (inOrder(pattern, run) || (flags && matchesWords(pattern, run.operands))) return true;
   // A pattern may spell out a global option or an alias. A leading star may not swallow an option, and take its
