@@ -73,7 +73,7 @@ const PARTS: Record<string, string> = {
   sql: 'src/effects/code/sql.ts',
   awk: 'src/effects/code/awk.ts',
   'local-code': 'src/effects/code/local-code.ts',
-  'tool-folders': 'src/effects/programs/tool-folders.ts',
+  'installer-folders': 'src/effects/programs/installer-folders.ts',
   traits: 'src/effects/programs/traits.ts',
   'session-processes': 'src/effects/session-processes.ts',
   'powershell-launch': 'src/effects/powershell/launch.ts',

@@ -7,10 +7,13 @@ const MOST_SAVES = 40;
 /** One draw serves every bundle of the process, so that the cost of saving falls on few calls. */
 const draw = Math.random();
 
+let pathStart: string | undefined;
+
 /** V8 checks only the length of the source, so the name has to tell builds apart. Node's options matter too. */
 export function codeCachePath(name: string): string {
-  const file = `${build.id}-${process.version}-${process.arch}-${process.execArgv.length}-${name}`;
-  return statePath(homeFolder(), 'cache', 'code', file);
+  const { version, arch, execArgv } = process;
+  pathStart ??= statePath(homeFolder(), 'cache', 'code', `${build.id}-${version}-${arch}-${execArgv.length}-`);
+  return pathStart + name;
 }
 
 export interface CodeCache {

@@ -3,7 +3,7 @@ import { INHERITED_PATH } from '../bash/parameters.ts';
 import { resolvePath } from '../file-effects.ts';
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
-import { isToolFolder } from './tool-folders.ts';
+import { isToolFolder } from './program-name.ts';
 
 /** Variables that make a program load other code, start other programs or work on something else. */
 const CHANGES_WHAT_RUNS = [

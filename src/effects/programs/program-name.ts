@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import { UNKNOWN } from '../../core/effect.ts';
 import { resolvePath } from '../file-effects.ts';
+import { pathBelow } from '../paths.ts';
 import type { Site, Trace } from '../trace.ts';
-import { pathInProject } from '../world.ts';
+import { pathInProject, type World } from '../world.ts';
+import { isInstallerFolder } from './installer-folders.ts';
 import { entryOf, type Program, shippedProgram } from './program.ts';
-import { isToolFolder } from './tool-folders.ts';
 
 /** afk's own executables, which the guard has to recognise however they are started. */
 const OWN_EXECUTABLE = /^((?:claude-)?afk)\.[cm]?js$/;
@@ -15,6 +17,16 @@ export function describedProgram(program: string, { teamPrograms }: Pick<Trace, 
   return (
     entryOf(teamPrograms, program) ?? shipped ?? (unversioned === program ? undefined : shippedProgram(unversioned))
   );
+}
+
+/** Whether a program in this folder is the tool that its name says. */
+export function isToolFolder(folder: string, world: World): boolean {
+  if (folder.includes(UNKNOWN)) return false;
+  const inProject = pathInProject(folder, world);
+  if (inProject === undefined) return isInstallerFolder(folder, world.home);
+  if (/(?:^|\/)(?:node_modules\/\.bin|\.?v?env[\w.-]*\/(?:bin|Scripts)|vendor\/bin)$/.test(inProject)) return true;
+  // Any other folder of a project holds its own programs, unless the session started at HOME or above.
+  return pathBelow(world.root, world.home) !== undefined && isInstallerFolder(folder, world.home);
 }
 
 /** See `RunEffect` for the two names. `path` is set when the word names a file. */

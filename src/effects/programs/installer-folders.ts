@@ -1,5 +1,4 @@
 import { pathBelow } from '../paths.ts';
-import { pathInProject, type World } from '../world.ts';
 
 /** A conda installation or one of its environments. On Windows, Python is at the top of each. */
 const CONDA = '(?:(?:mini|ana)conda3?|(?:mini|mamba)forge3?)(?:/base)?(?:/envs/[^/]+)?(?:/bin|/condabin|/Scripts)?';
@@ -29,8 +28,6 @@ const HOME_FOLDERS = [
   String.raw`Library/Python/[\d.]+/bin|AppData/Local/Programs/Python/[^/]+(?:/Scripts)?|AppData/Roaming/npm`,
 ];
 
-const PROJECT_FOLDER = /(?:^|\/)(?:node_modules\/\.bin|\.?v?env[\w.-]*\/(?:bin|Scripts)|vendor\/bin)$/;
-
 /** Each folder above matches this, which is much quicker to compile. */
 const CUE = /bin|scripts|shims|conda|forge|dotnet|pnpm|android|appdata|libexec|^\/[a-z]\//i;
 
@@ -38,14 +35,9 @@ function isAnyOf(patterns: string[], folder: string): boolean {
   return patterns.some((pattern) => new RegExp(`^(?:${pattern})$`, 'i').test(folder));
 }
 
-/** Whether installers put programs in this folder, so that a program there is the tool that its name says. */
-export function isToolFolder(folder: string, world: World): boolean {
-  if (folder.includes('\0')) return false;
-  const inProject = pathInProject(folder, world);
-  if (inProject !== undefined && PROJECT_FOLDER.test(inProject)) return true;
-  // Any other folder of a project holds its own programs, unless the session started at HOME or above.
-  if (inProject !== undefined && pathBelow(world.root, world.home) === undefined) return false;
+/** Whether installers put programs in this folder, for all users or for the one with this HOME. */
+export function isInstallerFolder(folder: string, home: string): boolean {
   if (!CUE.test(folder)) return false;
-  const inHome = pathBelow(world.home, folder);
+  const inHome = pathBelow(home, folder);
   return inHome ? isAnyOf(HOME_FOLDERS, inHome) : isAnyOf(SYSTEM_FOLDERS, folder);
 }
