@@ -1,55 +1,11 @@
 import { rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { afterAll, describe, expect, test } from 'vitest';
-import { callOf } from '../../src/agents/claude/tools.ts';
+import { describe, expect, test } from 'vitest';
 import { translate } from '../../src/agents/translate/tool-table.ts';
-import { withContents } from '../../src/decide/content/with-contents.ts';
-import { decide, worldOf } from '../../src/decide/decide.ts';
-import { judge } from '../../src/decide/judge.ts';
-import { effectsOf } from '../../src/effects/effects-of.ts';
-import { loadPolicy } from '../../src/index.ts';
+import { decide } from '../../src/decide/decide.ts';
 import { casesIn, checkCase } from '../support/cases.ts';
 import { judged, policyOf, rules } from '../support/judging.ts';
 import { SECRETS, withSecrets } from '../support/made-up-secrets.ts';
-import { Sandbox } from '../support/sandbox.ts';
-
-const boxes: Sandbox[] = [];
-afterAll(() => {
-  for (const box of boxes) rmSync(box.folder, { recursive: true, force: true });
-});
-
-/** One repository for many calls, since judging changes nothing. It is made when the first of them needs it. */
-function repository(committed: object, untracked: object, { policy = '', prepare = (_box: Sandbox) => {} } = {}) {
-  let made;
-  return () => {
-    if (made) return made;
-    const box = new Sandbox(withSecrets({ ...committed, 'afk.policy.yaml': `extends: [afk:recommended]\n${policy}` }));
-    boxes.push(box);
-    box.git('add', '--all', '--force');
-    box.git('commit', '--quiet', '--message=Start');
-    for (const [name, text] of Object.entries(withSecrets(untracked))) box.write(name, text);
-    prepare(box);
-    made = loadPolicy({ file: box.path('afk.policy.yaml'), dir: box.project, home: box.home });
-    return made;
-  };
-}
-
-const typed = (call) =>
-  callOf(
-    withSecrets(
-      typeof call === 'string' ? { tool: 'Bash', input: { command: call } } : { tool: call[0], input: call[1] },
-    ),
-  );
-
-/** Each row is a call and the rule that stops it, if one does. */
-function check(policy, rows) {
-  test.each(rows.map(([call, rule]) => [call, rule ?? 'allowed']))('%j: %s', (call, rule) => {
-    const decision = decide(policy(), typed(call));
-    if (rule === 'allowed') expect(decision.verdict, decision.reason).toBe('allow');
-    else expect(decision.rules, decision.reason).toContain(rule);
-    for (const secret of Object.values(SECRETS))
-      expect(JSON.stringify(decision.findings.map(({ effect }) => effect.content))).not.toContain(secret);
-  });
-}
+import { check, repository, verdictIn } from './repository.ts';
 
 const COMMITTED = {
   '.gitignore': 'local/\n*.local.json\n',
@@ -327,15 +283,10 @@ describe('written rules', () => {
 });
 
 describe('what cannot be checked', () => {
-  const verdictIn = (change, command, policy = small()) => {
-    const [call, world] = [typed(command), change(worldOf(policy, {}))];
-    const effects = withContents(policy, effectsOf(call, world), call.action, world);
-    return judge(policy, effects, { permissionMode: 'default', sessionRules: [], now: 0 }).verdict;
-  };
-
   test.each(['git add src', 'git commit -m x', 'cat src/new.js', 'grep -r github .', 'echo {{GITHUB}} > local/a'])(
     'a git that fails gives no allow to %s',
-    (command) => expect(verdictIn((world) => ({ ...world, git: () => undefined }), command)).toBe('ask-remote'),
+    (command) =>
+      expect(verdictIn((world) => ({ ...world, git: () => undefined }), command, small())).toBe('ask-remote'),
   );
 
   test.each(['git add src', 'cat src/new.js', 'grep -r x src'])(
@@ -345,7 +296,7 @@ describe('what cannot be checked', () => {
         ...world,
         files: { ...world.files, read: () => undefined, readPart: () => undefined },
       });
-      expect(verdictIn(unreadable, command)).toBe('ask-remote');
+      expect(verdictIn(unreadable, command, small())).toBe('ask-remote');
     },
   );
 
