@@ -58,6 +58,7 @@ const PARTS: Record<string, string> = {
   just: 'src/effects/tasks/runners/just.ts',
   taskfile: 'src/effects/tasks/runners/taskfile.ts',
   mise: 'src/effects/tasks/runners/mise.ts',
+  pyproject: 'src/effects/tasks/runners/pyproject.ts',
   'code-search': 'src/effects/code/search/search-code.ts',
   lookalikes: 'src/decide/match/lookalikes.ts',
   'project-tools': 'src/decide/bodies/project-tools.ts',

@@ -257,6 +257,32 @@ tasks:
   ]);
 });
 
+describe('pyproject.toml', () => {
+  const pyproject = `[tool.poe.tasks]
+lint = "strange-tool"
+up = { shell = "git push --force" }
+check = ["lint", { ref = "up" }, "check"]
+git = "git"
+[tool.pdm.scripts]
+lint = { cmd = ["strange-tool", "."] }
+pre_build = "git push --force"
+build = { call = "app:build" }
+test = { composite = ["lint", "build"] }
+[tool.hatch.envs.default.scripts]
+lint = "strange-tool {root} {args:.}"
+up = "git push {args:--force}"
+[tool.hatch.envs.docs.scripts]
+build = ["mkdocs build", "- up"]
+`;
+  table(repository({ 'pyproject.toml': pyproject }, {}, NO_FORCE), [
+    ...['poe lint', 'pdm run lint', 'hatch run lint', 'pdm run pytest'].map((command) => [command, 'allow']),
+    ...['uv run poe check', 'poe git push -f', 'pdm run test', 'hatch run docs:build'].map((command) => [
+      command,
+      'no-force',
+    ]),
+  ]);
+});
+
 describe('less usual ways to reach a command', () => {
   const PUSH = 'git push --force';
   const rule = `test:\n\t${PUSH}\n`;

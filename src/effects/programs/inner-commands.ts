@@ -27,7 +27,7 @@ interface Launch extends Starter {
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const TASK_RUNNERS = wordSet(
   ...PACKAGE_MANAGERS,
-  'deno node turbo lerna nx run-s run-p npm-run-all npm-run-all2 composer make gmake just task mise',
+  'deno node turbo lerna nx run-s run-p npm-run-all npm-run-all2 composer make gmake just task mise poe pdm hatch',
 );
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 

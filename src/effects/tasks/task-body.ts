@@ -25,6 +25,7 @@ import { planMake } from './runners/make.ts';
 import { planMise } from './runners/mise.ts';
 import { planPackageScripts } from './runners/package-scripts.ts';
 import type { Plan, Recipe, TaskRequest } from './runners/plan.ts';
+import { planPyproject } from './runners/pyproject.ts';
 import { planTaskfile } from './runners/taskfile.ts';
 import { wordsOf } from './task-names.ts';
 
@@ -35,6 +36,9 @@ const PLANNERS: Record<string, (request: TaskRequest) => Plan | undefined> = {
   task: planTaskfile,
   mise: planMise,
   composer: planComposer,
+  poe: planPyproject,
+  pdm: planPyproject,
+  hatch: planPyproject,
 };
 
 /** The inside of the tasks that a runner is asked for. */
