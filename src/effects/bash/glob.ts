@@ -1,3 +1,4 @@
+import { remembered } from '../../text/remembered.ts';
 import { checkLimit } from './limits.ts';
 import type { ShellListener } from './listener.ts';
 
@@ -61,8 +62,10 @@ export function expandGlob(
 ): string[] {
   const segments = pattern.split('/');
   let folders = 0;
+  // `**` lists each folder, and then the segment after it does.
+  const list = remembered((prefix: string) => disk.list(disk.resolve(prefix || '.', cwd)), Infinity);
   const namesIn = (prefix: string, segment: string): string[] => {
-    const names = disk.list(disk.resolve(prefix || '.', cwd));
+    const names = list(prefix);
     if (names.length === 0) return names;
     checkLimit('folders', ++folders, budget);
     const matches = globMatcher(segment);
