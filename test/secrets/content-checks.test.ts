@@ -1,8 +1,10 @@
 import { symlinkSync } from 'node:fs';
+import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { rules } from '../support/judging.ts';
+import { decide } from '../../src/decide/decide.ts';
+import { judged, rules } from '../support/judging.ts';
 import { noise, SECRETS } from '../support/made-up-secrets.ts';
-import { check, repository, verdictIn } from './repository.ts';
+import { check, repository, typed, verdictIn } from './repository.ts';
 
 // Each row fails if one of the checks in src/decide/content is taken out.
 
@@ -27,6 +29,8 @@ const small = repository(COMMITTED, UNTRACKED, { prepare: withRemote });
 const large = repository({ ...COMMITTED, ...MANY }, UNTRACKED, {
   prepare: (box) => {
     box.write('inner/a.txt', `nested ${SECRETS.GITHUB}`);
+    box.write('inner/.gitignore', 'b.txt');
+    box.write('inner/b.txt', `unseen ${SECRETS.GITHUB}`);
     box.git('-C', 'inner', 'init', '--quiet');
     for (const name of Object.keys(MANY)) box.write(`local/${name}`, 'x');
   },
@@ -39,7 +43,7 @@ describe('what is left of a file is not taken for less than it is', () => {
       ...['diff a.ini words.txt', 'git diff --no-index words.txt a.ini', 'cat a.ini 2>/dev/null', 'git config --list'],
       ...['T=$(cat a.ini); echo $T', 'head -n 1 $MORE a.ini', 'head -n 1 -c 99 a.ini', 'tail -n +1 a.ini'],
       ...['head -n 1K a.ini', 'tail -n 1 one.txt', 'sed 1p a.ini', "jq '.a | .b' a.json", 'jq .a two.json'],
-      ...['grep -f words.txt a.ini', "grep 'none\ngithub' a.ini", "grep -F '(1)=' a.ini", 'grep -z first a.ini'],
+      ...['grep -f words.txt a.ini', "grep 'none\ngithub' a.ini", "rg -F '(1)=' a.ini", 'grep -z first a.ini'],
       ...['rg --passthru none a.ini', 'rg -S ignored.ak a.local', 'grep -B1 last a.ini'],
       ...['grep -1 last a.ini', 'grep -A 1x first a.ini', "grep -P 'git(?=hub)' a.ini", 'grep -ov none a.ini'],
       ...['rg -L github a.ini', 'rg -o "github.*" a.ini', 'cat a.ini > /tmp/afk-a; cat /tmp/afk-a'],
@@ -58,7 +62,12 @@ describe.each([
     all(SEARCHED, [
       ...['rg -uu hidden', 'rg --no-ignore ignored', 'grep -r --no-ignore-files ignored .', 'rg -t yaml hidden'],
       ...['rg -g "*.js" -g "$GLOB" github', 'grep -r --exclude=local deep local .', 'timeout 5 grep -r ignored .'],
-      ...['command grep -r --exclude=local deep .', "find . -name '*.local' | xargs rg ignored", 'rg deep local'],
+      ...[
+        'command grep -r --exclude=local deep .',
+        "find . -name '*.local' | xargs rg ignored",
+        'rg deep local',
+        "sh -c 'grep -r ignored .'",
+      ],
       ...[
         "find . -name '*.yml' | xargs rg hidden",
         'git grep --untracked -W first',
@@ -69,7 +78,7 @@ describe.each([
 });
 
 describe('a repository inside the project', () => {
-  check(large, [['rg nested', SEARCHED]]);
+  check(large, [['rg nested', SEARCHED], ['rg unseen']]);
   const twoRepositories = repository(
     { 'a.txt': '{{GITHUB}}' },
     { 'b.txt': '{{GITHUB}}', 'inner/a.txt': '{{GITHUB}}' },
@@ -110,6 +119,16 @@ describe('written rules', () => {
     [['Write', { file_path: 'notes/b.md', content: 'CONFIDENTIAL' }], 'marked'],
     [['Write', { file_path: 'link/b.md', content: 'CONFIDENTIAL' }], 'marked'],
   ]);
+});
+
+test('a file that the call has only just written is looked into', () => {
+  const policy = rules("action: deny, read: '**', content: CONFIDENTIAL");
+  expect(judged(policy, 'echo CONFIDENTIAL > a.txt; cat a.txt').verdict).toBe('deny');
+});
+
+test('the read of a folder stays beside those of the files that a search prints from', () => {
+  const reads = decide(small(), typed('grep -r deep local')).findings.filter(({ effect }) => effect.kind === 'read');
+  expect(reads.map(({ effect }) => basename(effect.path))).toEqual(['local', 'a.txt']);
 });
 
 describe('the quick look at the index', () => {

@@ -93,7 +93,7 @@ export function examineContents(effects: Effect[], action: Action, rules: Conten
 }
 
 function matchersOf(effect: FileEffect, { matchersFor, concerns }: Examination): PathMatcher[] {
-  return matchersFor(effect).filter((matcher) => effect.path.includes(UNKNOWN) || concerns(matcher, effect));
+  return matchersFor(effect).filter((matcher) => concerns(matcher, effect));
 }
 
 /** What git holds already is a fixture, or past saving. */

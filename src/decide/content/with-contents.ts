@@ -37,7 +37,9 @@ export function withContents(policy: Policy, effects: Effect[], action: Action, 
     if (effect.kind !== 'read' && effect.kind !== 'write' && effect.kind !== 'commit') return false;
     const matchers = matchersFor(effect);
     if (matchers.length === 0) return false;
-    if (effect.edits && matchers.every(({ content }) => content?.every((pattern) => pattern === SECRET))) {
+    const needsNoExpression = (matcher: PathMatcher): boolean =>
+      matcher.content?.every((pattern) => pattern === SECRET) || !concerns(matcher, effect);
+    if (effect.edits && matchers.every(needsNoExpression)) {
       return effect.edits.some(({ after }) => MIXED_CHARACTERS.test(after));
     }
     if (effect.kind !== 'read' || effect.recursive) return true;
