@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
+import { callPayload } from '../test/support/installed-hook.ts';
 import { SECRETS } from '../test/support/made-up-secrets.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
+import { BARE_NODE, installGate, runHook } from './hook-runs.ts';
 import { type Figure, race } from './measure.ts';
 
 const ROUNDS = 20;
@@ -78,24 +78,17 @@ export async function run(): Promise<Figure[]> {
     box.git('-c', 'gc.auto=0', 'commit', '--quiet', '--message=Start');
     usual.edit();
     large.edit();
-    await box.afk(['trust', '--yes']);
-    await box.afk(['install', '--scope', 'user']);
+    const gate = await installGate(box);
     // The hook notes that a file is unchanged only once it has settled.
     await sleep(3000);
 
-    const start = ([program, args]: [string, string[]], payload: object, expected: string): void => {
-      const options = { cwd: box.project, env: hookEnvironment(box), input: JSON.stringify(payload) };
-      const { status, stdout } = spawnSync(program, args, options);
-      if (status !== 0 || !stdout.includes(expected)) throw new Error(`${options.input.slice(0, 400)} gave ${stdout}`);
-    };
-    const gate = installedCommand(box, 'PreToolUse');
     const contenders = (calls: Record<string, Call>, size: string) =>
       Object.entries(calls).map(([name, [tool, input, verdict = 'allow']]) => [
         `${size} ${name}`,
-        () => start(gate, callPayload(box, tool, input), `"${verdict}"`),
+        () => runHook(box, gate, callPayload(box, tool, input), `"${verdict}"`),
       ]);
     const times = await race<string>(ROUNDS, {
-      node: () => start([process.execPath, ['-e', '']], {}, ''),
+      node: () => runHook(box, BARE_NODE),
       ...Object.fromEntries([...contenders(usual.calls, 'usual'), ...contenders(large.calls, 'large')]),
     });
     const ratio = (name: string): string => (times[name] / times.node).toFixed(2);
