@@ -250,32 +250,34 @@ describe('what is committed', () => {
 describe('a note that a file is unchanged', () => {
   const { box, put } = repository({ 'run.sh': 'echo one' });
   test('is made once the file has settled, and fits until the file or HEAD changes', () => {
-    const [file, notes] = [box.path('run.sh'), unchangedNotes(box.home)];
+    const file = box.path('run.sh');
+    // Each call reads the notes afresh.
+    const notes = () => unchangedNotes(box.home);
     const stored = `${box.home}/.afk/cache/unchanged-files.json`;
     const noted = () => JSON.parse(readFileSync(stored, 'utf8')).notes;
     const now = vi.spyOn(Date, 'now').mockReturnValue(statSync(file).ctimeMs + 100);
     onTestFinished(() => now.mockRestore());
-    notes.add('other');
-    expect(committedText(file, notes)).toBe('echo one');
+    notes().add('other');
+    expect(committedText(file, notes())).toBe('echo one');
     expect(noted()).toEqual(['other']);
 
     now.mockReturnValue(Date.now() + 3_600_000);
     writeFileSync(stored, 'damaged');
-    expect(committedText(file, notes)).toBe('echo one');
+    expect(committedText(file, notes())).toBe('echo one');
     expect(noted()).toEqual([expect.not.stringContaining('echo')]);
     // The note alone answers.
     renameSync(box.path('.git/objects'), box.path('.git/away'));
-    expect(committedText(file, notes)).toBe('echo one');
+    expect(committedText(file, notes())).toBe('echo one');
     renameSync(box.path('.git/away'), box.path('.git/objects'));
 
     const { atime, mtime } = statSync(file);
     put({ 'run.sh': 'echo two' });
     utimesSync(file, atime, mtime);
-    expect([committedText(file, notes), committedText(file, notes)]).toEqual(['echo one', 'echo one']);
+    expect([committedText(file, notes()), committedText(file, notes())]).toEqual(['echo one', 'echo one']);
     box.git('commit', '--quiet', '--all', '--message=Next');
-    expect(committedText(file, notes)).toBe('echo two');
+    expect(committedText(file, notes())).toBe('echo two');
     box.git('reset', '--quiet', '--soft', 'HEAD~');
-    expect(committedText(file, notes)).toBe('echo one');
+    expect(committedText(file, notes())).toBe('echo one');
   });
 });
 
