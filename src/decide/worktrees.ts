@@ -13,8 +13,8 @@ export type WorktreeFinder = (path: string) => string | undefined;
 /** Stays the same when a folder is renamed. A new folder may reuse an inode, but not with the same time of birth. */
 export function folderId(folder: string): string | undefined {
   try {
-    const entry = statSync(folder, { throwIfNoEntry: false, bigint: true });
-    return entry?.birthtimeNs ? `${entry.dev} ${entry.ino} ${entry.birthtimeNs}` : undefined;
+    const entry = statSync(folder, { throwIfNoEntry: false });
+    return entry?.birthtimeMs ? `${entry.dev} ${entry.ino} ${entry.birthtimeMs}` : undefined;
   } catch {
     return undefined;
   }

@@ -12,7 +12,6 @@ function isExact(value: string): boolean {
 
 /** The result of `test` or `[` on strings. */
 export function truthOfTest([name, ...rest]: string[]): boolean | undefined {
-  if (name !== 'test' && name !== '[') return undefined;
   const words = name === '[' ? rest.slice(0, -1) : rest;
   if (!words.every(isExact)) return undefined;
   const [first, second, third] = words;

@@ -288,7 +288,8 @@ function walkCommand(node: syntax.Command, scope: Scope, position: Position): Sh
   redirects.report(result.output);
   if (result.sourced?.length)
     return either(union(...result.sourced.map((file) => walkSourced(file, prefixed, position))));
-  const truth = listener.isCommitted?.(source) ? truthOfTest(words) : undefined;
+  const isTest = words[0] === 'test' || words[0] === '[';
+  const truth = isTest && listener.isCommitted?.(source) ? truthOfTest(words) : undefined;
   if (truth !== undefined) return afterTest(truth, scope);
   const after = afterBuiltin(words, scope, position);
   return {
