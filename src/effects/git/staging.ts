@@ -12,6 +12,8 @@ import { ignoredByText, ignoreText } from './ignore-patterns.ts';
 
 const MOST_FILES = 10_000;
 const MOST_PATHSPECS = 100;
+/** After this many commands of one call have asked git about their own files, it is asked once about all. */
+const MOST_NARROW_LOOKS = 8;
 
 /** Which files a command takes. */
 interface Selection {
@@ -57,7 +59,7 @@ export function recordStaging(parsed: Arguments, outer: Site): void {
   const deleted = new Set(trace.deleted);
   const isDeleted = (path: string): boolean => pathAndFolders(path).some((each) => deleted.has(each));
   const isUnstaged = selector(trace.unstaged, root, site);
-  const addedEarlier = stagedSoFar(site);
+  const addedEarlier = selection.index ? stagedSoFar(site) : undefined;
   for (const { path, staged, changed } of entries) {
     const isNew = changed === '?' || changed === '!';
     const mayTake = isNew ? selection.untracked && (selection.ignored || !isIgnored(path)) : !' D'.includes(changed);
@@ -65,7 +67,7 @@ export function recordStaging(parsed: Arguments, outer: Site): void {
     if (mayTake && isThere && isSelected(path)) {
       add(path, { recursive: !named.has(path) });
     } else if (selection.index && !isNew && !' D'.includes(staged) && !isUnstaged(path)) {
-      const isReplaced = addedEarlier.has(path) || (isSelected(path) && changed === 'D');
+      const isReplaced = addedEarlier?.has(path) || (isSelected(path) && changed === 'D');
       if (!isReplaced) add(path, changed === ' ' ? {} : { fromIndex: true });
     }
   }
@@ -181,6 +183,34 @@ function fewStaged(root: string, { trace }: Site): string[] | undefined {
   return names && names.length <= MOST_PATHSPECS ? names.filter(Boolean).map((name) => `:(literal)${name}`) : undefined;
 }
 
+function parseStatus(status: string | undefined, root: string): Entry[] | undefined {
+  const lines = status?.split('\0').filter((line) => line && !line.endsWith('/'));
+  return lines?.map((line) => ({ path: `${root}/${line.slice(3)}`, staged: line.charAt(0), changed: line.charAt(1) }));
+}
+
+/** Each entry under its own path, and under every folder above it. */
+function byPath(entries: Entry[] | undefined): Map<string, Entry[]> | undefined {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries ?? []) {
+    for (const path of pathAndFolders(entry.path)) groups.get(path)?.push(entry) ?? groups.set(path, [entry]);
+  }
+  return entries && groups;
+}
+
+interface Looks {
+  count: number;
+  /** The status of each whole working tree, by its root and git's options. */
+  whole: Map<string, Map<string, Entry[]> | undefined>;
+}
+
+const looksByCall = new WeakMap<Site['trace'], Looks>();
+
+function looksIn(trace: Site['trace']): Looks {
+  const looks = looksByCall.get(trace) ?? { count: 0, whole: new Map() };
+  looksByCall.set(trace, looks);
+  return looks;
+}
+
 /** The files that differ from the last commit at this point of the call. Undefined if git does not say. */
 function entriesOf(selection: Selection, root: string, site: Site): Entry[] | undefined {
   const { cwd, trace } = site;
@@ -213,13 +243,17 @@ function entriesOf(selection: Selection, root: string, site: Site): Entry[] | un
   // A plain commit takes only what is staged, so git need not look at every file of the working tree.
   const staged = selection.pathspecs.length === 0 ? fewStaged(root, site) : undefined;
   if (staged?.length === 0) return [];
-  const status = isNarrow ? statusOf(cwd, selection.pathspecs) : statusOf(root, staged ?? []);
-  if (status === undefined) return undefined;
-  const entries = new Map<string, Entry>();
-  for (const line of status.split('\0').filter((each) => each && !each.endsWith('/'))) {
-    const path = `${root}/${line.slice(3)}`;
-    entries.set(path, { path, staged: line.charAt(0), changed: line.charAt(1) });
-  }
+  const isPlain = isNarrow && !staged && selection.pathspecs.every((spec) => !/^:|[*?[\\]/.test(spec));
+  const looks = looksIn(trace);
+  let found: Entry[] | undefined;
+  if (isPlain && ++looks.count > MOST_NARROW_LOOKS) {
+    const key = [root, ...options].join(' ');
+    if (!looks.whole.has(key)) looks.whole.set(key, byPath(parseStatus(statusOf(root, []), root)));
+    const whole = looks.whole.get(key);
+    found = whole && selection.pathspecs.flatMap((spec) => whole.get(absolute(spec, site)) ?? []);
+  } else found = parseStatus(isNarrow ? statusOf(cwd, selection.pathspecs) : statusOf(root, staged ?? []), root);
+  if (!found) return undefined;
+  const entries = new Map(found.map((entry) => [entry.path, entry]));
   if (written.length === 0 || selection.pathspecs.length === 0) return [...entries.values()];
 
   const names = written.map((path) => pathBelow(root, path) ?? '');
