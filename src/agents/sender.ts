@@ -2,14 +2,14 @@ import { fieldsIn } from '../text/json.ts';
 import type { Agent } from './agent.ts';
 
 /** Most payloads are Claude Code's own, and hold none of these. */
-const FOREIGN_KEY = /"(timestamp|hookName|turn_id|cursor_version|conversation_id)"\s*:|[\\/]rollout-/;
+const FOREIGN_MARKS = ['"timestamp"', '"hookName"', '"turn_id"', '"cursor_version"', '"conversation_id"', 'rollout-'];
 
 /**
  * Who sent a payload to a hook in Claude Code's settings. Copilot CLI and Cursor read those settings, and Gemini CLI
  * and Codex can copy them. Variables do not tell, since one agent can be started from another.
  */
 export function senderOf(payload: string): 'claude' | 'codex' | 'gemini' | 'copilot' | 'cursor' {
-  if (!FOREIGN_KEY.test(payload)) return 'claude';
+  if (!FOREIGN_MARKS.some((mark) => payload.includes(mark))) return 'claude';
   // One that does not parse is left to Claude Code's adapter, which refuses it.
   const fields = fieldsIn(payload);
   const transcript = String(fields.transcript_path);

@@ -179,7 +179,7 @@ export function gitAlias(
   site: Site,
 ): { text: string; args: string[]; cwd: string } | undefined {
   const [name, ...rest] = parsed.words;
-  if (!name || parsed.subcommands.length > 0 || !/^[a-z][\w-]*$/i.test(name) || OTHER_GIT_COMMANDS.has(name)) {
+  if (!name || parsed.subcommands.length > 0 || OTHER_GIT_COMMANDS.has(name) || !/^[a-z][\w-]*$/i.test(name)) {
     return undefined;
   }
   const settings = parsed.values.flatMap(({ role, text }) => (role === 'setting' ? text : []));

@@ -119,7 +119,10 @@ function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Site): st
   return path;
 }
 
+const GIT_QUERIES = ['rev-parse', 'branch', 'symbolic-ref', 'ls-files', 'merge-base'];
+
 function gitOutput({ words }: RunEffect, { cwd, trace, branch }: Site): string {
+  if (!GIT_QUERIES.includes(words[0] ?? '')) return UNKNOWN;
   const root = trace.world.worktreeOf?.(cwd) ?? trace.world.root;
   const line = words.join(' ');
   if (line === 'rev-parse --show-toplevel') return pathInProject(cwd, trace.world) === undefined ? UNKNOWN : root;

@@ -1,8 +1,8 @@
 import type { Body } from '../programs/inner-step.ts';
 
 export function languageOfShebang(text: string): string | undefined {
-  const line = /^#!.*/.exec(text)?.[0];
-  if (line === undefined) return undefined;
+  if (!text.startsWith('#!')) return undefined;
+  const [line = ''] = text.split('\n', 1);
   if (/\b(?:ba|z|da|k|a|pw)?sh\b/.test(line)) return 'shell';
   if (/python|\buv\b/.test(line)) return 'python';
   return /\b(?:node|tsx|bun|deno|zx)\b/.test(line) ? 'javascript' : /ruby/.test(line) ? 'ruby' : 'code';
