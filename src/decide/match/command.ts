@@ -96,7 +96,7 @@ function inLowerCase(word: Wildcard): Wildcard {
 
 function matchSpelling(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
   const { program, words, flags } = matcher;
-  if (!namesProgram(program, run, reach)) return 'no';
+  if (!namesProgram(program, run, reach) || (words[0] === null && lacksPiece(run, words[1]))) return 'no';
   const pattern = words.some(startsAtHome) ? words.map((word) => withHome(word, home)) : words;
   if (reach === 'narrow') return matchesNarrowly(matcher, pattern, run) ? 'yes' : 'no';
 
@@ -114,6 +114,14 @@ function namesProgram(program: Wildcard, run: RunEffect, reach: Reach): boolean 
   if (!byName || !run.name.includes('/')) return byName;
   // `git*` must not let `git/../x` or `./git` pass for a program on PATH.
   return firstPiece(program).includes('/') || (firstPiece(program) === '' && program.length === 2);
+}
+
+/** Refuses most patterns such as `* deploy* *` at a glance. An option or a `~` has other spellings, so it is not tried. */
+function lacksPiece({ words, args, operands }: RunEffect, word: WordPattern | undefined): boolean {
+  const piece = word && (firstPiece(word) || word[1]);
+  if (!piece || piece[0] === '-' || piece[0] === '~') return false;
+  const text = `${words} ${args} ${operands}`;
+  return !text.includes(piece) && !text.includes(UNKNOWN);
 }
 
 function matchesNarrowly({ flags }: CommandMatcher, pattern: WordPattern[], run: RunEffect): boolean {

@@ -1,4 +1,4 @@
-import { dirname, relative, sep } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { decodeText } from '../../text/decode-text.ts';
 import { findRepository } from '../repository.ts';
 import { LastCommit } from './last-commit.ts';
@@ -16,7 +16,7 @@ export function committedText(file: string, notes?: UnchangedNotes): string | un
   const repository = findRepository(dirname(file));
   if (!repository) return undefined;
   const { root } = repository;
-  const path = relative(root, file).replaceAll(sep, '/');
+  const path = file.slice(root.endsWith(sep) ? root.length : root.length + 1).replaceAll(sep, '/');
   try {
     const now = new LastCommit(repository);
     if (latest?.root !== root || latest.commit.id !== now.id) latest = { root, commit: now };

@@ -47,9 +47,9 @@ export function scriptBody(path: string, invocation: Invocation, site: Site, int
   if (written.get(path) === undefined && (!isOpened || isBinary || GENERATED.test(start))) return { steps: [] };
 
   const languageOf = (text: string): string => {
+    if (interpreter && ['shell', 'python', 'javascript'].includes(interpreter.language)) return interpreter.language;
     const byName = LANGUAGES.get(posix.extname(path));
     if (!interpreter) return languageOfShebang(text) ?? byName ?? 'shell';
-    if (['shell', 'python', 'javascript'].includes(interpreter.language)) return interpreter.language;
     return byName ?? (interpreter.program === 'ruby' ? 'ruby' : path.endsWith('.sh') ? 'shell' : 'code');
   };
   const bodyOf = (text: string): Body => {
