@@ -5,7 +5,8 @@ extends: [afk:read/cloud]
 rules:
   - id: cloud.local-files
     action: allow
-    command: [supabase migration new *, convex codegen *]
+    command: [supabase migration new *, convex codegen *, supabase gen types *, sam validate *]
+    except: { command: supabase --db-url * }
 
 tests:
   - { command: supabase migration new add_orders, expect: allow, rule: cloud.local-files }

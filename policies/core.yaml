@@ -5,12 +5,12 @@ extends: [afk:read/core, afk:protect/files, afk:protect/system, afk:protect/netw
 rules:
   - id: files.edit
     action: allow
-    write: [./**, $TMPDIR/**, ~/.claude/plans/**, ~/.claude/projects/*/memory/**]
+    write: [./**, $TMPDIR/**, ~/.claude/plans/**, ~/.claude/projects/*/memory, ~/.claude/projects/*/memory/**]
 
   # The file needs an allow of its own.
   - id: files.mcp-editors
     action: allow
-    tool: [mcp__filesystem__edit_file, mcp__desktop-commander__edit_block]
+    tool: [mcp__filesystem__edit_file, mcp__filesystem__write_file, mcp__desktop-commander__edit_block, mcp__desktop-commander__write_file]
 
   - id: core.edit
     action: allow
@@ -49,7 +49,7 @@ rules:
 
   - id: network.browser
     action: allow
-    command: ["agent-browser {open,snapshot,screenshot,reload,back,scroll,close} *", "agent-browser get {title,url,text,count} *", "agent-browser wait --load *"]
+    command: ["agent-browser {open,snapshot,screenshot,reload,back,scroll,close} *", "agent-browser get {title,url,text,count} *", "agent-browser wait --load *", "playwright-cli {open,goto,snapshot,screenshot,reload,go-back,resize,console,close} *"]
 
   - id: network.localhost
     action: allow

@@ -10,10 +10,11 @@ rules:
       - dbt {docs,source} {generate,serve,freshness} *
       - jupyter {nbconvert,execute} *
       - jupyter kernelspec list
-      - "{jupytext,nbstripout} *"
+      - "{jupytext,nbstripout,papermill} *"
+      - marimo check *
       - dvc {status,diff,dag,list,ls,doctor} *
       - dvc {metrics,params,exp} {show,diff} *
-    except: { command: ["nbstripout {--install,--uninstall} *", "dbt {--target=prod*,--no-clean-project-files-only} *"] }
+    except: { command: ["papermill * *://* *", "nbstripout {--install,--uninstall} *", "dbt {--target=prod*,--no-clean-project-files-only} *"] }
 
   - id: data.ansible
     action: allow

@@ -12,10 +12,12 @@ rules:
       - quarto {render,preview,check,inspect} *
       - zola {build,check,serve} *
       - "{pdftoppm,pdftocairo,pdfimages,pdffonts,tesseract} *"
+      - "{soffice,libreoffice} --headless --convert-to *"
     except:
       command:
         - pandoc {--pdf-engine=*/*,--pdf-engine=*sh} *
         - pandoc * *://* *
+        - "{soffice,libreoffice} * {*:/*,macro:*,vnd.*,--accept*,-env:*} *"
         - latexmk {-pdflatex=*,-latex=*,-xelatex=*,-lualatex=*} *
         # TeX takes any abbreviation of `-shell-escape`.
         - "{pdflatex,xelatex,lualatex,latex,latexmk} {-shell-e*,--shell-e*} *"

@@ -33,6 +33,10 @@ rules:
       - vsce {package,ls} *
       - prisma {generate,validate,format,init} *
       - browserslist
+      - sort-package-json *
+      - tsr generate
+      - sanity typegen generate
+      - payload generate:{types,importmap}
       - prisma migrate {status,diff} *
       - drizzle-kit {generate,check} *
       - changeset status *

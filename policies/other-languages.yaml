@@ -66,7 +66,19 @@ rules:
     command: "{Rscript,R,julia,php,lua,luajit,elixir} *"
     flags: [--afk-local]
 
+  # `anchor test` is left out: it deploys to whichever cluster the project names.
+  - id: other-languages.proofs-and-contracts
+    action: allow
+    command:
+      - "{anchor,nargo,scarb,lake,colcon} {build,check,compile,fmt,clean} *"
+      - "{nargo,scarb,lake,colcon} test *"
+      - "{sui,aptos} move {build,compile,test} *"
+      - "{lean,coqc} *"
+      - solana {address,balance}
+      - solana config get
+
 tests:
+  - { command: "anchor build", expect: allow, rule: other-languages.proofs-and-contracts }
   - { command: cmake --build build && ctest --test-dir build, expect: allow, rule: other-languages.tools }
   - { command: composer phpstan, expect: allow, rule: other-languages.php }
   - { command: opam exec -- dune runtest, expect: allow, rule: other-languages.functional }

@@ -6,7 +6,7 @@ rules:
   - id: python.tools
     action: allow
     command:
-      - "{pytest,py.test,unittest,doctest,coverage,tox,nox,py_compile,compileall,json.tool,build,sphinx-build} *"
+      - "{pytest,py.test,unittest,doctest,coverage,tox,nox,py_compile,compileall,tabnanny,ast,json.tool,build,sphinx-build} *"
       - "{ruff,black,isort,flake8,pylint,pyflakes,pycodestyle,mypy,pyright,basedpyright,ty,bandit,vulture,pip-audit,pip-licenses} *"
       - "{pydocstyle,autopep8,yapf,autoflake,docformatter,djlint,radon,pyrefly,deptry,interrogate,lint-imports,behave,sphinx-apidoc,pdoc} *"
       - twine check *
@@ -33,8 +33,11 @@ rules:
       - "{poetry,pdm,pipenv,rye,pixi} {install,sync,lock,build} *"
       - "{hatch,pdm,rye} {test,fmt,lint,build,run} *"
       - poetry env use *
+      - uv python pin "*"
+      - pyenv local *
       - prek run *
       - maturin {build,develop} *
+    except: { command: uv python pin --global * }
 
 tests:
   - { command: "python -c 'import pandas as pd; print(pd.read_csv(\"a.csv\").head())'", expect: allow, rule: python.inline-code }

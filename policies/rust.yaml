@@ -8,7 +8,7 @@ rules:
     command:
       - cargo {build,check,test,nextest,bench,clippy,fmt,fix,doc,run,clean,fetch,package,generate-lockfile,new,init} *
       - cargo {expand,audit,deny,outdated,machete,udeps,llvm-cov,tarpaulin,miri,hack,insta,xtask,make} *
-      - cargo {sort,mutants,bloat,semver-checks,public-api} *
+      - cargo {sort,build-sbf,test-sbf,mutants,bloat,semver-checks,public-api} *
       - cargo tauri {dev,build,info} *
       - cross {build,check,test,clippy} *
       - "{rustc,rustfmt,rustdoc,wasm-opt,wasm-bindgen,cbindgen} *"

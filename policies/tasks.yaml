@@ -34,11 +34,13 @@ rules:
   - id: tasks.trackers
     action: allow
     command:
-      - bd {create,update,close,reopen,dep,label,comment,comments} *
+      - "{bd,br} {create,update,close,reopen,dep,label,comment,comments} *"
+      - openspec archive *
+      - openspec new change *
       - backlog task {list,view,create,edit} *
       - backlog task "*" --plain
-      - task-master set-status *
-    except: { command: "bd {--db,--repo,--rig} *" }
+      - task-master {set-status,add-subtask,add-dependency,validate-dependencies} *
+    except: { command: ["{bd,br} {--db,--repo,--rig} *", "task-master {-f,--file} *"] }
 
   # A project's own management commands work on its database, whatever their names say.
   - id: tasks.django

@@ -75,6 +75,8 @@ const PARTS: Record<string, string> = {
   awk: 'src/effects/code/awk.ts',
   'local-code': 'src/effects/code/local-code.ts',
   'installer-folders': 'src/effects/programs/installer-folders.ts',
+  manifests: 'src/effects/programs/manifests.ts',
+  'page-request': 'src/effects/context/page-request.ts',
   traits: 'src/effects/programs/traits.ts',
   'session-processes': 'src/effects/session-processes.ts',
   'powershell-launch': 'src/effects/powershell/launch.ts',

@@ -57,11 +57,11 @@ rules:
     reason: This changes what agents or hooks may run.
     risk: It changes what agents or hooks may run from now on.
 
-  # A plugin that the project develops is its product. A version or a description in its manifest runs nothing.
+  # A plugin that the project develops is its product. A manifest that only describes it runs nothing.
   - id: files.plugin-manifest
     action: ask-remote
     write: "{.claude-plugin,.codex-plugin,.cursor-plugin}"
-    content: '"(hooks|\w*Servers|command|args|env|repo|package)"|"source"\s*:\s*($|[^" ]|"[^.])'
+    content: '\A(?s:.*)("(hooks|\w*Servers|commands?|args|env|repo|package)"|"source"\s*:\s*([^"\s]|"[^.])|\\u00[67])'
     reason: This changes what the plugin runs, or where it comes from.
     risk: It changes what a plugin runs for whoever loads it.
 

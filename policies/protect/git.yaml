@@ -70,7 +70,7 @@ rules:
       - git {fetch,pull} {--force,--prune-tags,--update-head-ok,--refmap=+*} *
       - git {fetch,pull} --prune * {*:refs/heads/*,*:refs/tags/*} *
       - git notes {remove,prune} *
-    except: { command: git branch *, flags: [--afk-recoverable] }
+    except: { command: git branch *, flags: [--afk-recoverable, --afk-own] }
     reason: This deletes or moves a branch or tag that may hold the only copy of commits. `git branch -d` is safe.
     risk: It deletes or moves a branch or tag, which may hold the only copy of some commits.
 

@@ -22,6 +22,7 @@ rules:
       - "{vercel,fly,flyctl,wrangler,supabase} {project,projects,apps,domains,dns,alias,certs,teams,orgs,deployments} {ls,list} *"
       - "{fly,flyctl,wrangler,supabase} {machine,machines,volumes,functions,branches,migration,d1} list *"
       - vercel env {ls,list} *
+      - wrangler {pages,kv,r2} {project,deployment,namespace,bucket} list *
       - "{firebase,netlify} {projects,apps,functions,sites}:list *"
     except: { command: "eb logs {-cw,--cloudwatch-logs} *" }
 

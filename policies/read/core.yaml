@@ -66,8 +66,8 @@ rules:
   - id: core.more-utilities
     action: allow
     command:
-      - "{colordiff,difft,delta,csvlook,csvstat,csvcut,csvgrep,gron,tomlq,xq,gojq,jaq,tsort,zipgrep,base32,dwarfdump} *"
-      - "{lspci,system_profiler,mdfind,locate,w,who,fc-list,wslpath,compgen} *"
+      - "{colordiff,difft,delta,csvlook,csvstat,csvcut,csvgrep,gron,tomlq,xq,gojq,jaq,pdfgrep,tsort,zipgrep,base32,dwarfdump} *"
+      - "{lspci,system_profiler,mdfind,locate,w,who,fc-list,wslpath,cygpath,findmnt,compgen} *"
       - "{alias,dmesg,timedatectl}"
       - "{7z,7zz} {l,t} *"
       - hostname {-I,-f,-s}
@@ -95,7 +95,7 @@ rules:
       - nvidia-smi {-L,-q,--query-*}
       - nvidia-smi --query-* --format=*
       - ldconfig -p
-      - fuser */{tcp,udp}
+      - fuser "*"
       - codesign -v "*"
       - diskutil {list,info} *
       - nginx -t

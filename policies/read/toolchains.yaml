@@ -93,9 +93,12 @@ rules:
       - ollama show *
       - pm2 {ls,list,logs,status} *
       - claude plugin {list,validate} *
-      - bd {ready,list,show,stats,blocked,search} *
+      - "{bd,br} {ready,list,show,stats,blocked,search,count,stale,prime} *"
+      - code --list-extensions
+      - conda search *
+      - act {-l,--list}
       - task-master {list,show,next,complexity-report} *
-      - openspec {list,show,validate} *
+      - openspec {list,show,validate,status,instructions} *
       - dotnet {list,--info,--list-sdks,--list-runtimes} *
       - "{mise,asdf,nvm,pyenv,rbenv} {ls,list,current,which,where,versions,version,doctor} *"
       - "{dpkg-query,apt-cache,pkg-config} *"

@@ -90,14 +90,14 @@ function recordAction(action: Action, site: Site): void {
 
 function recordMcpArguments({ paths, urls, readOnly }: McpReading, site: Site): void {
   const { trace, cwd } = site;
-  for (const { kind, path: given, recursive, edits } of paths) {
+  for (const { kind, path: given, recursive, edits, replaces } of paths) {
     const path = withHome(given, site);
     const resolved = resolvePath(path, cwd, trace);
     // A path whose top folder is not on this machine, such as `/Shared/plan.doc`, is one of the server's own.
     const top = `/${resolved.split('/')[1]}`;
     const isHere = `${trace.world.home}/`.startsWith(`${top}/`) || kindAt(top, trace) !== undefined;
     const isFolder = kindAt(resolved, trace) === 'folder';
-    if (edits) recordFile(kind, path, false, site, { edits });
+    if (edits) recordFile(kind, path, false, site, { edits, replaces });
     else if (isHere || kind === 'read') recordFile(kind, path, isFolder && (recursive || kind === 'delete'), site);
   }
   for (const { url, ownService } of urls) {

@@ -7,7 +7,13 @@ import { mayBeVerb, nameOnlyReads, spaced, surelyChanges } from './name-words.ts
 export interface McpReading {
   readOnly: boolean;
   /** A path with `edits` is surely on this machine. */
-  paths: { kind: 'read' | 'write' | 'delete'; path: string; recursive: boolean; edits?: Replacement[] }[];
+  paths: {
+    kind: 'read' | 'write' | 'delete';
+    path: string;
+    recursive: boolean;
+    edits?: Replacement[];
+    replaces?: true;
+  }[];
   /** `ownService` marks an address of the very product that the server is for. */
   urls: { url: string; ownService: boolean }[];
 }
@@ -117,18 +123,24 @@ function urlsOf(server: string, name: string, texts: [string, string][]): McpRea
 }
 
 /** The editors of the two usual servers for this machine's files. `afk:core` allows them wherever it allows an edit. */
-const LOCAL_EDITORS = ['filesystem edit file', 'desktop commander edit block'];
+const LOCAL_EDITORS = [
+  'filesystem edit file',
+  'filesystem write file',
+  'desktop commander edit block',
+  'desktop commander write file',
+];
 
 /** A relative path starts from a folder of the server's choosing. */
-function localEdit(texts: [string, string][]): McpReading['paths'] {
-  const under = (name: RegExp): string[] => texts.flatMap(([field, text]) => (name.test(field) ? text : []));
+function localEdit(name: string, texts: [string, string][]): McpReading['paths'] {
+  const under = (fields: RegExp): string[] => texts.flatMap(([field, text]) => (fields.test(field) ? text : []));
   const [named, olds] = [under(PATH_FIELD), under(/^old /)];
-  const edits = under(/^new /).map((after, index) => ({ before: olds[index] ?? '', after }));
+  const edits = under(/^new |^content$/).map((after, index) => ({ before: olds[index] ?? '', after }));
   return (named.length > 0 ? named : [UNKNOWN]).map((path) => ({
     kind: 'write',
     path: /^(?:[/~]|[a-z]:)/i.test(path) ? path : `${UNKNOWN}/${path}`,
     recursive: false,
     edits,
+    ...(name.endsWith('write file') && { replaces: true }),
   }));
 }
 
@@ -136,6 +148,8 @@ export function readMcpCall(server: string, tool: string, input: ToolCall['input
   const name = spaced(tool);
   const texts = textsOf(input);
   const readOnly = onlyReads(server, name, input, texts);
-  const paths = LOCAL_EDITORS.includes(`${spaced(server)} ${name}`) ? localEdit(texts) : pathsOf(name, readOnly, texts);
+  const paths = LOCAL_EDITORS.includes(`${spaced(server)} ${name}`)
+    ? localEdit(name, texts)
+    : pathsOf(name, readOnly, texts);
   return { readOnly, paths, urls: urlsOf(server, name, texts) };
 }

@@ -23,6 +23,9 @@ const KNOWN_READS = [
   /^(?:think about .*|check onboarding performed|activate project|open nodes|initial instructions|start search|next task|complexity report)$/,
   /^(?:perform rag query|get add command for items|generate typescript types)$/,
   /^(?:perplexity (?:ask|research|reason)|(?:firecrawl|tavily) (?:scrape|extract|map)|crawling exa)$/,
+  /^(?:codebase retrieval|last error|nextjs index|svelte autofixer|onboarding|mark chapter|preview (?:stop|console logs))$/,
+  /^(?:(?:memory )?recall(?: memor(?:y|ies))?|(?:codegraph|gitnexus) (?:callers|callees|impact|context|node|files))$/,
+  /^(?:lighthouse audit|performance (?:start|stop) trace|performance analyze insight|sequentialthinking tools)$/,
   // A browser that looks at a page, moves about it or opens another. Its address is judged as a fetch.
   /^(?:(?:browser|playwright|puppeteer|page|preview) )?(?:take )?(?:screenshot|navigate (?:back|forward|page)|wait for|resize (?:page|window))$/,
   /^(?:browser|playwright|puppeteer|page|preview|take)(?: take)? (?:snapshot|navigate|console messages|network(?: requests)?|hover|scroll|resize)$/,
@@ -36,6 +39,7 @@ const CHANGES = wordSet(
   'apply approve reject mark enable disable execute exec eval evaluate invoke install uninstall restart reboot cancel',
   'generate regenerate manage mutate assign unassign subscribe unsubscribe pay buy sell consume dequeue acquire toggle',
   'flush prune empty dismiss resolve click fill overwrite ack acknowledge rm del dispose expire invalidate reindex',
+  'alter amend bump downgrade forget nuke promote provision redact squash teardown',
 );
 
 /** These change something as verbs, and are harmless as what is read: `merge_branch`, but `get_merge_status`. */
@@ -46,6 +50,7 @@ const CHANGES_OR_NAMES = wordSet(
   'charge refund sign login logout register join leave accept decline complete finish reorder sort duplicate new make',
   'record log report store index claim block ban mute hide trash forward scale pause resume process fix format do',
   'perform use request configure setup init convert increment take capture redeem issue like vote tag label email message',
+  'upgrade seed transition',
 );
 
 /** In these pairs, the words that could be verbs name a thing. */

@@ -16,7 +16,8 @@ test.each(
   context7__resolve-library-id context7__query-docs ide__getDiagnostics serena__find_symbol aws__DescribeInstances
   thinking__sequentialthinking tracker__get_issue_and_comments figma__get_design_tokens files__directory_tree
   web__webReader chrome__tabs_context_mcp chrome__resize_window playwright__browser_close serena__think_about_task
-  perplexity__perplexity_ask shadcn__get_add_command_for_items`),
+  perplexity__perplexity_ask shadcn__get_add_command_for_items auggie__codebase-retrieval boost__last-error
+  devtools__performance_start_trace preview__preview_stop codegraph__codegraph_callers`),
 )('%s only reads', (name) => {
   expect(mcp(name)).toMatchObject({ verdict: 'allow', rules: ['mcp.read'] });
 });
@@ -28,7 +29,8 @@ test.each(
   editor__search_replace editor__find_and_tag slack__set_status redis__list_push vm__snapshot hotel__check_in
   github__merge_pull_request github__resolve_thread fitness__log_workout x__frobnicate playwright__browser_click
   db__execute_sql tracker__post_summary git__checkout_version x__ vm__resize robot__navigate chrome__computer
-  chrome__tabs_close k8s__switch_context zip__extract`),
+  chrome__tabs_close k8s__switch_context zip__extract db__alter_schema npm__bump_version git__squash_history
+  k8s__upgrade_version preview__preview_start mail__recall_message`),
 )('%s does not only read', (name) => {
   expect(mcp(name)).toMatchObject({ verdict: 'ask-remote', rules: [] });
 });
@@ -131,4 +133,19 @@ test.each([
   [{}, 'ask-remote', 'afk.unknown-path'],
 ])("the file server's edit with %j: %s by %s", (input, verdict, rule) => {
   expect(mcp('filesystem__edit_file', input)).toMatchObject({ verdict, rules: expect.arrayContaining([rule]) });
+});
+
+test.each([
+  [{ path: '/home/dev/shop/a.ts', content: 'x' }, 'allow', 'files.mcp-editors'],
+  [{ path: '/home/dev/.zshrc', content: 'x' }, 'ask-remote', 'files.outside'],
+  [{ path: '/home/dev/shop/.mcp.json', content: '{}' }, 'ask-remote', 'files.agent-settings'],
+  [{ path: 'a.ts', content: 'x' }, 'ask-remote', 'afk.unknown-path'],
+])("the file server's write with %j: %s by %s", (input, verdict, rule) => {
+  expect(mcp('desktop-commander__write_file', input)).toMatchObject({ verdict, rules: expect.arrayContaining([rule]) });
+});
+
+test("Git Bash's spelling of the temp folder is the temp folder", () => {
+  const policy = policyOf('extends: afk:recommended', { platform: 'win32', home: 'C:\\Users\\dev', root: 'D:\\shop' });
+  expect(judged(policy, 'mkdir -p /c/Users/dev/AppData/Local/Temp/a').verdict).toBe('allow');
+  expect(judged(policy, 'mkdir -p /c/Users/other/AppData/Local/Temp/a').rules).toContain('files.outside');
 });

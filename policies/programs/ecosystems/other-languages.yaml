@@ -91,3 +91,16 @@ nim nimble crystal shards elm elm-test elm-format dub odin forge:
 godot:
   options: { folder: [--path], project: [-s --script], write: [--log-file, --write-movie] }
   builds: true
+
+# Proofs and smart contracts
+
+anchor sui aptos nargo scarb lake colcon:
+  options:
+    project: [--path, --package-dir, --program-dir, --manifest-path, --base-paths, --paths, -d --dir]
+    write: [--install-dir, --output-dir, --target-dir, --build-base, --install-base, --log-base, --idl, --idl-ts]
+  builds: true
+
+lean coqc:
+  options: { write: [-o, -i, -c] }
+  operands: project
+  builds: true

@@ -41,3 +41,35 @@ agent-browser:
   commands:
     open: { operands: url }
     screenshot: { operands: write }
+
+playwright-cli:
+  options:
+    text: [-s --session]
+    write: [--filename]
+    alter: [--config, --profile, --cdp]
+    alter-flag: [--extension, --persistent]
+  commands:
+    open goto: { operands: url }
+
+# Each file that they are given may be rewritten.
+sort-package-json:
+  operands: edit
+  builds: true
+
+pdfgrep:
+  options: { read: [-f --file] }
+  operands: [text, read]
+  forms: [{ when: [-r, -R, --recursive], recursive: true }]
+
+tabnanny ast:
+  operands: read
+
+soffice libreoffice:
+  options: { text: [--convert-to], write: [--outdir] }
+  operands: read
+  builds: true
+
+papermill:
+  options: { text: [-k --kernel], folder: [--cwd], write: [--stdout-file, --stderr-file] }
+  operands: [read, write, text]
+  builds: true

@@ -162,6 +162,7 @@ const INERT_TOOLS = [
   ...['TodoRead', 'TodoWrite', 'TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate', 'TaskOutput', 'TaskStop'],
   ...['BashOutput', 'KillShell', 'KillBash', 'CronList', 'CronDelete', 'ToolSearch', 'LSP', 'WebSearch'],
   ...['ListMcpResourcesTool', 'ReadMcpResourceTool', 'McpTaskCheck'],
+  ...['exit_plan_mode', 'TeamCreate', 'TeamDelete', 'AgentOutputTool', 'MCPSearch'],
 ];
 
 export const TOOL_NAMES: string[] = [

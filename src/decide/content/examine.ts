@@ -20,7 +20,11 @@ import { type CallFiles, filtered, type Passage, passagesAt, writtenBy } from '.
 
 /** RE2 is slow in JavaScript. */
 const LONGEST_FOR_EXPRESSION = 4 * 1024 * 1024;
+const TOO_LONG = 'it is longer than the 4 MB that an expression is tried on';
 const MOST_SECRETS_IN_FILE = 200;
+
+/** An expression that starts like this is about the whole of a written file, and not only the new text. */
+const WHOLE_FILE = '\\A';
 
 export interface ContentRules {
   world: World;
@@ -190,12 +194,30 @@ function look(effect: FileEffect, read: () => (Passage | Unread)[], call: Examin
     printsAnything ||= matchers.some(({ content }) => !content) && shown() !== '';
     for (const pattern of patterns) {
       if (pattern === SECRET) examined.sightings.push(...secretsIn(passage, effect, call));
-      else if (shown().length > LONGEST_FOR_EXPRESSION)
-        examined.unread = 'it is longer than the 4 MB that an expression is tried on';
+      else if (effect.kind === 'write' && pattern.startsWith(WHOLE_FILE)) continue;
+      else if (shown().length > LONGEST_FOR_EXPRESSION) examined.unread = TOO_LONG;
       else if (passage.text !== '') examined.sightings.push(...expressionIn(shown(), pattern, passage));
     }
   }
+  for (const pattern of effect.kind === 'write' ? patterns : []) {
+    if (pattern.startsWith(WHOLE_FILE)) lookAtWholeFile(examined, pattern, call);
+  }
   return examined.sightings.length > 0 || examined.unread || printsAnything ? [examined] : [];
+}
+
+/** Tries an expression on a written file as it is and as it will be. Text that the call does not show may match. */
+function lookAtWholeFile(examined: Examined, pattern: string, call: Examination): void {
+  const { effect } = examined;
+  const old = call.project.text(effect.realPath);
+  const written = writtenBy(effect, call).flatMap((passage) => ('text' in passage ? passage : []));
+  // An edit that finds nothing to replace fails.
+  const isKnown = effect.edits !== undefined || written.some(({ text, isWhole }) => isWhole && text !== '');
+  if (!isKnown) examined.sightings.push({ pattern });
+  if (typeof old !== 'string') examined.unread = old.unread;
+  for (const { text } of typeof old === 'string' ? [{ text: old }, ...written] : written) {
+    if (text.length > LONGEST_FOR_EXPRESSION) examined.unread = TOO_LONG;
+    else examined.sightings.push(...expressionIn(text, pattern, { text }));
+  }
 }
 
 function expressionIn(shown: string, pattern: string, { text, isWhole }: Passage): Sighting[] {

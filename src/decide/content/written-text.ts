@@ -95,7 +95,10 @@ function edited({ edits = [], realPath }: FileEffect, { project }: CallFiles): P
   if (typeof old !== 'string' || old === '' || !edits.every(({ before }) => old.includes(before))) {
     return { text: added, isWhole: edits.length === 1 && edits[0]?.before === '' };
   }
-  const text = edits.reduce((left, { before, after }) => left.replace(before, () => after), old);
+  const text = edits.reduce(
+    (left, { before, after, everywhere }) => left[everywhere ? 'replaceAll' : 'replace'](before, () => after),
+    old,
+  );
   return { text, isWhole: true, shown: () => added };
 }
 

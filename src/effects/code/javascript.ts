@@ -29,13 +29,14 @@ const ACTING = wordSet(
 
 const INSPECTING = wordSet(
   'log error dir table keys stringify require resolve import then catch if for while typeof function return',
+  'join slice includes startsWith endsWith toLowerCase toUpperCase split toString',
 );
 
 const COMPUTING = wordSet(
   'warn info parse entries values fromEntries assign from isArray map filter reduce forEach find findIndex some every',
-  'flat flatMap sort reverse slice splice concat join push pop shift includes indexOf lastIndexOf at split trim trimEnd',
-  'trimStart replace replaceAll match matchAll test startsWith endsWith toLowerCase toUpperCase padStart padEnd repeat',
-  'substring charAt charCodeAt localeCompare toString toFixed toISOString toLocaleString getTime now String Number',
+  'flat flatMap sort reverse splice concat push pop shift indexOf lastIndexOf at trim trimEnd',
+  'trimStart replace replaceAll match matchAll test padStart padEnd repeat',
+  'substring charAt charCodeAt localeCompare toFixed toISOString toLocaleString getTime now String Number',
   'Boolean Array Set Map Date RegExp URL Error parseInt parseFloat isNaN floor ceil round min max abs pow sqrt random',
   'has get set add on write exit cwd readFileSync writeFileSync appendFileSync existsSync readdirSync statSync',
   'isDirectory isFile basename dirname extname relative inspect randomUUID randomBytes createHash update digest load',
@@ -46,13 +47,16 @@ const COMPUTING = wordSet(
   'URLSearchParams encodeURI decodeURI lstatSync mkdirSync json text',
   'readUInt8 readUInt16BE readUInt16LE readUInt32BE readUInt32LE readInt32BE readInt32LE subarray equals',
   'gzipSync gunzipSync brotliCompressSync brotliDecompressSync deflateSync inflateSync createHmac isAbsolute',
-  'NumberFormat DateTimeFormat format getSeconds exp setTimeout',
+  'NumberFormat DateTimeFormat format getSeconds exp setTimeout raw',
 );
 
 function mask(source: string): MaskedCode {
   const strings: string[] = [];
-  const code = source.replace(LITERAL, (token, quote?: string, text = '') => {
+  const code = source.replace(LITERAL, (token, quote: string | undefined, text = '', at: number) => {
     if (!quote) return /^\/[/*]/.test(token) ? ' ' : '0';
+    // A template after a name is a call of that name.
+    const isTagged = quote === '`' && /[\w$)\]]\s*$/.test(source.slice(Math.max(0, at - 40), at));
+    if (isTagged && !text.includes('${')) return `("${strings.push(unescaped(text)) - 1}")`;
     if (quote !== '`' || !text.includes('${')) return `"${strings.push(unescaped(text)) - 1}"`;
     // What a template holds between braces is code.
     const inner = (text.match(/\$\{(?:[^{}]|\{[^{}]*\})*\}|\$\{/g) ?? []).map((piece: string) =>
@@ -63,12 +67,13 @@ function mask(source: string): MaskedCode {
   return { code, strings };
 }
 
-/** Rewrites a pattern's `exec` and a GET from this machine, so that only other uses of those names count as acting. */
+/** Rewrites a pattern's methods, a loop with its body in view and a GET from this machine, so that only other uses of those names count. */
 function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode & { fetches: string[] } {
   const fetches: string[] = [];
   const patterns = new Set(given.match(/(?<=\bconst )\w+(?= ?= ?(?:0[;\n]|new RegExp\())/g)).add('0');
   const code = given
     .replace(/(?<![\w.$])(\w+)\.exec\(/g, (call, owner: string) => (patterns.has(owner) ? `${owner}.match(` : call))
+    .replace(/(?<![\w.$])0\.test\(|\.(?:filter|map|forEach)\((?=\(?[\w, ]*\)? ?=>)/g, '.then(')
     .replace(/(?<![\w.$])fetch\("(\d+)"\)/g, (call, index: string) => {
       const url = strings[Number(index)];
       if (!isLocalUrl(url)) return call;

@@ -40,6 +40,8 @@ const SERVICES = wordSet(
 const PURE_PACKAGES = wordSet(
   'zod ajv json5 dayjs date-fns marked markdown-it acorn @babel/parser picomatch minimatch micromatch moment',
   'luxon nanoid uuid bcrypt bcryptjs slugify papaparse ms toml smol-toml ini qs validator decimal.js',
+  'lodash lodash-es ramda chroma-js culori colord tinycolor2 commander yargs-parser glob fast-glob postcss typescript',
+  'gray-matter csv-parse fast-xml-parser xml2js jsonc-parser yup joi mathjs bn.js big.js bignumber.js bs58 katex clsx',
 );
 
 /** The writers of data libraries, whose first argument is the file. */
@@ -49,6 +51,10 @@ const WRITER =
 /** Calls that hold one of the words above and change nothing outside the process. */
 const HARMLESS_CALL =
   /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|(?:json|yaml)\.dump|write|TestClient|import|clean_(?:text|name|html)|create_app|extract_(?!all|to|archive|zip|tar|file)\w+)\s*\(/g;
+
+/** The same, in the libraries for arrays, plots, graphs and documents. Saving one is a call of its own. */
+const IN_MEMORY_CALL =
+  /(?<![\w.])(?:(?:np|numpy)\.(?:insert|copy|apply_along_axis)|sys\.std(?:out|err)\.flush|(?:m|match)\.start)\(|\.(?:add_(?:subplot|axes|patch|artist|trace|argument|edges?|nodes?|edges_from|nodes_from|paragraph|heading|run|picture|table|slide|shape|textbox)|update_(?:layout|traces|[xy]axes)|create_sheet|apply_chat_template)\(|\.copy\(deep=/g;
 
 /** The same, in code that imports pandas. */
 const FRAME_CALL = /\.(?:apply|applymap|drop)\((?!\s*\))/g;
@@ -62,9 +68,13 @@ function speaksOf(name: string, ...sets: ReadonlySet<string>[]): boolean {
   return wordsOf(name).some((word) => sets.some((set) => set.has(word)));
 }
 
+/** After a word such as `get`, these name what is read: `get_start_year`, `parse_order`. */
+const NAMES_WHEN_READ =
+  /(?<=^_?(?:get|is|has|count|compute|calculate|parse|format|normalize|validate|load|find)_(?:(?!and_|or_|then_)[a-z]+_){0,4})(?:start|stop|order|email|set|post|commit|release|command|call|main|run|export|import)(?=_|$)/g;
+
 function mayAct(name: string): boolean {
   return (
-    speaksOf(name, CHANGES, SECRETS) ||
+    speaksOf(name.replace(NAMES_WHEN_READ, ''), CHANGES, SECRETS) ||
     /^(?:create|update|mark|apply)|^add_|(?:api|private|access)_?key|token$/i.test(name)
   );
 }
@@ -100,7 +110,7 @@ function withoutOwnFunctions(code: string): string {
 
 /** Any use of `os` but looking at files and variables, and logging to anywhere but the terminal. */
 const USES_SYSTEM =
-  /\bos\.(?!path\.|makedirs\(|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|environ|getenv)|(?:File|Socket|Datagram|SysLog|SMTP|HTTP|Log)Handler\b|\b(?:dict|file)Config\b|\bbasicConfig\((?!(?:level=[\w.]+)?\))/;
+  /\bos\.(?!path\.|makedirs\(|sep\b|getcwd|listdir|walk|stat\b|scandir|cpu_count|access\(|[RWXF]_OK|name\b|linesep|getpid|readlink|environ|getenv)|(?:File|Socket|Datagram|SysLog|SMTP|HTTP|Log)Handler\b|\b(?:dict|file)Config\b|\bbasicConfig\((?!(?:level=[\w.]+)?\))/;
 
 /** A whole settings object holds the project's secrets. */
 const SHOWS_SETTINGS =
@@ -134,7 +144,11 @@ export function localPython(
     return '(';
   });
   const unexplained = withoutOwnFunctions(imports.includes('pandas') ? rest.replace(FRAME_CALL, '(') : rest);
-  const calls = unexplained.replace(HARMLESS_CALL, '(').match(/[A-Za-z_]\w*(?=\s*\()/g) ?? [];
+  const calls =
+    unexplained
+      .replace(HARMLESS_CALL, '(')
+      .replace(IN_MEMORY_CALL, '(')
+      .match(/[A-Za-z_]\w*(?=\s*\()/g) ?? [];
   const isOwn = (name: string): boolean => /^(?:(?:write|read)_(?:text|bytes)|makedirs|mkdir)$/.test(name);
   if (
     writes.some((path) => path.includes(UNKNOWN)) ||

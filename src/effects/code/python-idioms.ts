@@ -1,3 +1,4 @@
+import { UNKNOWN } from '../../core/effect.ts';
 import { constantOf, isLocalUrl, type MaskedCode } from './reading.ts';
 import { readSql } from './sql.ts';
 
@@ -8,7 +9,7 @@ const LOOKING_CALL =
   /(?<![\w.])(?:shutil\.(?:which|disk_usage)|importlib\.util\.find_spec|socket\.gethostname|multiprocessing\.cpu_count|asyncio\.(?:run|gather|sleep)|py_compile\.compile(?=\([^,()*]+(?:, ?doraise=True)?\)))\(/g;
 
 /** These open a file as `open` does. */
-const OPENER = /(?<![\w.])(?:(?:gzip|bz2|lzma)\.open|zipfile\.ZipFile)\(/g;
+const OPENER = /(?<![\w.])(?:(?:gzip|bz2|lzma|io)\.open|zipfile\.ZipFile)\(/g;
 
 const SQLITE = /(?<![\w.])sqlite3\.connect(?=\((?:"\d+"|\w+)\))/g;
 const CHANGES_WITHOUT_SQL = /\b(?:backup|blobopen|deserialize|\w*load_extension)\b/;
@@ -48,6 +49,36 @@ function withoutOwnFolders(code: string, strings: string[]): string {
   );
 }
 
+const JOINED =
+  /(?<=[=(,\n] ?)(?:(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)) ?\/ ?"(\d+)"(?= ?[/,;)\n]|$)|os\.path\.join\(("\d+"|\w+), ?"(\d+)"\))/g;
+const MOST_JOINS = 40;
+
+/** A path that is put together from known parts becomes one string, which is added to `strings`. */
+function withJoinedPaths(given: string, strings: string[]): string {
+  let [code, before, left] = [given, '', MOST_JOINS];
+  while (code !== before) {
+    before = code;
+    code = code
+      .replace(JOINED, (whole, literal, name, part, first, second) => {
+        const start = left-- > 0 ? constantOf(literal ?? name ?? first, { code: before, strings }) : undefined;
+        const end = strings[Number(part ?? second)] ?? UNKNOWN;
+        // An absolute end replaces the start.
+        if (!start || !/^[\w.[(@][^:]*$/.test(end) || end.includes(UNKNOWN)) return whole;
+        const joined = `"${strings.push(`${start}/${end}`) - 1}"`;
+        return first ? joined : `Path(${joined})`;
+      })
+      .replace(/(?<=[=(,\n] ?)\((Path\("\d+"\))\)/g, '$1');
+  }
+  return code;
+}
+
+/** A list of strings whose only use is one loop is put into that loop. */
+function withListsInLoops(code: string): string {
+  const [assignment, name, list] = /(?<=^|\n)(\w+) ?= ?(\[\s*(?:"\d+"\s*,\s*)*"\d+"[\s,]*\])(?=\n)/.exec(code) ?? [];
+  if (!assignment || code.split(new RegExp(`\\b${name}\\b`)).length !== 3) return code;
+  return code.replace(new RegExp(`(?<=\\bfor \\w+ in )${name}(?= ?:)`), list ?? '');
+}
+
 /** Rewrites harmless uses of names that could act, so that only their other uses count against the code. */
 export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode & { fetches: string[] } {
   const fetches: string[] = [];
@@ -57,7 +88,7 @@ export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode 
   });
   if (REFLECTION.test(named)) return { code: named, strings, fetches };
 
-  const code = withoutQueries(withoutOwnFolders(named, strings), strings)
+  const code = withoutQueries(withoutOwnFolders(withJoinedPaths(withListsInLoops(named), strings), strings), strings)
     .replace(OPENER, 'open(')
     .replace(/(?<![\w.])\w+\.__version__\b/g, 'None')
     .replace(/(?<![\w.])py_compile\.PyCompileError\b/g, 'Exception')

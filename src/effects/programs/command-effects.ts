@@ -120,8 +120,8 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const { program, name, path } = nameProgram(word, outer);
   const description = describedProgram(program, outer.trace);
   const given = argumentsOf(description ?? {}, args, outer);
-  const traits = mayHaveTraits(program, description, given, outer)
-    ? traitsOf({ program, name }, args, given, outer)
+  const traits = mayHaveTraits(program, path, description, given, outer)
+    ? traitsOf({ program, name, path }, args, given, outer)
     : [];
   // The project's own service holds the project, so its tests are judged as if they ran here.
   const parsed = traits.includes('own') ? { ...given, usage: { ...given.usage, runs: undefined } } : given;
@@ -132,7 +132,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   if (code.length > 0 && code.every((piece) => isLocalCode(piece, here))) traits.push('local');
   const inner = innerWorkOf({ program, name, path, parsed, invocation }, here);
   const onlyWraps = inner.wraps && name === program && code.length === 0;
-  const manifest = editedManifest(program, parsed, here);
+  const manifest = mayReadNewList(args, here) ? editedManifest(program, parsed, here) : undefined;
   const caseless = invocation.caseless ?? (description?.style === 'windows' && caselessArguments(name, parsed));
 
   // Then make its run effect, which is the cause of everything else that it does.
@@ -210,11 +210,23 @@ export function recordStep(step: InnerStep, outer: Site): CommandResult | undefi
 }
 
 /** A quick test, which spares most calls the loading of `traitsOf`. */
-function mayHaveTraits(program: string, description: Program | undefined, parsed: Arguments, { cause }: Site): boolean {
+function mayHaveTraits(
+  program: string,
+  path: string | undefined,
+  description: Program | undefined,
+  parsed: Arguments,
+  { cause, trace }: Site,
+): boolean {
   const { flags, usage, words } = parsed;
-  if (program === 'kill' || usage.runs === 'elsewhere' || flags.includes('--help') || flags.includes('--version'))
-    return true;
-  return !description && (cause?.words[0] === 'run' || words.some((word) => REPORTS.includes(word)));
+  if (program === 'kill' || usage.runs === 'elsewhere' || (program === 'git' && flags.includes('-M'))) return true;
+  if (flags.includes('--help') || flags.includes('--version')) return true;
+  const mayBeOwn = cause?.words[0] === 'run' || path?.includes('env') || trace.world.root.endsWith(`/${program}`);
+  return !description && (mayBeOwn || words.some((word) => REPORTS.includes(word)));
+}
+
+/** Whether the call has written a file, or the command names its input as one. Others skip loading `editedManifest`. */
+function mayReadNewList(args: string[], { trace }: Site): boolean {
+  return trace.written.size > 0 || args.some((word) => word !== '--' && (word.endsWith('-') || word.includes('/dev/')));
 }
 
 function argumentsOf(description: Program, args: string[], { trace }: Site): Arguments {

@@ -31,9 +31,6 @@ const NAMES_A_LIST = /^(?:-r|--(?:with-)?requirements?|--gemfile|-modfile)=(.*)/
 /** The manifest that this command installs from, if the same call has written it. That adds a package. */
 export function editedManifest(program: string, { operands, flags }: Arguments, site: Site): string | undefined {
   const { trace, cwd } = site;
-  // Most calls stop here, and are spared the compiling of every installer's pattern.
-  const namesInput = [...operands, ...flags].some((word) => word.endsWith('-') || word.includes('/dev/'));
-  if (trace.written.size === 0 && !namesInput) return undefined;
   const command = `${[program, ...operands.slice(0, 2)].join(' ')} `;
   const manifest = INSTALLERS.find(([installs]) => installs.test(command))?.[1];
   if (!manifest) return undefined;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW, type Input } from '../bash/listener.ts';
+import { onlyShowsPage } from '../context/page-request.ts';
 import { localFileOf, recordFetch } from '../fetch-effects.ts';
 import { kindAt, recordFile, resolvePath } from '../file-effects.ts';
 import { pathBelow } from '../paths.ts';
@@ -91,7 +92,7 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
     case 'list': {
       // Seeing that a file exists shows nothing of it; a folder gives away its names.
       const outside = pathInProject(resolvePath(text, cwd, trace), trace.world) === undefined;
-      if ((kind() ?? (outside ? 'folder' : 'file')) === 'folder') read(text);
+      if ((kind() ?? (outside && !text.endsWith('/.env*') ? 'folder' : 'file')) === 'folder') read(text);
       break;
     }
     case 'edit':
@@ -170,7 +171,8 @@ function recordEmptied(path: string, glob: string | undefined, site: Site): void
 
 function recordUrl(url: string, downloads: boolean, site: Site): void {
   const file = localFileOf(url);
-  if (file === undefined) recordFetch(url, site);
+  const readOnly = url.startsWith('https:') && site.cause !== undefined && onlyShowsPage(url, site.cause);
+  if (file === undefined) recordFetch(url, site, readOnly ? { readOnly } : undefined);
   else recordFile('read', file, false, site);
   if (downloads) recordFile('write', posix.basename(url.replace(/[?#].*/s, '')), false, site);
 }
