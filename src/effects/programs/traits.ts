@@ -134,7 +134,8 @@ function namesFirstBranch(args: string[], { cwd, trace }: Site): boolean {
     effect.kind === 'run' &&
     effect.program === 'git' &&
     effect.folder === cwd &&
-    /^(?:init|add|commit|status)$/.test(effect.args[0] ?? '');
+    // After `;`, the command is read once for each way that the last one may have ended.
+    (/^(?:init|add|commit|status)$/.test(effect.args[0] ?? '') || effect.args.join() === args.join());
   const [first] = before;
   return (
     args.length === 3 &&
