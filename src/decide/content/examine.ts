@@ -208,6 +208,7 @@ function look(effect: FileEffect, read: () => (Passage | Unread)[], call: Examin
 /** Tries an expression on a written file as it is and as it will be. Text that the call does not show may match. */
 function lookAtWholeFile(examined: Examined, pattern: string, call: Examination): void {
   const { effect } = examined;
+  if (effect.cause?.program === 'mkdir') return;
   const old = call.project.text(effect.realPath);
   const written = writtenBy(effect, call).flatMap((passage) => ('text' in passage ? passage : []));
   // An edit that finds nothing to replace fails.
