@@ -14,7 +14,7 @@ const MOST_COMPARED_FILES = 100;
 const MOST_COMPARED_BYTES = 2 * 1024 * 1024;
 
 const FEW_PATHS = 8;
-/** Each goes through the whole index. After these, HEAD stands in for it. */
+/** Each goes through the whole index. After these, git is asked for its list. */
 const MOST_INDEX_SEARCHES = 50;
 
 function once<Value>(compute: () => Value): () => Value {
@@ -34,7 +34,7 @@ export class HeldByGit {
   private readonly native: Repository;
   private readonly commit = once(() => new LastCommit(this.native));
   private readonly index = once(() => new GitIndex(this.native.gitDir));
-  private readonly isIgnoredByFiles = ignoredByFiles((folder) => this.ignoreFileIn(folder));
+  private readonly ignoreFiles = once(() => ignoredByFiles((folder) => this.ignoreFileIn(folder), this.ignoresCase()));
   private readonly tracked = once(() => trackedFiles(this.query));
   private readonly mayTrack = remembered((path: string) => this.lookUp(path));
   private readonly trackedPaths = once(() => {
@@ -71,7 +71,14 @@ export class HeldByGit {
 
   /** Whether git ignores the path, and tracks nothing at or below it. */
   isIgnored(path: string, isFolder: boolean): boolean {
-    if (this.isIgnoredByFiles(path, isFolder)) return !this.mayTrack(path);
+    const isIgnoredByFiles = this.ignoreFiles();
+    if (isIgnoredByFiles(path, isFolder)) {
+      // One look at an ignored folder answers for all that is in it.
+      const top = pathAndFolders(path).findLast(
+        (each) => each !== path && each !== '.' && isIgnoredByFiles(each, true),
+      );
+      return !this.mayTrack(top ?? path) || !this.mayTrack(path);
+    }
     // The user's own list of ignored files is left to git, which is asked only about the paths that the call names.
     const around = pathAndFolders(path).find((each) => this.isOneOfFew(each));
     return around !== undefined && !this.mayTrack(around) && this.ignoredByGit().has(around);
@@ -85,12 +92,14 @@ export class HeldByGit {
 
   /** Whether git tracks anything at or below a path. If nothing tells, it may. */
   private lookUp(path: string): boolean {
-    try {
-      const isListed = this.searchesLeft-- > 0 ? this.index().lists(path) : undefined;
-      return isListed ?? this.commit().entryAt(path) !== undefined;
-    } catch {
-      return this.trackedPaths()?.has(path) !== false;
-    }
+    const isListed = this.searchesLeft-- > 0 ? this.index().lists(path) : undefined;
+    return isListed ?? this.trackedPaths()?.has(path) !== false;
+  }
+
+  /** Git writes this setting when it makes a repository on a disk that ignores case. */
+  private ignoresCase(): boolean {
+    const settings = this.query.world.files.read?.(`${this.repository.commonDir}/config`);
+    return /^[ \t]*ignorecase *= *true/im.test(settings?.toString() ?? '');
   }
 
   private ignoreFileIn(folder: string): string {
