@@ -35,6 +35,15 @@ test.each([
 });
 
 test.each([
+  ['&&', (n) => `v${n}=keep && echo a`],
+  ['||', (n) => `v${n}=$(echo keep) || echo a`],
+])('after a long chain of %s, a variable that it may not have reached is unknown', (_, link) => {
+  const line = `d=keep; v2400=src; ${chain(2500, link)}; `;
+  expect(judged(POLICY, `${line}cat $d/x`).rules).toEqual(['own']);
+  expect(judged(POLICY, `${line}rm $v2400/x`).verdict).not.toBe('allow');
+});
+
+test.each([
   ['d=keep; a=1 && d=src; cat $d/x', 'allow'],
   ['d=keep; a=$(false) && d=src; cat $d/x', 'deny'],
   ['d=keep; a=1 <x && d=src; cat $d/x', 'deny'],

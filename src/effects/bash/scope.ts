@@ -64,11 +64,16 @@ export function assign(
 ): Scope {
   const earlier = scope.variables.get(name);
   const variable = { values, exported: exported || (earlier?.exported ?? ALREADY_EXPORTED.test(name)), ...details };
-  const variables = scope.variables.with([[name, variable]]);
-  const seen = seenByCommands.get(scope.variables);
-  const isUnseen = !variable.exported && !mayBeExported(name);
+  return { ...scope, variables: withVariables(scope.variables, [[name, variable]]) };
+}
+
+/** What commands see of the variables is only worked out again if it may have changed. */
+function withVariables(earlier: Scope['variables'], changes: [string, Variable][]): Scope['variables'] {
+  const variables = earlier.with(changes);
+  const seen = seenByCommands.get(earlier);
+  const isUnseen = changes.every(([name, { exported }]) => !exported && !mayBeExported(name));
   if (seen === 'too many' || (seen && isUnseen)) seenByCommands.set(variables, seen);
-  return { ...scope, variables };
+  return variables;
 }
 
 export function restore(scope: Scope, names: readonly string[], earlier: Scope): Scope {
@@ -124,8 +129,10 @@ export function variablesForCommand({ variables }: Scope): CommandVariables {
 export function union(...groups: (readonly Scope[])[]): Scope[] {
   const distinct: Scope[] = [];
   for (const group of groups) {
-    for (const scope of group) if (!distinct.some((other) => sameScope(scope, other))) distinct.push(scope);
-    if (distinct.length > MOST_SCOPES) return [mergeAll(groups.flat())];
+    for (const scope of group) {
+      if (!distinct.some((other) => sameScope(scope, other))) distinct.push(scope);
+      if (distinct.length > MOST_SCOPES) return [mergeAll(groups.flat())];
+    }
   }
   return distinct;
 }
@@ -153,30 +160,26 @@ export function sameScope(a: Scope, b: Scope): boolean {
   return a.variables.equals(b.variables, sameVariable) && a.functions.equals(b.functions, (x, y) => x.node === y.node);
 }
 
-/** The latest states share the most, so merging starts with them. */
+/** Each state is compared with the one before it, with which it shares the most. */
 export function mergeAll(scopes: readonly Scope[]): Scope {
-  return scopes.reduceRight((merged, scope) => merge(scope, merged));
-}
-
-function merge(a: Scope, b: Scope): Scope {
-  if (a === b) return a;
-  // A function that only one side defines may not hide the program of that name.
-  const isOneSided = (name: string, { node }: ShellFunction): boolean => b.functions.get(name)?.node !== node;
-  return {
-    cwd: a.cwd === b.cwd ? a.cwd : UNKNOWN,
-    stack: sameList(a.stack, b.stack) ? a.stack : [UNKNOWN],
-    variables: a.variables === b.variables ? a.variables : mergeVariables(a.variables, b.variables),
-    functions: a.functions === b.functions ? a.functions : withoutFunctions(a, isOneSided).functions,
-    branches: mergeBranches(a.branches, b.branches),
-  };
-}
-
-function mergeVariables(a: Scope['variables'], b: Scope['variables']): Scope['variables'] {
-  const unknown = (name: string): [string, Variable] => [
-    name,
-    { values: [UNKNOWN], exported: Boolean(a.get(name)?.exported || b.get(name)?.exported) },
-  ];
-  return a.with(Array.from(new Set(a.differences(b, sameVariable)), unknown));
+  const unknown = new Map<string, Variable>();
+  const merged = scopes.reduce((a, b, index) => {
+    const before = scopes[index - 1]?.variables ?? a.variables;
+    for (const name of before.differences(b.variables, sameVariable)) {
+      const exported = [unknown, before, b.variables].some((each) => each.get(name)?.exported);
+      unknown.set(name, { values: [UNKNOWN], exported });
+    }
+    // A function that only one side defines may not hide the program of that name.
+    const isOneSided = (name: string, { node }: ShellFunction): boolean => b.functions.get(name)?.node !== node;
+    return {
+      cwd: a.cwd === b.cwd ? a.cwd : UNKNOWN,
+      stack: sameList(a.stack, b.stack) ? a.stack : [UNKNOWN],
+      variables: a.variables,
+      functions: a.functions === b.functions ? a.functions : withoutFunctions(a, isOneSided).functions,
+      branches: mergeBranches(a.branches, b.branches),
+    };
+  });
+  return unknown.size === 0 ? merged : { ...merged, variables: withVariables(merged.variables, [...unknown]) };
 }
 
 function sameVariable(a: Variable, b: Variable): boolean {

@@ -35,6 +35,9 @@ import {
 import { applyAssignments, expandCommand, expandRedirects, reportCommand } from './simple-command.ts';
 import { parseAs } from './zsh.ts';
 
+/** Each state that a chain collects keeps its variables in memory. */
+const MOST_COLLECTED = 2000;
+
 type Node = syntax.PipelineNode | syntax.AndOr | syntax.CompoundList;
 
 /**
@@ -183,19 +186,21 @@ function walkIn(node: syntax.PipelineNode | syntax.AndOr, scope: Scope, position
   }
 }
 
+/** The states that skip the rest of a chain are only collected, since merging them takes time for every variable. */
 function walkAndOr({ commands, operators }: syntax.AndOr, scope: Scope, position: Position): ShellOutcome {
+  const collect = (a: Scope[], b: Scope[]): Scope[] => (a.length < MOST_COLLECTED ? a.concat(b) : union(a, b));
   let outcome: ShellOutcome = { ok: [scope], failed: [], output: '' };
   for (const [index, command] of commands.entries()) {
     const { ok, failed, output } = outcome;
     if (operators[index - 1] === '||') {
-      const next = walkReachable(command, failed, [scope], maybe(position));
-      outcome = { ok: union(ok, next.ok), failed: next.failed, output: next.output === '' ? output : UNKNOWN };
+      const next = walkReachable(command, union(failed), [scope], maybe(position));
+      outcome = { ok: collect(ok, next.ok), failed: next.failed, output: next.output === '' ? output : UNKNOWN };
     } else {
-      const next = walkReachable(command, ok, [scope], failed.length > 0 ? maybe(position) : position);
-      outcome = { ok: next.ok, failed: union(failed, next.failed), output: output + next.output };
+      const next = walkReachable(command, union(ok), [scope], failed.length > 0 ? maybe(position) : position);
+      outcome = { ok: next.ok, failed: collect(failed, next.failed), output: output + next.output };
     }
   }
-  return outcome;
+  return { ...outcome, ok: union(outcome.ok), failed: union(outcome.failed) };
 }
 
 function walkPipeline({ commands, prefixes }: syntax.Pipeline, scope: Scope, position: Position): ShellOutcome {
