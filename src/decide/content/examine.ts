@@ -12,6 +12,7 @@ import { SECRET } from '../match/content.ts';
 import { compileRegex } from '../match/name.ts';
 import type { PathMatcher } from '../rule.ts';
 import { EffectIndex } from './effect-index.ts';
+import { type Listing, listingsOf } from './listed-files.ts';
 import { outputOf } from './output.ts';
 import { ProjectFiles, type Unread } from './project-files.ts';
 import { linesFound, mayFind, searchOf } from './search.ts';
@@ -37,6 +38,9 @@ export interface ContentRules {
 /** A match, with the secret itself. That never leaves this file. */
 type Sighting = ContentMatch & { value?: string };
 
+/** What reaches the model of a file. */
+type Printed = (file: FileEffect) => (Passage | Unread)[];
+
 interface Examined {
   effect: FileEffect;
   sightings: Sighting[];
@@ -46,6 +50,7 @@ interface Examined {
 type Examination = CallFiles &
   ContentRules & {
     effects: Effect[];
+    listings: Map<Effect, Listing>;
     /** One text can reach thousands of files, as the words of `sed -i` do. */
     spansIn(text: string): SecretSpan[];
   };
@@ -53,18 +58,20 @@ type Examination = CallFiles &
 /** See `withContents`. Git is asked about a file only once something has been found in it. */
 export function examineContents(effects: Effect[], action: Action, rules: ContentRules): Effect[] {
   const project = new ProjectFiles(rules.world);
+  const index = new EffectIndex(effects);
   const call: Examination = {
     ...rules,
     effects,
     action,
     project,
-    index: new EffectIndex(effects),
+    index,
+    listings: listingsOf(effects, index, action, rules.world),
     spansIn: remembered(findSecrets),
   };
   const examined = new Map<Effect, Examined[]>();
   for (const effect of effects) {
     if (effect.kind !== 'read' && effect.kind !== 'write' && effect.kind !== 'commit') continue;
-    const found = effect.realPath.includes(UNKNOWN) ? [] : examine(effect, call);
+    const found = effect.realPath.includes(UNKNOWN) && !call.listings.has(effect) ? [] : examine(effect, call);
     if (found.length > 0) examined.set(effect, found);
   }
   const all = [...examined.values()].flat();
@@ -92,7 +99,7 @@ export function examineContents(effects: Effect[], action: Action, rules: Conten
   };
   return effects.flatMap((effect) => {
     const own = examined.get(effect)?.map(withContent) ?? [];
-    return own.length === 1 && !own[0]?.searched ? own : [effect, ...own];
+    return own.length === 1 && !own[0]?.searched && !call.listings.has(effect) ? own : [effect, ...own];
   });
 }
 
@@ -116,7 +123,7 @@ function examine(effect: FileEffect, call: Examination): Examined[] {
   if (effect.kind === 'commit') return look(effect, () => passagesAt(effect, call), call);
   if (effect.kind === 'write') return look(effect, () => writtenBy(effect, call), call);
 
-  const { action, index, world } = call;
+  const { action, index } = call;
   const reader = index.runOf(effect);
   const output = action.kind === 'shell' ? outputOf(reader, index, action) : undefined;
   if (action.kind === 'shell' && output?.to !== 'model') return [];
@@ -126,12 +133,24 @@ function examine(effect: FileEffect, call: Examination): Examined[] {
   const program = reader?.program;
   const end = (program === 'head' || program === 'tail') && !reader?.part.match(/\+\d|-n ?-/) ? program : undefined;
   const printed = (file: FileEffect): (Passage | Unread)[] =>
-    passagesAt(file, call, { end })
-      .filter((passage) => 'unread' in passage || !search || mayFind(search, passage.text))
-      .map((passage) => filtered(passage, filter));
+    ifFound(passagesAt(file, call, { end }), search ?? {}).map((passage) => filtered(passage, filter));
+  const listing = call.listings.get(effect);
+  if (listing) return examineListed(effect, listing, printed, call);
   if (!effect.recursive) return look(effect, () => printed(effect), call);
-  if (!world.git || world.files.kindOf(effect.realPath) !== 'folder') return [];
-  return examineSearch(effect, withNamesFound(effect, search ?? {}, call), printed, call);
+  // What `rg -l` is told to search may be a file too.
+  return examineListed(effect, { files: [effect], search: withNamesFound(effect, search ?? {}, call) }, printed, call);
+}
+
+function examineListed(read: FileEffect, { files, search }: Listing, printed: Printed, call: Examination): Examined[] {
+  return files.flatMap(({ path, realPath, recursive }) => {
+    const file = { ...read, path, realPath, recursive };
+    if (call.world.files.kindOf(realPath) !== 'folder') return look(file, () => ifFound(printed(file), search), call);
+    return recursive && call.world.git ? examineSearch(file, search, printed, call) : [];
+  });
+}
+
+function ifFound(passages: (Passage | Unread)[], search: Search): (Passage | Unread)[] {
+  return passages.filter((passage) => 'unread' in passage || mayFind(search, passage.text));
 }
 
 /** `find -name` and `grep -l` hand a command some of the files of a folder. */
@@ -156,12 +175,7 @@ function withNamesFound(folder: FileEffect, search: Search, { effects, action }:
     : search;
 }
 
-function examineSearch(
-  folder: FileEffect,
-  search: Search,
-  printed: (file: FileEffect) => (Passage | Unread)[],
-  call: Examination,
-): Examined[] {
+function examineSearch(folder: FileEffect, search: Search, printed: Printed, call: Examination): Examined[] {
   const fileAt = (path: string): FileEffect => ({ ...folder, path, realPath: path, searched: true });
   const matchers = call.matchersFor(folder);
   const needsTracked = matchers.some(({ git }) => !git || git.includes('tracked'));
@@ -170,9 +184,9 @@ function examineSearch(
     const unread = 'afk cannot list all the files that it searches';
     return [{ effect: fileAt(`${folder.realPath}/${UNKNOWN}`), sightings: [], unread }];
   }
-  const listed = (file: FileEffect): (Passage | Unread)[] =>
-    printed(file).filter((passage) => 'unread' in passage || mayFind(search, passage.text));
-  const found = searched.paths.flatMap((path) => look(fileAt(path), () => listed(fileAt(path)), call));
+  const found = searched.paths.flatMap((path) =>
+    look(fileAt(path), () => ifFound(printed(fileAt(path)), search), call),
+  );
   const kept = new Set(searched.withoutIgnored(found.map(({ effect }) => effect.path)));
   return found.filter(({ effect }) => kept.has(effect.path));
 }

@@ -78,7 +78,9 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
     );
   const unrestricted = run.args.join(' ').match(/(?<=(?:^| )-[a-zA-Z]*)u|--unrestricted/g)?.length ?? 0;
   const isTyped = /^(?:\w+=\S* +)*\\?grep\s/.test(run.part) && !run.cause;
-  const printsAll = has('--passthru', '--multiline', '--null-data', isGrep ? '-z' : '-U') || run.unknownFlags;
+  // What `xargs` adds are the names of files.
+  const mayHaveOtherOptions = run.unknownFlags && run.cause?.program !== 'xargs';
+  const printsAll = has('--passthru', '--multiline', '--null-data', isGrep ? '-z' : '-U') || mayHaveOtherOptions;
   const globs = isGrep
     ? [
         ...valuesOf(run, '--include'),

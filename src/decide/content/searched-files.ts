@@ -10,7 +10,7 @@ const MOST_FILES = 20_000;
 
 /** Installed packages and build output. Their tests are full of made-up keys, and they can outnumber all other files. */
 const NOT_THE_USERS =
-  /^(?:node_modules|\.?venv|site-packages|vendor|target|Pods|__pycache__|\.(?:next|nuxt|gradle|tox|yarn|pnpm-store|\w+_cache))$/;
+  /^(?:node_modules|\.venv|site-packages|vendor|target|Pods|__pycache__|\.(?:next|nuxt|gradle|tox|yarn|pnpm-store|\w+_cache))$/;
 
 export interface SearchedFiles {
   paths: string[];
@@ -29,6 +29,7 @@ export function searchedFiles(
   const relative = (path: string): string => pathBelow(folder, path) ?? '';
   const skips = (path: string, isFolder: boolean): boolean =>
     (isFolder && NOT_THE_USERS.test(path.slice(path.lastIndexOf('/') + 1))) ||
+    (isFolder && path.endsWith('/venv') && files.kindOf(`${path}/pyvenv.cfg`) !== undefined) ||
     filter(relative(path), isFolder) === 'skipped';
   const root = project.rootOf(folder);
   if (search.skipsUntracked) {

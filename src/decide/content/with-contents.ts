@@ -1,5 +1,5 @@
 import type { Action } from '../../core/action.ts';
-import type { Effect, FileEffect } from '../../core/effect.ts';
+import { type Effect, type FileEffect, UNKNOWN } from '../../core/effect.ts';
 import { pathBelow } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
 import { remembered } from '../../text/remembered.ts';
@@ -45,6 +45,9 @@ export function withContents(policy: Policy, effects: Effect[], action: Action, 
     if (effect.kind !== 'read' || effect.recursive) return true;
     // A shell prints nothing of the script that it is given.
     if (effect.cause?.wrapper) return false;
+    // `ls` or `rg --files` may have listed the file. A search that lists files reads them itself.
+    if (effect.path === UNKNOWN)
+      return effects.some((each) => each.kind === 'run' && ['ls', 'rg'].includes(each.program));
     const kind = world.files.kindOf(effect.realPath);
     if (kind === 'folder' || (!kind && !writes)) return false;
     return matchers.some(({ git }) => !git || git.includes('tracked')) || !isTracked(effect.realPath);
