@@ -199,7 +199,7 @@ ruby:
   options: { text: [-I, -r], code: [-e], folder: [-C], optional: [-i, -W], command: [-S] }
   operands: script
   stdin: code
-  forms: [{ when: [-e, -c], operands: read }]
+  forms: [{ when: [-e, -c], operands: read }, { when: [-i], edits: true }]
 
 php:
   wrapper: true

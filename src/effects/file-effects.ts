@@ -6,6 +6,7 @@ import { ANYWHERE_BELOW, type Disk, type Redirection } from './bash/listener.ts'
 import { TEMP_IF_SET } from './bash/parameters.ts';
 import { branchAt, workingTreeOf } from './branches.ts';
 import { recordFetch } from './fetch-effects.ts';
+import { replacesOutput } from './loss/replaces-output.ts';
 import { canonicalPath, folderOf, LONGEST_PATH, pathBelow } from './paths.ts';
 import { record, recordOpaque, type Site, type Trace } from './trace.ts';
 
@@ -124,11 +125,9 @@ export function recordRedirect({ kind, path, text: output, appends }: Redirectio
   if (appends) earlierTexts.set(file, new Set(others));
 }
 
-/** These programs empty the files that they write. Most others edit a file, or make it again from its sources. */
-function replacesOutput({ cause }: Site): boolean {
-  if (!cause || !/^(?:tee|sponge|dd|curl|wget|sort|g?tar|bsdtar|unzip)$/.test(cause.program)) return false;
-  return !/^(?:tee|sponge)$/.test(cause.program) || !cause.flags.some((flag) => flag === '-a' || flag === '--append');
-}
+/** These programs can empty the files that they write. Most others format a file, or make it again from its sources. */
+const MAY_REPLACE =
+  /^(?:tee|sponge|dd|curl|wget|sort|uniq|shuf|iconv|(?:g|bsd)?tar|unzip|g?sed|g?awk|perl|ruby|sd|yq)$/;
 
 /** A write that may not happen may leave the file as it was. */
 function noteWrite(path: string, { trace, conditional }: Site): void {
@@ -161,7 +160,8 @@ function recordPath(
   const inTree =
     !folder.includes(UNKNOWN) && folder.length <= LONGEST_PATH && workingTreeOf(folder, site) !== undefined;
   const branch = inTree ? branchAt(folder, site) : site.branch;
-  const replaces = kind === 'write' && replacesOutput(site) ? true : undefined;
+  const { cause } = site;
+  const replaces = (kind === 'write' && cause && MAY_REPLACE.test(cause.program) && replacesOutput(cause)) || undefined;
   record(
     { kind, path, realPath, recursive, replaces, ...overwrite },
     branch === site.branch ? site : { ...site, branch },

@@ -357,3 +357,27 @@ describe('a task file that cannot be read', () => {
     commands.map((command) => [command, 'afk.opaque']),
   );
 });
+
+describe('make that starts itself again', () => {
+  const push = 'git push $(HOW)';
+  const files = {
+    Makefile: [
+      'HOW := --dry-run\n-include local.mk',
+      `push:\n\t${push}`,
+      'set:\n\t$(eval HOW := --force)',
+      'apart:\n\t$(MAKE) set\n\t$(MAKE) push',
+      'together:\n\t$(MAKE) push\n\t$(MAKE) set push',
+      'given:\n\t$(MAKE) push\n\t$(MAKE) push HOW=--force',
+      "included:\n\t$(MAKE) push\n\techo 'HOW := --force' > local.mk\n\t$(MAKE) push\n",
+    ].join('\n'),
+    'goals/Makefile': `ifeq ($(MAKECMDGOALS),b)\nHOW := --force\nendif\nall:\n\t$(MAKE) b\nb:\n\t${push}\n`,
+  };
+  const { outcome } = repository(files, {}, NO_FORCE);
+  test.each([
+    ['make apart', false],
+    ['make together', true],
+    ['make given', true],
+    ['make included', true],
+    ['make -C goals all', true],
+  ])('%s forces the push: %s', (command, forces) => expect(outcome(command).includes('no-force')).toBe(forces));
+});

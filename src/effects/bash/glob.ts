@@ -7,7 +7,10 @@ const ONE_STAR = /^([^\\*?[]*)\*([^\\*?[]*)$/;
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gs;
 
 /** These can hold more folders than the rest of a project together. */
-const INSTALLED = /^(?:node_modules|\.?venv|target)$/;
+const INSTALLED = /^(?:node_modules|\.venv)$/;
+
+/** So can `venv` and `target`, but people use those names too. A tool's folder holds one of these. */
+const TOOL_MARK = /^(?:pyvenv\.cfg|conda-meta|CACHEDIR\.TAG|classes|streams)$/;
 
 export function escapeGlob(text: string): string {
   return text.replace(/[\\*?[]/g, '\\$&');
@@ -71,13 +74,17 @@ export function expandGlob(
     const matches = globMatcher(segment);
     return names.filter((name) => (hidden || name[0] !== '.' || segment[0] === '.') && matches(name));
   };
+  const isInstalled = (prefix: string, name: string): boolean =>
+    name === 'venv' || name === 'target'
+      ? list(`${prefix}${name}/`).some((inner) => TOOL_MARK.test(inner))
+      : INSTALLED.test(name);
   let prefixes = [''];
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? '/' : '';
     if ((segment === '**' || segment === '***') && slash) {
       // The list grows while it is read, so every level below is visited.
       for (const prefix of prefixes) {
-        for (const name of namesIn(prefix, '*')) if (!INSTALLED.test(name)) prefixes.push(`${prefix}${name}/`);
+        for (const name of namesIn(prefix, '*')) if (!isInstalled(prefix, name)) prefixes.push(`${prefix}${name}/`);
       }
     } else if (WILDCARD.test(segment)) {
       prefixes = prefixes.flatMap((prefix) => namesIn(prefix, segment).map((name) => prefix + name + slash));

@@ -77,7 +77,7 @@ export function recordCode(code: InlineCode, site: Site): void {
   const { language, nature, unread, reads, writes, fetches, variables } = code;
   for (const url of fetches ?? []) recordFetch(url, site);
   for (const path of reads ?? []) recordFile('read', path, false, site);
-  for (const path of writes ?? []) recordFile('write', path, false, site);
+  for (const path of writes ?? []) recordFile('write', path, false, site, { replaces: true });
   for (const name of variables ?? []) recordImplied({ kind: 'variable', name }, site);
   if (nature === 'acts') recordImplied({ kind: 'code', language }, site);
   if (unread) recordOpaque(unread, site);

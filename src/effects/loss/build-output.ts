@@ -5,7 +5,7 @@ import { wordSet } from '../../text/word-set.ts';
 const ALWAYS = wordSet(
   'node_modules bower_components .next .nuxt .svelte-kit .astro .angular .turbo .vite .parcel-cache .nyc_output .expo ' +
     '.docusaurus storybook-static playwright-report .eslintcache .DS_Store .dart_tool __pycache__ .pytest_cache ' +
-    '.mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints .gradle .terraform .coverage cdk.out ' +
+    '.mypy_cache .ruff_cache .hypothesis .tox .nox .venv .eggs .ipynb_checkpoints .gradle .terraform .coverage cdk.out ' +
     'CMakeFiles zig-out .zig-cache .serverless .rpt2_cache htmlcov DerivedData .stack-work dist-newstyle .elixir_ls',
 );
 const ALWAYS_ENDING = /\.(?:pyc|pyo|o|class|tsbuildinfo|egg-info)$/;
@@ -28,6 +28,15 @@ const NEVER_BUILT =
 /** People also put their notes and results into these, so there only what looks compiled or cached is output. */
 const SHARED_FOLDER = /(?:^|\/)(?:\.?te?mp|out)\//;
 const COMPILED = /\/(?:cache|pids|sockets)\/|\.(?:[cm]?js|[cm]?ts|map|html|css|log|pid|lock|keep)$/;
+
+/** What Python and its packages put at the top of an environment. People also keep their own scripts there. */
+const ENVIRONMENT_PARTS = wordSet(
+  'bin Scripts lib lib64 Lib Library include Include share etc man pyvenv.cfg CACHEDIR.TAG .gitignore .lock',
+);
+
+export function isEnvironmentPart(name: string): boolean {
+  return ENVIRONMENT_PARTS.has(name);
+}
 
 export type OutputKind = 'certain' | 'dependencies' | 'likely';
 

@@ -1,9 +1,17 @@
 import type { Dirent, Stats } from 'node:fs';
 import { posix } from 'node:path';
+import { remembered } from '../../text/remembered.ts';
 import { pathBelow } from '../paths.ts';
 import type { Repository } from '../repository.ts';
 import { pathInProject, type World } from '../world.ts';
-import { isHandmade, isNeverBuilt, type OutputKind, outputKindAlong, outputKindOf } from './build-output.ts';
+import {
+  isEnvironmentPart,
+  isHandmade,
+  isNeverBuilt,
+  type OutputKind,
+  outputKindAlong,
+  outputKindOf,
+} from './build-output.ts';
 import { entriesIn, entryAt, holdsData } from './entries.ts';
 import { HeldByGit } from './held-by-git.ts';
 
@@ -37,6 +45,7 @@ function gathered(walk: (contents: Contents) => void): Contents {
 /** Finds what would be lost at some paths in one repository. */
 export class Survey {
   private readonly known = new Map<string, Contents>();
+  private readonly exists = remembered((path: string) => entryAt(path, this.world) !== undefined);
   private readonly git: HeldByGit | undefined;
   private readonly root: string | undefined;
 
@@ -74,7 +83,8 @@ export class Survey {
   /** For a path that is not on the disk: whether it is one that comes and goes. */
   isDisposable(path: string): boolean {
     const relative = this.relative(path);
-    return outputKindAlong(relative) === 'certain' || this.git?.isIgnored(relative, true) === true;
+    const isEnvironment = posix.basename(path) === 'venv';
+    return isEnvironment || outputKindAlong(relative) === 'certain' || this.git?.isIgnored(relative, true) === true;
   }
 
   /** The names of the folders above a project say nothing about what is in it. */
@@ -85,8 +95,16 @@ export class Survey {
 
   private add(path: string, entry: Dirent | Stats | undefined, contents: Contents): void {
     if (contents.lost.length > MOST_LOST) throw new Error('too many files');
+    if (this.isInstalledInVenv(path)) return;
     if (entry?.isDirectory()) this.addFolder(path, contents);
     else if (entry && holdsData(entry)) this.addFile(path, contents);
+  }
+
+  /** Any folder can be named `venv`, so it has to show that it is an environment. */
+  private isInstalledInVenv(path: string): boolean {
+    const [, venv, part = ''] = (path.includes('/venv/') && /^(.*\/venv)\/([^/]+)/s.exec(path)) || [];
+    if (venv === undefined) return false;
+    return this.exists(`${venv}/conda-meta`) || (isEnvironmentPart(part) && this.exists(`${venv}/pyvenv.cfg`));
   }
 
   private addFile(path: string, contents: Contents): void {
@@ -108,8 +126,10 @@ export class Survey {
     const entries = entriesIn(folder, this.world);
     // A cache and a Python environment say what they are, whatever their folder is called.
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    if (has('CACHEDIR.TAG') ? outputKindOf(folder) : has('pyvenv.cfg') && this.git?.isIgnored(relative, true)) return;
+    if (has('CACHEDIR.TAG') && outputKindOf(folder)) return;
+    const isEnvironment = has('pyvenv.cfg') && this.git?.isIgnored(relative, true);
     for (const entry of entries) {
+      if (isEnvironment && isEnvironmentPart(entry.name)) continue;
       // A worktree's `.git` only points at the repository.
       if (entry.name !== '.git' || !entry.isFile() || folder !== this.root)
         this.add(posix.join(folder, entry.name), entry, contents);

@@ -203,7 +203,7 @@ export function recordStep(step: InnerStep, outer: Site): CommandResult | undefi
   if (step.kind === 'shell') return recordShell(step, site);
   if (step.kind === 'code') recordCode(step.code, site);
   else if (step.kind === 'implied') recordImplied(step.implied, site);
-  else if ('path' in step) recordFile(step.kind, step.path, step.recursive === true, site);
+  else if ('path' in step) recordFile(step.kind, step.path, step.recursive === true, site, { replaces: step.replaces });
   else if (step.kind === 'hidden') recordHiddenCode(step.reason, site);
   else recordOpaque(step.reason, site);
   return undefined;

@@ -10,6 +10,7 @@ import type { Arguments, Value } from './arguments.ts';
 import { isHarmlessSetting } from './environment.ts';
 import { gitAlias } from './git.ts';
 import type { Body, InnerStep, Invocation, ShellText } from './inner-step.ts';
+import { appendedSteps } from './utilities/appended-steps.ts';
 
 interface Starter {
   program: string;
@@ -55,16 +56,20 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
   const isScript = !script && path !== undefined && name !== program;
   const own = isScript ? scriptBody(path, invocation, launch.site) : undefined;
   const isRunner = TASK_RUNNERS.has(program) || PACKAGE_MANAGERS.some((manager) => program.startsWith(`${manager}:`));
-  const runsTasks = isRunner && (program !== 'node' || parsed.flags.includes('--run'));
+  const runsTasks =
+    program === 'npx'
+      ? /^--?w/m.test(parsed.flags.join('\n'))
+      : isRunner && (program !== 'node' || parsed.flags.includes('--run'));
   const tasks = runsTasks ? taskBody(program, invocation, launch.site) : undefined;
   const given = parsed.values.flatMap((value) => stepsOf(value, launch));
   const started = given.length === 0 && parsed.usage.stdin === 'shell' && input ? inputSteps(input, launch) : given;
+  const inFolders = tasks?.folders?.flatMap((cwd) => started.map((step) => ({ ...step, at: { cwd } })));
   return {
     ...(own ?? script ?? tasks),
     ...(given.some((step) => step.kind === 'command' && step.invocation.script?.searchedCode) && {
       searchedCode: true,
     }),
-    steps: [...(own?.steps ?? []), ...(tasks?.steps ?? []), ...started],
+    steps: [...(own?.steps ?? []), ...(tasks?.steps ?? []), ...(inFolders ?? started)],
     wraps: parsed.usage.wrapper === true && started.length > 0,
   };
 }
@@ -95,7 +100,7 @@ function stepsOf({ role, text, rest = [], operand }: Value, launch: Launch): Inn
   const run = (words: string[]): InnerStep[] => [{ kind: 'command', invocation: { ...invocation, words } }];
   switch (role) {
     case 'command':
-      return parsed.usage.appends ? appendedSteps([text, ...rest], launch) : run([text, ...rest]);
+      return parsed.usage.appends ? appendedSteps([text, ...rest], parsed, invocation) : run([text, ...rest]);
     case 'package':
       return run([packageProgram(text), ...(rest[0] === '--' ? rest.slice(1) : rest)]);
     case 'module':
@@ -155,24 +160,6 @@ function scriptSteps(file: string, args: string[], launch: Launch): InnerStep[] 
   const path = resolvePath(file, site.cwd, site.trace);
   const { steps, ...script } = scriptBody(path, { ...invocation, words }, site, interpreter);
   return [{ kind: 'read', path: file }, ...steps, { kind: 'command', invocation: { ...invocation, words, script } }];
-}
-
-/** As `xargs` does: the input's words go in place of the placeholder, or else at the end. */
-function appendedSteps(words: string[], { parsed, invocation }: Launch): InnerStep[] {
-  const { input } = invocation;
-  const split = !parsed.flags.some((flag) => flag === '-d' || flag === '-a');
-  const known = input && input.from !== 'file' && split && !/['"\\]/.test(input.text) ? input.text : UNKNOWN;
-  const items = known.split(/\s+/).filter(Boolean);
-  const placeholder =
-    parsed.values.find(({ role }) => role === 'placeholder')?.text ||
-    (words.join(' ').includes('{}') ? '{}' : undefined);
-  const lines = known.split('\n').filter(Boolean);
-  const commands = placeholder
-    ? (lines.length > 0 ? lines : [UNKNOWN]).map((line) =>
-        words.map((word) => word.replaceAll(placeholder, () => line)),
-      )
-    : [[...words, ...items]];
-  return commands.map((each) => ({ kind: 'command', invocation: { ...invocation, words: each, input: undefined } }));
 }
 
 /** The usual scoped spellings of tools. Any other scope could be anyone's package, so it keeps its name. */

@@ -35,7 +35,7 @@ export type InnerStep = { at?: Partial<Site> } & (
   | { kind: 'command'; invocation: Invocation }
   | ({ kind: 'shell' } & ShellText)
   | { kind: 'code'; code: InlineCode }
-  | { kind: FileEffect['kind']; path: string; recursive?: boolean }
+  | { kind: FileEffect['kind']; path: string; recursive?: boolean; replaces?: boolean }
   | { kind: 'implied'; implied: Implication }
   | { kind: 'hidden' | 'opaque'; reason: string }
 );
@@ -43,4 +43,6 @@ export type InnerStep = { at?: Partial<Site> } & (
 /** What a program that is a task runner or a script has inside. */
 export interface Body extends Coverage {
   steps: InnerStep[];
+  /** The command that it is given runs in each of these, as after `pnpm -r exec`. */
+  folders?: string[];
 }

@@ -6,6 +6,7 @@ import { resolvePath, textOf } from '../file-effects.ts';
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
 import type { Arguments } from './arguments.ts';
+import { temporaryPath } from './utilities/temporary-path.ts';
 
 const SOME_HASH = '0123abc';
 
@@ -108,15 +109,6 @@ function searched({ values, usage }: Arguments): string | undefined {
   const folders = values.filter(({ role, operand }) => role === 'read' && operand);
   if (!usage.recursive) return undefined;
   return folders.flatMap(({ text }) => names.map((name) => text + ANYWHERE_BELOW + name)).join('\n');
-}
-
-function temporaryPath({ operands, flags }: RunEffect, { cwd, trace }: Site): string {
-  const [template] = operands;
-  const given = flags.find((flag) => flag.startsWith('--tmpdir='))?.slice('--tmpdir='.length);
-  const inTemp = template === undefined || flags.includes('-t') || flags.includes('--tmpdir');
-  const path = resolvePath(template ?? `tmp.${trace.created.size}XXXXXX`, given ?? (inTemp ? '/tmp' : cwd), trace);
-  if (flags.includes('-d') && !path.includes(UNKNOWN)) trace.created.add(path);
-  return path;
 }
 
 const GIT_QUERIES = ['rev-parse', 'branch', 'symbolic-ref', 'ls-files', 'merge-base'];

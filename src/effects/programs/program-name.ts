@@ -35,7 +35,9 @@ export function nameProgram(word: string, { trace, cwd }: Site): { program: stri
   const path =
     word.includes('/') || (platform === 'win32' && word.includes('\\')) ? resolvePath(word, cwd, trace) : undefined;
   const file = path === undefined ? word : posix.basename(path);
-  let program = file.includes('.') ? file.replace(/\.(?:exe|cmd|bat|ps1)$/i, '').replace(OWN_EXECUTABLE, '$1') : file;
+  let program = file.includes('.')
+    ? file.replace(/\.(?:exe|cmd|bat|ps1|phar)$/i, '').replace(OWN_EXECUTABLE, '$1')
+    : file;
   // Where the file system ignores case, `RM` starts rm.
   if (platform !== 'linux' && describedProgram(program.toLowerCase(), trace)) program = program.toLowerCase();
   if (path === undefined) return { program, name: program };

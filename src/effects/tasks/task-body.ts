@@ -61,7 +61,8 @@ export function taskBody(program: string, invocation: Invocation, site: Site): B
       plans.push(planWith(textAt));
     } while ([...texts.values()].some(({ length }) => length > plans.length));
     const recipes = plans.flatMap((plan) => plan?.recipes ?? []);
-    if (recipes.length === 0) return { steps: [] };
+    const folders = plans[0]?.folders;
+    if (recipes.length === 0) return { steps: [], folders };
 
     const read = [...texts].filter(([, own]) => own.length > 0);
     const atHead = new Map(read.map(([path]) => [path, textAtHead(path, trace)]));
@@ -71,6 +72,7 @@ export function taskBody(program: string, invocation: Invocation, site: Site): B
     const isShell = ({ shebang }: Recipe): boolean => !shebang || languageOfShebang(shebang) === 'shell';
     return {
       ...joined(steps),
+      folders,
       isWholeProgram: false,
       bodyRead: recipes.every(isShell) && plans.every((plan) => !plan?.isPartial),
     };
@@ -109,6 +111,7 @@ function requestFor(
     environment: invocation.environment,
     read,
     parse: (text, parser) => oncePerCall(parser, text, trace, () => parser(text)),
+    notes: oncePerCall('notes', program, trace, () => new Map()),
     exists: (path) => written.has(path) || isFile(path) || isFile(copiedFrom(path, trace)),
     resolve: (path, folder) => resolvePath(path, folder, trace),
     glob: (pattern, folder) => [

@@ -128,7 +128,8 @@ function harmOf(call: CodeCall, environment: ReadonlyMap<string, string>): Inner
   const { name, receiver, args, at, source } = call;
   const value = (expression = ''): string => valueAt(expression, at, source);
   const shell = (text: string): InnerStep[] => [{ kind: 'shell', text, dialect: 'bash', environment }];
-  const write = (path: string): InnerStep[] => (path[0] === UNKNOWN ? [] : [{ kind: 'write', path }]);
+  const write = (path: string, replaces = !/appendFile/.test(name)): InnerStep[] =>
+    path[0] === UNKNOWN ? [] : [{ kind: 'write', path, ...(replaces && { replaces }) }];
   const isImported = /^(?:run|call)$/.test(name) && /^from subprocess import/m.test(source.code);
   if (STARTS.test(name) || isImported) return shell(commandOf(call));
   if (DELETES_TREE.test(name) || DELETES.test(name)) {
@@ -147,8 +148,8 @@ function harmOf(call: CodeCall, environment: ReadonlyMap<string, string>): Inner
         : [{ kind: 'delete', path, recursive: isTree }];
     });
   }
-  if (/^(?:File\.)?open$/.test(name) && /^[wx]|^a|\+/.test(value(args[1]?.replace(/^mode ?=/, ''))))
-    return write(value(args[0]));
+  const mode = /^(?:File\.)?open$/.test(name) ? value(args[1]?.replace(/^mode ?=/, '')) : '';
+  if (/^[wxa]|\+/.test(mode)) return write(value(args[0]), mode[0] !== 'a');
   if (/\.write_(?:text|bytes)$/.test(name)) return write(value(receiver));
   if (WRITES.test(name)) return args[0] ? write(value(args[0])) : [];
   if (COPIES.test(name)) return write(value(args[1]));

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
 import { matchesGlob } from '../../bash/glob.ts';
 import { fieldsOf, findUpwards, type Plan, parsedFile, type Recipe, splitOptions, type TaskRequest } from './plan.ts';
+import { wireitRecipes } from './wireit.ts';
 import { denoTasks, turboTasks, workspaceManifests } from './workspaces.ts';
 
 const VALUED =
@@ -21,6 +22,7 @@ const LIFECYCLES: [command: RegExp, scripts: string[]][] = [
   [/^version$/, ['preversion', 'version', 'postversion']],
 ];
 
+const WIREIT = /^(?:yarn run -\w+ |\S*\/)?wireit$/;
 const RUN = /^(?:run|run-script|rum|urn)$/;
 const TEST = /^(?:t|tst|test|it|cit|install-test|install-ci-test)$/;
 const OWN_COMMAND = /^(?:remove|update|exec|dlx|x|ls|list|why|audit|outdated|config|init|create|link|info)$/;
@@ -39,7 +41,18 @@ export function planPackageScripts(request: TaskRequest): Plan | undefined {
   if (program.includes(':')) return planMatching([program.replace(/^\w+:/, '')], [manifest], request);
   if (/^run-|^npm-run-all/.test(program)) return planMatching(splitOptions(args, VALUED).operands, [manifest], request);
   if (/^(?:turbo|lerna|nx)$/.test(program)) return planMonorepo(manifest, request);
-  return planManager(manifest, request);
+  return planManager(manifest, program === 'npx' ? asNpmExec(request) : request);
+}
+
+/** Unlike npm, npx takes no options of its own after the command. */
+function asNpmExec(request: TaskRequest): TaskRequest {
+  const { rest } = splitOptions(request.args, new RegExp(`^-[wpc]$|^--(?:package|call)$|${VALUED.source}`), 1);
+  return { ...request, program: 'npm', args: ['exec', ...request.args.slice(0, request.args.length - rest.length)] };
+}
+
+/** If no package is found, the command is judged where it is typed. */
+function foldersOf(manifests: string[]): string[] | undefined {
+  return manifests.length > 0 ? manifests.map((file) => posix.dirname(file)) : undefined;
 }
 
 function planManager(manifest: string, request: TaskRequest): Plan | undefined {
@@ -51,7 +64,12 @@ function planManager(manifest: string, request: TaskRequest): Plan | undefined {
     : lifecycle && !TEST.test(command)
       ? undefined
       : scriptNamedBy(command, request, selectors);
-  if (script === undefined && !lifecycle) return undefined;
+  if (script === undefined && !lifecycle) {
+    if (!selectors || !/^(?:exec|x|dlx)$/.test(command)) return undefined;
+    // Yarn counts the root among the workspaces.
+    const picked = request.args.includes('foreach') ? [...selectors, '/'] : selectors;
+    return { recipes: [], folders: foldersOf(workspaceManifests(manifest, picked, request)) };
+  }
 
   // Installing prepares every package of the workspace.
   const wanted = selectors ?? (lifecycle === INSTALL && hasWorkspaces(manifest, request) ? ['*'] : undefined);
@@ -63,7 +81,8 @@ function planManager(manifest: string, request: TaskRequest): Plan | undefined {
   // pnpm takes a regular expression. Each script that starts as it does is taken to match.
   if (pattern) return planMatching([`${/^\^([\w:-]*)(?![?*|{])[^|]*$/.exec(pattern)?.[1] ?? ''}*`], manifests, request);
   const plan = withHooks(manifests, [script], args, request, skipsHooks && program === 'npm');
-  return { ...plan, recipes: [...hooks, ...plan.recipes] };
+  // A name that is no script may be a tool, as in `pnpm --filter web eslint .`.
+  return { ...plan, recipes: [...hooks, ...plan.recipes], folders: selectors && foldersOf(manifests) };
 }
 
 /** The script that a command runs without `run`. Bun has a `test` and a `build` of its own, but not for `--filter`. */
@@ -120,6 +139,7 @@ function scriptsOf(manifests: string[], names: string[], args: string[], request
       const hasServer = name === 'start' && request.exists(request.resolve('server.js', cwd));
       const script = scripts[name] ?? (hasServer ? 'node server.js' : undefined);
       if (typeof script !== 'string') return [];
+      if (script.endsWith('wireit') && WIREIT.test(script)) return wireitRecipes({ file, name }, args, request);
       const text = script.replaceAll('$npm_execpath', 'npm');
       return [{ via: [{ file, name }], text: args.length > 0 ? `${text} "$@"` : text, cwd, args }];
     });
@@ -131,7 +151,7 @@ function scriptsOf(manifests: string[], names: string[], args: string[], request
 function withHooks(manifests: string[], names: string[], args: string[], request: TaskRequest, skips = false): Plan {
   const { recipes, isPartial } = scriptsOf(manifests, names, args, request);
   const hook = (prefix: string, { via }: Recipe): Recipe[] =>
-    skips ? [] : via.flatMap(({ file, name }) => scriptsOf([file], [prefix + name], [], request).recipes);
+    skips ? [] : via.slice(0, 1).flatMap(({ file, name }) => scriptsOf([file], [prefix + name], [], request).recipes);
   return { recipes: recipes.flatMap((main) => [...hook('pre', main), main, ...hook('post', main)]), isPartial };
 }
 
@@ -150,9 +170,12 @@ function planMonorepo(manifest: string, request: TaskRequest): Plan | undefined 
   const { program } = request;
   const valued = new RegExp(`^(?:-[tp]|--targets?|--projects?)$|${VALUED.source}`);
   const { operands, rest, values, has } = splitOptions(request.args, valued);
+  const select = (wanted: string[]): string[] => workspaceManifests(manifest, wanted, request);
+  let selectors = values(/^(?:-F|--filter|--scope)$/);
+  if (program === 'lerna' && operands[0] === 'exec')
+    return { recipes: [], folders: foldersOf(select(selectors.length > 0 ? selectors : ['*'])) };
   if (has(/^--dry(?:-run)?$/) || (program === 'lerna' && operands[0] !== 'run')) return undefined;
   let names = operands.slice(/^(?:run|watch)$/.test(operands[0] ?? '') ? 1 : 0);
-  let selectors = values(/^(?:-F|--filter|--scope)$/);
   if (program === 'nx') {
     const [project = '', ...target] = operands[0] === 'run' ? (names[0] ?? '').split(':') : [operands[1], operands[0]];
     const many = values(/^(?:-t|--targets?)$/).flatMap((list) => list.split(','));
@@ -162,7 +185,6 @@ function planMonorepo(manifest: string, request: TaskRequest): Plan | undefined 
   const pipeline = program === 'turbo' ? turboTasks(names, request) : { names, atRoot: [] };
   // A task that another depends on may run in any package.
   const isWidened = selectors.length === 0 || names.some((name) => name.includes(UNKNOWN));
-  const select = (wanted: string[]): string[] => workspaceManifests(manifest, wanted, request);
   const asked = withHooks(
     select(isWidened ? ['*'] : selectors),
     names.map((name) => name.replace(/.*#/, '')),

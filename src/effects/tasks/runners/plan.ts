@@ -24,6 +24,8 @@ export interface Plan {
   recipes: Recipe[];
   /** Some task that it is asked for was not found, or does more than its recipes say. */
   isPartial?: boolean;
+  /** The packages in which it runs a command that it is given. */
+  folders?: string[];
 }
 
 /** A runner's command line, and the files as that runner would find them. */
@@ -41,6 +43,8 @@ export interface TaskRequest {
   read(path: string): string | undefined;
   /** What the parser makes of the text. Each text is parsed once. */
   parse(text: string, parser: (text: string) => unknown): unknown;
+  /** What a runner keeps for its later runs in the same call. */
+  notes: Map<string, unknown>;
   exists(path: string): boolean;
   resolve(path: string, cwd: string): string;
   /** The matches of a pattern, spelled as the pattern is. */
