@@ -1,4 +1,4 @@
-import { AGENT_NAMES, type AgentName } from '../src/agents/names.ts';
+import { AGENT_NAMES, type AgentName } from '../src/agents/agent.ts';
 import { recorded } from '../test/agents/recorded.ts';
 import { callPayload } from '../test/support/installed-hook.ts';
 import { Sandbox } from '../test/support/sandbox.ts';

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import type { AgentName } from '../src/agents/names.ts';
+import type { AgentName } from '../src/agents/agent.ts';
 import { shellPayload } from '../test/agents/recorded.ts';
 import { callPayload, hookEnvironment, installedCommand } from '../test/support/installed-hook.ts';
 import type { Sandbox } from '../test/support/sandbox.ts';

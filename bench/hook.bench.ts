@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { AGENT_NAMES } from '../src/agents/names.ts';
+import { AGENT_NAMES } from '../src/agents/agent.ts';
 import { callPayload, installedCommand } from '../test/support/installed-hook.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { BARE_NODE, type Command, installGate, runHook, shellCall, timesNode } from './hook-runs.ts';
