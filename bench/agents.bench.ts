@@ -5,7 +5,7 @@ import { Sandbox } from '../test/support/sandbox.ts';
 import { BARE_NODE, installGate, runHook, shellCall } from './hook-runs.ts';
 import { type Figure, race } from './measure.ts';
 
-const [WARM_UP_ROUNDS, ROUNDS] = [2, 7];
+const [WARM_UP_ROUNDS, ROUNDS] = [3, 7];
 const SCALES = [1, 10];
 
 type Call = (box: Sandbox, agent: AgentName, scale: number) => object;

@@ -10,7 +10,7 @@ const FILES = 20_000;
 const PER_FOLDER = 50;
 const ROUNDS = 9;
 /** The hook keeps the code that V8 has compiled, so its first runs are slower. */
-const WARM_UP_ROUNDS = 3;
+const WARM_UP_ROUNDS = 10;
 const MOST_CORPUS_CALLS = 800;
 
 const times = <Item>(count: number, make: (index: number) => Item): Item[] =>

@@ -2,10 +2,10 @@ import { build } from '../installation.ts';
 import { homeFolder, statePath } from '../state/files.ts';
 import { readBriefly } from './read-briefly.ts';
 
-const MOST_SAVES = 40;
+const [FIRST_SAVES, MOST_SAVES] = [10, 40];
 
-/** One draw serves every bundle of the process, so that the cost of saving falls on few calls. */
-const draw = Math.random();
+/** After the first runs, one in fifty saves. It does so for all its bundles, so that the cost falls on few calls. */
+const isChosen = Math.random() < 1 / 50;
 
 let pathStart: string | undefined;
 
@@ -32,7 +32,7 @@ export function readCodeCache(name: string): CodeCache | undefined {
   }
 }
 
-/** Each save adds the functions that this run needed. Runs take turns at it, ever more rarely. */
+/** Each save adds the functions that this run needed. */
 export function isDueToSave({ saves }: CodeCache): boolean {
-  return saves < MOST_SAVES && draw * saves < 1;
+  return saves < (isChosen ? MOST_SAVES : FIRST_SAVES);
 }

@@ -22,6 +22,9 @@ const QUICK_START_OPTIONS = [
   // A first collection of garbage, and threads to help with it.
   '--min-semi-space-size=2',
   '--v8-pool-size=1',
+  // Looking for modules: afk names its own by their real paths.
+  '--preserve-symlinks-main',
+  '--no-global-search-paths',
 ];
 
 /** Node refuses an option that it does not know, so they are only for versions that were tried, until Node is replaced. */
