@@ -25,10 +25,8 @@ export function projectSettings(place: StartPlace, folder = '.github/copilot'): 
 /** A hook's allow would override these. If the command line cannot be seen, there may be some. */
 export function mayHaveDenyRules(client: ClientProcess | undefined, place: StartPlace): boolean {
   if (!client || client.args.some((arg) => /^--(deny-|disallow-|config-dir)/.test(arg))) return true;
-  const own = ['settings.json', 'config.json', 'permissions-config.json'].map((name) =>
-    join(copilotFolder(place), name),
-  );
-  return [...own, ...projectSettings(place), '/etc/github-copilot/managed-settings.json'].some((path) =>
-    /"den(y|ied\w*)"\s*:\s*\[\s*[^\]\s]/.test(textAt(path)),
-  );
+  const folder = copilotFolder(place);
+  const own = ['settings.json', 'config.json', 'permissions-config.json'].map((name) => `${folder}/${name}`);
+  const texts = [...own, ...projectSettings(place), '/etc/github-copilot/managed-settings.json'].map(textAt);
+  return texts.some((text) => text.includes('"den') && /"den(y|ied\w*)"\s*:\s*\[\s*[^\]\s]/.test(text));
 }
