@@ -28,6 +28,7 @@ rules:
     action: allow
     command:
       - arm-none-eabi-{gcc,g++,objcopy,objdump,size,nm,readelf} *
+      - llvm-{objdump,size,nm,readelf} *
       - "{avr-gcc,avr-objcopy,avr-size,aarch64-linux-gnu-gcc,riscv64-unknown-elf-gcc,x86_64-w64-mingw32-gcc} *"
       - "{pio,platformio} {run,test,check,boards} *"
       - "{pio,platformio} {device,pkg} {list,monitor} *"

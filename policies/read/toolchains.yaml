@@ -93,6 +93,7 @@ rules:
       - ollama show *
       - pm2 {ls,list,logs,status} *
       - claude plugin {list,validate} *
+      - direnv {status,version}
       - "{bd,br} {ready,list,show,stats,blocked,search,count,stale,prime} *"
       - code --list-extensions
       - conda search *

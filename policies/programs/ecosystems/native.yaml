@@ -13,7 +13,7 @@ ar ranlib strip objcopy arm-none-eabi-objcopy avr-objcopy:
   options: { text: [-O --output-target, -I --input-target, -j --only-section, -R --remove-section], write: [-o, --output], alter: [--plugin], alter-flag: [-M] }
   operands: edit
 
-arm-none-eabi-size arm-none-eabi-objdump arm-none-eabi-nm arm-none-eabi-readelf avr-size addr2line:
+arm-none-eabi-size arm-none-eabi-objdump arm-none-eabi-nm arm-none-eabi-readelf avr-size addr2line llvm-size llvm-objdump llvm-nm llvm-readelf:
   operands: read
 
 gdb lldb:

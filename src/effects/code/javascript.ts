@@ -1,6 +1,6 @@
 import { UNKNOWN } from '../../core/effect.ts';
 import { wordSet } from '../../text/word-set.ts';
-import { isLocalJavaScript } from './local-code.ts';
+import { isLocalJavaScript, packageOrPath } from './local-code.ts';
 import {
   type CodeReading,
   constantOf,
@@ -67,11 +67,18 @@ function mask(source: string): MaskedCode {
   return { code, strings };
 }
 
-/** Rewrites a pattern's methods, a loop with its body in view and a GET from this machine, so that only other uses of those names count. */
+/** A function that is made as a statement of its own is never called. Making it checks the syntax of its text. */
+const SYNTAX_CHECK = /(?<=(?:^|[;{])\s{0,40})new Function(?=\((?:[^()]|\([^()]{0,200}\)){0,200}\)\s*(?:[;}]|$))/g;
+
+/**
+ * Rewrites a pattern's methods, a loop with its body in view, a syntax check and a GET from this machine, so that only
+ * other uses of those names count.
+ */
 function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode & { fetches: string[] } {
   const fetches: string[] = [];
   const patterns = new Set(given.match(/(?<=\bconst )\w+(?= ?= ?(?:0[;\n]|new RegExp\())/g)).add('0');
   const code = given
+    .replace(SYNTAX_CHECK, 'String')
     .replace(/(?<![\w.$])(\w+)\.exec\(/g, (call, owner: string) => (patterns.has(owner) ? `${owner}.match(` : call))
     .replace(/(?<![\w.$])0\.test\(|\.(?:filter|map|forEach)\((?=\(?[\w, ]*\)? ?=>)/g, '.then(')
     .replace(/(?<![\w.$])fetch\("(\d+)"\)/g, (call, index: string) => {
@@ -90,9 +97,9 @@ export function readJavaScript(source: string): CodeReading {
   const variables = [...code.matchAll(/\benv\b(?:\.(\w+)|\["(\d+)"\])?/g)]
     .filter(() => /\bprocess\b/.test(code))
     .map(([, name, index]) => name ?? strings[Number(index)] ?? '');
-  const modules = [...code.matchAll(/\b(?:require|import)\s*\(([^()]*)\)?|\b(?:from|import)\s*("\d+")/g)].map(
-    ([, argument, named]) => constantOf(argument ?? named ?? '', masked)?.replace(/^node:/, '') ?? UNKNOWN,
-  );
+  const modules = [...code.matchAll(/\b(?:require|import)\s*\(([^()]*)\)?|\b(?:from|import)\s*("\d+")/g)]
+    .map(([, argument, named]) => constantOf(argument ?? named ?? '', masked)?.replace(/^node:/, '') ?? UNKNOWN)
+    .map((module) => (module.includes('/node_modules/') ? packageOrPath(module) : module));
   const names = new Set([...(code.match(/[A-Za-z_$][\w$]*/g) ?? []), ...modules]);
   if ([...names].some((name) => ACTING.has(name))) return { nature: 'acts', variables };
   const argumentsOf = (call: RegExp): string[] =>

@@ -52,9 +52,9 @@ const WRITER =
 const HARMLESS_CALL =
   /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|(?:json|yaml)\.dump|write|TestClient|import|clean_(?:text|name|html)|create_app|extract_(?!all|to|archive|zip|tar|file)\w+)\s*\(/g;
 
-/** The same, in the libraries for arrays, plots, graphs and documents. Saving one is a call of its own. */
+/** The same, in the libraries for arrays, random numbers, plots, graphs and documents. Saving one is a call of its own. */
 const IN_MEMORY_CALL =
-  /(?<![\w.])(?:(?:np|numpy)\.(?:insert|copy|apply_along_axis)|sys\.std(?:out|err)\.flush|(?:m|match)\.start)\(|\.(?:add_(?:subplot|axes|patch|artist|trace|argument|edges?|nodes?|edges_from|nodes_from|paragraph|heading|run|picture|table|slide|shape|textbox)|update_(?:layout|traces|[xy]axes)|create_sheet|apply_chat_template)\(|\.copy\(deep=/g;
+  /(?<![\w.])(?:(?:np|numpy)\.(?:insert|copy|apply_along_axis)|sys\.std(?:out|err)\.flush|(?:m|match)\.start|SystemExit|(?:(?:np\.|numpy\.)?random\.seed|torch\.(?:cuda\.)?manual_seed(?:_all)?))\(|\.(?:add_(?:subplot|axes|patch|artist|trace|argument|edges?|nodes?|edges_from|nodes_from|paragraph|heading|run|picture|table|slide|shape|textbox)|update_(?:layout|traces|[xy]axes)|create_sheet|apply_chat_template)\(|\.copy\(deep=/g;
 
 /** The same, in code that imports pandas. */
 const FRAME_CALL = /\.(?:apply|applymap|drop)\((?!\s*\))/g;
@@ -161,9 +161,17 @@ export function localPython(
   return { reads: [...possiblePaths(masked), ...paths], writes, handedOn: paths };
 }
 
+/** The name of a package that only computes, for a path that leads to it in `node_modules`. Any other path is kept. */
+export function packageOrPath(path: string): string {
+  const name = path.split('/node_modules/').at(-1) ?? '';
+  return PURE_PACKAGES.has(name) ? name : path;
+}
+
 /** `modules` are those that afk does not know, and `calls` the names that are not known to only compute. */
 export function isLocalJavaScript({ code, strings }: MaskedCode, modules: string[], calls: string[]): boolean {
-  const isProjectCode = (module: string): boolean => module.startsWith('./') && !speaksOf(module, CHANGES, SECRETS);
+  // No package can be named `@/`, which is the usual alias of a project's source folder.
+  const isProjectCode = (module: string): boolean =>
+    /^[.@]\//.test(module) && !module.includes('../') && !speaksOf(module, CHANGES, SECRETS);
   // Much of `fs` changes files under names that say nothing of it, such as `openSync` and `link`.
   const usesFiles = strings.some((text) => /^(?:node:)?fs\b/.test(text)) || /\bfs\b/.test(code);
   const aliased = code.match(/\w+(?= as \w| ?: ?\w+ ?[,}])/g) ?? [];
