@@ -24,7 +24,7 @@ rules:
 
   - id: documents.media
     action: allow
-    command: "{ffmpeg,magick,convert,sips,optipng,oxipng,pngquant,svgo,cwebp,exiftool,mediainfo,soxi,mdls,afinfo} *"
+    command: "{ffmpeg,magick,convert,sips,optipng,oxipng,pngquant,svgo,cwebp,dwebp,gif2webp,gifsicle,exiftool,mediainfo,soxi,mdls,afinfo} *"
     except:
       command:
         # Streams, the screen, the camera and the microphone are not the project's files.

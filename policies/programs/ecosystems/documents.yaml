@@ -73,6 +73,20 @@ sips:
   operands: edit
   forms: [{ when: [-g, -o], operands: read }]
 
+dwebp gif2webp:
+  style: words
+  options: { text: [-q, -m, -f, -kmin, -kmax, -metadata], write: [-o] }
+  operands: read
+
+gifsicle:
+  style: gnu
+  options:
+    text: [--resize, --resize-width, --resize-height, --resize-fit, --scale, --crop, -k --colors, -d --delay]
+    optional: [-O --optimize, -l --loopcount, --lossy]
+    write: [-o --output]
+    alter: [--transform-colormap]
+  operands: edit
+
 optipng oxipng pngquant svgo cwebp:
   style: words
   options: { text: [-q, -quality], write: [-o -output -out, -dir] }

@@ -13,7 +13,7 @@ const SYSTEM_FOLDERS = [
   String.raw`/Applications/(?:Android Studio\.app/Contents/jbr/Contents/Home|Docker\.app/Contents/Resources|CMake\.app/Contents|Postgres\.app/Contents/Versions/[^/]+)/bin`,
   `(?:/opt(?:/homebrew/Caskroom/[^/]+)?|/usr/local|/[a-z](?:/programdata)?)/${CONDA}`,
   // Only an administrator can write below Program Files.
-  String.raw`/[a-z]/(?:windows/system32(?:/windowspowershell/v1\.0)?|program files(?: \(x86\))?/.+|python\d+(?:/scripts)?|msys64/\w+/bin|(?:(?:src|tools)/)?flutter/bin|programdata/chocolatey/bin)`,
+  String.raw`/[a-z]/(?:windows/system32(?:/windowspowershell/v1\.0)?|program files(?: \(x86\))?/.+|python\d+(?:/scripts)?|msys64/\w+/bin|(?:(?:src|tools)/)?(?:flutter|cmake)/bin|programdata/chocolatey/bin)`,
 ];
 
 const HOME_FOLDERS = [
@@ -25,7 +25,7 @@ const HOME_FOLDERS = [
   'Library/Java/JavaVirtualMachines/[^/]+/Contents/Home/bin|AppData/Local/Microsoft/(?:WindowsApps|WinGet/Links)',
   '(?:(?:development|dev|sdk)/)?flutter/bin|fvm/(?:default|versions/[^/]+)/bin',
   '(?:Library/|AppData/Local/)?Android/Sdk/(?:platform-tools|emulator|build-tools/[^/]+|cmdline-tools/[^/]+/bin)',
-  String.raw`Library/Python/[\d.]+/bin|AppData/Local/Programs/Python/[^/]+(?:/Scripts)?|AppData/Roaming/npm`,
+  String.raw`Library/Python/[\d.]+/bin|AppData/Local/Programs/Python/[^/]+(?:/Scripts)?|AppData/Roaming/npm(?:/node_modules/[^/]+/bin)?`,
 ];
 
 /** Each folder above matches this, which is much quicker to compile. */
