@@ -9,14 +9,23 @@ import { isRunning, processId } from './process.ts';
 const STALE_AFTER = 30_000;
 const HELD = new Set<string | undefined>(['ENOTEMPTY', 'EEXIST', 'EPERM']);
 
-/** Removes the holders that `leaves` picks, and then the lock if that left it empty. */
-function vacate(path: string, leaves: (holder: string) => boolean): void {
+/** Removes the holders that are gone, and then the lock if that left it empty. */
+function clearStale(path: string): void {
   try {
-    for (const holder of readdirSync(path).filter(leaves)) rmSync(join(path, holder), { recursive: true });
+    for (const holder of readdirSync(path)) if (isStale(path, holder)) rmSync(join(path, holder), { recursive: true });
     rmdirSync(path);
   } catch (error) {
     if (errorCode(error) === 'ENOTDIR') rmSync(path, { force: true });
     // Otherwise it is held, or another process cleared it first.
+  }
+}
+
+function release(path: string, holder: string): void {
+  try {
+    rmdirSync(join(path, holder));
+    rmdirSync(path);
+  } catch {
+    // Another process has taken the lock since.
   }
 }
 
@@ -37,11 +46,11 @@ export function tryLock(path: string): (() => void) | undefined {
   const self = `${pid}-${namespace}-${Math.random().toString(36).slice(2)}`;
   const draft = `${path}.${self}`;
   makePrivateFolder(dirname(path));
-  vacate(path, (holder) => isStale(path, holder));
+  clearStale(path);
   try {
     mkdirSync(join(draft, self), { recursive: true });
     renameSync(draft, path);
-    return () => vacate(path, (holder) => holder === self);
+    return () => release(path, self);
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });
     if (HELD.has(errorCode(error))) return undefined;
@@ -52,12 +61,12 @@ export function tryLock(path: string): (() => void) | undefined {
 /** Runs `work` while no other caller, in any process, holds the lock at `path`. */
 export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   for (const end = performance.now() + 2 * STALE_AFTER; performance.now() < end; await pause(5 + Math.random() * 20)) {
-    const release = tryLock(path);
-    if (!release) continue;
+    const unlock = tryLock(path);
+    if (!unlock) continue;
     try {
       return await work();
     } finally {
-      release();
+      unlock();
     }
   }
   throw new UserError(`another afk process keeps \`${path}\` locked`, 'try again, or remove that folder', 1);

@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isoTime } from '../../text/iso-time.ts';
 import { sha256 } from '../../text/sha256.ts';
 import { configOrDefaults } from '../config.ts';
 import { replaceFile, writeState } from '../files.ts';
@@ -47,7 +48,7 @@ export function keepFiles(
   const files = read.map(({ file }) => file);
   const id = sha256(JSON.stringify([call, files]), 8);
   const folders = folderModes(files.map(({ path }) => path));
-  const copy: KeptCopy = { id, time: new Date().toISOString(), project, call, files, folders };
+  const copy: KeptCopy = { id, time: isoTime(new Date()), project, call, files, folders };
   const contents = new Map(read.flatMap(({ file, bytes }) => (file.content && bytes ? [[file.content, bytes]] : [])));
   withStore(home, () => {
     makeRoom(
