@@ -25,6 +25,8 @@ const QUICK_START_OPTIONS = [
   // Looking for modules: afk names its own by their real paths.
   '--preserve-symlinks-main',
   '--no-global-search-paths',
+  // Reading OpenSSL's settings. The daemon and the exporter, which speak TLS, get none of these options.
+  '--openssl-config=/dev/null',
 ];
 
 /** Node refuses an option that it does not know, so they are only for versions that were tried, until Node is replaced. */
