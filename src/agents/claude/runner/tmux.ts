@@ -56,6 +56,8 @@ export class TmuxSession {
   pane(): Pane {
     const format = '#{pane_dead}:#{pane_dead_status}:#{session_attached}';
     const [dead, status, attached] = this.tmux('display-message', '-p', '-t', PANE, format).trim().split(':');
+    // tmux 3.3 now and then misses the end of a program, and learns its exit code only when another child of its ends.
+    if (dead === '1' && !status) this.tmux('run-shell', 'true');
     return { isDead: dead !== '0', exitCode: status ? Number(status) : undefined, isWatched: Number(attached) > 0 };
   }
 
