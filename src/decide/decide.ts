@@ -4,7 +4,7 @@ import type { Environment } from '../core/session.ts';
 import type { Decision } from '../core/verdict.ts';
 import { variableAt } from '../effects/context/variables.ts';
 import { effectsOf } from '../effects/effects-of.ts';
-import { type KnownFilters, runGit } from '../effects/git/run-git.ts';
+import { gitForCall } from '../effects/git/run-git.ts';
 import type { UnchangedNotes } from '../effects/git/unchanged-files.ts';
 import { canonicalPath, nativePath } from '../effects/paths.ts';
 import { describedProgram } from '../effects/programs/program-name.ts';
@@ -58,9 +58,6 @@ export interface CallContext {
   cannotKeep?: boolean;
 }
 
-/** After this long, git counts as failed. Each command has a timeout too, but a call may need many. */
-const GIT_TIME_MS = 5000;
-
 /** Up to this many, judging each effect is quicker than finding those that are alike. */
 const MANY_EFFECTS = 200;
 
@@ -76,11 +73,10 @@ export function worldOf(policy: Policy, context: CallContext): World & Lookups &
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const { files, worktreeOf, checkoutOf } =
     context.lookups ?? lookupsIn(context.files ?? realFiles(platform, context.unchangedNotes), policy);
-  const filters: KnownFilters = new Map();
-  let deadline: number | undefined;
+  let runGit: World['git'];
   const git: World['git'] = (folder, args, input) => {
-    deadline ??= Date.now() + GIT_TIME_MS;
-    return Date.now() < deadline ? runGit(nativePath(folder, platform), args, input, filters) : undefined;
+    runGit ??= gitForCall();
+    return runGit(nativePath(folder, platform), args, input);
   };
   return {
     platform,

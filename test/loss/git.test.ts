@@ -76,6 +76,16 @@ describe.skipIf(process.platform === 'win32')('asking git', () => {
     expect(keepsOf(judged(policy, 'rm -r src'))).toEqual([box.path('src/c.txt')]);
   });
 
+  test('asks once what a loop asks again and again', () => {
+    const { box, replaceGit, policy } = repository();
+    replaceGit(`echo "$*" >> '${box.path('~/asked')}'; PATH='${process.env.PATH}' exec git "$@"`);
+    const loop = 'for name in a b c; do git add -A; git commit -m $name; done';
+    expect(judged(policy, loop).verdict).toBe('allow');
+    const asked = box.read('~/asked').trim().split('\n');
+    expect(asked.filter((line) => line.includes(' status '))).toHaveLength(1);
+    expect(asked).toEqual([...new Set(asked)]);
+  });
+
   test('refuses a command that could change the repository', () => {
     const { box } = repository();
     expect(runGit(box.project, ['add', 'mine.txt'])).toBeUndefined();

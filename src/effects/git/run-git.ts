@@ -1,4 +1,8 @@
+import { remembered } from '../../text/remembered.ts';
+
 const TIMEOUT_MS = 2000;
+/** A call may need many commands. After this long, git counts as failed. */
+const CALL_TIME_MS = 5000;
 const MOST_OUTPUT = 16 * 1024 * 1024;
 
 const NO_DIFF_PROGRAMS = ['--no-ext-diff', '--no-textconv'];
@@ -61,7 +65,7 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(inherited), ...VARIABLES };
 }
 
-function start(folder: string, args: string[], settings: string[][], input?: string): string | undefined {
+function start(folder: string, args: string[], settings: string[][], input = ''): string | undefined {
   // `-c` cannot spell a key that holds `=`, as a filter's name may. Git before 2.31 knows only `-c`.
   if (settings.some(([key = '']) => key.includes('='))) return undefined;
   const options = ['--no-pager', '-C', folder, ...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`])];
@@ -71,7 +75,7 @@ function start(folder: string, args: string[], settings: string[][], input?: str
       env: gitEnvironment(),
       input,
       encoding: 'utf8',
-      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'ignore'],
+      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'ignore'],
       timeout: TIMEOUT_MS,
       killSignal: 'SIGKILL',
       maxBuffer: MOST_OUTPUT,
@@ -82,12 +86,9 @@ function start(folder: string, args: string[], settings: string[][], input?: str
     : undefined;
 }
 
-/** The settings that empty each folder's filters. The git commands of one call share them. */
-export type KnownFilters = Map<string, string[][] | undefined>;
-
 /** Git has no switch for all filters, so each one that is configured is emptied. */
-function withoutFilters(folder: string): string[][] | undefined {
-  const keys = start(folder, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], SETTINGS)?.split('\0');
+function withoutFilters(folder: string, ask: typeof start): string[][] | undefined {
+  const keys = ask(folder, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'], SETTINGS)?.split('\0');
   if (!keys) return undefined;
   const filters = new Set(keys.filter(Boolean).map((key) => key.slice(0, key.lastIndexOf('.'))));
   return [...filters].flatMap((filter) =>
@@ -99,20 +100,22 @@ function withoutFilters(folder: string): string[][] | undefined {
  * What a git command that only reads prints in a native folder. Undefined if it fails, hangs or prints too much, and for
  * a subcommand that is not listed above. No program that the repository configures is run, and no lock is taken.
  */
-export function runGit(
-  folder: string,
-  args: string[],
-  input?: string,
-  known: KnownFilters = new Map(),
-): string | undefined {
+export function runGit(folder: string, args: string[], input = '', ask = start): string | undefined {
   const first = args.findIndex((arg) => !arg.startsWith('-'));
   const command = args[first] ?? '';
   const options = READS_FILES[command] ?? READS_HISTORY[command];
   if (!Array.isArray(options) || [folder, ...args].some((word) => word.includes('\0'))) return undefined;
   const onlyListsIndex =
     command === 'ls-files' && args.every((arg) => !/^-(?![zv]$|-(?:|full-name|literal-pathspecs)$)/.test(arg));
-  const mayFilter = command in READS_FILES && !onlyListsIndex;
-  if (mayFilter && !known.get(folder)) known.set(folder, withoutFilters(folder));
-  const filters = mayFilter ? known.get(folder) : [];
-  return filters && start(folder, args.toSpliced(first + 1, 0, ...options), [...SETTINGS, ...filters], input);
+  const filters = command in READS_FILES && !onlyListsIndex ? withoutFilters(folder, ask) : [];
+  return filters && ask(folder, args.toSpliced(first + 1, 0, ...options), [...SETTINGS, ...filters], input);
+}
+
+/** `runGit` for one call. Nothing of the call has run yet, so a question that it repeats, as in a loop, has one answer. */
+export function gitForCall(): (folder: string, args: string[], input?: string) => string | undefined {
+  const deadline = Date.now() + CALL_TIME_MS;
+  const answerTo = remembered((question: string) =>
+    Date.now() < deadline ? start(...(JSON.parse(question) as Parameters<typeof start>)) : undefined,
+  );
+  return (folder, args, input) => runGit(folder, args, input, (...question) => answerTo(JSON.stringify(question)));
 }
