@@ -52,7 +52,9 @@ export interface Site {
   readonly unexported: RunEffect['unexported'];
 }
 
-type Details<Kind extends Effect> = Kind extends Effect ? Omit<Kind, 'part' | 'cause' | 'altered' | 'branch'> : never;
+export type Details<Kind extends Effect> = Kind extends Effect
+  ? Omit<Kind, 'part' | 'cause' | 'altered' | 'branch'>
+  : never;
 
 export function newTrace(world: World, teamPrograms?: ProgramTable): Trace {
   return {

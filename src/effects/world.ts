@@ -130,7 +130,7 @@ export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSyste
     if (existing.length <= 1) return path;
     const rest = path.slice(existing.length);
     const real = resolved(existing);
-    if (real !== undefined) return canonicalPath(real + rest, '/', platform);
+    if (real !== undefined) return canonicalPath(real === existing ? path : real + rest, '/', platform);
     // Writing through a dangling link creates its target.
     const target = links < MOST_LINKS ? orNothing(() => readlinkSync(native(existing))) : undefined;
     if (target === undefined) return path;

@@ -188,16 +188,20 @@ function walkIn(node: syntax.PipelineNode | syntax.AndOr, scope: Scope, position
 
 /** The states that skip the rest of a chain are only collected, since merging them takes time for every variable. */
 function walkAndOr({ commands, operators }: syntax.AndOr, scope: Scope, position: Position): ShellOutcome {
-  const collect = (a: Scope[], b: Scope[]): Scope[] => (a.length < MOST_COLLECTED ? a.concat(b) : union(a, b));
+  const collect = (collected: Scope[], more: Scope[]): Scope[] => {
+    if (collected.length >= MOST_COLLECTED) return union(collected, more);
+    collected.push(...more);
+    return collected;
+  };
   let outcome: ShellOutcome = { ok: [scope], failed: [], output: '' };
   for (const [index, command] of commands.entries()) {
     const { ok, failed, output } = outcome;
     if (operators[index - 1] === '||') {
       const next = walkReachable(command, union(failed), [scope], maybe(position));
-      outcome = { ok: collect(ok, next.ok), failed: next.failed, output: next.output === '' ? output : UNKNOWN };
+      outcome = { ok: collect(ok, next.ok), failed: [...next.failed], output: next.output === '' ? output : UNKNOWN };
     } else {
       const next = walkReachable(command, union(ok), [scope], failed.length > 0 ? maybe(position) : position);
-      outcome = { ok: next.ok, failed: collect(failed, next.failed), output: output + next.output };
+      outcome = { ok: [...next.ok], failed: collect(failed, next.failed), output: output + next.output };
     }
   }
   return { ...outcome, ok: union(outcome.ok), failed: union(outcome.failed) };

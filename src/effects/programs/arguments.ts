@@ -178,7 +178,8 @@ function readWindowsOption(arg: string, reading: Reading): boolean {
 function readOption(arg: string, reading: Reading): boolean {
   if (reading.levels.at(-1)?.style === 'windows') return readWindowsOption(arg, reading);
   const equals = arg.indexOf('=');
-  const [name, attached] = equals > 0 ? [arg.slice(0, equals), arg.slice(equals + 1)] : [arg, undefined];
+  const name = equals > 0 ? arg.slice(0, equals) : arg;
+  const attached = equals > 0 ? arg.slice(equals + 1) : undefined;
   if (arg[0] !== '-' || arg === '-') {
     // Options without a dash: `dd of=file`, `sh +x`, `cargo +nightly`, `yarn workspace api`.
     if (name.length > LONGEST_NAME) return false;

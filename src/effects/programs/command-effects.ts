@@ -20,7 +20,7 @@ import { placesIn, withGivenWords } from '../tasks/origin.ts';
 import { safeguardsOff } from '../tasks/safeguards.ts';
 import { sqlFiles } from '../tasks/sql-files.ts';
 import { tasksOf } from '../tasks/task-names.ts';
-import { record, recordHiddenCode, recordImplied, recordOpaque, type Site } from '../trace.ts';
+import { type Details, record, recordHiddenCode, recordImplied, recordOpaque, type Site } from '../trace.ts';
 import { type Arguments, caselessArguments, readArguments } from './arguments.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
 import { readFind } from './find.ts';
@@ -34,6 +34,8 @@ import { recordPathArguments } from './path-arguments.ts';
 import { type Program, REPORTS } from './program.ts';
 import { describedProgram, nameProgram } from './program-name.ts';
 import { traitsOf } from './traits.ts';
+
+type RunDetails = { -readonly [Field in keyof Details<RunEffect>]: RunEffect[Field] };
 
 const PRINTS_ITS_WORDS = new Set(['echo', 'printf', 'print']);
 
@@ -80,9 +82,11 @@ function listenerFor({ text, origin }: ShellText, dialect: Dialect, outer: Site)
 
 /** A command that prints its words, or sends them to another machine, shows the variables that went into them. */
 function recordSimpleCommand(command: SimpleCommand, outer: Site): CommandResult {
-  const site = { ...outer, unexported: { ...outer.unexported, ...command.unexported } };
+  const { unexported } = command;
+  const site = isEmpty(unexported) ? outer : { ...outer, unexported: { ...outer.unexported, ...unexported } };
   const start = site.trace.effects.length;
   const result = recordCommand(command, site);
+  if (command.inherited.length === 0) return result;
   const own = site.trace.effects.slice(start);
   const shows = PRINTS_ITS_WORDS.has(command.words[0] ?? '') || command.input?.from === 'heredoc';
   const sends = own.some((effect) => effect.kind === 'fetch' && !isThisMachine(effect.host));
@@ -92,7 +96,7 @@ function recordSimpleCommand(command: SimpleCommand, outer: Site): CommandResult
 
 /** Records one command whose words are expanded. It knows no shell's syntax, so any shell's reader can call it. */
 export function recordCommand(invocation: Invocation, site: Site): CommandResult {
-  const [word = ''] = invocation.words;
+  const word = invocation.words[0] ?? '';
   if (word.slice(word.lastIndexOf('/') + 1).includes(UNKNOWN) || word.includes(ANYWHERE_BELOW)) {
     recordHiddenCode('the name of the program is only known at run time', site);
     return unchanged(site);
@@ -106,6 +110,7 @@ export function recordCommand(invocation: Invocation, site: Site): CommandResult
 
 /** Variables that change what runs make an `env` command, which an allow must name. Returns the site under them. */
 function recordEnvironment({ environment, words }: Invocation, outer: Site): Site {
+  if (environment.size === 0 && isEmpty(outer.environment)) return outer;
   const site = { ...outer, environment: Object.fromEntries(environment) };
   if (environment.size === 0 || site.altered) return site;
   const assignments = alteringAssignments(environment, site);
@@ -116,8 +121,8 @@ function recordEnvironment({ environment, words }: Invocation, outer: Site): Sit
 
 function recordRun(invocation: Invocation, outer: Site): CommandResult {
   // First work out all that the command is. Nothing is recorded yet.
-  const [word = '', ...args] = invocation.words;
-  const { program, name, path } = nameProgram(word, outer);
+  const args = invocation.words.slice(1);
+  const { program, name, path } = nameProgram(invocation.words[0] ?? '', outer);
   const description = describedProgram(program, outer.trace);
   const given = argumentsOf(description ?? {}, args, outer);
   const traits = mayHaveTraits(program, path, description, given, outer)
@@ -126,7 +131,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   // The project's own service holds the project, so its tests are judged as if they ran here.
   const parsed = traits.includes('own') ? { ...given, usage: { ...given.usage, runs: undefined } } : given;
   const alteredHere = outer.altered ? undefined : alteration(parsed, name);
-  const here = { ...workingSite(parsed, outer), altered: outer.altered ?? alteredHere };
+  const here = workingSite(parsed, alteredHere ? { ...outer, altered: alteredHere } : outer);
   const sql = parsed.usage.stdin === 'sql' ? sqlFiles(parsed, invocation, here) : undefined;
   const code = sql?.code ?? inlineCodeOf(parsed, invocation.input);
   if (code.length > 0 && code.every((piece) => isLocalCode(piece, here))) traits.push('local');
@@ -136,35 +141,30 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const caseless = invocation.caseless ?? (description?.style === 'windows' && caselessArguments(name, parsed));
 
   // Then make its run effect, which is the cause of everything else that it does.
-  const run = record<RunEffect>(
-    withTargets(
-      {
-        kind: 'run',
-        program,
-        name,
-        args,
-        words: parsed.words,
-        operands: parsed.operands,
-        flags: parsed.flags,
-        unknownFlags: parsed.unknownFlags,
-        environment: here.environment,
-        unexported: here.unexported,
-        wrapper: onlyWraps || inner.isWholeProgram === true,
-        ...(inner.bodyRead && { bodyRead: true }),
-        ...(inner.searchedCode && { searchedCode: true }),
-        ...(invocation.input && { input: invocation.input }),
-        ...(invocation.script && { interpreted: true }),
-        ...(code.length > 0 && { plainCode: code.every(({ nature }) => nature === 'plain') }),
-        ...(['git', 'terraform', 'tofu'].includes(program) && { folder: here.cwd }),
-        ...(traits.length > 0 && { traits }),
-        ...filesFormatted(program, parsed, here),
-        ...(caseless && { caseless }),
-      },
-      parsed,
-      here,
-    ),
-    here,
-  );
+  const details: RunDetails = {
+    kind: 'run',
+    program,
+    name,
+    args,
+    words: parsed.words,
+    operands: parsed.operands,
+    flags: parsed.flags,
+    unknownFlags: parsed.unknownFlags,
+    environment: here.environment,
+    unexported: here.unexported,
+    wrapper: onlyWraps || inner.isWholeProgram === true,
+  };
+  if (inner.bodyRead) details.bodyRead = true;
+  if (inner.searchedCode) details.searchedCode = true;
+  if (invocation.input) details.input = invocation.input;
+  if (invocation.script) details.interpreted = true;
+  if (code.length > 0) details.plainCode = code.every(({ nature }) => nature === 'plain');
+  if (program === 'git' || program === 'terraform' || program === 'tofu') details.folder = here.cwd;
+  if (traits.length > 0) details.traits = traits;
+  const formats = filesFormatted(program, parsed, here);
+  if (formats) details.formats = formats;
+  if (caseless) details.caseless = caseless;
+  const run = record<RunEffect>(withTargets(details, parsed, here), here);
   const site = { ...here, cause: run };
 
   if (alteredHere) recordImplied({ kind: 'code', language: program }, site);
@@ -175,13 +175,15 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   }
   if (program === 'git') recordGitFiles(parsed, site);
   for (const piece of code) recordCode(piece, site);
-  const results = [...inner.steps, ...(sql?.steps ?? [])].flatMap(
-    (step) => recordStep(step, innerSite(parsed, site)) ?? [],
-  );
+  const results: CommandResult[] = [];
+  for (const step of sql ? [...inner.steps, ...sql.steps] : inner.steps) {
+    const result = recordStep(step, innerSite(parsed, site));
+    if (result) results.push(result);
+  }
   // One of the project's own programs takes tasks as its scripts do.
   const asScript = traits.includes('project') ? { ...run, name: `./${name}` } : run;
   for (const words of tasksOf(asScript, description && parsed, site)) recordImplied({ kind: 'task', words }, site);
-  const mayDropSafeguard = args.join().toLowerCase().includes('prod') || Object.keys(run.environment).length > 0;
+  const mayDropSafeguard = args.join().toLowerCase().includes('prod') || !isEmpty(run.environment);
   if (mayDropSafeguard) for (const implied of safeguardsOff(run, parsed, site)) recordImplied(implied, site);
   if (manifest) recordImplied({ kind: 'package', manifest }, site);
   const gitCommand = program === 'git' ? impliedGitCommand(parsed, site) : undefined;
@@ -191,6 +193,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   if (run.wrapper && results[0] && results.length === 1 && !parsed.usage.appends) return results[0];
   const output = name === program && !site.altered ? knownOutput(run, parsed, invocation.input, site) : UNKNOWN;
   const after = contextsAfter(run, site) ?? branchesAfter(program, parsed, site);
+  if (results.length === 0) return { output, ok: [after], failed: [site.branches] };
   const fromInner = results.flatMap(({ ok, failed }) => [...ok, ...failed]);
   const sourced = results.flatMap((result) => result.sourced ?? []);
   return { output, ok: [after, ...fromInner], failed: [site.branches, ...fromInner], sourced };
@@ -245,7 +248,12 @@ function workingSite({ values, flags }: Arguments, site: Site): Site {
   const folders = values.filter(({ role }) => role === 'folder');
   const cwd = folders.reduce((folder, { text }) => resolvePath(text, folder, site.trace), site.cwd);
   const otherRepository = 'GIT_DIR' in site.environment || flags.includes('--git-dir') || flags.includes('--work-tree');
-  return { ...site, cwd, branch: otherRepository ? UNKNOWN : branchAt(cwd, site) };
+  const branch = otherRepository ? UNKNOWN : branchAt(cwd, site);
+  return cwd === site.cwd && branch === site.branch ? site : { ...site, cwd, branch };
+}
+
+function isEmpty(variables: Site['environment']): boolean {
+  return Object.keys(variables).length === 0;
 }
 
 function unreadable(reason: string, site: Site): CommandResult {

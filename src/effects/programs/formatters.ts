@@ -1,4 +1,4 @@
-import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { UNKNOWN } from '../../core/effect.ts';
 import { escapeGlob, expandGlob, matchesGlob } from '../bash/glob.ts';
 import { diskOf, kindAt, resolvePath, textOf } from '../file-effects.ts';
 import { pathBelow } from '../paths.ts';
@@ -25,16 +25,16 @@ const FORMATTERS: [commands: string[], files: RegExp][] = [
 ];
 
 /** The files that a formatter would find in the folders that it is given, or else in its working folder. */
-export function filesFormatted(program: string, parsed: Arguments, site: Site): Pick<RunEffect, 'formats'> {
+export function filesFormatted(program: string, parsed: Arguments, site: Site): string[] | undefined {
   const { operands, flags, values } = parsed;
   const { cwd, trace } = site;
   const command = `${program} ${operands[0]} `;
   const files = FORMATTERS.find(([commands]) => commands.some((start) => command.startsWith(start)))?.[1];
-  if (!files || cwd.includes(UNKNOWN)) return {};
+  if (!files || cwd.includes(UNKNOWN)) return undefined;
   const byDefault = /^(?:black|isort|(?!biome)\S+ (?:fmt|format)) /.test(command);
   const checks = flags.some((flag) => /^--?(?:check|diff|check-only|verify-no-changes|help|version)$/.test(flag));
   const told = parsed.usage.edits || flags.some((flag) => /^(?:-[aA]|--autocorrect(?:-all)?|--fix)$/.test(flag));
-  if (!told && (!byDefault || checks || parsed.words.includes('--check'))) return {};
+  if (!told && (!byDefault || checks || parsed.words.includes('--check'))) return undefined;
 
   const given = values.filter(({ operand, text }) => operand && !/^(?:fmt|format|check|lint)$/.test(text));
   const paths = given.length > 0 ? given.map(({ text }) => text.replace(/\/\.\.\.$|(?:^|\/)[^/]*\*.*/s, '')) : ['.'];
@@ -44,7 +44,7 @@ export function filesFormatted(program: string, parsed: Arguments, site: Site): 
   const isIgnored = ignoredBy(textOf(`${cwd}/.${program}ignore`, trace) ?? '');
   const reach = { disk: diskOf(trace), budget: trace.budget };
   const found = folders.flatMap((folder) => expandGlob(`${escapeGlob(folder)}/**/*`, '/', reach));
-  return { formats: found.filter((path) => files.test(path) && !isIgnored(pathBelow(cwd, path) ?? path)) };
+  return found.filter((path) => files.test(path) && !isIgnored(pathBelow(cwd, path) ?? path));
 }
 
 /** An ignore file that takes something back with `!` is not followed, so that no file is missed. */

@@ -37,7 +37,7 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
   const { program, name, path, parsed } = starter;
   const { script, words, input, globbed } = starter.invocation;
   const invocation = { words, input, globbed, environment: innerEnvironment(starter) };
-  const launch = { ...starter, invocation, site: innerSite(parsed, site) };
+  const launch = { program, name, path, parsed, invocation, site: innerSite(parsed, site) };
   const alias = program === 'git' ? gitAlias(words.slice(1), parsed, site) : undefined;
   if (alias) {
     const steps = shellSteps(alias.text, alias.args, launch).map((step) => ({ ...step, at: { cwd: alias.cwd } }));
@@ -63,6 +63,7 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
   const tasks = runsTasks ? taskBody(program, invocation, launch.site) : undefined;
   const given = parsed.values.flatMap((value) => stepsOf(value, launch));
   const started = given.length === 0 && parsed.usage.stdin === 'shell' && input ? inputSteps(input, launch) : given;
+  if (!own && !script && !tasks && started.length === 0) return { steps: [], wraps: false };
   const inFolders = tasks?.folders?.flatMap((cwd) => started.map((step) => ({ ...step, at: { cwd } })));
   return {
     ...(own ?? script ?? tasks),
@@ -76,6 +77,7 @@ export function innerWorkOf(starter: Starter, site: Site): Body & { wraps: boole
 
 function innerEnvironment({ program, parsed, invocation }: Starter): ReadonlyMap<string, string> {
   const { flags, assignments } = parsed;
+  if (program !== 'env' && assignments.length === 0) return invocation.environment;
   const isRemoved = (name: string): boolean =>
     program === 'env' && (flags.includes('-i') || flags.includes(`-u=${name}`));
   const kept = [...invocation.environment].filter(([name]) => !isRemoved(name));
