@@ -11,3 +11,13 @@ export function remembered<Key, Value>(compute: (key: Key) => Value, most = 20_0
     return value as Value;
   };
 }
+
+/** A function that works out its result once for each object, and forgets it with the object. */
+export function rememberedFor<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  let known: WeakMap<Key, Value> | undefined;
+  return (key) => {
+    known ??= new WeakMap();
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

@@ -195,7 +195,8 @@ function examineSearch(folder: FileEffect, search: Search, printed: Printed, cal
 function look(effect: FileEffect, read: () => (Passage | Unread)[], call: Examination): Examined[] {
   const matchers = matchersOf(effect, call);
   if (matchers.length === 0) return [];
-  const patterns = new Set(matchers.flatMap(({ content }) => content ?? []));
+  const patterns = new Set<string>();
+  for (const { content } of matchers) for (const pattern of content ?? []) patterns.add(pattern);
   const examined: Examined = { effect, sightings: [] };
   // A rule on a path alone is about any line that a search prints from it.
   let printsAnything = false;

@@ -5,6 +5,7 @@ import { ignoredByText, ignoreText } from '../../effects/git/ignore-patterns.ts'
 import { pathBelow } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
 import { decodeText } from '../../text/decode-text.ts';
+import { remembered } from '../../text/remembered.ts';
 
 /** Of all the files that one call makes afk read. */
 const MOST_BYTES = 64 * 1024 * 1024;
@@ -26,8 +27,9 @@ export interface Unread {
 
 /** Empty for a binary file. */
 function decoded(bytes: Buffer): string {
-  const isBinary = decodeText(bytes.subarray(0, SNIFFED_BYTES)).includes('\0');
-  return isBinary ? '' : decodeText(bytes);
+  const start = decodeText(bytes.subarray(0, SNIFFED_BYTES));
+  if (start.includes('\0')) return '';
+  return bytes.length <= SNIFFED_BYTES ? start : decodeText(bytes);
 }
 
 /** The disk and git, as the examining of one call uses them. Without `world.git`, the disk is taken to be empty. */
@@ -36,6 +38,12 @@ export class ProjectFiles {
   private bytesLeft = MOST_BYTES;
   private gitFailures = 0;
   private readonly roots = new Map<string, string | undefined>();
+
+  /** One call may print a file, copy it and commit it. */
+  private readonly wholeText = remembered((path: string) => {
+    const bytes = this.world.files.read?.(path);
+    return bytes && decoded(bytes);
+  });
 
   constructor(world: World) {
     this.world = world;
@@ -49,9 +57,8 @@ export class ProjectFiles {
       const part = files.readPart?.(path, end === 'head' ? 0 : -END_BYTES, END_BYTES);
       if (part) return decoded(part);
     }
-    const bytes = this.bytesLeft > 0 ? files.read?.(path) : undefined;
-    if (bytes) {
-      const text = decoded(bytes);
+    const text = this.bytesLeft > 0 ? this.wholeText(path) : undefined;
+    if (text !== undefined) {
       this.bytesLeft -= text.length;
       return text;
     }

@@ -20,15 +20,16 @@ const MOST_INDEX_BYTES = 2 * 1024 * 1024;
  * search finds something that a rule is about.
  */
 export function withContents(policy: Policy, effects: Effect[], action: Action, world: World): Effect[] {
-  const matchersAt = remembered((key: string) =>
-    (policy.index.get(key) ?? []).flatMap(({ matchers }) => matchers as PathMatcher[]),
+  const matchersAt = (key: string): PathMatcher[] =>
+    (policy.index.get(key) ?? []).flatMap(({ matchers }) => matchers as PathMatcher[]);
+  const matchersOn = remembered((kind: FileEffect['kind'] | 'search') =>
+    kind === 'search' ? [...matchersAt('content read'), ...matchersAt('search')] : matchersAt(`content ${kind}`),
   );
   const matchersFor = (effect: FileEffect): PathMatcher[] =>
-    effect.kind === 'read' && effect.recursive
-      ? [...matchersAt('content read'), ...matchersAt('search')]
-      : matchersAt(`content ${effect.kind}`);
+    matchersOn(effect.kind === 'read' && effect.recursive ? 'search' : effect.kind);
   const concerns = (matcher: PathMatcher, effect: FileEffect): boolean =>
-    [effect.path, effect.realPath].some((path) => matchesPath(matcher, effect, path, 'narrow', policy));
+    matchesPath(matcher, effect, effect.path, 'narrow', policy) ||
+    (effect.realPath !== effect.path && matchesPath(matcher, effect, effect.realPath, 'narrow', policy));
 
   const isTracked = remembered(trackedFinder(world));
   const writes = effects.some(({ kind }) => kind === 'write');
@@ -60,17 +61,19 @@ function trackedFinder({ root, files, git }: World): (path: string) => boolean {
   let index: Buffer | undefined | null;
   let position = 0;
   return (path) => {
-    const name = Buffer.from(pathBelow(root, path) ?? '');
+    const relative = pathBelow(root, path) ?? '';
+    // The index holds bytes, so each byte of the name has to be one character.
+    const name = /[^ -~]/.test(relative) ? Buffer.from(relative).toString('latin1') : relative;
     if (!git || name.length === 0 || name.length > 255) return false;
     if (index === undefined) {
       const link = files.read?.(`${root}/.git`)?.toString().trim().slice('gitdir: '.length);
       index = files.readPart?.(`${link?.startsWith('/') ? link : `${root}/.git`}/index`, 0, MOST_INDEX_BYTES) ?? null;
     }
     // An entry ends with the length of its name in two bytes, the name, and a NUL.
-    const entry = Buffer.concat([Buffer.of(0, name.length), name, Buffer.of(0)]);
+    const entry = `\0${String.fromCharCode(name.length)}${name}\0`;
     // The index is sorted, as a glob's matches are, so each file is likely to follow the last one.
-    position = index?.indexOf(entry, Math.max(position, 0)) ?? -1;
-    if (position < 0) position = index?.indexOf(entry) ?? -1;
+    position = index?.indexOf(entry, Math.max(position, 0), 'latin1') ?? -1;
+    if (position < 0) position = index?.indexOf(entry, 0, 'latin1') ?? -1;
     return position >= 0;
   };
 }

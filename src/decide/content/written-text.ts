@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Action } from '../../core/action.ts';
 import { type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { rememberedFor } from '../../text/remembered.ts';
 import type { EffectIndex } from './effect-index.ts';
 import { outputOf } from './output.ts';
 import type { ProjectFiles, Unread } from './project-files.ts';
@@ -24,12 +25,7 @@ export interface CallFiles {
 /** These put their own words, or their inline code, into the files that they write. */
 const WRITES_ITS_WORDS = /^(?:echo|printf|g?sed|perl|g?awk|sd|jq|yq|python[\d.]*|node|ruby|bun|deno)$/;
 
-const joinedWords = new WeakMap<RunEffect, string>();
-
-function wordsOf(run: RunEffect): string {
-  if (!joinedWords.has(run)) joinedWords.set(run, joinWords(run));
-  return joinedWords.get(run) ?? '';
-}
+const wordsOf = rememberedFor(joinWords);
 
 function joinWords({ program, args, input }: RunEffect): string {
   if (program !== 'printf') return [...args, input?.from === 'heredoc' ? input.text : ''].join('\n');
@@ -126,13 +122,26 @@ function writtenByCommand(write: FileEffect, call: CallFiles): (Passage | Unread
   if (WRITES_ITS_WORDS.test(run.program) && (cause || write.text !== undefined)) passages.push({ text: wordsOf(run) });
   if (source && run.program !== 'ln') return passagesAt(write, call, { from: source });
   if (write.text === undefined && run.program !== 'tee') return passages;
-  for (const [reader, reads] of index.reads) {
+  for (const reader of readersByCommand(call).get(run) ?? []) {
     const output = outputOf(reader, index, action);
     if (!output || (output.to !== write && index.pipedFrom(reader) !== run)) continue;
-    for (const read of reads) passages.push(...passagesAt(read, call).map((each) => filtered(each, output.filter)));
+    for (const read of index.reads.get(reader) ?? [])
+      passages.push(...passagesAt(read, call).map((each) => filtered(each, output.filter)));
   }
   return passages;
 }
+
+/** For each command, the commands whose files are piped to it or end up in its redirect. */
+const readersByCommand = rememberedFor(({ index, action }: CallFiles) => {
+  const readers = new Map<RunEffect | undefined, Set<RunEffect>>();
+  for (const reader of index.reads.keys()) {
+    const to = outputOf(reader, index, action)?.to;
+    for (const fed of [index.pipedFrom(reader), typeof to === 'object' ? index.runOf(to) : undefined]) {
+      readers.set(fed, (readers.get(fed) ?? new Set<RunEffect>()).add(reader));
+    }
+  }
+  return readers;
+});
 
 function appliesPatch({ program, operands }: RunEffect): boolean {
   return /^(?:patch|apply_patch|git (?:apply|am))$/.test(program === 'git' ? `git ${operands[0]}` : program);
