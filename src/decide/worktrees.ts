@@ -47,8 +47,11 @@ export function worktreeFinder({ platform, anchors, repository }: Places, files:
     return isWorktree(path) ? path : find(folderOf(path));
   });
   return (path) => {
+    if (path[0] !== '/') return undefined;
     const end = path.includes(UNKNOWN) ? path.indexOf(UNKNOWN) : LONGEST_PATH;
-    return path[0] === '/' ? find(end < path.length ? path.slice(0, path.lastIndexOf('/', end)) : path) : undefined;
+    if (end < path.length) return find(path.slice(0, path.lastIndexOf('/', end)));
+    // The files of a glob share their folder's answer.
+    return find(files.kindOf(path) === 'file' && !path.includes(AGENT_WORKTREES) ? folderOf(path) : path);
   };
 }
 
@@ -75,6 +78,10 @@ export function withWorktrees(
   { cwd, files, worktreeOf }: World & { worktreeOf: WorktreeFinder },
 ): Policy {
   const found = new Set<string>();
+  // A worktree inside another is also a part of that one.
+  const addAround = (path: string): void => {
+    for (let root = worktreeOf(path); root; root = worktreeOf(folderOf(root))) found.add(root);
+  };
   let listed: string[] | undefined;
   for (const effect of effects.filter(isFileEffect)) {
     const { cause, path, realPath } = effect;
@@ -83,10 +90,8 @@ export function withWorktrees(
     const isMade = subcommand === 'add' && effects.some((other) => isFileEffect(other) && pathBelow(path, other.path));
     if (isMade) found.add(path);
     if (subcommand) continue;
-    // A worktree inside another is also a part of that one.
-    for (const start of path === realPath ? [path] : [path, realPath]) {
-      for (let root = worktreeOf(start); root; root = worktreeOf(folderOf(root))) found.add(root);
-    }
+    addAround(path);
+    if (realPath !== path) addAround(realPath);
     if (!effect.recursive || (effect.kind !== 'delete' && effect.kind !== 'write')) continue;
     listed ??= listedWorktrees(policy, files);
     for (const root of listed) if (pathBelow(realPath, root) && worktreeOf(root) === root) found.add(root);

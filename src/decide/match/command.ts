@@ -1,4 +1,5 @@
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { rememberedFor } from '../../text/remembered.ts';
 import {
   bestMatch,
   both,
@@ -71,23 +72,25 @@ function matchVariable(name: string, value: Wildcard, { environment, unexported 
 function matchProgram(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
   const asSpelled = matchSpelling(matcher, run, reach, home);
   if (!run.caseless || asSpelled === 'yes') return asSpelled;
-  const { names, args, operands, flags } = run.caseless;
-  const lowered: CommandMatcher = {
+  const lowered = loweredMatcher(matcher);
+  const caseless = bestMatch(caselessRuns(run), (each) => matchSpelling(lowered, each, reach, home.toLowerCase()));
+  return caseless === 'no' ? asSpelled : caseless;
+}
+
+const loweredMatcher = rememberedFor(
+  (matcher: CommandMatcher): CommandMatcher => ({
     ...matcher,
     program: inLowerCase(matcher.program),
     words: matcher.words.map((word) => word && inLowerCase(word)),
     flags: matcher.flags?.map(inLowerCase),
-  };
-  const caseless = bestMatch(names, (name) =>
-    matchSpelling(
-      lowered,
-      { ...run, program: name, name, args, words: args, operands, flags },
-      reach,
-      home.toLowerCase(),
-    ),
-  );
-  return caseless === 'no' ? asSpelled : caseless;
-}
+  }),
+);
+
+const caselessRuns = rememberedFor((run: RunEffect): RunEffect[] => {
+  if (!run.caseless) return [];
+  const { names, args, operands, flags } = run.caseless;
+  return names.map((name) => ({ ...run, program: name, name, args, words: args, operands, flags }));
+});
 
 function inLowerCase(word: Wildcard): Wildcard {
   const lower = (piece: string): string => piece.toLowerCase().replaceAll('\\', '/');
@@ -96,12 +99,11 @@ function inLowerCase(word: Wildcard): Wildcard {
 
 function matchSpelling(matcher: CommandMatcher, run: RunEffect, reach: Reach, home: string): Match {
   const { program, words, flags } = matcher;
-  if (!namesProgram(program, run, reach) || (words[0] === null && lacksPiece(run, words[1]))) return 'no';
+  if (!namesProgram(program, run, reach)) return 'no';
+  const flagged = flags ? matchFlags(flags, run, reach) : 'yes';
+  if (flagged === 'no' || (words[0] === null && lacksPiece(run, words[1]))) return 'no';
   const pattern = words.some(startsAtHome) ? words.map((word) => withHome(word, home)) : words;
   if (reach === 'narrow') return matchesNarrowly(matcher, pattern, run) ? 'yes' : 'no';
-
-  const flagged = flags ? bestMatch(flags, (flag) => matchFlag(flag, run)) : 'yes';
-  if (flagged === 'no') return 'no';
   if (inOrder(pattern, run) || matchesWords(pattern, run.args)) return flagged;
   return both(flagged, inAnyOrder(pattern, run));
 }
@@ -116,20 +118,26 @@ function namesProgram(program: Wildcard, run: RunEffect, reach: Reach): boolean 
   return firstPiece(program).includes('/') || (firstPiece(program) === '' && program.length === 2);
 }
 
+const allWordsOf = rememberedFor(({ words, args, operands }: RunEffect) => `${words} ${args} ${operands}`);
+
 /** Refuses most patterns such as `* deploy* *` at a glance. An option or a `~` has other spellings, so it is not tried. */
-function lacksPiece({ words, args, operands }: RunEffect, word: WordPattern | undefined): boolean {
+function lacksPiece(run: RunEffect, word: WordPattern | undefined): boolean {
   const piece = word && (firstPiece(word) || word[1]);
   if (!piece || piece[0] === '-' || piece[0] === '~') return false;
-  const text = `${words} ${args} ${operands}`;
+  const text = allWordsOf(run);
   return !text.includes(piece) && !text.includes(UNKNOWN);
 }
 
 function matchesNarrowly({ flags }: CommandMatcher, pattern: WordPattern[], run: RunEffect): boolean {
-  if (flags && !flags.some((flag) => matchFlag(flag, run) === 'yes' && !isUndone(flag, flags, run))) return false;
   if (inOrder(pattern, run) || (flags && matchesWords(pattern, run.operands))) return true;
   // A pattern may spell out a global option or an alias. A leading star may not swallow an option, and take its
   // value for the subcommand.
   return pattern[0] !== null && matchesWords(pattern, run.args);
+}
+
+function matchFlags(flags: Wildcard[], run: RunEffect, reach: Reach): Match {
+  if (reach === 'broad') return bestMatch(flags, (flag) => matchFlag(flag, run));
+  return flags.some((flag) => matchFlag(flag, run) === 'yes' && !isUndone(flag, flags, run)) ? 'yes' : 'no';
 }
 
 /** A later option can take an earlier one back: `-X GET -X DELETE`, `--dry-run --no-dry-run`. */
@@ -157,11 +165,14 @@ export function isOption(word: WordPattern | undefined): word is Wildcard {
 
 function matchFlag(flag: Wildcard, run: RunEffect): Match {
   if (typeof flag === 'string' && flag.startsWith(TRAIT)) {
-    const traits = [run.recoverable && 'recoverable', run.plainCode && 'plain', ...(run.traits ?? [])];
-    return traits.includes(flag.slice(TRAIT.length)) ? 'yes' : 'no';
+    return hasTrait(run, flag.slice(TRAIT.length)) ? 'yes' : 'no';
   }
   const found = bestMatch(run.flags, (present) => couldMatch(flag, present));
   return found === 'no' && run.unknownFlags ? 'maybe' : found;
+}
+
+function hasTrait({ recoverable, plainCode, traits }: RunEffect, name: string): boolean | undefined {
+  return name === 'recoverable' ? recoverable : name === 'plain' ? plainCode : traits?.some((trait) => trait === name);
 }
 
 function inOrder(pattern: WordPattern[], run: RunEffect): boolean {
