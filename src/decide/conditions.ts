@@ -1,4 +1,5 @@
 import { type Effect, UNKNOWN } from '../core/effect.ts';
+import type { Environment } from '../core/session.ts';
 import { meetsCondition } from './match/name.ts';
 import { couldMatch } from './match/wildcard.ts';
 import { bestMatch, both, type Condition, type Match, type RuleTerms } from './rule.ts';
@@ -9,7 +10,9 @@ export interface Situation {
   agent: string;
   /** The subagent's type. Empty in the main conversation. */
   subagent: string;
-  /** Empty if it is not set. */
+  /** The variables that the session's commands inherit. */
+  env?: Environment;
+  /** The value that an effect meets. Empty if it is not set. */
   variable(effect: Effect, name: string): string;
 }
 

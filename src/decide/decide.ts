@@ -14,7 +14,7 @@ import { isRunByChecks } from './bodies/project-tools.ts';
 import { withContents } from './content/with-contents.ts';
 import { withKeptSettings } from './explain.ts';
 import { type Judgement, judge } from './judge.ts';
-import { stateAsker } from './losses.ts';
+import { needsState } from './losses.ts';
 import { judgeLookalikesOnce } from './match/lookalikes.ts';
 import type { Circumstances } from './matching-rules.ts';
 import type { Places, Policy } from './policy.ts';
@@ -93,7 +93,7 @@ export function worldOf(policy: Policy, context: CallContext): World & Lookups &
     kubeContext,
     kubeClients,
     watchesDependencies,
-    needsState: stateAsker(policy),
+    needsState: (write) => needsState(write, policy),
     cannotKeep,
     startedProcess,
   };
@@ -115,6 +115,7 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     sessionRules,
     agent,
     subagent,
+    env: context.env,
     now,
     isProjectTool: (run) =>
       !describedProgram(run.program, { teamPrograms: policy.programs }) &&

@@ -26,15 +26,15 @@ export interface Hit extends Clause {
 export function matchingRules(policy: Policy, effect: Effect, circumstances: Circumstances): Hit[] {
   const hits: Hit[] = [];
   const consider = (clause: Clause): void => {
-    const earlier = hits.find((hit) => hit.rule === clause.rule);
-    if (earlier?.certain || hasExpired(clause.rule, circumstances.now)) return;
     const matched = matchClause(clause, withInherited(effect, clause, circumstances), policy);
-    const match = matched === 'no' ? matched : both(matched, holds(clause.rule, effect, circumstances));
+    if (matched === 'no' || hasExpired(clause.rule, circumstances.now)) return;
+    const match = both(matched, holds(clause.rule, effect, circumstances));
     if (match === 'no') return;
-    if (earlier) earlier.certain = match === 'yes';
+    const earlier = hits.find((hit) => hit.rule === clause.rule);
+    if (earlier) earlier.certain ||= match === 'yes';
     else hits.push({ rule: clause.rule, matchers: clause.matchers, certain: match === 'yes' });
   };
-  for (const key of keysOfEffect(effect, policy)) policy.index.get(key)?.forEach(consider);
+  for (const key of keysOfEffect(effect, policy, circumstances)) policy.index.get(key)?.forEach(consider);
   if (policy.problems.length === 0) {
     for (const rule of circumstances.sessionRules) consider({ rule, matchers: rule.matchers });
   }

@@ -1,19 +1,34 @@
 import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../core/effect.ts';
 import { pathBelow } from '../effects/paths.ts';
+import type { Situation } from './conditions.ts';
 import { isOption, splitAssignments } from './match/command.ts';
 import { stopsSearches } from './match/content.ts';
 import { isLiteralName } from './match/name.ts';
 import { narrowedKeys, splitByTrigrams } from './match/trigrams.ts';
 import { firstPiece, lastSegment } from './match/wildcard.ts';
 import type { Places, Policy } from './policy.ts';
-import { type Clause, type CommandMatcher, fileUnder, type Matcher, type PathMatcher, type Rule } from './rule.ts';
+import {
+  type Clause,
+  type CommandMatcher,
+  fileUnder,
+  type Matcher,
+  type PathMatcher,
+  type Rule,
+  type RuleIndex,
+} from './rule.ts';
 
 /** A program with no more patterns than this has them all under one key, since every key slows the compiling. */
 const FEW_PATTERNS = 32;
 
 /** The keys that are not looked up by an effect's own text, so that splitting them would gain nothing. */
 const READ_WHOLE = /\?$|^(?:above|content) |^search$/;
+
+// These keys hold no rules. That one is missing spares each effect a search for what is not there.
 const HAS_SPLIT_KEYS = 'split';
+/** A rule asks whether a write is recoverable. */
+export const ASKS_STATE = 'state';
+/** Some of a program's patterns are filed under their words. */
+const keyOfWords = (programKey: string): string => `words of ${programKey}`;
 
 export function indexRules(rules: Rule[]): Map<string, Clause[]> {
   const index = new Map<string, Clause[]>();
@@ -26,15 +41,23 @@ export function indexRules(rules: Rule[]): Map<string, Clause[]> {
         fileUnder(index, keyOfProgram(program), rule, matcher);
         continue;
       }
+      for (const each of matcher.kind === 'command' ? spellingsOf(matcher) : []) {
+        if (typeof each.program === 'string') index.set(keyOfWords(keyOfProgram(each.program)), []);
+      }
       for (const key of keysOfMatcher(matcher, restricts)) fileUnder(index, key, rule, matcher);
       for (const key of keysOfContent(matcher, isForSearches)) fileUnder(index, key, rule, matcher);
     }
     for (const matcher of rule.except ?? []) {
       for (const key of keysOfContent(matcher, false)) fileUnder(index, key, rule, matcher);
     }
+    if (matchers.some(asksState) || rule.except?.some(asksState)) index.set(ASKS_STATE, []);
   }
   splitCrowdedKeys(index);
   return index;
+}
+
+export function asksState(matcher: Matcher): boolean {
+  return matcher.kind === 'path' && matcher.access === 'write' && matcher.recoverable !== undefined;
 }
 
 /** Presets and the guard do not count, so that a usual policy has no key to split. */
@@ -78,9 +101,7 @@ function keysOfContent(matcher: Matcher, isForSearches: boolean): string[] {
 function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
   switch (matcher.kind) {
     case 'command':
-      return [matcher, splitAssignments(matcher)?.command].flatMap((each) =>
-        each ? keysOfCommand(each, restricts) : [],
-      );
+      return spellingsOf(matcher).flatMap((each) => keysOfCommand(each, restricts));
     case 'regex':
       return ['run'];
     case 'push':
@@ -93,6 +114,12 @@ function keysOfMatcher(matcher: Matcher, restricts: boolean): string[] {
       if (!isLiteralName(matcher.host)) return ['fetch'];
       return restricts ? [`fetch ${matcher.host}`, 'fetch?'] : [`fetch ${matcher.host}`];
   }
+}
+
+/** A pattern that sets variables matches an `env` command, and also the command that gets them. */
+function spellingsOf(matcher: CommandMatcher): CommandMatcher[] {
+  const prefixed = splitAssignments(matcher);
+  return prefixed ? [matcher, prefixed.command] : [matcher];
 }
 
 function keysOfCommand({ program, words }: CommandMatcher, restricts: boolean): string[] {
@@ -129,20 +156,30 @@ function serverOf(tool: string): string {
   return end < 0 ? '' : tool.slice(0, end + 2);
 }
 
+function asKey(path: string): string {
+  return (/[^ -~]/.test(path) ? path.normalize() : path).toLowerCase();
+}
+
 export function segmentsOf(path: string): string[] {
-  return (/[^ -~]/.test(path) ? path.normalize() : path).toLowerCase().split('/');
+  return asKey(path).split('/');
 }
 
 /** The keys under which a rule that matches this effect can be filed. */
-export function keysOfEffect(effect: Effect, policy: Policy): string[] {
+export function keysOfEffect(effect: Effect, policy: Policy, situation?: Situation): string[] {
   const keys = wholeKeysOf(effect, policy);
-  return policy.index.get(HAS_SPLIT_KEYS) ? narrowedKeys(keys, effect, policy.index) : keys;
+  return policy.index.get(HAS_SPLIT_KEYS) ? narrowedKeys(keys, effect, policy.index, situation) : keys;
 }
 
-function wholeKeysOf(effect: Effect, places: Places): string[] {
+/** Those of a single file's keys that its folder may lack. */
+export function keysOfName(effect: FileEffect, policy: Policy): string[] {
+  if (policy.index.get(HAS_SPLIT_KEYS)) return keysOfEffect(effect, policy);
+  return [`path ${asKey(lastSegment(effect.path))}`];
+}
+
+function wholeKeysOf(effect: Effect, policy: Policy): string[] {
   switch (effect.kind) {
     case 'run':
-      return keysOfRun(effect);
+      return keysOfRun(effect, policy.index);
     case 'fetch':
       return ['fetch', effect.host.includes(UNKNOWN) ? 'fetch?' : `fetch ${effect.host}`];
     case 'tool':
@@ -150,7 +187,7 @@ function wholeKeysOf(effect: Effect, places: Places): string[] {
     case 'opaque':
       return [];
     default:
-      return keysOfFile(effect, places);
+      return keysOfFile(effect, policy);
   }
 }
 
@@ -159,18 +196,27 @@ function keysOfTool(tool: string): string[] {
   return server ? [`tool ${tool}`, `tool ${server}`, 'tool '] : [`tool ${tool}`, 'tool '];
 }
 
-function keysOfRun({ program, name, args, operands, push, caseless }: RunEffect): string[] {
+function keysOfRun(run: RunEffect, index: RuleIndex): string[] {
+  const { program, name, push, caseless } = run;
   const keys = push ? ['push', 'run'] : ['run'];
-  const words = new Set(args.concat(operands, caseless?.args ?? [], caseless?.operands ?? []).filter(canBeKey));
-  const hasUnknown = args.some((word) => word.includes(UNKNOWN));
-  keys.push(...new Set([program, name, ...(caseless?.names ?? [])].map(keyOfStart)));
-  for (const each of new Set([program, lastSegment(name), ...(caseless?.names ?? [])])) {
-    const key = `run ${each.toLowerCase()}`;
-    keys.push(key);
-    if (hasUnknown) keys.push(`${key}?`);
-    for (const word of words) keys.push(`${key} ${word.toLowerCase()}`);
+  const names = name === program && !caseless ? [name] : [program, name, ...(caseless?.names ?? [])];
+  for (const each of names) addOnce(keys, keyOfStart(each));
+  for (const each of names) {
+    const key = keyOfProgram(each);
+    if (addOnce(keys, key) && index.get(keyOfWords(key))) addKeysOfWords(keys, key, run);
   }
   return keys;
+}
+
+function addOnce(keys: string[], key: string): boolean {
+  return !keys.includes(key) && keys.push(key) > 0;
+}
+
+function addKeysOfWords(keys: string[], key: string, { args, operands, caseless }: RunEffect): void {
+  if (args.some((word) => word.includes(UNKNOWN))) keys.push(`${key}?`);
+  for (const word of new Set(args.concat(operands, caseless?.args ?? [], caseless?.operands ?? []))) {
+    if (canBeKey(word)) keys.push(`${key} ${word.toLowerCase()}`);
+  }
 }
 
 function keysOfFile(effect: FileEffect, places: Places): string[] {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { matchClause } from '../../src/decide/match/effect.ts';
 import { matchingRules } from '../../src/decide/matching-rules.ts';
 import { keysOfEffect } from '../../src/decide/rule-index.ts';
-import { realFiles } from '../../src/effects/world.ts';
+import { NO_FILES, realFiles } from '../../src/effects/world.ts';
 import { judged, policyOf } from '../support/judging.ts';
 
 const words = (...choices) => fc.array(fc.constantFrom(...choices), { maxLength: 3 });
@@ -136,4 +136,86 @@ test('a command is tried on few of a thousand expressions', () => {
   expect(rules).toEqual(['r512']);
   const tried = keysOfEffect(findings[0].effect, policy).flatMap((key) => policy.index.get(key) ?? []);
   expect(tried.length).toBeLessThan(20);
+});
+
+const NAMES = 'prod prod-east staging dev preview/one PROD2 x';
+const conditionList = fc.array(one(`${NAMES} pro* *ing !prod [dp]ev`), { minLength: 1, maxLength: 2 });
+const condition = fc.oneof(
+  fc.record({ branch: conditionList }),
+  fc.record({ kube_context: conditionList }),
+  fc.record({ subagent: conditionList }),
+  fc.record({ env: fc.dictionary(one('STAGE AWS_PROFILE'), conditionList, { minKeys: 1 }) }),
+);
+const when = fc.array(condition, { minLength: 1, maxLength: 2 });
+const assignment = joined('=', one('STAGE AWS_PROFILE OTHER'), one(`${NAMES} pro* *`));
+const deployment = joined(
+  ' ',
+  fc.constantFrom('', 'source ./vars;', 'cd $X;', 'git switch staging &&', 'STAGE=dev;', 'export OTHER=prod;'),
+  fc.constantFrom('', 'env', 'sudo', 'dotenv --', 'aws-vault exec staging --'),
+  some('STAGE=prod STAGE=$X AWS_PROFILE=dev OTHER=staging'),
+  fc.constantFrom('kubectl apply', 'kubectl --context=staging apply', 'aws --profile prod s3 ls', 'touch a.txt'),
+);
+const context = fc.record(
+  {
+    branch: one(NAMES),
+    kubeContext: one(NAMES),
+    subagent: one(NAMES),
+    env: fc.dictionary(one('STAGE AWS_PROFILE AWS_DEFAULT_PROFILE OTHER'), one(NAMES)),
+  },
+  { requiredKeys: [] },
+);
+const field = fc.oneof(one(`${NAMES} pro* *ing`), fc.array(one(NAMES), { minLength: 1, maxLength: 2 }));
+const input = fc.dictionary(one('table schema'), field, { minKeys: 1 });
+
+test.each([
+  ['when', fc.record({ command: fc.constant('kubectl *'), when }), deployment],
+  ['when, beside an expression', fc.record({ regex: fc.constant('^kubectl'), when }), deployment],
+  ['a prefix', fc.record({ command: joined(' ', assignment, one('kubectl aws'), one('*')) }), deployment],
+  [
+    'input',
+    fc
+      .oneof(fc.record({ input }), fc.record({ exact_input: input }))
+      .map((keys) => ({ tool: 'mcp__db__run', ...keys })),
+    input.map((given) => ['mcp__db__run', given]),
+  ],
+])('rules that differ only in %s are all found', (_, matcher, call) => {
+  const rules = fc.array(fc.tuple(one('allow ask-remote'), matcher), { minLength: 220, maxLength: 240 });
+  let matches = 0;
+  const agrees = (list, calls) => {
+    const policy = policyOf(JSON.stringify({ rules: list.map(([action, keys]) => ({ action, ...keys })) }));
+    expect([...policy.index.keys()].some((key) => key.startsWith('setting of'))).toBe(true);
+    // Rules of a session are tried one by one.
+    const bare = policyOf('');
+    const sessionRules = policy.rules.filter(({ label }) => label.layer !== 'guard');
+    for (const [each, given] of calls) {
+      const idsOf = ({ findings }) => findings.map(({ rules }) => rules.map(({ id }) => id).sort());
+      const found = idsOf(judged(policy, each, { ...given, files: NO_FILES }));
+      const plain = judged({ ...policy, index: bare.index }, each, { ...given, files: NO_FILES, sessionRules });
+      expect(found).toEqual(idsOf(plain));
+      matches += found.flat().length;
+    }
+  };
+  fc.assert(fc.property(rules, fc.array(fc.tuple(call, context), { minLength: 60, maxLength: 60 }), agrees), {
+    seed: 18,
+    numRuns: 5,
+  });
+  expect(matches).toBeGreaterThan(300);
+});
+
+test.each([
+  [(n) => ({ command: `STAGE=s${n}x deploy *` }), 'STAGE=s512x deploy', {}],
+  [(n) => ({ command: `V${n}X=1 deploy *` }), 'deploy', { env: { V512X: '1' } }],
+  [(n) => ({ command: `git push -o ci${n}x *` }), 'git push -o ci512x', {}],
+  [(n) => ({ command: 'deploy *', when: { branch: `b${n}x` } }), 'deploy', { branch: 'b512x' }],
+  [(n) => ({ tool: 'mcp__db__run', input: { table: `t${n}x` } }), ['mcp__db__run', { table: 't512x' }], {}],
+])('a call is tried on few of a thousand rules that are nearly alike (%#)', (keysOf, call, given) => {
+  const list = Array.from({ length: 1000 }, (_, n) => ({ id: `r${n}`, action: 'deny', ...keysOf(n) }));
+  const policy = policyOf(JSON.stringify({ rules: list }));
+  let tried = 0;
+  const get = (key: string) => {
+    tried += policy.index.get(key)?.length ?? 0;
+    return policy.index.get(key);
+  };
+  expect(judged({ ...policy, index: { get } }, call, given).rules).toEqual(['r512']);
+  expect(tried).toBeLessThan(60);
 });

@@ -5,7 +5,7 @@ import { remembered } from '../../text/remembered.ts';
 import { MOST_REASONS } from '../explain.ts';
 import type { Policy } from '../policy.ts';
 import type { Clause, Rule } from '../rule.ts';
-import { keysOfEffect } from '../rule-index.ts';
+import { keysOfEffect, keysOfName } from '../rule-index.ts';
 import { isFileEffect } from './effect.ts';
 import { fold } from './path.ts';
 import { lastSegment } from './wildcard.ts';
@@ -15,6 +15,9 @@ import { lastSegment } from './wildcard.ts';
 /** Effects that differ only in the name of their file. */
 interface Group {
   model: FileEffect;
+  folder: string;
+  /** How many fields each of them has. */
+  fields: number;
   /** How many of them are judged. */
   judged: number;
   isPlain?(effect: FileEffect): boolean;
@@ -50,11 +53,16 @@ function modelsOf(effects: Effect[], policy: Policy, sessionRules: Rule[]): (Eff
   return effects.map((effect) => {
     if (!isFileEffect(effect) || !isSingleFile(effect)) return undefined;
     const group = latest.get(effect.kind);
-    if (!group || !differInNameOnly(effect, group.model)) {
-      latest.set(effect.kind, { model: effect, judged: 0 });
+    if (!group || !differInNameOnly(effect, group)) {
+      latest.set(effect.kind, {
+        model: effect,
+        folder: folderOf(effect.path),
+        fields: Object.keys(effect).length,
+        judged: 0,
+      });
       return undefined;
     }
-    group.isPlain ??= plainness(effect.kind)(folderOf(effect.path));
+    group.isPlain ??= plainness(effect.kind)(group.folder);
     if (!group.isPlain(effect)) return undefined;
     if (group.judged === JUDGED_IN_GROUP) return group.model;
     if (group.judged++ === 0) group.model = effect;
@@ -66,13 +74,15 @@ function isSingleFile({ path, realPath, recursive, searched, body }: FileEffect)
   return path === realPath && !recursive && !searched && !body && !path.includes(UNKNOWN);
 }
 
-function differInNameOnly(a: FileEffect, b: FileEffect): boolean {
-  const fields = Object.keys(a) as (keyof FileEffect)[];
-  return (
-    folderOf(a.path) === folderOf(b.path) &&
-    fields.length === Object.keys(b).length &&
-    fields.every((field) => a[field] === b[field] || field === 'path' || field === 'realPath' || field === 'source')
-  );
+function differInNameOnly(effect: FileEffect, { model, folder, fields }: Group): boolean {
+  if (effect.cause !== model.cause || folderOf(effect.path) !== folder) return false;
+  let count = 0;
+  for (const field in effect) {
+    count++;
+    if (field === 'path' || field === 'realPath' || field === 'source') continue;
+    if (effect[field as keyof FileEffect] !== model[field as keyof FileEffect]) return false;
+  }
+  return count === fields;
 }
 
 /** Tells whether a file's name is one that no rule is about, so that only its folder can matter. */
@@ -102,6 +112,6 @@ function plainnessIn(
   return (effect) => {
     const folded = fold(effect.path, policy);
     if (names.has(lastSegment(folded)) || (needles.length > 0 && anyNeedle.test(folded))) return false;
-    return keysOfEffect(effect, policy).every((key) => folderKeys.has(key) || !policy.index.get(key));
+    return keysOfName(effect, policy).every((key) => folderKeys.has(key) || !policy.index.get(key));
   };
 }

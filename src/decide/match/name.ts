@@ -14,6 +14,11 @@ export function isLiteralName(pattern: string): boolean {
   return !/[*?[{]/.test(pattern);
 }
 
+/** Text whose words every match holds. */
+export function needleOfName(pattern: string): string {
+  return /[[{\\]/.test(pattern) ? '' : pattern;
+}
+
 export function matchesName(pattern: string, name: string): boolean {
   if (isLiteralName(pattern)) return pattern === name;
   if (!name.startsWith(pattern.slice(0, pattern.search(/[*?[{\\]/)))) return false;

@@ -1,8 +1,11 @@
 import { type Effect, UNKNOWN } from '../../core/effect.ts';
+import type { Situation } from '../conditions.ts';
 import { type Clause, fileUnder, type Matcher, type RuleIndex, type WordPattern } from '../rule.ts';
 import { splitAssignments } from './command.ts';
+import { needleOfName } from './name.ts';
 import { DEFAULT_BRANCH } from './push.ts';
 import { foldCase } from './regex.ts';
+import { settingNeedles, settingOf } from './setting.ts';
 import { firstPiece } from './wildcard.ts';
 
 // Expressions, and patterns that start with a wildcard, have no whole word to be filed under, so thousands can share
@@ -10,39 +13,54 @@ import { firstPiece } from './wildcard.ts';
 
 const keyOfTrigram = (trigram: string, key: string): string => `${trigram} in ${key}`;
 const keyOfRest = (key: string): string => `rest of ${key}`;
+/** It is there if some of the key's matchers are filed by their setting. */
+const keyOfSetting = (key: string): string => `setting of ${key}`;
+
+/** A matcher is filed by its setting only if more than this many share its own trigrams. */
+const MOST_ALIKE = 100;
 
 /**
  * The entries that replace a crowded key. Each matcher goes under its rarest trigram, or else with the rest. The key
  * itself keeps whatever an effect can match without holding its text, which an expression never does.
  */
 export function splitByTrigrams(key: string, clauses: Clause[]): Map<string, Clause[]> {
-  const entries = clauses.flatMap(({ rule, matchers }) =>
-    matchers.map((matcher) => ({ rule, matcher, needles: needlesOf(matcher).map((list) => list.map(trigramsOf)) })),
+  const entries = clauses.flatMap(({ rule, matchers }) => matchers.map((matcher) => ({ rule, matcher })));
+  const own = rarestOfEach(entries.map(({ matcher }) => needlesOf(matcher)));
+  const bySetting = rarestOfEach(
+    entries.map(({ rule, matcher }, index) =>
+      (own[index]?.uses ?? entries.length) > MOST_ALIKE ? settingNeedles(rule, matcher) : [],
+    ),
   );
-  const uses = new Map<string, number>();
-  for (const { needles } of entries) for (const each of needles.flat(2)) uses.set(each, (uses.get(each) ?? 0) + 1);
 
   const split = new Map<string, Clause[]>().set(key, []).set(keyOfRest(key), []);
-  for (const { rule, matcher, needles } of entries) {
-    const trigrams = rarest(needles, (trigram) => uses.get(trigram) ?? 0);
+  for (const [index, { rule, matcher }] of entries.entries()) {
+    const isBySetting = (bySetting[index]?.uses ?? Infinity) < (own[index]?.uses ?? Infinity);
+    const trigrams = (isBySetting ? bySetting : own)[index]?.trigrams;
     for (const trigram of new Set(trigrams)) fileUnder(split, keyOfTrigram(trigram, key), rule, matcher);
+    if (isBySetting) split.set(keyOfSetting(key), []);
     if (!trigrams) fileUnder(split, keyOfRest(key), rule, matcher);
-    if (!trigrams || matcher.kind !== 'regex') fileUnder(split, key, rule, matcher);
+    if (!trigrams || isBySetting || matcher.kind !== 'regex') fileUnder(split, key, rule, matcher);
   }
   return split;
 }
 
-/** An effect's keys, with each one that was split replaced by those of its parts that can hold a match. */
-export function narrowedKeys(keys: string[], effect: Effect, index: RuleIndex): string[] {
-  if (!keys.some((key) => index.get(keyOfRest(key)))) return keys;
-  const text = textOf(effect);
-  const trigrams = trigramsOf(text);
-  const isSpelledOut = !text.includes(UNKNOWN) && !standsForMore(effect);
-  return keys.flatMap((key) =>
-    index.get(keyOfRest(key))
-      ? [isSpelledOut ? keyOfRest(key) : key, ...trigrams.map((trigram) => keyOfTrigram(trigram, key))]
-      : key,
-  );
+/**
+ * An effect's keys, with each one that was split replaced by those of its parts that can hold a match. Without a
+ * situation, the setting could be any.
+ */
+export function narrowedKeys(keys: string[], effect: Effect, index: RuleIndex, situation?: Situation): string[] {
+  const narrowed: string[] = [];
+  for (const key of keys) {
+    if (!index.get(keyOfRest(key))) {
+      narrowed.push(key);
+      continue;
+    }
+    let text = textOf(effect, key);
+    if (index.get(keyOfSetting(key))) text += ` ${situation ? settingOf(effect, situation) : UNKNOWN}`;
+    narrowed.push(text.includes(UNKNOWN) || standsForMore(effect) ? key : keyOfRest(key));
+    for (const trigram of trigramsOf(text)) narrowed.push(keyOfTrigram(trigram, key));
+  }
+  return narrowed;
 }
 
 function trigramsOf(text: string): string[] {
@@ -53,16 +71,34 @@ function trigramsOf(text: string): string[] {
   return [...trigrams];
 }
 
+/** The trigrams that a matcher is filed under, and how often the others' needles hold them. */
+interface Filing {
+  trigrams: string[];
+  uses: number;
+}
+
+function rarestOfEach(needles: string[][][]): (Filing | undefined)[] {
+  const uses = new Map<string, number>();
+  const counted = (needle: string): string[] => {
+    const trigrams = trigramsOf(needle);
+    for (const each of trigrams) uses.set(each, (uses.get(each) ?? 0) + 1);
+    return trigrams;
+  };
+  return needles
+    .map((lists) => lists.map((list) => list.map(counted)))
+    .map((lists) => rarest(lists, (trigram) => uses.get(trigram) ?? 0));
+}
+
 /** A trigram of each needle in one of the lists; undefined if every list has a needle without any. */
-function rarest(lists: string[][][], usesOf: (trigram: string) => number): string[] | undefined {
-  let best: { trigrams: string[]; uses: number } | undefined;
+function rarest(lists: string[][][], usesOf: (trigram: string) => number): Filing | undefined {
+  let best: Filing | undefined;
   for (const needles of lists) {
     if (needles.length === 0 || needles.some((trigrams) => trigrams.length === 0)) continue;
     const trigrams = needles.map((all) => all.reduce((least, each) => (usesOf(each) < usesOf(least) ? each : least)));
     const uses = trigrams.reduce((sum, each) => sum + usesOf(each), 0);
     if (!best || uses < best.uses) best = { trigrams, uses };
   }
-  return best?.trigrams;
+  return best;
 }
 
 /** An effect that the matcher matches holds every trigram of one needle from each list. */
@@ -71,7 +107,7 @@ function needlesOf(matcher: Matcher): string[][] {
     case 'regex':
       return matcher.needles ?? [];
     case 'command': {
-      // A variable may come from the session, and not from the command.
+      // A variable may come from the session, and not from the command, so it is a part of the setting.
       if (splitAssignments(matcher)) return [];
       const { program, words, flags = [] } = matcher;
       const name = typeof program === 'string' ? '' : needleOfWord(program);
@@ -96,15 +132,12 @@ function needleOfWord(word: WordPattern): string {
   return word === null || /^-(?!-)|^--afk-/.test(firstPiece(word)) ? '' : [word].flat().join('*');
 }
 
-function needleOfName(glob: string): string {
-  return /[[{\\]/.test(glob) ? '' : glob;
-}
-
-function textOf(effect: Effect): string {
+function textOf(effect: Effect, key: string): string {
   switch (effect.kind) {
     case 'run': {
-      const { name, program, args, words, operands, flags, caseless = {}, push } = effect;
-      return [name, program, args, words, operands, flags, ...Object.values(caseless), push?.branches].flat().join(' ');
+      const { name, program, args, words, operands, flags, caseless, push } = effect;
+      const branches = key === 'push' ? (push?.branches ?? []) : [];
+      return [name, program].concat(args, words, operands, flags, ...Object.values(caseless ?? {}), branches).join(' ');
     }
     case 'fetch':
       return effect.host;
