@@ -137,31 +137,44 @@ tsc tsgo vue-tsc:
   operands: project
   builds: true
 
-esbuild rollup webpack tsup tsdown swc babel tailwindcss postcss typedoc:
+esbuild rollup swc babel tailwindcss postcss:
   options:
-    write: [--outDir --outdir --out-dir, --outFile --outfile --out-file, -o --output, -d --dir, --file, --out, --output-path, --html, --metafile, --mangle-cache]
+    write: [--outDir --outdir --out-dir, --outFile --outfile --out-file, -o --output, -d --dir, --file, --out, --metafile, --mangle-cache]
     project: [--config]
-    shell: [--onSuccess --on-success, --watch.onStart, --watch.onEnd, --watch.onError, --watch.onBundleStart, --watch.onBundleEnd]
+    shell: [--watch.onStart, --watch.onEnd, --watch.onError, --watch.onBundleStart, --watch.onBundleEnd]
   builds: true
   operands: read
   forms: [{ when: [--replace], edits: true }]
+
+# These empty their output folder first, or can be set to.
+webpack:
+  options: { delete: [-o --output-path], text: [-d --devtool], project: [--config] }
+  builds: true
+  operands: read
+tsup tsdown typedoc:
+  options:
+    delete: [-d --outDir --out-dir, --out, --html]
+    write: [--json]
+    project: [--config]
+    shell: [--onSuccess --on-success]
+  builds: true
+  operands: read
 
 vitest jest mocha ava playwright cypress:
   options:
     text: [-t --testNamePattern, -g --grep]
     write:
       - --outputFile --outputFile.json --outputFile.junit --outputFile.html
-      - --coverageDirectory --coverage.reportsDirectory
       - --cacheDirectory
       - --attachmentsDir
       - --last-failed-file
-      - --output
+    delete: [--coverageDirectory --coverage.reportsDirectory, --output]
     project: [--config --config-file, --root --rootDir, --dir, --require, --globalSetup, --globalTeardown, --setupFiles]
   operands: project
   builds: true
 
 vite next nuxt nuxi astro remix gatsby ng nest expo storybook react-scripts svelte-kit docusaurus vitepress:
-  options: { write: [--outDir --out-dir, --output-dir, --output-path], project: [--config, --root], folder: [--cwd], shell: [--exec] }
+  options: { delete: [--outDir --out-dir, --output-dir, --output-path], project: [--config, --root], folder: [--cwd], shell: [--exec] }
   operands: [task, project]
   builds: true
   commands: { sync generate g test install: {} }

@@ -71,15 +71,19 @@ rules:
     recursive: true
     recoverable: false
     except:
-      delete:
-        - "{dist,build,out,target,bin,obj,_build,_site,coverage,htmlcov,tmp,.tmp,temp,.cache,.build,DerivedData}"
-        - "{node_modules,.next,.nuxt,.output,.svelte-kit,.astro,.angular,.turbo,.vite,.parcel-cache,.nyc_output,.expo}"
-        - "{.docusaurus,storybook-static,playwright-report,test-results,TestResults,.eslintcache,.DS_Store,.dart_tool}"
-        - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,.eggs,.ipynb_checkpoints}"
-        - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache,Pods,.serverless,.rpt2_cache,.wrangler}"
-        - "{cmake-build,dist,build}-*"
-        - "*.{pyc,pyo,o,class,log,tmp,bak,orig,rej,out,test,prof,tgz,tsbuildinfo,egg-info}"
-        - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"
+      - delete:
+          - "{dist,build,out,target,bin,obj,_build,_site,coverage,htmlcov,tmp,.tmp,temp,.cache,.build,DerivedData}"
+          - "{node_modules,.next,.nuxt,.output,.svelte-kit,.astro,.angular,.turbo,.vite,.parcel-cache,.nyc_output,.expo}"
+          - "{.docusaurus,storybook-static,playwright-report,test-results,TestResults,.eslintcache,.DS_Store,.dart_tool}"
+          - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,.eggs,.ipynb_checkpoints}"
+          - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache,Pods,.serverless,.rpt2_cache,.wrangler}"
+          - "{cmake-build,dist,build}-*"
+          - "*.{pyc,pyo,o,class,log,tmp,bak,orig,rej,out,test,prof,tgz,tsbuildinfo,egg-info}"
+          - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"
+      # What these empty is mostly their own last output, so a copy is enough.
+      - by:
+          - "{vite,astro,ng,expo,storybook,docusaurus,vitepress,webpack,tsup,tsdown,typedoc} *"
+          - "{vitest,jest,playwright,mkdocs,mdbook,jekyll,hugo} *"
     reason: This deletes a folder, or many files at once, that git may not be able to bring back. Name single files, or commit them first.
     risk: It deletes or moves a whole folder, or many files at once.
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type FileEffect, UNKNOWN } from '../core/effect.ts';
+import { wordSet } from '../text/word-set.ts';
 import { escapeGlob, expandGlob } from './bash/glob.ts';
 import { attempt, LIMITS } from './bash/limits.ts';
 import { ANYWHERE_BELOW, type Disk, type Redirection } from './bash/listener.ts';
@@ -125,9 +126,11 @@ export function recordRedirect({ kind, path, text: output, appends }: Redirectio
   if (appends) earlierTexts.set(file, new Set(others));
 }
 
-/** These programs can empty the files that they write. Most others format a file, or make it again from its sources. */
-const MAY_REPLACE =
-  /^(?:tee|sponge|dd|curl|wget|sort|uniq|shuf|iconv|(?:g|bsd)?tar|unzip|g?sed|g?awk|perl|ruby|sd|yq)$/;
+/** These programs can empty any file that they write. Most others format a file, or only create it. */
+const MAY_REPLACE = wordSet(
+  'tee sponge dd curl wget sort uniq shuf iconv tar gtar bsdtar unzip sed gsed awk gawk perl ruby sd yq xxd json.tool ' +
+    'ffmpeg magick convert mogrify sips pdftotext jupyter nbstripout papermill',
+);
 
 /** A write that may not happen may leave the file as it was. */
 function noteWrite(path: string, { trace, conditional }: Site): void {
@@ -161,7 +164,7 @@ function recordPath(
     !folder.includes(UNKNOWN) && folder.length <= LONGEST_PATH && workingTreeOf(folder, site) !== undefined;
   const branch = inTree ? branchAt(folder, site) : site.branch;
   const { cause } = site;
-  const replaces = (kind === 'write' && cause && MAY_REPLACE.test(cause.program) && replacesOutput(cause)) || undefined;
+  const replaces = (kind === 'write' && cause && MAY_REPLACE.has(cause.program) && replacesOutput(cause)) || undefined;
   record(
     { kind, path, realPath, recursive, replaces, ...overwrite },
     branch === site.branch ? site : { ...site, branch },

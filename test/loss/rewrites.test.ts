@@ -57,6 +57,27 @@ describe('an edit in place', () => {
   ]);
 });
 
+describe("a program's output", () => {
+  const untracked = { 'plan.md': 'x', 'clip.mp4': 'x', 'a.png': 'x', 'a.ipynb': 'x', app: 'x', 'site2/mine.md': 'x' };
+  check(repository({ 'clean.md': 'x', 'docs/index.html': 'x' }, untracked), [
+    ['pandoc clean.md -o plan.md', 'plan.md'],
+    ['pandoc plan.md -o clean.md'],
+    ['gcc main.c -o plan.md', 'plan.md'],
+    ['git diff --output=plan.md', 'plan.md'],
+    ['ffmpeg -y -i in.mov clip.mp4', 'clip.mp4'],
+    ['convert a.png -resize 10% a.png', 'a.png'],
+    ['jupyter nbconvert --clear-output --inplace a.ipynb', 'a.ipynb'],
+    ['go build -o app .'],
+    ['touch plan.md'],
+    ['npx vite build --outDir site2', 'site2/mine.md'],
+    ['npx playwright test --output=site2', 'site2/mine.md'],
+    ['mkdocs build -d site2', 'site2/mine.md'],
+    ['npx vite build --outDir docs'],
+    ['npx vite build --outDir preview'],
+    ['npx tsc --outDir site2'],
+  ]);
+});
+
 describe('a folder named venv', () => {
   const edited = {
     'venv/tool.py': 'y',

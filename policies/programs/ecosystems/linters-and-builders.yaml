@@ -202,7 +202,7 @@ buf:
     generate: { builds: true }
 
 mkdocs mdbook jekyll hugo:
-  options: { write: [-d --site-dir --dest-dir --destination], project: [-f --config-file, --source] }
+  options: { delete: [-d --site-dir --dest-dir --destination], project: [-f --config-file, --source] }
   commands:
     build serve server: { builds: true }
 

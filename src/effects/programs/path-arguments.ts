@@ -19,6 +19,9 @@ const NAMED_PATH = /(?:(?:^|,)dest=|^[\w-]{2,}:|^(?!type=)[\w-]+=)([^,]+)/;
 /** What a path that is not on the disk is taken for. */
 const FILE_NAME = /[^./]\.(?:[cm]?[jt]sx?|json|lockb?|ya?ml|toml|md|txt|py|go|rs|rb|java|cs|sh|s?css|html|zip|gz)$/;
 
+/** Programs, libraries and profiles, which every build or test run writes again. */
+const COMPILED = /(?:^|\/)[^./]+$|\.(?:exe|out|[oa]|so|dylib|dll|wasm|jar|bin|elf|hex|test|p?prof)$/;
+
 /** The reads, writes, deletes and fetches that a command's arguments name. `start` is the folder that it starts in. */
 export function recordPathArguments(
   parsed: Arguments,
@@ -99,9 +102,12 @@ function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: st
       read(text);
       recordFile('write', text, deep() || isSubfolder(), site);
       break;
-    case 'write':
-      recordFile('write', text, deep(), site);
+    case 'write': {
+      // An operand may only be touched or created, but an option names an output.
+      const replaces = !operand && !COMPILED.test(text) && kind() === 'file';
+      recordFile('write', text, deep(), site, replaces ? { replaces } : undefined);
       break;
+    }
     case 'delete':
       // A star that the shell left alone may be expanded by the program, as `git rm` does.
       recordFile('delete', text, isPattern || text.includes('*') || deep() || wipesFolder(), site);
