@@ -100,6 +100,21 @@ rules:
     reason: This destroys a file beyond recovery. `rm` is enough for ordinary files.
     risk: It destroys a file beyond recovery.
 
+  - id: files.regenerate
+    action: ask-remote
+    command:
+      - "{rails,ng,nx} {g,generate,app:update} {--force,-f} *"
+      - "{artisan,console} make:* {--force,--overwrite} *"
+      - mix phx.gen.* --force *
+      - "{dart,flutter} create {--force,--overwrite} *"
+      - "{gradle,gradlew,tailwindcss} init {--force,--overwrite} *"
+      - dotnet new --force *
+    except:
+      # These name a new folder.
+      command: dotnet new * {-o,--output,-n,--name} *
+    reason: This lets a generator write over existing files, which afk cannot list or copy. Run it without that option.
+    risk: It lets a generator write over existing files, and `afk undo` could not bring them back.
+
   - id: files.delete-source
     action: ask-remote
     delete: ./src/{bin,build,out,target,temp,coverage}
@@ -110,6 +125,10 @@ rules:
 
 tests:
   - { command: shred -u a.txt, expect: ask-remote, rule: files.shred }
+  - { command: bin/rails g scaffold User name -f, expect: ask-remote, rule: files.regenerate }
+  - { command: php artisan make:model User --force, expect: ask-remote, rule: files.regenerate }
+  - { command: flutter create -t app --overwrite ., expect: ask-remote, rule: files.regenerate }
+  - { command: dotnet new console --force, expect: ask-remote, rule: files.regenerate }
   - { command: rm -rf src/bin, expect: ask-remote, rule: files.delete-source }
   - { command: rm -rf ~/, expect: deny, rule: files.catastrophe }
   - { command: sudo rm -rf /*, expect: deny, rule: files.catastrophe }

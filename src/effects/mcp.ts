@@ -19,7 +19,7 @@ export interface McpReading {
 }
 
 const SECRET =
-  /\b(?:secrets?|passwords?|passwd|passphrase|credentials?|creds|(?<!design )tokens?(?! (?:price|usage|count|balance|info))|(?:api|access|private|ssh|signing|service|account|encryption|publishable|anon) ?keys?|env|dotenv|environment var\w*|config vars|cookies?|connection (?:string|uri|url)|kubeconfig|keychain|clipboard|otp|totp|mnemonic|seed phrase|ssm|decrypt\w*)\b/;
+  /\b(?:secrets?|passwords?|passwd|passphrase|credentials?|creds|(?<!design )tokens?(?! (?:price|usage|count|balance|info))|(?:api|access|private|ssh|signing|service|account|encryption|publishable|anon|role|master|admin|root|deploy|license|licence|auth|app|application|storage|subscription|stream|recovery|webhook|gpg|pgp) ?keys?|env|dotenv|environment var\w*|config vars|cookies?|connection (?:string|uri|url)|kubeconfig|keychain|clipboard|otp|totp|mnemonic|seed phrase|ssm|decrypt\w*)\b/;
 const SECRET_STORE = /secret|passw|bitwarden|lastpass|keepass|keychain|doppler|infisical|^(?!.*obsidian).*vault/i;
 
 const WRITING_STATEMENT =

@@ -25,6 +25,7 @@ test.each(
 test.each(
   names(`
   crm__get_or_create_user crm__getOrCreateUser aws__get_secret_value vault__read vault__get_secret auth__getAccessToken
+  supabase__get_service_role_key azure__list_storage_keys
   heroku__list_env_vars mail__mark_as_read todo__create_list todo__share_list todo__list_share todo__unarchive_list
   editor__search_replace editor__find_and_tag slack__set_status redis__list_push vm__snapshot hotel__check_in
   github__merge_pull_request github__resolve_thread fitness__log_workout x__frobnicate playwright__browser_click

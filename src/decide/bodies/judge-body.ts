@@ -7,7 +7,7 @@ const ROUTINE_IN_A_TASK = [
   /^secrets\.(?!committed|swept-in)/,
   /^packages\.(?:add|edited-manifest|global|download-and-run)$/,
   /^shell\./,
-  /^(?:system\.kill|files\.agent-settings|git\.(?:config|unset-config|skip-hooks)|docker\.host-access)$/,
+  /^(?:system\.kill|files\.(?:agent-settings|regenerate)|git\.(?:config|unset-config|skip-hooks)|docker\.host-access)$/,
 ];
 
 const NAME_RULE = /^tasks\.(?:destructive|joined-words|build-and-ship)$/;
