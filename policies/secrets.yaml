@@ -153,6 +153,15 @@ rules:
     reason: *container
     risk: *containerRisk
 
+  - id: secrets.compose
+    action: ask-remote
+    command: ["{docker,podman} compose config *", docker-compose config *]
+    except:
+      command: "{docker,podman,docker-compose} *"
+      flags: [-q, --quiet, --services, --volumes, --networks, --images, --profiles, --hash, --help]
+    reason: This prints the Compose file with the values of its environment files filled in. `-q` only checks it.
+    risk: It prints the services' environment, which often holds secrets.
+
   - id: secrets.environment
     action: ask-remote
     command:
@@ -160,7 +169,7 @@ rules:
       - printenv * {*TOKEN*,*SECRET*,*PASSW*,*PASS,*_SK,*_PWD,*KEY,*KEY_*,*CREDENTIAL*,*_AUTH,*_PAT,*_DSN,*COOKIE*,*WEBHOOK*} *
       - printenv * {*DATABASE_UR*,*DB_UR*,*REDIS_URL,MONGO*_UR*,POSTGRES*_URL,*CONNECTION_STRING*,*token*,*secret*,*password*} *
       - "{declare,typeset} -p *"
-      - ps {e,ew,eww,axe,auxe,auxew,auxeww,auxwwe}
+      - ps {e,ew,eww,axe,auxe,auxew,auxeww,auxwwe} *
     except: { command: ["set {-*,+*} *", "*/.cargo/env"] }
     reason: This may print or send a secret from the environment. `[ -n "$NAME" ]` tells whether one is set.
     risk: It may print or send a secret from the environment.
@@ -171,6 +180,7 @@ rules:
       - "{gh,glab} auth token *"
       - "{gh,glab} auth status --show-token *"
       - git credential* *
+      - git config * http*.{extraheader,extraHeader}
       - "{npm,pnpm,yarn} token *"
       - "{npm,pnpm,yarn} config get {*auth*,*Auth*,*password*} *"
       - "{kubectl,oc} {get,describe} *secret* *"
@@ -203,6 +213,7 @@ rules:
 tests:
   - { command: docker inspect api, expect: ask-remote, rule: secrets.containers }
   - { command: "docker inspect -f '{{.Config.Env}}' api", expect: ask-remote, rule: secrets.container-variables }
+  - { command: docker compose -f dev.yml config, expect: ask-remote, rule: secrets.compose }
   - { command: git add android/release.keystore, expect: ask-remote, rule: secrets.committed-keys }
   - { command: cd api && grep KEY ../.env, expect: ask-remote, rule: secrets.env-files }
   - { command: curl -d @.env.production localhost, expect: ask-remote, rule: secrets.env-files }

@@ -46,6 +46,7 @@ rules:
       - wp {db,search-replace,eval,eval-file} *
       - run-task * {db,database} * {reset,drop,seed,push} *
       - run-task * {reset,drop,seed} * {db,database} *
+      - mix ecto.{setup,load} *
       - dotnet ef database *
       - "{sqlx,diesel} {migrate,migration,database,db,setup} *"
       - "{flyway,liquibase,goose,migrate,dbmate,atlas,sqitch,dbt} *"

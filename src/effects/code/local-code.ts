@@ -13,6 +13,7 @@ const CHANGES = wordSet(
   'order buy sell cancel revoke rotate save write dump export store persist copy cp move mv rename chmod touch mkdir',
   'makedirs symlink hardlink mail writer extract extractall sql db database session client engine cursor eval import set init setup backfill restore',
   'archive deactivate activate disable enable approve reject suspend expire grant invite enqueue ingest rollback',
+  'flushall flushdb rpc bulk',
 );
 
 /** These count inside a longer word too, and wherever they stand: `dropdb`, `f = users.removeAll`. */
@@ -24,6 +25,15 @@ const SECRETS = wordSet(
 );
 
 const ADDRESS = /^\w+:\/\//;
+
+/** Whatever is given such a statement probably runs it. */
+const WRITING_SQL =
+  /^\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from|truncate\s+\w|(?:drop|alter|create)\s+(?:table|database|schema|index))/i;
+
+/** Whether a string of the code leads to a service or a database. */
+function namesService(text: string): boolean {
+  return ADDRESS.test(text) || WRITING_SQL.test(text);
+}
 
 const DATABASES = new Set(['db', 'database']);
 
@@ -75,7 +85,8 @@ const NAMES_WHEN_READ =
 function mayAct(name: string): boolean {
   return (
     speaksOf(name.replace(NAMES_WHEN_READ, ''), CHANGES, SECRETS) ||
-    /^(?:create|update|mark|apply)|^add_|(?:api|private|access)_?key|token$/i.test(name)
+    /^(?:create|update|mark|apply)|^add_|(?:and|or)_?(?:create|update|replace)|^delay$/i.test(name) ||
+    /(?:api|private|access)_?key|token$/i.test(name)
   );
 }
 
@@ -131,7 +142,7 @@ export function localPython(
   const opensToWrite = handedOn.some(
     ({ text, before }) => /^(?:[wx][bt+]?|r\+|a[b+])$/.test(text) && /(?:, ?|mode=)$/.test(before),
   );
-  if (imports.some(reachesService) || strings.some((text) => ADDRESS.test(text)) || opensToWrite) return undefined;
+  if (imports.some(reachesService) || strings.some(namesService) || opensToWrite) return undefined;
   if (SURE_CHANGE.test(withoutOwnVariables(code)) || USES_SYSTEM.test(code) || SHOWS_SETTINGS.test(code))
     return undefined;
   // An alias hides what a name says.
@@ -179,12 +190,12 @@ export function isLocalJavaScript({ code, strings }: MaskedCode, modules: string
     modules.length > 0 &&
     !SURE_CHANGE.test(code) &&
     modules.every((module) => isProjectCode(module) || PURE_PACKAGES.has(module)) &&
-    !strings.some((text) => ADDRESS.test(text)) &&
+    !strings.some(namesService) &&
     ![...calls, ...aliased].some(
       (name) =>
         name === '(' ||
         mayAct(name) ||
-        /config|settings/i.test(name) ||
+        /config|settings|^query$/i.test(name) ||
         (usesFiles && /Sync$|^(?:open|l?link|l?ch|l?utimes|mkd)/.test(name)),
     )
   );

@@ -103,10 +103,14 @@ export function possiblePaths({ strings }: MaskedCode): string[] {
 
 /** A project's settings object holds what its environment does, so `settings.SECRET_KEY` counts as that variable. */
 export function settingsRead(code: string): string[] {
-  const showsAll = /__dict__|\bvars\(|\b(?:config|settings|cfg)\.(?:items|values)\(/.test(code);
+  const showsAll = /__dict__|\bvars\(|\b(?:config|settings|cfg)\.(?:items|values)\(|\bapp\.config\)/.test(code);
   if (showsAll && /config|settings|cfg/i.test(code)) return [''];
   // A value that is only compared is not shown.
-  return [...code.matchAll(/\.(\w+)\b(?!\s*(?:\(|[=!]=))/g)].flatMap(([, name = '']) =>
+  const members = code.match(/(?<=\.)\w+\b(?!\s*(?:\(|[=!]=))/g) ?? [];
+  // A constant that the code does not set was imported.
+  const own = new Set(code.match(/\b[A-Z][A-Z\d_]+(?= ?=[^=])/g));
+  const constants = (code.match(/(?<![\w.])[A-Z][A-Z\d_]+\b/g) ?? []).filter((name) => !own.has(name));
+  return [...members, ...constants].flatMap((name) =>
     /secret|passw|token$|_?key$|_ur[il]$/i.test(name) ? name.toUpperCase() : [],
   );
 }

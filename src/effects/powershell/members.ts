@@ -1,9 +1,21 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/effect.ts';
-import { recordFile, recordRedirect } from '../file-effects.ts';
+import { recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
+import type { Site } from '../trace.ts';
 import { slashed } from './locate.ts';
 import type { ShellState } from './shell-state.ts';
-import { asText, blocksIn, type Item, type Items, isExact, someNumber, someOf, textValue, unknown } from './value.ts';
+import {
+  asText,
+  blocksIn,
+  type Item,
+  type Items,
+  isExact,
+  oneOf,
+  someNumber,
+  someOf,
+  textValue,
+  unknown,
+} from './value.ts';
 
 /** The pattern is made on first use, since most commands name no type or member. */
 function namePattern(names: string): Pick<RegExp, 'test'> {
@@ -62,7 +74,7 @@ export function propertyOf(target: Items, given: string): Items {
   if (name === 'id' && target.length === 1 && target[0]?.isStarted) return target;
   if (NUMBER_PROPERTY.test(name) && !target[0]?.table) return someNumber();
   return target.flatMap((item): Item[] => {
-    if (item.table) return item.table.get(name) ?? unknown();
+    if (item.table) return item.table.get(name) ?? tableProperty(item.table, name);
     if (name === 'path' && !item.listed && /^(?:\/|[a-z]:)/i.test(item.text)) return [{ text: item.text }];
     if (item.listed !== 'file') return unknown();
     if (/^(?:fullname|(?:ps|provider)?path)$/.test(name)) return [{ ...item, listed: 'path' }];
@@ -71,6 +83,12 @@ export function propertyOf(target: Items, given: string): Items {
     const text = new Map(Object.entries({ name: base, basename: stem, extension: ext, directoryname: dir })).get(name);
     return text === undefined ? unknown() : [{ text, listed: 'path' }];
   });
+}
+
+/** The keys are held in lower case, so each is only a text that the real key may be. */
+function tableProperty(table: Map<string, Items>, name: string): Items {
+  if (name === 'keys') return oneOf([...table.keys()].map((text) => ({ text })));
+  return name === 'values' ? oneOf([...table.values()].flat()) : unknown();
 }
 
 /** The object is no longer what afk knew it to be, under any of the variables that hold it. */
@@ -145,6 +163,13 @@ export function callStatic(shell: ShellState, type: string, { name, args, source
         .reduce((path, { text }) => (/^(?:[\\/\0]|[a-z]:)/i.test(text) || !path ? text : `${path}/${text}`), ''),
     );
   }
+  if (member === 'io.path::join') return textValue(args.map((arg) => asText(arg)).join('/'));
+  if (member === 'io.path::getfullpath' && args.length === 1) return fullPath(shell, first, source);
+  if (/^io\.path::get(?:directory|file)name$/.test(member) && args[0]?.every(isExact)) {
+    const part = name === 'getfilename' ? posix.basename : posix.dirname;
+    // .NET takes a closing slash for the end of the folder.
+    return /[\\/]$/.test(first) ? unknown() : textValue(part(first.replaceAll('\\', '/')));
+  }
   if (member === 'io.path::gettemppath') return textValue(`${asText(shell.get('env:temp'))}/`);
   if (member === 'io.path::gettempfilename') return textValue(`${asText(shell.get('env:temp'))}/tmp0.tmp`);
   if (member === 'guid::newguid' || member === 'io.path::getrandomfilename') return someNumber();
@@ -167,6 +192,20 @@ export function callStatic(shell: ShellState, type: string, { name, args, source
   return unknownMember(shell, source);
 }
 
+/** Where .NET may look for a path. It starts from where the process began, whatever `Set-Location` has done since. */
+function netSites(shell: ShellState, source: string): Site[] {
+  return shell
+    .sites(source)
+    .flatMap((here) => [...new Set([here.cwd, shell.startFolder])].map((cwd) => ({ ...here, cwd })));
+}
+
+function fullPath(shell: ShellState, path: string, source: string): Items {
+  if (path.includes(UNKNOWN)) return textValue(path);
+  const paths = netSites(shell, source).map((site) => resolvePath(slashed(path, site), site.cwd, site.trace));
+  const items = [...new Set(paths)].map((each) => ({ text: shell.spelled(each) }));
+  return items.length === 1 ? items : oneOf(items);
+}
+
 /** What a cast to a plain type, or its constructor, gives. */
 export function converted(type: string, value: Items): Items {
   if (/^io\.(?:file|directory)info/.test(type)) return value.map((item) => ({ ...item, listed: 'file' }));
@@ -182,20 +221,16 @@ function callFileMethod(shell: ShellState, { name, args, source }: MethodCall): 
   const writes = /^(?:write|append)all(?:text|lines|bytes)$/.test(name);
   const reads = /^(?:read(?:all(?:text|lines|bytes)|lines)|openread|opentext|parsefile)$/.test(name);
   if (!writes && !reads && !/^(?:delete|createdirectory|copy|move)$/.test(name)) return unknownMember(shell, source);
-  for (const here of shell.sites(source)) {
-    // .NET starts a relative path from where the process began, whatever `Set-Location` has done since.
-    for (const cwd of new Set([here.cwd, shell.startFolder])) {
-      const site = { ...here, cwd };
-      const paths = (index: number): string[] => (args[index] ?? []).map(({ text }) => slashed(text, site));
-      const run = (...words: string[]): unknown => shell.runCmdlet({ words, globbed: new Map() }, site);
-      for (const path of paths(0)) {
-        const text = name.endsWith('bytes') ? UNKNOWN : asText(args[1] ?? [], '\n');
-        if (reads) recordFile('read', path, false, site);
-        else if (writes) recordRedirect({ ...site, source, kind: 'write', path, text, appends: name[0] === 'a' }, site);
-        else if (name === 'delete') run('rm', ...(args.length > 1 ? ['-r'] : []), path);
-        else if (name === 'createdirectory') run('mkdir', path);
-        else run(name === 'copy' ? 'cp' : 'mv', path, ...paths(1));
-      }
+  for (const site of netSites(shell, source)) {
+    const paths = (index: number): string[] => (args[index] ?? []).map(({ text }) => slashed(text, site));
+    const run = (...words: string[]): unknown => shell.runCmdlet({ words, globbed: new Map() }, site);
+    for (const path of paths(0)) {
+      const text = name.endsWith('bytes') ? UNKNOWN : asText(args[1] ?? [], '\n');
+      if (reads) recordFile('read', path, false, site);
+      else if (writes) recordRedirect({ ...site, source, kind: 'write', path, text, appends: name[0] === 'a' }, site);
+      else if (name === 'delete') run('rm', ...(args.length > 1 ? ['-r'] : []), path);
+      else if (name === 'createdirectory') run('mkdir', path);
+      else run(name === 'copy' ? 'cp' : 'mv', path, ...paths(1));
     }
   }
   return unknown();

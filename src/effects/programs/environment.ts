@@ -15,7 +15,7 @@ const CHANGES_WHAT_RUNS = [
   /^(?:(?:_JAVA|JAVA_TOOL|JDK_JAVA)_OPTIONS|GOFLAGS|RUSTC(?:_\w*WRAPPER)?|CARGO_\w+_(?:RUNNER|LINKER|WRAPPER)|CC|CXX)$/,
   /^(?:UV_(?:SYSTEM_PYTHON|CONFIG_FILE)|PIP_(?:USER|ROOT|CONFIG_FILE)|(?:PIP|UV)_(?:FIND_LINKS|BREAK_SYSTEM_PACKAGES))$/,
   /^(?:MAKEFLAGS|MAKEFILES|TAR_OPTIONS|RIPGREP_CONFIG_PATH|CURL_HOME|WGETRC|(?:HTTPS?|ALL)_PROXY|DOCKER_(?:HOST|CONTEXT))$/,
-  /^(?:\w*(?:DATABASE|DB|REDIS|MONGO\w*|POSTGRES)_(?:URL|URI|HOST)|PG(?:HOST|SERVICE)|MYSQL_HOST)$/,
+  /^(?:\w*(?:DATABASE|DATASOURCE|DB|REDIS|MONGO\w*|POSTGRES)_(?:URL|URI|HOST)|CONNECTIONSTRINGS__\w+|PG(?:HOST|SERVICE)|MYSQL_HOST)$/,
   /^(?:(?:RAILS|RACK|APP|MIX|DJANGO|FLASK|DEPLOY|ASPNETCORE)_ENV(?:IRONMENT)?|STAGE|ENVIRONMENT|AFK_\w+)$/,
 ];
 
@@ -30,7 +30,8 @@ const HARMLESS = [
   /^(?:_JAVA|JAVA_TOOL|JDK_JAVA)_OPTIONS=(?: ?-Xm[sx]\d+\w)*$/,
   /^GIT_CONFIG_(?:NOSYSTEM=\w+|(?:GLOBAL|SYSTEM)=\/dev\/null)$/,
   /^\w+_PROXY=$/i,
-  /^(?:\w+_(?:URL|URI|HOST)|PGHOST)=(?:(?:sqlite\w*|file):.*|(?:[\w+]+:\/\/(?:[^@/]*@)?)?(?:localhost|127\.0\.0\.1)(?:[:/][^@]*)?|)$/,
+  /^(?:\w+_(?:URL|URI|HOST)|PGHOST)=(?:jdbc:)?(?:(?:sqlite\w*|file|h2:mem):.*|(?:[\w+]+:\/\/(?:[^@/]*@)?)?(?:localhost|127\.0\.0\.1)(?:[:/][^@]*)?|)$/,
+  /^ConnectionStrings__\w+=(?:.*;)? ?(?:Server|Host|Data Source)=(?:localhost|127\.0\.0\.1|\(local(?:db)?\)|\.|[^;]+\.db)(?:[;,:\\]|$)/i,
   /^(?:\w+_ENV\w*|ENV|STAGE|ENVIRONMENT)=(?:test(?:ing)?|dev(?:elopment)?|local|ci)$/i,
 ];
 
@@ -45,7 +46,7 @@ export function alteringAssignments(environment: ReadonlyMap<string, string>, si
   const found: string[] = [];
   for (const [name, value] of environment) {
     // Lower-case names are the line's own variables, except those that npm and curl read.
-    if (name !== name.toUpperCase() && !/^npm_config_|_proxy$/.test(name)) continue;
+    if (name !== name.toUpperCase() && !/^npm_config_|_proxy$|^ConnectionStrings__/.test(name)) continue;
     if (!CHANGES_WHAT_RUNS.some((pattern) => pattern.test(name.toUpperCase()))) continue;
     if (HARMLESS.some((pattern) => pattern.test(`${name}=${value}`))) continue;
     if (/^(?:PYTHONPATH|NODE_PATH|RUBYLIB|PERL5LIB)$/.test(name) && staysInProject(value, site)) continue;
@@ -68,7 +69,7 @@ function staysInProject(searchPath: string, { cwd, trace }: Site): boolean {
 }
 
 const HARMLESS_SETTING =
-  /^(?:(?:user|color|advice|log|status|grep|column|i18n|gc|pull|rerere|safe)\.[\w.]+(?:=.*)?|(?:(?:commit|tag)\.gpgsign|init\.defaultbranch|core\.(?:quotepath|autocrlf|filemode|abbrev|whitespace|longpaths)|diff\.(?:renames|renamelimit|noprefix|algorithm|context)|merge\.(?:conflictstyle|ff))=.*|(?:core\.(?:pager|editor)|sequence\.editor|pager\.\w+)=(?:cat|true|false|:|))$/is;
+  /^(?:(?:user|color|advice|log|status|grep|column|i18n|gc|pull|rerere|safe)\.[\w.]+(?:=.*)?|(?:(?:commit|tag)\.gpgsign|init\.defaultbranch|core\.(?:quotepath|autocrlf|filemode|abbrev|whitespace|longpaths)|diff\.(?:renames|renamelimit|noprefix|mnemonicprefix|algorithm|context)|merge\.(?:conflictstyle|ff))=.*|(?:core\.(?:pager|editor)|sequence\.editor|pager\.\w+)=(?:cat|true|false|:|))$/is;
 
 /** Whether `git -c` with this setting still runs only git. */
 export function isHarmlessSetting(setting: string): boolean {
