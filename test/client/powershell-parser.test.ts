@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { namesOf, SIGNATURES } from '../../src/effects/powershell/cmdlets/catalogue.ts';
 import { parametersIn } from '../../src/effects/powershell/cmdlets/cmdlet-call.ts';
+import { mistakeIn } from '../../src/effects/powershell/refused.ts';
 import { parsePowerShell } from '../../src/effects/powershell/syntax/parse.ts';
 import { mutated, POSITIONS, RISKY, ROUTINE } from '../powershell/commands.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -48,6 +49,14 @@ test('where both read a text, they find the same commands', () => {
   expect(compared.length).toBeGreaterThan(TEXTS.length / 3);
   const differing = compared.filter(({ ours, theirs }) => JSON.stringify(ours) !== JSON.stringify(theirs));
   expect(differing.map((each) => JSON.stringify(each))).toEqual([]);
+});
+
+test('PowerShell refuses every text that afk takes for a mistake', () => {
+  const refused = TEXTS.flatMap((text, index) =>
+    mistakeIn(parsePowerShell(text)) ? { text, ...real.found[index] } : [],
+  );
+  expect(refused.length).toBeGreaterThan(50);
+  expect(refused.filter(({ isValid }) => isValid)).toEqual([]);
 });
 
 test('an alias that afk knows means the same to PowerShell', () => {

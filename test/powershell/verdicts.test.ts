@@ -114,6 +114,32 @@ test.each([
   ["echo ' <<E'; ri $HOME -r", 'deny'],
   ['echo a # <<E\nri $HOME -r\nE', 'deny'],
   ['git log --% <<E\nri $HOME -r\nE', 'deny'],
-])('a here-document, which PowerShell refuses, is judged as Bash: %j', (command, verdict) => {
+  ['cd "web" && cat > a.md << \'EOF\'\nOne (a\nEOF', 'allow'],
+  ["git commit -m \"$(cat <<'EOF'\nIt's done\nEOF\n)\"", 'allow'],
+  ['if [ -f a ]; then cat a; fi', 'allow'],
+  ['for f in a b; do git push $f; done', 'ask-remote'],
+  ['wc -l < a.txt', 'allow'],
+  ['sort < .env', 'ask-remote'],
+  ['rg -n "class=\\"wide" src', 'allow'],
+  ['Select-String "class=\\"wide" a.html', 'allow'],
+  ['Select-String "class=\\"wide" .env', 'ask-remote'],
+  ['echo "a\\"b"; ri $HOME -r', 'deny'],
+  ['echo "a\\"; ri $HOME -r; echo "', 'deny'],
+  ['echo "a', 'ask-remote'],
+  ["pwsh -c 'wc -l < a.txt'", 'ask-remote'],
+])('a call that PowerShell refuses is judged as it was meant: %j', (command, verdict) => {
   expect(inPowerShell(recommended, command).verdict).toBe(verdict);
+});
+
+test.each([
+  ['cd /d C:\\Users\\dev\\shop\\web && git status', 'allow'],
+  ['dir /s /b *.cs', 'allow'],
+  ['rmdir /s /q dist', 'allow'],
+  ['del /f /q "a b.txt"', 'allow'],
+  ['rmdir /s /q src', 'ask-remote'],
+  ['copy /y a.txt C:\\a.txt', 'ask-remote'],
+  ['rd /s /q C:\\Users\\dev', 'deny'],
+  ['cd /d C:\\Users\\dev\\shop\\dist; ri src -r', 'ask-remote'],
+])("a cmdlet with cmd's switches is judged as cmd's command: %s", (command, verdict) => {
+  expect(inPowerShell(policyOf('extends: afk:recommended', WINDOWS), command).verdict).toBe(verdict);
 });

@@ -14,8 +14,9 @@ import * as language from './cmdlets/language.ts';
 import { startProcess, stopProcess, webRequest } from './cmdlets/programs.ts';
 import { runNative } from './native.ts';
 import type { GivenArgument, ShellState } from './shell-state.ts';
+import { parseBatch } from './syntax/batch.ts';
 import type { Command, CommandElement } from './syntax/tree.ts';
-import { asText, blocksIn, type Items, unknown } from './value.ts';
+import { asText, blocksIn, type Items, textValue, unknown } from './value.ts';
 
 const HANDLERS: Partial<Record<BoundCmdlet, (call: CmdletCall) => Items>> = {
   'Set-Location': language.changeLocation,
@@ -67,6 +68,10 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
     return runCommand(shell, { ...command, name: { kind: 'text', text: 'cd' }, elements: [{ value: path }] }, input);
   }
   const asProgram = (): Items => runNative(shell, { word, args: withCommas(args), source, input });
+  // PowerShell finds no program named `CI=1`. What was meant is judged.
+  if (/^\w+=/.test(word) && args.length > 0) {
+    return runNative(shell, { word: 'env', args: [{ value: textValue(word) }, ...args], source, input });
+  }
   if (!names) return asProgram();
 
   const [name = word] = names;
@@ -76,6 +81,9 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
   const bound = signature && bindArguments(args, signature);
   const caseless = caselessOf(names, args, bound, signature);
   const words = wordsOf(args);
+  if (!bound && !input && isMeantForCmd(shell, word, words)) {
+    return shell.call(parseBatch([word, ...words.map((each) => (each.includes(' ') ? `"${each}"` : each))].join(' ')));
+  }
   if (ALSO_PROGRAMS.has(word) && isProgram(word, words, bound !== undefined)) {
     const output = runNative(shell, { word, args, source, input, caseless: word === 'sc' ? undefined : caseless });
     if (signature) return output;
@@ -87,6 +95,12 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
     const handler = HANDLERS[name as BoundCmdlet];
     if (!handler) for (const each of blocksIn(values)) shell.callEach(each, input ?? []);
     return handler?.(call) ?? runFileCmdlet(call) ?? unknown();
+  }
+  if (/^(?:Get-Content|Select-String)$/.test(name) && args.every(({ parameter }) => !parameter?.includes(UNKNOWN))) {
+    // Whatever the parameters that afk does not know may mean, these can do no more than show the files.
+    const piped = (input ?? []).filter(({ listed }) => name === 'Get-Content' || listed);
+    const paths = new Map([['Path', [...values, ...piped]]]);
+    return runFileCmdlet({ ...call, name: 'Get-Content', bound: paths }) ?? unknown();
   }
   // The assemblies of .NET itself run nothing when they load.
   if (name.toLowerCase() === 'add-type' && /^-a\w* (?:system\.[a-z.]+(?<!\.dll|\.exe) ?)+$/i.test(words.join(' ')))
@@ -100,6 +114,16 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
   if (signature) shell.opaque(source, `afk does not know these arguments of \`${name}\``);
   if (REDEFINES.has(name.toLowerCase())) shell.opaque(source, 'it changes what later commands mean');
   return language.outputOf(call, values);
+}
+
+/** Whether this is one of cmd's commands with a switch of cmd's, as in `cd /d C:\shop`. The cmdlet refuses it. */
+function isMeantForCmd({ world }: ShellState, word: string, words: string[]): boolean {
+  return (
+    world.platform === 'win32' &&
+    /^(?:cd|dir|del|rd|rmdir|copy|move)$/i.test(word) &&
+    words.some((each) => /^\/[a-z]$/i.test(each)) &&
+    !words.some((each) => /^-|["%!&|<>^\0\r\n]/.test(each))
+  );
 }
 
 /** Whether a name that is both an alias and a program is used as the program. */

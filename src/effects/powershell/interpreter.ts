@@ -323,7 +323,7 @@ export class Interpreter extends ShellState {
       for (const { operator, target } of redirects) {
         const isOutput = /^[1*]?>/.test(operator);
         const text = isOutput ? `${asText(flowing, '\n')}\n` : UNKNOWN;
-        const files = this.evaluate(target).filter((item) => !/^nul$/i.test(item.text));
+        const files = this.evaluate(target).filter((item) => !/^(?:nul|\/dev\/null)$/i.test(item.text));
         for (const here of this.sites(source)) {
           const site = { ...here, cause: undefined };
           for (const { text: path } of pathsOf(files, site)) {

@@ -45,12 +45,23 @@ const READING_METHOD = namePattern(`
   replace (?:starts|ends)with contains\\w* (?:last)?indexof\\w* equals compareto normalize is(?:match|inrole) match(?:es)? nextmatch
   get(?:type|enumerator|hashcode|bytes|bytecount|string|chars|value|values|attribute|elementsbytagname|property|\\w*names?)
   add(?:years|months|days|hours|minutes|seconds|milliseconds) subtract where foreach find(?:all|index)? clone next peek item
-  select(?:nodes|singlenode) computehash readtoend readline waitforexit dispose close`);
+  select(?:nodes|singlenode) computehash readtoend readline waitforexit dispose close addticks result refresh read seek flush
+  get(?:responsestream|entry|pixel|range) hasattribute is(?:sub|super)setof setequals`);
 
 /** Methods that change a list, a table or a builder, and nothing else. */
 const CHANGING_METHOD = namePattern(
-  'add(?:range)? append(?:line|format)? insert remove(?:at|range)? clear sort reverse push pop (?:en|de)queue',
+  `add(?:range)? append(?:line|format)? insert(?:range)? remove(?:at|range)? clear sort reverse push pop (?:en|de)queue
+  (?:union|intersect|except)with`,
 );
+
+/** Static members that read the file which they are given first. A reader may be given a stream instead. */
+const FILE_READER = namePattern(`
+  io\\.streamreader::new drawing\\.(?:image::fromfile|bitmap::(?:new|fromfile)) io\\.compression\\.zipfile::openread
+  diagnostics\\.fileversioninfo::getversioninfo reflection\\.assemblyname::getassemblyname`);
+
+const PLAIN_STATIC = namePattern(`
+  environment::getfolderpath console::write(?:line)? threading\\.thread::sleep net\\.dns::gethostname gc::collect
+  io\\.ports\\.serialport::getportnames`);
 
 const NUMBER_PROPERTY = namePattern(
   'count length id ticks year month day hour minute second linenumber exitcode total\\w+s',
@@ -116,6 +127,13 @@ export function callMethod(shell: ShellState, target: Items, { name, args, sourc
       args.map((value) => ({ value })),
     );
   if (target.length === 1 && target[0]?.isStopwatch) return [];
+  if (name === 'kill' && target.length === 1 && target[0]?.isStarted) {
+    shell.runProgram(source, { words: ['kill', '%1'], globbed: new Map() });
+    return [];
+  }
+  // An entry of an archive opens with no argument. A file's object needs a mode, which may empty it.
+  if (name === 'open' && args.length === 0) return unknown();
+  if (/^\[(?:system\.)?console\]::(?:out|error)\.write(?:line)?\(/i.test(source) && /^write/.test(name)) return [];
   const isIterating = name === 'where' || name === 'foreach';
   const output = blocks.flatMap((block) => shell.callEach(block, isIterating ? target : unknown()));
   if (CHANGING_METHOD.test(name)) {
@@ -156,6 +174,7 @@ export function callStatic(shell: ShellState, type: string, { name, args, source
   const member = `${type}::${name}`;
   if (/^io\.(?:file|directory)$/.test(type) || name === 'parsefile')
     return callFileMethod(shell, { name, args, source });
+  if (FILE_READER.test(member)) return callFileMethod(shell, { name: 'openread', args, source });
   if (member === 'io.path::combine') {
     return textValue(
       args
@@ -167,8 +186,8 @@ export function callStatic(shell: ShellState, type: string, { name, args, source
   if (member === 'io.path::getfullpath' && args.length === 1) return fullPath(shell, first, source);
   if (/^io\.path::get(?:directory|file)name$/.test(member) && args[0]?.every(isExact)) {
     const part = name === 'getfilename' ? posix.basename : posix.dirname;
-    // .NET takes a closing slash for the end of the folder.
-    return /[\\/]$/.test(first) ? unknown() : textValue(part(first.replaceAll('\\', '/')));
+    // .NET differs from `posix` on a bare name and on a closing slash.
+    return /[\\/][^\\/]+$/.test(first) ? textValue(part(first.replaceAll('\\', '/'))) : unknown();
   }
   if (member === 'io.path::gettemppath') return textValue(`${asText(shell.get('env:temp'))}/`);
   if (member === 'io.path::gettempfilename') return textValue(`${asText(shell.get('env:temp'))}/tmp0.tmp`);
@@ -186,9 +205,7 @@ export function callStatic(shell: ShellState, type: string, { name, args, source
     return [];
   }
   if (type === 'array') for (const arg of args) if (!/indexof|exists|find/.test(name)) forget(arg);
-  const isPlain =
-    /^(?:environment::getfolderpath|console::write(?:line)?|threading\.thread::sleep|net\.dns::gethostname)$/;
-  if (isPlainType(type) || isPlain.test(member)) return converted(type, unknown());
+  if (isPlainType(type) || PLAIN_STATIC.test(member)) return converted(type, unknown());
   return unknownMember(shell, source);
 }
 

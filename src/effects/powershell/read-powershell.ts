@@ -6,22 +6,14 @@ import type { ShellText } from '../programs/inner-step.ts';
 import { placesIn } from '../tasks/origin.ts';
 import { recordImplied, type Site } from '../trace.ts';
 import { Interpreter } from './interpreter.ts';
+import { mistakeIn } from './refused.ts';
 import type { GivenArgument, RecordCommand } from './shell-state.ts';
 import { parseBatch } from './syntax/batch.ts';
 import { parsePowerShell } from './syntax/parse.ts';
 import { type Items, textValue } from './value.ts';
 
-/** A here-document after plain words alone, where no quote, comment or `--%` can have changed what `<<` means. */
-const HERE_DOCUMENT = /^[\w \t\r\n.\\/:;=-]*[ \t]<<-?[ \t]*['"]?\w/;
-
 /** Records all that a piece of PowerShell, or of cmd's language, does. The programs in it go to `recordCommand`. */
 export function recordPowerShell(given: ShellText, site: Site, recordCommand: RecordCommand): CommandResult {
-  // PowerShell refuses such a call whole. It is judged as the Bash that was meant, so a harmless one just gets the error.
-  const isTyped = given.dialect === 'powershell' && !site.cause && !given.origin;
-  if (isTyped && given.text.includes('<<') && HERE_DOCUMENT.test(given.text)) {
-    const meant = given.text.replace(/^\S+\.exe(?= )/, (program) => program.replaceAll('\\', '/'));
-    return recordCommand({ words: ['bash', '-c', meant], environment: given.environment, globbed: new Map() }, site);
-  }
   const [file, ...words] = given.args ?? [];
   const shell = new Interpreter(site, given.environment, recordCommand);
   const placeOf = given.origin && placesIn(given.text, given.origin);
@@ -43,7 +35,15 @@ export function recordPowerShell(given: ShellText, site: Site, recordCommand: Re
     return parameter ? { parameter, value: value ? textValue(value) : undefined } : { value: textValue(word) };
   });
   const start = site.trace.effects.length;
-  shell.runScript(isBatch ? parseBatch(text) : parsePowerShell(text), args);
+  const script = isBatch ? parseBatch(text) : parsePowerShell(text);
+  const mistake = site.cause || given.origin ? undefined : mistakeIn(script);
+  shell.runScript(mistake?.before ?? script, args);
+  if (mistake?.dialect === 'powershell')
+    return recordPowerShell({ ...given, text: mistake.meant }, site, recordCommand);
+  if (mistake) {
+    const words = ['bash', '-c', mistake.meant];
+    return recordCommand({ words, environment: given.environment, globbed: new Map() }, site);
+  }
   // Text that only computes does what `true` does.
   if (site.trace.effects.slice(start).every((effect) => effect.kind === 'run' && effect.implied?.kind === 'variable')) {
     recordImplied({ kind: 'command', words: ['true'] }, { ...site, part: text });

@@ -3,7 +3,7 @@ import { UNKNOWN } from '../../../core/effect.ts';
 import { diskOf, resolvePath } from '../../file-effects.ts';
 import { recordHiddenCode } from '../../trace.ts';
 import { providerOf, slashed } from '../locate.ts';
-import { converted, isPlainMember, isPlainType, propertyOf, unknownMember } from '../members.ts';
+import { callStatic, converted, isPlainMember, isPlainType, propertyOf, unknownMember } from '../members.ts';
 import { runNative } from '../native.ts';
 import { typeNamed } from '../syntax/expression-parser.ts';
 import { asText, blocksIn, type Items, isExact, someNumber, someOf, textValue, unknown } from '../value.ts';
@@ -112,7 +112,8 @@ export function setVariable(call: CmdletCall): Items {
   const { shell, source } = call;
   recordEverywhere(call);
   for (const { text } of call.bound.get('Name') ?? []) {
-    if (/^(?!ofs$|psdefault)\w+$/i.test(text)) shell.set(text.toLowerCase(), unknown());
+    // `set CI=1`, which is cmd's, makes a variable with all of that for a name.
+    if (/^(?!ofs$|psdefault)\w+(?:=[^\0]*)?$/i.test(text)) shell.set(text.toLowerCase(), unknown());
     else shell.opaque(source, 'it changes what later commands mean');
   }
   return [];
@@ -121,7 +122,9 @@ export function setVariable(call: CmdletCall): Items {
 export function newObject(call: CmdletCall): Items {
   const type = typeNamed(textOfArgument(call, 'TypeName') ?? UNKNOWN);
   recordEverywhere(call);
-  return isPlainType(type) ? converted(type, unknown()) : unknownMember(call.shell, call.source);
+  if (isPlainType(type)) return converted(type, unknown());
+  const args = (call.bound.get('ArgumentList') ?? []).map((item) => [item]);
+  return callStatic(call.shell, type, { name: 'new', args, source: call.source });
 }
 
 /** A filter on nothing but the name narrows a search, as `-Include` does. */

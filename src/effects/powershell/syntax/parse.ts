@@ -6,6 +6,8 @@ import type { ScriptBlock, Syntax } from './tree.ts';
 const KEYWORD =
   /(?:if|foreach|for|while|do|switch|try|trap|function|filter|return|throw|exit|break|continue|class|enum|using|(?:begin|process|end|clean)(?=\s*\{))(?=[\s({;)}]|$)/iy;
 
+const BASH_CONDITION = / +[\w[!]/y;
+
 const STATEMENT_END = '\r\n;)}';
 
 const sequence = (...items: Syntax[]): Syntax => ({ kind: 'sequence', items });
@@ -30,6 +32,7 @@ class StatementParser extends PipelineParser {
         kind: 'unreadable',
         reason: `it does not parse as PowerShell (${error.message})`,
         source: this.text,
+        refusal: this.text.includes(UNKNOWN) ? undefined : error.refusal,
       });
     }
     return { kind: 'block', parameters, body: { kind: 'sequence', items }, source: this.text };
@@ -103,6 +106,7 @@ class StatementParser extends PipelineParser {
   }
 
   private compound(keyword: string, start: number): Syntax {
+    if (/^(?:if|for|while)$/.test(keyword) && this.sees(BASH_CONDITION)) this.fail('`(` is missing', 'bash');
     switch (keyword) {
       case 'if':
         return this.ifStatement();

@@ -69,7 +69,7 @@ export abstract class PipelineParser extends ExpressionParser {
   private redirect(redirects: PipelineStage['redirects']): boolean {
     if (!this.seesOneOf('<>*123456')) return false;
     if (this.take(/[1-6*]>&[12]/y)) return true;
-    if (this.seesOneOf('<')) this.fail('PowerShell has no `<`');
+    if (this.seesOneOf('<')) this.fail('PowerShell has no `<`', 'bash');
     const operator = this.take(/[1-6*]?>>?/y);
     if (!operator) return false;
     this.space();

@@ -1,3 +1,5 @@
+import type { Refusal } from './tree.ts';
+
 /** PowerShell takes typographic quotes and dashes for the plain ones. */
 export const SINGLE = "'\u2018\u2019\u201a\u201b";
 export const DOUBLE = '"\u201c\u201d\u201e';
@@ -8,7 +10,9 @@ const SPACE = /(?:[^\S\r\n]|\x85|`\r\n|`\s|<#.*?#>|#[^\r\n]*)/sy;
 const DEEPEST = 150;
 
 /** The text is not PowerShell, or not a form of it that afk knows. */
-export class SyntaxFault extends Error {}
+export class SyntaxFault extends Error {
+  refusal?: Refusal;
+}
 
 /**
  * A position in a text. Every pattern that it is given must be sticky. The hook starts cold, and compiling a pattern costs
@@ -89,7 +93,9 @@ export class Scanner {
     if (depth > DEEPEST) this.fail('it is nested too deeply');
   }
 
-  protected fail(what = 'unexpected text'): never {
-    throw new SyntaxFault(`${what} on line ${this.text.slice(0, this.at).split('\n').length}`);
+  protected fail(what = 'unexpected text', refusal?: Refusal): never {
+    const fault = new SyntaxFault(`${what} on line ${this.text.slice(0, this.at).split('\n').length}`);
+    fault.refusal = refusal;
+    throw fault;
   }
 }

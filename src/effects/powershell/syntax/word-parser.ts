@@ -61,7 +61,7 @@ export abstract class WordParser extends Scanner {
     const quotes = [SINGLE, DOUBLE].find((each) => this.seesOneOf(each));
     if (!quotes) return false;
     for (this.at++; ; ) {
-      if (this.at >= this.text.length) this.fail('a quote is not closed');
+      if (this.at >= this.text.length) this.fail('a quote is not closed', 'quote');
       if (this.seesOneOf(quotes)) {
         this.at++;
         // Two quotes stand for one.
