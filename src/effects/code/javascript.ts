@@ -11,6 +11,7 @@ import {
   possiblePaths,
   settingsRead,
   unescaped,
+  withListsInLoops,
 } from './reading.ts';
 
 /** A slash starts a pattern only where an operand is expected. */
@@ -48,6 +49,8 @@ const COMPUTING = wordSet(
   'readUInt8 readUInt16BE readUInt16LE readUInt32BE readUInt32LE readInt32BE readInt32LE subarray equals',
   'gzipSync gunzipSync brotliCompressSync brotliDecompressSync deflateSync inflateSync createHmac isAbsolute',
   'NumberFormat DateTimeFormat format getSeconds exp setTimeout raw',
+  'formatToParts resolvedOptions UTC getUTCFullYear getUTCMonth getUTCDate getUTCDay getUTCHours getUTCMinutes',
+  'getTimezoneOffset Promise all finally TextEncoder TextDecoder encode decode Uint8Array alloc memoryUsage tmpdir',
 );
 
 function mask(source: string): MaskedCode {
@@ -77,8 +80,12 @@ const SYNTAX_CHECK = /(?<=(?:^|[;{])\s{0,40})new Function(?=\((?:[^()]|\([^()]{0
 function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode & { fetches: string[] } {
   const fetches: string[] = [];
   const patterns = new Set(given.match(/(?<=\bconst )\w+(?= ?= ?(?:0[;\n]|new RegExp\())/g)).add('0');
-  const code = given
+  const code = withListsInLoops(given)
     .replace(SYNTAX_CHECK, 'String')
+    .replace(/(?<![\w.$])path\.join\(((?:"\d+", ?)+"\d+")\)/g, (_, parts: string) => {
+      const texts = (parts.match(/\d+/g) ?? []).map((index) => strings[Number(index)]);
+      return `"${strings.push(texts.filter(Boolean).join('/')) - 1}"`;
+    })
     .replace(/(?<![\w.$])(\w+)\.exec\(/g, (call, owner: string) => (patterns.has(owner) ? `${owner}.match(` : call))
     .replace(/(?<![\w.$])0\.test\(|\.(?:filter|map|forEach)\((?=\(?[\w, ]*\)? ?=>)/g, '.then(')
     .replace(/(?<![\w.$])fetch\("(\d+)"\)/g, (call, index: string) => {

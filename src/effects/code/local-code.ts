@@ -60,7 +60,7 @@ const WRITER =
 
 /** Calls that hold one of the words above and change nothing outside the process. */
 const HARMLESS_CALL =
-  /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|(?:json|yaml)\.dump|write|TestClient|import|clean_(?:text|name|html)|create_app|extract_(?!all|to|archive|zip|tar|file)\w+)\s*\(/g;
+  /\.(?:(?:drop|rename)(?=\((?:columns|index|\[))|drop_duplicates|reset_index|set_\w+|(?:copy|eval)(?=\(\))|path\.insert|model_dump\w*)\s*\(|\b(?:set|(?:json|yaml)\.dump|write|TestClient|import|clean_(?:text|name|html)|create_app|test_client|extract_(?!all|to|archive|zip|tar|file)\w+)\s*\(/g;
 
 /** The same, in the libraries for arrays, random numbers, plots, graphs and documents. Saving one is a call of its own. */
 const IN_MEMORY_CALL =

@@ -1,5 +1,5 @@
 import { UNKNOWN } from '../../core/effect.ts';
-import { constantOf, isLocalUrl, type MaskedCode } from './reading.ts';
+import { constantOf, filesNamed, isLocalUrl, type MaskedCode, withListsInLoops } from './reading.ts';
 import { readSql } from './sql.ts';
 
 const NAMED_ATTRIBUTE = /(?<![\w.])getattr\(([\w.]+), ?"(\d+)"(?:, ?(?:None|True|False|\d+|"\d+"|\[\]|\{\}))?\)/g;
@@ -72,15 +72,38 @@ function withJoinedPaths(given: string, strings: string[]): string {
   return code;
 }
 
-/** A list of strings whose only use is one loop is put into that loop. */
-function withListsInLoops(code: string): string {
-  const [assignment, name, list] = /(?<=^|\n)(\w+) ?= ?(\[\s*(?:"\d+"\s*,\s*)*"\d+"[\s,]*\])(?=\n)/.exec(code) ?? [];
-  if (!assignment || code.split(new RegExp(`\\b${name}\\b`)).length !== 3) return code;
-  return code.replace(new RegExp(`(?<=\\bfor \\w+ in )${name}(?= ?:)`), list ?? '');
+const IMPORT_BY_NAME = /(?<![\w.])(?:importlib\.import_module|__import__)\(("\d+"|\w+)\)/g;
+
+/** An import by a name that is known counts as the statement. */
+function withPlainImports(code: string, strings: string[]): string {
+  const names = Array.from(code.matchAll(IMPORT_BY_NAME), ([, name = '']) => name);
+  const modules = names.length <= 8 ? filesNamed(names, { code, strings }) : [UNKNOWN];
+  if (!modules.every((module) => /^\w[\w.]*$/.test(module))) return code;
+  return code.replace(IMPORT_BY_NAME, 'str()') + modules.map((module) => `\nimport ${module} as _`).join('');
+}
+
+/** These only say what becomes of the output. Another keyword may change the program, its folder or its input. */
+const OUTPUT_KEYWORD =
+  '(?:text|capture_output|check|universal_newlines|timeout|encoding|errors|stdout|stderr)=(?:True|False|\\d+|"\\d+"|subprocess\\.(?:PIPE|DEVNULL|STDOUT))';
+const START = new RegExp(
+  `(?<![\\w.])subprocess\\.(?:run|check_output|check_call)\\(\\s*\\[((?:"\\d+",\\s*)*"\\d+")[\\s,]*\\](?:,\\s*${OUTPUT_KEYWORD})*[\\s,]*\\)`,
+);
+
+/** Takes out the first start of a program whose words are all known. What another would find after it is not followed. */
+function withoutCommand(code: string, strings: string[]): { rest: string; command?: string[] } {
+  const [call, list = ''] = code.includes('subprocess') ? (START.exec(code) ?? []) : [];
+  const command = (list.match(/\d+/g) ?? []).map((index) => strings[Number(index)] ?? UNKNOWN);
+  // Code that sets a variable or writes a file may change what the program does.
+  const prepares = /\b(?:environb?|putenv|write\w*|dump|file ?=)/.test(code);
+  if (!call || prepares || command.some((word) => word.includes(UNKNOWN))) return { rest: code };
+  return { rest: code.replace(call, 'str()').replaceAll('subprocess.CalledProcessError', 'Exception'), command };
 }
 
 /** Rewrites harmless uses of names that could act, so that only their other uses count against the code. */
-export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode & { fetches: string[] } {
+export function withoutIdioms({
+  code: given,
+  strings,
+}: MaskedCode): MaskedCode & { fetches: string[]; command?: string[] } {
   const fetches: string[] = [];
   const named = given.replace(NAMED_ATTRIBUTE, (call, owner: string, index: string) => {
     const attribute = strings[Number(index)] ?? '';
@@ -88,7 +111,11 @@ export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode 
   });
   if (REFLECTION.test(named)) return { code: named, strings, fetches };
 
-  const code = withoutQueries(withoutOwnFolders(withJoinedPaths(withListsInLoops(named), strings), strings), strings)
+  const spelledOut = withPlainImports(withJoinedPaths(withListsInLoops(named), strings), strings);
+  const { rest, command } = withoutCommand(spelledOut, strings);
+  const code = withoutQueries(withoutOwnFolders(rest, strings), strings)
+    // Making a file's folder reaches no further than writing the file.
+    .replace(/\.parent\.mkdir\(/g, '.mkdir(')
     .replace(OPENER, 'open(')
     .replace(/(?<![\w.])\w+\.__version__\b/g, 'None')
     .replace(/(?<![\w.])py_compile\.PyCompileError\b/g, 'Exception')
@@ -107,5 +134,5 @@ export function withoutIdioms({ code: given, strings }: MaskedCode): MaskedCode 
       .split(',')
       .map((item) => (isIdle(item.trim()) ? 'sys' : item))
       .join();
-  return { code: code.replace(importLine, withoutIdle), strings, fetches };
+  return { code: code.replace(importLine, withoutIdle), strings, fetches, command };
 }

@@ -20,6 +20,7 @@ const MODULES = wordSet(
   'fractions hashlib base64 binascii uuid pprint ast tomllib toml tomli yaml pathlib os os.path glob io difflib',
   'unicodedata struct typing dataclasses enum operator platform html urllib.parse xml.etree.ElementTree zoneinfo',
   'calendar inspect importlib.metadata copy heapq bisect fnmatch secrets traceback sysconfig',
+  '__future__ html.parser shlex warnings keyword colorsys ipaddress',
 );
 
 const ACTING = wordSet(
@@ -37,8 +38,9 @@ const ACTING_CALL =
 const DISGUISE = /[^\n -~]|['\\](?!\n)|\bas (?:print|len|open)\b|\bopen\b(?!\s*\()(?!(?<=[(,]\s?open)=[^=])/;
 
 const OPEN = /(\.\s*)?\bopen\s*\((?=((?:[^()]|\((?:[^()]|\([^()]*\))*\)){0,300})\)|)/g;
+const PATH_BEFORE = /(?<![\w.]|\/\s?)(?:(?:pathlib\.)?Path\(("\d+"|\w+)\)|(\w+))$/;
 const PATH_METHOD =
-  /(?:(?<![\w.]|\/\s?)(?:(?:pathlib\.)?Path\(("\d+")\)|(\w+)))?\.(read(?=_)|write(?=_)|mkdir)(?:_text|_bytes)?\b/g;
+  /(?:(?<![\w.]|\/\s?)(?:(?:pathlib\.)?Path\(("\d+"|\w+)\)|(\w+)))?\.(read(?=_)|write(?=_)|mkdir)(?:_text|_bytes)?\b/g;
 
 const INSPECTING = wordSet(
   'print len dir type repr str int float bool list dict set tuple sorted hasattr isinstance issubclass range enumerate',
@@ -65,6 +67,9 @@ const COMPUTING = wordSet(
   'union intersection difference python_version machine getenv pack unpack print_exc',
   'json getcode casefold isdisjoint issubset issuperset discard popleft appendleft reconfigure makedirs',
   'mkdir writer DictWriter writerow writerows writeheader from_bytes to_bytes fromhex',
+  'RuntimeError AssertionError KeyError TypeError FileNotFoundError ascii raise rindex expandtabs translate maketrans',
+  'swapcase isascii isnumeric isidentifier as_posix is_absolute normpath normalize HTMLParser feed super __init__',
+  'zip_longest accumulate deepcopy filterwarnings SequenceMatcher ratio get_close_matches findtext',
 );
 
 function mask(source: string): MaskedCode {
@@ -90,7 +95,7 @@ function importsOf(code: string): string[] {
 /** Plain code calls only what is listed here or defined in it. With any other module, it may only look at things. */
 export function readPython(source: string): CodeReading {
   const masked = withoutIdioms(mask(source));
-  const { code, strings, fetches } = masked;
+  const { code, strings, fetches, command } = masked;
   // A data frame renames its columns, and a model has a mode named `eval`.
   const names = code.replace(/\.rename\((?:columns|index)=|\.eval\(\)/g, '(').match(/[A-Za-z_]\w*/g) ?? [];
   const variables = [...code.matchAll(/\b(?:environb?|getenv)\b(?:(?:\.get)?[[(]\s*"(\d+)")?/g)].map(
@@ -98,7 +103,7 @@ export function readPython(source: string): CodeReading {
   );
   if (/\bexpandvars\b/.test(code)) variables.push(...(strings.join().match(/(?<=\$\{?|%)\w+/g) ?? []));
   const acts = (name: string): boolean => ACTING.has(name) && !code.includes(`platform.${name}(`);
-  if (ACTING_CALL.test(code) || [...new Set(names)].some(acts)) return { nature: 'acts', variables };
+  if (ACTING_CALL.test(code) || [...new Set(names)].some(acts)) return { nature: 'acts', variables, command };
   const defined = new Set([...code.matchAll(/\b(?:def|class)\s+(\w+)/g)].map(([, name]) => name));
   // An import may replace what the code defined.
   const imported = code.match(/\bimport\b ?(?:\([^)]*|[^;\n]*)/g) ?? [];
@@ -120,6 +125,7 @@ export function readPython(source: string): CodeReading {
     ...(local && { staysLocal: true, handedOn: local.handedOn }),
     variables,
     fetches,
+    command,
     reads: [...files.reads, ...(local?.reads ?? [])],
     writes: [...files.writes.filter((path) => !path.includes(UNKNOWN)), ...(local?.writes ?? [])],
   };
@@ -140,7 +146,8 @@ function openedFiles(masked: MaskedCode): { reads: string[]; writes: string[] } 
     const reading =
       !first.includes('*') &&
       modes.every((mode) => /^r[bt]?$/.test(constantOf(mode.replace(/^\s*mode\s*=/, ''), masked) ?? ''));
-    (reading ? reads : writes).push(method ? '' : first);
+    const [, literal, name] = (method && PATH_BEFORE.exec(code.slice(Math.max(0, index - 200), index))) || [];
+    (reading ? reads : writes).push(method ? (literal ?? name ?? '') : first);
   }
   for (const [, literal, name, verb] of code.matchAll(PATH_METHOD)) {
     (verb === 'read' ? reads : writes).push(literal ?? name ?? '');

@@ -15,6 +15,8 @@ export interface CodeReading {
   writes?: string[];
   /** The addresses that it gets. */
   fetches?: string[];
+  /** A program that it starts, with its arguments. `nature` leaves that out, so it must be judged too. */
+  command?: string[];
   /** The environment variables that it reads. An empty name stands for all of them. */
   variables?: string[];
 }
@@ -33,6 +35,20 @@ export function unescaped(literal: string): string {
   return text.includes(UNKNOWN) && literal.includes('\\') ? UNKNOWN : text;
 }
 
+const ELEMENT = '(?:"\\d+"|Path\\("\\d+"\\))';
+const LIST = `[[(]\\s*(?:${ELEMENT}\\s*,\\s*)*${ELEMENT}[\\s,]*[\\])]`;
+
+/** A list of strings whose only use is one loop is put into that loop. */
+export function withListsInLoops(code: string): string {
+  const [assignment, name, list] =
+    new RegExp(`(?<=(?:^|[;\\n]) ?(?:const )?)(\\w+) ?= ?(${LIST})(?=[;\\n])`).exec(code) ?? [];
+  if (!assignment || code.split(new RegExp(`\\b${name}\\b`)).length !== 3) return code;
+  return code.replace(
+    new RegExp(`(?<=\\bfor \\w+ in )${name}(?= ?:)|(?<=\\((?:const|let) \\w+ of )${name}(?=\\))`),
+    list ?? '',
+  );
+}
+
 /** The text of an expression that can only be one string. */
 export function constantOf(expression: string, masked: MaskedCode): string | undefined {
   const [first = UNKNOWN, ...others] = valuesOf(expression, masked);
@@ -41,9 +57,10 @@ export function constantOf(expression: string, masked: MaskedCode): string | und
 
 /**
  * Every text that an expression may have: a string, or a name that is only ever given strings, by assignment, by a
- * loop over a list, or as the first parameter of a function. Anything else is unknown.
+ * loop over a list, as the first parameter of a function, or as the `Path` of such a name. Anything else is unknown.
  */
-function valuesOf(expression: string, { code, strings }: MaskedCode): string[] {
+function valuesOf(expression: string, masked: MaskedCode, followsPath = true): string[] {
+  const { code, strings } = masked;
   const textsIn = (part: string): string[] =>
     [...part.matchAll(/"(\d+)"/g)].map(([, index]) => strings[Number(index)] ?? UNKNOWN);
   const name = expression.trim();
@@ -52,9 +69,16 @@ function valuesOf(expression: string, { code, strings }: MaskedCode): string[] {
 
   const values: string[] = [];
   const assigned = `\\b${name}\\s*=\\s*(?:(?:pathlib\\.)?Path\\()?"\\d+"\\)?[ \\t]*(?=[;\\n]|$)`;
-  const list = '[[(]\\s*(?:"\\d+"\\s*,\\s*)*"\\d+"[\\s,]*[\\])]';
-  const looped = `\\bfor (?:${name} in ${list} ?:|\\((?:const|let) ${name} of ${list}\\))`;
+  const looped = `\\bfor ?(?:(?<= )${name} in ${LIST} ?:|\\((?:const|let) ${name} of ${LIST}\\))`;
+  const sources = new Set<string>();
   const rest = code
+    .replace(
+      new RegExp(`\\b${name} ?= ?(?:pathlib\\.)?Path\\((\\w+)\\)(?= ?(?:[;\\n]|$))`, 'g'),
+      (_, source: string) => {
+        sources.add(source);
+        return ';';
+      },
+    )
     .replace(new RegExp(`${assigned}|${looped}`, 'g'), (binding) => {
       values.push(...textsIn(binding));
       return ';';
@@ -69,6 +93,8 @@ function valuesOf(expression: string, { code, strings }: MaskedCode): string[] {
         return 'def (';
       },
     );
+  for (const source of sources)
+    values.push(...(followsPath && sources.size <= 4 ? valuesOf(source, masked, false) : [UNKNOWN]));
   const otherBindings = [
     `\\b${name}\\s*(?:[-+/:%*]|\\|\\||&&|\\?\\?)?=(?![=>])`,
     `(?:^|[;\\n])[\\w \\t,]{0,80}\\b${name}[ \\t]*,[\\w \\t,]{0,80}=`,

@@ -11,7 +11,7 @@ import { newScope } from '../bash/scope.ts';
 import { walkShell } from '../bash/walk.ts';
 import { branchAt } from '../branches.ts';
 import { containedFiles } from '../code/contained-files.ts';
-import { inlineCodeOf, isLocalCode, recordCode } from '../code/inline-code.ts';
+import { commandsOf, inlineCodeOf, isLocalCode, recordCode } from '../code/inline-code.ts';
 import { contextsAfter, withTargets } from '../context/targets.ts';
 import { isThisMachine } from '../fetch-effects.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
@@ -176,7 +176,9 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   if (program === 'git') recordGitFiles(parsed, site);
   for (const piece of code) recordCode(piece, site);
   const results: CommandResult[] = [];
-  for (const step of sql ? [...inner.steps, ...sql.steps] : inner.steps) {
+  const steps =
+    code.length > 0 || sql ? [...inner.steps, ...(sql?.steps ?? []), ...commandsOf(code, invocation)] : inner.steps;
+  for (const step of steps) {
     const result = recordStep(step, innerSite(parsed, site));
     if (result) results.push(result);
   }

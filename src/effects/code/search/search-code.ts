@@ -63,7 +63,9 @@ const SERVER = /\.listen\(|createServer\(|\b(?:Flask|FastAPI)\(|\b(?:Bun|Deno)\.
 export function codeBody(code: Code, { environment }: Invocation, site: Site): Body {
   const { text, language, path, links, newLines, isWritten } = code;
   const { trace, cwd } = site;
-  const reading = readCode((language === 'ruby' ? 'code' : language) as Role, text);
+  const read = readCode((language === 'ruby' ? 'code' : language) as Role, text);
+  // The programs that a file starts are left to the search below.
+  const reading = read?.command ? { ...read, nature: 'acts' as const } : read;
   const isPlain = reading?.nature === 'plain';
   const steps: InnerStep[] = isWritten && reading ? [{ kind: 'code', code: reading }] : [];
   const source = readSource(language === 'code' ? '' : text, language, {
