@@ -5,7 +5,14 @@ extends: [afk:read/cloud]
 rules:
   - id: cloud.local-files
     action: allow
-    command: [supabase migration new *, convex codegen *, supabase gen types *, sam validate *]
+    command:
+      - supabase migration new *
+      - supabase gen types *
+      # With options, these can reach the linked project or drop the local data.
+      - supabase {init,stop}
+      - supabase db {lint,diff}
+      - convex codegen *
+      - sam validate *
     except: { command: supabase --db-url * }
 
 tests:

@@ -7,9 +7,12 @@ rules:
     action: allow
     command:
       - dotnet {restore,build,test,run,watch,format,clean,pack,msbuild,sln,csharpier} *
-      - dotnet new {console,classlib,xunit,nunit,mstest,web*,sln,gitignore,list} *
+      - dotnet new {console,classlib,xunit,nunit,mstest,web*,mvc,razor,blazor*,worker,wpf,winforms,sln,gitignore,editorconfig,list} *
       - dotnet tool {restore,list} *
       - dotnet add * reference *
+      - dotnet build-server shutdown
+      - nuget restore
+      - nuget restore *.sln
       - dotnet ef migrations {list,add,script} *
       - "{msbuild,csharpier} *"
     except:

@@ -6,7 +6,7 @@ rules:
   - id: jvm.tools
     action: allow
     command:
-      - "{mvn,mvnd,gradle,sbt,mill,ant,lein} *"
+      - "{mvn,mvnd,mvnw,gradle,gradlew,sbt,mill,ant,lein} *"
       - "{javac,javap,kotlinc,scalac,ktlint,detekt,scalafmt,google-java-format} *"
       - "{sbtn,clj-kondo,cljfmt,cljstyle,scalafix,jps,jdeps} *"
       - scala-cli {compile,test,fmt,run,doc} *
@@ -14,7 +14,7 @@ rules:
       - "{clj,clojure} {-M:*,-X:*,-T:*,-A:*,-P,-Spath,-Stree} *"
       - bb "*" *
       - jar {tf,tvf,-tf,-tvf} *
-    except: { command: ["{mvn,mvnd} * exec:exec *", "{sbt,sbtn} * \"eval *\" *", "lein {exec,update-in} *", "{clj,clojure,bb} -e *", "bb * *(* *", "bb {/*,..*,*repl*} *"] }
+    except: { command: ["{mvn,mvnd,mvnw} * exec:exec *", "{sbt,sbtn} * \"eval *\" *", "lein {exec,update-in} *", "{clj,clojure,bb} -e *", "bb * *(* *", "bb {/*,..*,*repl*} *"] }
 
 tests:
   - { command: mvn -q clean install -DskipTests, expect: allow, rule: jvm.tools }

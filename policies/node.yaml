@@ -19,6 +19,7 @@ rules:
     action: allow
     command:
       - "{node,tsx} {--test,--check,--run} *"
+      - node {--import,--loader,--require,-r} "*" --test *
       - node -c *
       - "{vitest,jest,mocha,ava,tap,uvu,jasmine,karma,c8,nyc,tsd} *"
       - "{playwright,cypress} {test,run,show-report} *"
@@ -32,6 +33,7 @@ rules:
       - hardhat {compile,test,coverage,clean} *
       - vsce {package,ls} *
       - prisma {generate,validate,format,init} *
+      - playwright show-trace *
       - browserslist
       - sort-package-json *
       - tsr generate
@@ -41,7 +43,7 @@ rules:
       - drizzle-kit {generate,check} *
       - changeset status *
       - "{vercel,netlify,wrangler} {dev,build,types} *"
-    except: { command: ["wrangler dev {--remote,-r} *", netlify dev exec *, "netlify dev {-c,--command} *", expo prebuild --clean *, "prisma init {--db,--prompt,--vibe} *", hardhat --network *] }
+    except: { command: ["wrangler dev {--remote,-r} *", netlify dev exec *, "netlify dev {-c,--command} *", expo prebuild --clean *, "prisma init {--db,--prompt,--vibe} *", hardhat --network *, "playwright show-trace * *:* *"] }
 
   - id: node.inline-code
     action: allow

@@ -49,9 +49,9 @@ rules:
       # Other languages
       - "{go.dev,pkg.go.dev,golang.org,docs.rs,crates.io,lib.rs,doc.rust-lang.org,rust-lang.github.io,tokio.rs,ziglang.org}"
       - "{serde.rs,pyo3.rs,ratatui.rs,bevy.org,users.rust-lang.org,blog.rust-lang.org,gin-gonic.com,gorm.io,golangci-lint.run,goreleaser.com,taskfile.dev,just.systems,pre-commit.com,gohugo.io,jekyllrb.com}"
-      - "{docs.oracle.com,openjdk.org,javadoc.io,central.sonatype.com,mvnrepository.com,docs.gradle.org,spring.io,docs.spring.io,www.baeldung.com,kotlinlang.org}"
+      - "{docs.oracle.com,openjdk.org,javadoc.io,central.sonatype.com,search.maven.org,repo1.maven.org,mvnrepository.com,docs.gradle.org,spring.io,docs.spring.io,www.baeldung.com,kotlinlang.org}"
       - "{docs.scala-lang.org,clojure.org,clojuredocs.org,cljdoc.org,hackage.haskell.org,ocaml.org,hexdocs.pm,hex.pm,elixir-lang.org,www.erlang.org,www.lua.org,neovim.io}"
-      - "{learn.microsoft.com,docs.microsoft.com,www.nuget.org,code.visualstudio.com,www.jetbrains.com,docs.unity3d.com,docs.godotengine.org}"
+      - "{learn.microsoft.com,docs.microsoft.com,www.nuget.org,api.nuget.org,code.visualstudio.com,www.jetbrains.com,docs.unity3d.com,docs.godotengine.org}"
       - "{docs.ruby-lang.org,www.ruby-lang.org,ruby-doc.org,rubygems.org,guides.rubyonrails.org,api.rubyonrails.org,www.php.net,packagist.org,getcomposer.org,laravel.com,symfony.com,developer.wordpress.org}"
       - "{developer.apple.com,www.swift.org,docs.swift.org,forums.swift.org,swiftpackageindex.com,developer.android.com,source.android.com,dart.dev,pub.dev,docs.flutter.dev,api.flutter.dev}"
       - "{en.cppreference.com,cmake.org,llvm.org,clang.llvm.org,www.boost.org,doc.qt.io,bazel.build,docs.espressif.com,docs.zephyrproject.org,docs.platformio.org,docs.arduino.cc}"

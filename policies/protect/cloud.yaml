@@ -16,6 +16,10 @@ rules:
         - aws configure list *
         - aws cloudformation validate-template *
         - aws {iam,s3api,cloudwatch} get-{role*,user*,policy*,bucket-*,metric-*} *
+        - aws {apigateway,apigatewayv2} get-{rest-api*,resource*,method*,deployment*,api,apis,route,routes} *
+        - aws lambda get-{policy,alias,account-settings} *
+        - vercel {project,projects,domains} inspect *
+        - firebase use
         - "{gcloud,az,doctl,hcloud} \"*\" {list,describe,show} *"
         - "{gcloud,az,doctl} \"*\" \"*\" {list,describe,show} *"
         - gcloud {info,version}
@@ -31,6 +35,8 @@ rules:
         - "{vercel,netlify,wrangler} {dev,build,types} *"
         - supabase {start,gen} *
         - supabase migration new *
+        - supabase {init,stop}
+        - supabase db {lint,diff}
         - "{aws,gcloud,az,vercel,netlify,fly,heroku,wrangler,firebase,supabase} {--version,--help,version,help}"
     reason: This may change a cloud account or a live service.
     risk: It may change a cloud account or a live service.

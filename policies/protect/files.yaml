@@ -77,6 +77,7 @@ rules:
           - "{.docusaurus,storybook-static,playwright-report,test-results,TestResults,.eslintcache,.DS_Store,.dart_tool}"
           - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,.eggs,.ipynb_checkpoints}"
           - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache,Pods,.serverless,.rpt2_cache,.wrangler}"
+          - "{vcpkg_installed,.gocache,.swc,.nitro,.vinxi,.open-next,.cxx,.stack-work,.elixir_ls}"
           - "{cmake-build,dist,build}-*"
           - "*.{pyc,pyo,o,class,log,tmp,bak,orig,rej,out,test,prof,tgz,tsbuildinfo,egg-info}"
           - "**/{vendor/bundle,public/assets,public/packs,.nx/cache}"

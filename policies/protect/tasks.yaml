@@ -36,6 +36,7 @@ rules:
         - run-task install {deps,dependencies,dist,debug}
         - run-task {i18n,cap} sync
         - run-task {db,prisma} {generate,types}
+        - run-task flyway info
     reason: Its name says that it changes data, the machine or something remote.
     risk: By its name, this task changes data, the machine or something remote.
 

@@ -12,6 +12,10 @@ rules:
       - aws configure list *
       - aws cloudformation validate-template *
       - aws {iam,s3api,cloudwatch} get-{role*,user*,policy*,bucket-*,metric-*} *
+      - aws {apigateway,apigatewayv2} get-{rest-api*,resource*,method*,deployment*,api,apis,route,routes} *
+      - aws lambda get-{policy,alias,account-settings} *
+      - vercel {project,projects,domains} inspect *
+      - firebase use
       - "{gcloud,az,doctl,hcloud} \"*\" {list,describe,show} *"
       - "{gcloud,az,doctl} \"*\" \"*\" {list,describe,show} *"
       - gcloud {info,version}

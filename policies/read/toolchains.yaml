@@ -9,7 +9,7 @@ rules:
       - '"*" {--version,--help}'
       # These are known to print their help whatever the subcommand.
       - "{docker,kubectl,helm,terraform,cargo,uv,pip,npm,dotnet,gcloud,az,flutter,dbt,nix,brew,claude} * --help"
-      - "{vercel,wrangler,supabase,firebase,fly,prisma} * --help"
+      - "{vercel,wrangler,supabase,firebase,fly,prisma,railway,netlify,heroku,doctl,eas} * --help"
     flags: [--afk-help]
     except:
       command: &does-more
@@ -17,6 +17,7 @@ rules:
         # What follows an image or a package is passed on to it.
         - '{docker,podman} * {run,exec,create} "*" * --help'
         - nix run "*" * --help
+        - "{railway,netlify,heroku,doctl,eas} * {run,local,exec,shell,ssh,dev,env:exec} \"*\" * --help"
     overrides:
       - cloud.change
       - terraform.apply
@@ -78,6 +79,10 @@ rules:
       - brew --prefix *
       - dotnet package {search,list} *
       - dotnet {workload,nuget} list *
+      - dotnet nuget locals "*" {-l,--list}
+      - dotnet dev-certs https {-c,--check}
+      - mix hex.{info,search,outdated,audit} *
+      - java -XshowSettings* -version
       - java_home *
       - "{npm,pnpm} version"
       - uv tool list *

@@ -30,6 +30,7 @@ rules:
       - Get-{ComputerInfo,CimInstance,WmiObject,Counter,HotFix,WinEvent,EventLog,ExecutionPolicy,Volume,Disk,Partition,PhysicalDisk} *
       - Get-{NetTCPConnection,NetUDPEndpoint,NetIPAddress,NetIPConfiguration,NetAdapter,NetRoute,NetFirewallRule,PnpDevice} *
       - Get-{ScheduledTask,ScheduledTaskInfo,InstalledModule,InstalledPSResource,PSRepository,Package,AppxPackage,LocalUser} *
+      - Get-{NetIPInterface,NetConnectionProfile,DnsClientServerAddress,WindowsOptionalFeature,MpComputerStatus,Verb} *
       - "{Test-Connection,Test-NetConnection,Resolve-DnsName,Find-Module,Find-PSResource,Test-ModuleManifest} *"
     except: { command: "Get-* *", flags: [-Comp*, -CN, -CimSession] }
 
@@ -41,6 +42,7 @@ rules:
       - ipconfig {/all,/displaydns}
       - "{ipconfig,attrib}"
       - certutil /hashfile *
+      - net helpmsg *
       - reg query *
       - sc {query,queryex,qc} *
       - schtasks /query *

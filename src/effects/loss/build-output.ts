@@ -19,7 +19,7 @@ const OUTPUT = wordSet(
     'TestResults lib es esm cjs umd types typings gen generated __generated__ Debug Release logs',
 );
 const OUTPUT_PATTERN =
-  /\/(?:cmake-build|dist|build)-[^/.]*$|\.(?:log|test|prof|exe|so|dylib|dll|a|jar|whl)$|\/(?:public\/(?:assets|packs))$/;
+  /\/(?:cmake-build|dist|build)[-_][^/.]*$|\.(?:log|test|prof|exe|so|dylib|dll|a|jar|whl)$|\/(?:public\/(?:assets|packs))$/;
 
 /** No build makes these again, wherever they lie. */
 const NEVER_BUILT =

@@ -28,6 +28,9 @@ const HOME_FOLDERS = [
   String.raw`Library/Python/[\d.]+/bin|AppData/Local/Programs/Python/[^/]+(?:/Scripts)?|AppData/Roaming/npm(?:/node_modules/[^/]+/bin)?`,
 ];
 
+/** A worktree or a part of a monorepo often uses the Python environment of a folder beside or above it. */
+const ENVIRONMENT = /\/(?:\.?venv|\.?venvs\/[^/]+)\/(?:bin|Scripts)$/;
+
 /** Each folder above matches this, which is much quicker to compile. */
 const CUE = /bin|scripts|shims|conda|forge|dotnet|pnpm|android|appdata|libexec|^\/[a-z]\//i;
 
@@ -38,6 +41,7 @@ function isAnyOf(patterns: string[], folder: string): boolean {
 /** Whether installers put programs in this folder, for all users or for the one with this HOME. */
 export function isInstallerFolder(folder: string, home: string): boolean {
   if (!CUE.test(folder)) return false;
+  if (ENVIRONMENT.test(folder)) return true;
   const inHome = pathBelow(home, folder);
   return inHome ? isAnyOf(HOME_FOLDERS, inHome) : isAnyOf(SYSTEM_FOLDERS, folder);
 }

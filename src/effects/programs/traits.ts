@@ -113,11 +113,15 @@ const LAUNCHER =
 const CHECKER =
   /^(?:pytest|unittest|tox|rspec|rubocop|jest|vitest|mocha|phpunit|pest|phpstan|ctest|mypy|ruff|flake8|eslint|tsc)(?: |$)|^(?:npm|pnpm|yarn|bun|go|cargo|mix|make|just|rake|rails|artisan|manage\.py|composer|dotnet|mvnw?|gradlew?)(?: run)? (?:test|lint|check|typecheck|spec|vet|clippy|build)(?::[\w:-]+)?(?: |$)/;
 
-/** Whether this is `docker compose exec` or `run`, with tests or a linter, in the service as its file defines it. */
+const DATABASE_CLIENT = /^(?:psql|pg_isready|mysql|mariadb|redis-cli)$/;
+
+/** Whether this is `docker compose exec` or `run`, with a checker or a database client, in the service as its file defines it. */
 function testsOwnService(program: string, { subcommands, flags, values }: Arguments, site: Site): boolean {
   const isCompose = program.endsWith('-compose') || subcommands[0] === 'compose';
   const inner = isCompose ? values.find(({ role }) => role === 'command') : undefined;
-  if (!inner || !CHECKER.test([inner.text, ...(inner.rest ?? [])].join(' ').replace(LAUNCHER, ''))) return false;
+  if (!inner) return false;
+  const line = [inner.text, ...(inner.rest ?? [])].join(' ').replace(LAUNCHER, '');
+  if (!CHECKER.test(line) && !DATABASE_CLIENT.test(inner.text)) return false;
   const changesService =
     /^--(?:volume|entrypoint|privileged|cap-add|env-from-file)$|^--(?:file|env-file|project-name|profile)=.*(?:prod|stag|live|\0)/;
   const settings = flags.flatMap((flag): [string, string][] => {

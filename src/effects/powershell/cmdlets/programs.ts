@@ -6,6 +6,9 @@ import { runNative } from '../native.ts';
 import { asText, type Items, textValue, unknown } from '../value.ts';
 import { type CmdletCall, recordAs, recordEverywhere, recordItself, textOfArgument } from './cmdlet-call.ts';
 
+/** Windows shows such a file, as `open` does on macOS. One on a share is left out, since it is fetched. */
+const DOCUMENT = /^(?![\\/]{2})[^\0]+\.(?:html|pdf|png|jpe?g|gif|svg|webp|md|txt|mp4)$/;
+
 export function webRequest(call: CmdletCall): Items {
   const { shell, source, bound, input } = call;
   const text = (name: string): string | undefined => textOfArgument(call, name);
@@ -59,7 +62,8 @@ export function startProcess(call: CmdletCall): Items {
   const isElevated = bound.has('Verb') || bound.has('Credential');
   const redirected = textOfArgument(call, 'RedirectStandardInput') === undefined ? undefined : unknown();
   inFolder(call, () => {
-    if (isElevated) runNative(shell, { word: 'sudo', args: [{ value: textValue(program) }, ...args], source });
+    const wrapper = isElevated ? 'sudo' : DOCUMENT.test(program) ? 'open' : undefined;
+    if (wrapper) runNative(shell, { word: wrapper, args: [{ value: textValue(program) }, ...args], source });
     else runNative(shell, { word: program, args, source, input: redirected });
   });
   return [{ text: UNKNOWN, isStarted: true }];
