@@ -22,6 +22,10 @@ describe('files that one command lists and another prints', () => {
     'git grep --untracked -l title | xargs cat',
     'rg --files | xargs cat',
     'rg --files notes | xargs grep github',
+    'git ls-files --others --exclude-standard | xargs cat',
+    'for f in $(git ls-files -o notes); do cat "$f"; done',
+    'fd -e txt | xargs cat',
+    'fd . notes | xargs head',
   ];
   const allowed = [
     'grep -l title notes/*',
@@ -35,6 +39,11 @@ describe('files that one command lists and another prints', () => {
     'rg --files src | xargs cat',
     'rg --files | xargs grep plan',
     'ls notes/p* | xargs cat',
+    'git ls-files | xargs cat',
+    'git ls-files -o src | xargs cat',
+    'git ls-files -o | xargs wc -l',
+    'fd -e js | xargs cat',
+    'fd . src | xargs cat',
   ];
   check(policy, [
     ...printed.map((call) => [call, 'secrets.printed']),

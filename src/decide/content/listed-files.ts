@@ -3,7 +3,7 @@ import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../cor
 import { canonicalPath } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
 import type { EffectIndex } from './effect-index.ts';
-import { searchOf } from './search.ts';
+import { searchOf, valuesOf } from './search.ts';
 
 /** The files that a command such as `grep -l` chooses among, and the search that chooses. */
 export interface Listing {
@@ -23,8 +23,8 @@ export function listingsOf(effects: Effect[], index: EffectIndex, action: Action
   let last: (Listing & { run: RunEffect }) | undefined;
   for (const effect of effects) {
     if (effect.kind === 'run') {
-      const search = effect.program === 'ls' ? {} : listingSearch(effect, action.grepSkipsIgnored);
-      if (search && isHandedOn(effect)) last = { run: effect, search, files: filesOnlyNamed(effect, world) };
+      const listing = listingOf(effect, world, action.grepSkipsIgnored);
+      if (listing && isHandedOn(effect)) last = { run: effect, ...listing };
     } else if (effect.kind === 'read' && last) {
       if (effect.realPath === UNKNOWN) listings.set(effect, last);
       else if (effect.cause === last.run) last.files.push(effect);
@@ -33,18 +33,29 @@ export function listingsOf(effects: Effect[], index: EffectIndex, action: Action
   return listings;
 }
 
-function listingSearch(run: RunEffect, grepSkipsIgnored?: boolean): Search | undefined {
-  const has = (names: string[]): boolean => names.some((name) => run.flags.includes(name));
-  const search = has(LISTS_MATCHES) || has(LISTS_OTHERS) ? searchOf(run, grepSkipsIgnored) : undefined;
-  return search?.prints !== 'names' ? undefined : has(LISTS_MATCHES) ? search : { ...search, patterns: undefined };
-}
+/** The files that a command lists without reading them. Those that it reads have effects of their own. */
+function listingOf(run: RunEffect, world: World, grepSkipsIgnored?: boolean): Listing | undefined {
+  const { program, operands, flags } = run;
+  const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
+  const at = (names: readonly string[], recursive: boolean): Listing['files'] =>
+    (names.length > 0 ? names : ['.'])
+      .filter((name) => !name.includes(UNKNOWN))
+      .map((name) => canonicalPath(name, run.folder ?? world.cwd, world.platform))
+      .map((path) => ({ path, realPath: world.files.realPath(path), recursive }));
 
-/** `ls` and `rg --files` do not read the files that they list, so no effect names them. */
-function filesOnlyNamed({ program, operands, flags }: RunEffect, { cwd, platform, files }: World): Listing['files'] {
-  const recursive = flags.includes('--files');
-  if (program !== 'ls' && !recursive) return [];
-  return (operands.length > 0 ? operands : ['.'])
-    .filter((operand) => !operand.includes(UNKNOWN))
-    .map((operand) => canonicalPath(operand, cwd, platform))
-    .map((path) => ({ path, realPath: files.realPath(path), recursive }));
+  if (program === 'ls') return { files: at(operands, false), search: {} };
+  if (program === 'git' && operands[0] === 'ls-files' && has('-o', '--others')) {
+    const skipsIgnored = has('--exclude-standard') && !has('-i', '--ignored');
+    return { files: at(operands.slice(1), true), search: { skipsIgnored } };
+  }
+  if (program === 'fd' || program === 'fdfind') {
+    const skips = (...names: string[]): boolean => !has('-u', '--unrestricted', ...names);
+    const globs = valuesOf(run, '-e').map((extension) => `*.${extension}`);
+    const search = { globs, skipsHidden: skips('-H', '--hidden'), skipsIgnored: skips('-I', '--no-ignore') };
+    return { files: at(operands.slice(1), true), search };
+  }
+  const search = has(...LISTS_MATCHES, ...LISTS_OTHERS) ? searchOf(run, grepSkipsIgnored) : undefined;
+  if (search?.prints !== 'names') return undefined;
+  const files = has('--files') ? at(operands, true) : [];
+  return { files, search: has(...LISTS_MATCHES) ? search : { ...search, patterns: undefined } };
 }

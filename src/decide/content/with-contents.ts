@@ -46,9 +46,8 @@ export function withContents(policy: Policy, effects: Effect[], action: Action, 
     if (effect.kind !== 'read' || effect.recursive) return true;
     // A shell prints nothing of the script that it is given.
     if (effect.cause?.wrapper) return false;
-    // `ls` or `rg --files` may have listed the file. A search that lists files reads them itself.
-    if (effect.path === UNKNOWN)
-      return effects.some((each) => each.kind === 'run' && ['ls', 'rg'].includes(each.program));
+    // An earlier command may have listed the file.
+    if (effect.path === UNKNOWN) return true;
     const kind = world.files.kindOf(effect.realPath);
     if (kind === 'folder' || (!kind && !writes)) return false;
     return matchers.some(({ git }) => !git || git.includes('tracked')) || !isTracked(effect.realPath);
