@@ -40,6 +40,9 @@ rules:
     except: { command: uv python pin --global * }
 
 tests:
+  - { command: python -m http.server, files: { ignored: .env }, expect: ask-remote, rule: secrets.env-files }
+  - { command: python -m http.server --bind 127.0.0.1, files: { ignored: .env }, expect: allow }
+  - { command: python -m http.server -d site, files: { ignored: .env }, expect: allow }
   - { command: "python -c 'import pandas as pd; print(pd.read_csv(\"a.csv\").head())'", expect: allow, rule: python.inline-code }
   - { command: uv run pytest -x tests/test_a.py, expect: allow, rule: python.tools }
   - { command: .venv/bin/python -m pip install -r requirements.txt, expect: allow, rule: python.environments }

@@ -51,6 +51,9 @@ http.server:
   operands: [text, read]
   otherwise: .
   recursive: true
+  # It serves hidden files too, and to the whole network unless it is bound to this machine.
+  shows: [.env]
+  forms: [{ when: [-b=127.0.0.1, -b=localhost, "-b=::1"], shows: [] }]
 
 serve http-server live-server:
   options: { text: [-l --listen, -p, -c --config] }
