@@ -128,7 +128,7 @@ export interface RunEffect extends BaseEffect {
   readonly bodyRead?: boolean;
   /** It runs new code that afk could search, but not read through. */
   readonly searchedCode?: boolean;
-  /** The files that it would find and reformat in the folders that it is given. */
+  /** The files that it would find and reformat in the folders that it is given. Only listed if a rule may object. */
   readonly formats?: readonly string[];
   /** For git and Terraform: the folder that it runs in. */
   readonly folder?: string;

@@ -28,6 +28,7 @@ const FORMATTERS: [commands: string[], files: RegExp][] = [
 export function filesFormatted(program: string, parsed: Arguments, site: Site): string[] | undefined {
   const { operands, flags, values } = parsed;
   const { cwd, trace } = site;
+  if (!trace.world.protectsFiles) return undefined;
   const command = `${program} ${operands[0]} `;
   const files = FORMATTERS.find(([commands]) => commands.some((start) => command.startsWith(start)))?.[1];
   if (!files || cwd.includes(UNKNOWN)) return undefined;

@@ -86,17 +86,23 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
 }
 
 /** What has to be looked up only because a rule tests it. */
-function testedBy(rules: Rule[]): Pick<Policy, 'variables' | 'kubeClients' | 'watchesDependencies'> {
+function testedBy(rules: Rule[]): Pick<Policy, 'variables' | 'kubeClients' | 'watchesDependencies' | 'protectsFiles'> {
   const variables = rules.flatMap(({ when = [] }) => when.flatMap(({ env = {} }) => Object.keys(env)));
-  for (const { label, matchers } of rules)
-    if (label.action !== 'allow' && !label.preset) variables.push(...valuedVariables(matchers));
+  const written = rules.filter(({ label }) => label.action !== 'allow' && !label.preset && label.layer !== 'guard');
+  for (const { matchers } of written) variables.push(...valuedVariables(matchers));
   const programs = rules
     .flatMap(({ when, matchers }) => (when?.some(({ kubeContext }) => kubeContext) ? matchers : []))
     .flatMap((each) => (each.kind === 'command' && typeof each.program === 'string' ? lastSegment(each.program) : []));
   const watchesDependencies = rules.some(({ matchers }) =>
     matchers.some((each) => each.kind === 'command' && each.program === 'add-dependency'),
   );
-  return { variables: [...new Set(variables)], kubeClients: [...new Set(programs)], watchesDependencies };
+  const protectsFiles = written.some(({ matchers }) => matchers.some((each) => each.kind === 'path'));
+  return {
+    variables: [...new Set(variables)],
+    kubeClients: [...new Set(programs)],
+    watchesDependencies,
+    protectsFiles,
+  };
 }
 
 function namesOf(trees: LayerTree[]): string[] {
