@@ -19,7 +19,7 @@ rules:
     action: allow
     command:
       - "{node,tsx} {--test,--check,--run} *"
-      - node {--import,--loader,--require,-r} "*" --test *
+      - node {--import,--loader,--require,-r} {tsx,tsx/*,ts-node/*} --test *
       - node -c *
       - "{vitest,jest,mocha,ava,tap,uvu,jasmine,karma,c8,nyc,tsd} *"
       - "{playwright,cypress} {test,run,show-report} *"

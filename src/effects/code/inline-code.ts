@@ -5,7 +5,6 @@ import { recordFetch } from '../fetch-effects.ts';
 import { recordFile, resolvePath } from '../file-effects.ts';
 import { pathBelow } from '../paths.ts';
 import type { Arguments } from '../programs/arguments.ts';
-import type { InnerStep, Invocation } from '../programs/inner-step.ts';
 import type { Role } from '../programs/program.ts';
 import { recordImplied, recordOpaque, type Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
@@ -72,14 +71,6 @@ export function isLocalCode({ nature, staysLocal, handedOn = [] }: InlineCode, {
     return path[0] !== '~' && below !== undefined && resolved !== '/tmp' && !/(?:^|\/)\./.test(below);
   };
   return nature === 'plain' || (staysLocal === true && handedOn.every(isOrdinary));
-}
-
-/** The programs that some code starts. They share its variables, and whatever it leaves of its input. */
-export function commandsOf(code: InlineCode[], { environment, input }: Invocation): InnerStep[] {
-  return code.flatMap(({ command: words }): InnerStep[] => {
-    const rest: Input | undefined = input && { from: 'pipe', text: UNKNOWN };
-    return words ? [{ kind: 'command', invocation: { words, environment, input: rest, globbed: new Map() } }] : [];
-  });
 }
 
 export function recordCode(code: InlineCode, site: Site): void {

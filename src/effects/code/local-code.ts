@@ -28,7 +28,7 @@ const ADDRESS = /^\w+:\/\//;
 
 /** Whatever is given such a statement probably runs it. */
 const WRITING_SQL =
-  /^\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from|truncate\s+\w|(?:drop|alter|create)\s+(?:table|database|schema|index))/i;
+  /^\s*(?:insert\s+into|update\s+\S+\s+set\s+\S+\s*=|delete\s+from|truncate\s+\w|(?:drop|alter|create)\s+(?:table|database|schema|index))/i;
 
 /** Whether a string of the code leads to a service or a database. */
 function namesService(text: string): boolean {
@@ -85,7 +85,9 @@ const NAMES_WHEN_READ =
 function mayAct(name: string): boolean {
   return (
     speaksOf(name.replace(NAMES_WHEN_READ, ''), CHANGES, SECRETS) ||
-    /^(?:create|update|mark|apply)|^add_|(?:and|or)_?(?:create|update|replace)|^delay$/i.test(name) ||
+    /^(?:create|update|mark|apply)|^add_|^(?:get|find|first)\w*(?:and|or)_?(?:create|update|replace)|^delay$/i.test(
+      name,
+    ) ||
     /(?:api|private|access)_?key|token$/i.test(name)
   );
 }

@@ -79,7 +79,9 @@ function withPlainImports(code: string, strings: string[]): string {
   const names = Array.from(code.matchAll(IMPORT_BY_NAME), ([, name = '']) => name);
   const modules = names.length <= 8 ? filesNamed(names, { code, strings }) : [UNKNOWN];
   if (!modules.every((module) => /^\w[\w.]*$/.test(module))) return code;
-  return code.replace(IMPORT_BY_NAME, 'str()') + modules.map((module) => `\nimport ${module} as _`).join('');
+  // `__import__('os.path')` gives `os`.
+  const loaded = modules.flatMap((module) => [module, module.replace(/\..*/, '')]);
+  return code.replace(IMPORT_BY_NAME, 'str()') + loaded.map((module) => `\nimport ${module} as _`).join('');
 }
 
 /** These only say what becomes of the output. Another keyword may change the program, its folder or its input. */

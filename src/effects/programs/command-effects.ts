@@ -11,7 +11,7 @@ import { newScope } from '../bash/scope.ts';
 import { walkShell } from '../bash/walk.ts';
 import { branchAt } from '../branches.ts';
 import { containedFiles } from '../code/contained-files.ts';
-import { commandsOf, inlineCodeOf, isLocalCode, recordCode } from '../code/inline-code.ts';
+import { type InlineCode, inlineCodeOf, isLocalCode, recordCode } from '../code/inline-code.ts';
 import { contextsAfter, withTargets } from '../context/targets.ts';
 import { isThisMachine } from '../fetch-effects.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
@@ -199,6 +199,14 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   const fromInner = results.flatMap(({ ok, failed }) => [...ok, ...failed]);
   const sourced = results.flatMap((result) => result.sourced ?? []);
   return { output, ok: [after, ...fromInner], failed: [site.branches, ...fromInner], sourced };
+}
+
+/** The programs that some code starts. They share its variables, and whatever it leaves of its input. */
+function commandsOf(code: InlineCode[], { environment, input }: Invocation): InnerStep[] {
+  return code.flatMap(({ command: words }): InnerStep[] => {
+    const rest: Invocation['input'] = input && { from: 'pipe', text: UNKNOWN };
+    return words ? [{ kind: 'command', invocation: { words, environment, input: rest, globbed: new Map() } }] : [];
+  });
 }
 
 /** Returns a result for the steps that run something. */

@@ -28,8 +28,8 @@ const HOME_FOLDERS = [
   String.raw`Library/Python/[\d.]+/bin|AppData/Local/Programs/Python/[^/]+(?:/Scripts)?|AppData/Roaming/npm(?:/node_modules/[^/]+/bin)?`,
 ];
 
-/** A worktree or a part of a monorepo often uses the Python environment of a folder beside or above it. */
-const ENVIRONMENT = /\/(?:\.?venv|\.?venvs\/[^/]+)\/(?:bin|Scripts)$/;
+/** A worktree or a part of a monorepo often uses the Python environment of a folder beside it. Not a service's. */
+const ENVIRONMENT = /^(?!\/(?:srv|opt|var|usr|etc)\/).*\/(?:\.?venv|\.?venvs\/[^/]+)\/(?:bin|Scripts)$/;
 
 /** Each folder above matches this, which is much quicker to compile. */
 const CUE = /bin|scripts|shims|conda|forge|dotnet|pnpm|android|appdata|libexec|^\/[a-z]\//i;

@@ -1,4 +1,4 @@
-import type { Refusal } from './tree.ts';
+import type { RefusedFor } from './tree.ts';
 
 /** PowerShell takes typographic quotes and dashes for the plain ones. */
 export const SINGLE = "'\u2018\u2019\u201a\u201b";
@@ -11,7 +11,7 @@ const DEEPEST = 150;
 
 /** The text is not PowerShell, or not a form of it that afk knows. */
 export class SyntaxFault extends Error {
-  refusal?: Refusal;
+  refusal?: RefusedFor;
 }
 
 /**
@@ -93,7 +93,7 @@ export class Scanner {
     if (depth > DEEPEST) this.fail('it is nested too deeply');
   }
 
-  protected fail(what = 'unexpected text', refusal?: Refusal): never {
+  protected fail(what = 'unexpected text', refusal?: RefusedFor): never {
     const fault = new SyntaxFault(`${what} on line ${this.text.slice(0, this.at).split('\n').length}`);
     fault.refusal = refusal;
     throw fault;

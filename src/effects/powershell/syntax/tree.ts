@@ -57,10 +57,10 @@ export type Syntax =
   | { kind: 'choice'; branches: { test?: Syntax; body: Syntax }[] }
   | { kind: 'loop'; variable?: string; over?: Syntax; body: Syntax }
   | { kind: 'function'; name: string; block: ScriptBlock }
-  | { kind: 'unreadable'; reason: string; source: string; refusal?: Refusal }
+  | { kind: 'unreadable'; reason: string; source: string; refusal?: RefusedFor }
   | ScriptBlock
   | Command
   | Member;
 
 /** A fault that is no gap in afk's parser: a quote left open, or Bash's syntax. PowerShell runs no part of the text. */
-export type Refusal = 'quote' | 'bash';
+export type RefusedFor = 'quote' | 'bash';
