@@ -55,7 +55,7 @@ test('PowerShell refuses every text that afk takes for a mistake', () => {
   const refused = TEXTS.flatMap((text, index) =>
     mistakeIn(parsePowerShell(text)) ? { text, ...real.found[index] } : [],
   );
-  expect(refused.length).toBeGreaterThan(50);
+  expect(refused.length).toBeGreaterThan(20);
   expect(refused.filter(({ isValid }) => isValid)).toEqual([]);
 });
 

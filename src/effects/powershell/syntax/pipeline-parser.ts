@@ -120,6 +120,6 @@ export abstract class PipelineParser extends ExpressionParser {
       this.at = start;
       return this.word();
     }
-    return this.sees(/\.\s|--|\+\+/y) ? primary : this.postfix(primary, start);
+    return this.sees(/(?:\.|::)\s|--|\+\+/y) ? primary : this.postfix(primary, start);
   }
 }
