@@ -119,7 +119,7 @@ export function readJavaScript(source: string): CodeReading {
   const definitions = code.matchAll(/\bfunction\s+(\w+)|\b(\w+)\s*=\s*(?:async\s*)?(?:\([^()]{0,200}\)|\w+)\s*=>/g);
   const defined = new Set([...definitions].map(([, declared, assigned]) => declared ?? assigned));
   const familiar = modules.every((module) => MODULES.has(module) || module.endsWith('.json'));
-  if (!familiar) variables.push(...settingsRead(code));
+  if (!familiar) variables.push(...settingsRead(code, modules));
   const isCallable = (name: string): boolean => INSPECTING.has(name) || (familiar && COMPUTING.has(name));
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[\]"]\s*\(|\?\.\(|\w\)\(/g)];
   const isLegible =

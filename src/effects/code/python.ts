@@ -110,7 +110,7 @@ export function readPython(source: string): CodeReading {
   for (const name of imported.join().split(/\W+/)) defined.delete(name);
   const imports = importsOf(code);
   const familiar = imports.every((module) => MODULES.has(module));
-  if (!familiar) variables.push(...settingsRead(code));
+  if (!familiar) variables.push(...settingsRead(code, imports));
   const isCallable = (name: string): boolean => INSPECTING.has(name) || (familiar && COMPUTING.has(name));
   const calls = [...code.matchAll(/(\.\s*)?\b([A-Za-z_]\w*)\s*\(|[)\]]\(/g)];
   const understood =

@@ -128,14 +128,17 @@ export function possiblePaths({ strings }: MaskedCode): string[] {
 }
 
 /** A project's settings object holds what its environment does, so `settings.SECRET_KEY` counts as that variable. */
-export function settingsRead(code: string): string[] {
+export function settingsRead(code: string, modules: string[]): string[] {
   const showsAll = /__dict__|\bvars\(|\b(?:config|settings|cfg)\.(?:items|values)\(|\bapp\.config\)/.test(code);
   if (showsAll && /config|settings|cfg/i.test(code)) return [''];
   // A value that is only compared is not shown.
   const members = code.match(/(?<=\.)\w+\b(?!\s*(?:\(|[=!]=))/g) ?? [];
-  // A constant that the code does not set was imported.
+  // A constant that the code does not set was imported. Other modules' constants mostly hold the names of fields.
+  const importsSettings = modules.some((module) => /config|settings|secret|credential|\benv/i.test(module));
   const own = new Set(code.match(/\b[A-Z][A-Z\d_]+(?= ?=[^=])/g));
-  const constants = (code.match(/(?<![\w.])[A-Z][A-Z\d_]+\b/g) ?? []).filter((name) => !own.has(name));
+  const constants = (code.match(/(?<![\w.])[A-Z][A-Z\d_]+\b/g) ?? []).filter(
+    (name) => importsSettings && !own.has(name),
+  );
   return [...members, ...constants].flatMap((name) =>
     /secret|passw|token$|_?key$|_ur[il]$/i.test(name) ? name.toUpperCase() : [],
   );
