@@ -82,9 +82,12 @@ function speaksOf(name: string, ...sets: ReadonlySet<string>[]): boolean {
 const NAMES_WHEN_READ =
   /(?<=^_?(?:get|is|has|count|compute|calculate|parse|format|normalize|validate|load|find)_(?:(?!and_|or_|then_)[a-z]+_){0,4})(?:start|stop|order|email|set|post|commit|release|command|call|main|run|export|import)(?=_|$)/g;
 
+/** At the end of a class's name, these say what its objects are: `PurchaseOrder`, `KeyedArchive`. */
+const NAMES_OF_THINGS = /(?<=^[A-Z][A-Za-z]{2,60})(?:Archive|Order|Post|Commit|Release|Invite|Set)$/;
+
 function mayAct(name: string): boolean {
   return (
-    speaksOf(name.replace(NAMES_WHEN_READ, ''), CHANGES, SECRETS) ||
+    speaksOf(name.replace(NAMES_WHEN_READ, '').replace(NAMES_OF_THINGS, ''), CHANGES, SECRETS) ||
     /^(?:create|update|mark|apply)|^add_|^(?:get|find|first)\w*(?:and|or)_?(?:create|update|replace)|^delay$/i.test(
       name,
     ) ||
@@ -107,10 +110,25 @@ function stringsHandedOn({ code, strings }: MaskedCode): { text: string; before:
 
 /** A variable that the code sets and does not import is judged by what it is set to, so its name may be `to_upload`. */
 function withoutOwnVariables(code: string): string {
-  if (/\bimport ?[*(]/.test(code)) return code;
-  const own = new Set(code.match(/(?<=(?:^|[;\n]) ?)\w+(?= ?=[^=])/g));
-  for (const name of (code.match(/\bimport [^;\n]*/g) ?? []).join().split(/\W+/)) own.delete(name);
+  const own = notImported(code.match(/(?<=(?:^|[;\n]) ?)\w+(?= ?=[^=])/g), code);
   return code.replace(/(?<!\.\s?)\b\w+\b(?!\s*\()/g, (name) => (own.has(name) ? '' : name));
+}
+
+/** Those of the names that the code does not import too. */
+function notImported(names: string[] | null, code: string): Set<string> {
+  const own = new Set(/\bimport ?[*(]/.test(code) ? [] : names);
+  for (const name of (code.match(/\bimport [^;\n]*/g) ?? []).join().split(/\W+/)) own.delete(name);
+  return own;
+}
+
+/** What the code gives another name. In `total = order.total`, `order` is left out if a call made it, which is judged. */
+function aliasedIn(code: string): string[] {
+  const made = notImported(code.match(/(?<=(?:^|[;\n]) ?)\w+(?= ?= ?[\w.]+\()/g), code);
+  return Array.from(
+    code.matchAll(/(\w+) as \w|[^=!<>]= ?([\w.]+)(?![\w.(])/g),
+    ([, imported, assigned = '']) =>
+      imported ?? assigned.replace(/^(\w+)\./, (whole, owner: string) => (made.has(owner) ? '' : whole)),
+  );
 }
 
 /** A function that the code defines is judged by its body, so its name may be `main` or `run`. */
@@ -148,7 +166,7 @@ export function localPython(
   if (SURE_CHANGE.test(withoutOwnVariables(code)) || USES_SYSTEM.test(code) || SHOWS_SETTINGS.test(code))
     return undefined;
   // An alias hides what a name says.
-  const aliased = [...code.matchAll(/(\w+) as \w|[^=!<>]= ?([\w.]+)(?![\w.(])/g)].map(([, a, b]) => a ?? b ?? '');
+  const aliased = aliasedIn(code);
 
   const writes: string[] = [];
   const rest = code.replace(WRITER, (call, file: string) => {
