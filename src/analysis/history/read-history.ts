@@ -83,9 +83,18 @@ function pastCallOf(record: AuditRecord): PastCall {
 
 /** Streams past calls, each once: from the agents' transcripts, oldest first, and then from the audit log. */
 export async function readHistory(source: HistorySource, visitor: HistoryVisitor): Promise<HistoryTotals> {
-  const { project, env = {}, paths = [], all = false, since = 0, progress } = source;
   // Left alone, V8 lets the heap reach four times what is in use.
   setFlagsFromString('--heap-growing-percent=50');
+  try {
+    return await visitHistory(source, visitor);
+  } finally {
+    // Compiled code is saved at exit, and the next run would reject what was saved under another setting.
+    setFlagsFromString('--heap-growing-percent=0');
+  }
+}
+
+async function visitHistory(source: HistorySource, visitor: HistoryVisitor): Promise<HistoryTotals> {
+  const { project, env = {}, paths = [], all = false, since = 0, progress } = source;
   const isNamed = paths.length > 0;
   const place = { ...project, env };
   const named = paths.flatMap(transcriptsAt);
