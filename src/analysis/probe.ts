@@ -63,9 +63,9 @@ export function stateFor(matcher: Matcher): CallContext['assumed'] {
 
 const emptyDiskFor = remembered((policy: Policy) => lookupsIn(NO_FILES, policy), 32);
 
-/** The verdict on a made-up call. What is said of a rule must not depend on the files that happen to exist. */
+/** The verdict on a made-up call, with no `reason`. What is said of a rule must not depend on the files that exist. */
 export function judgeWitness(policy: Policy, witness: Call, context?: CallContext): Decision {
-  return decide(policy, witness, { ...context, lookups: emptyDiskFor(policy) });
+  return decide(policy, witness, { ...context, lookups: emptyDiskFor(policy), unexplained: true });
 }
 
 export interface Probe {

@@ -29,7 +29,9 @@ export function regexSamples(source: string): string[] {
         pieces = pieces.map((piece) => piece.repeat(Math.min(Number(repeat[1] ?? 1), 64)));
         if (/[*?]/.test(repeat[0])) pieces.push('');
       }
-      texts = texts.flatMap((text) => pieces.map((piece) => text + piece)).slice(0, MOST_SAMPLES);
+      const longer: string[] = [];
+      for (const text of texts) for (const piece of pieces) longer.push(text + piece);
+      texts = longer.slice(0, MOST_SAMPLES);
     }
     return [...finished, ...texts];
   };

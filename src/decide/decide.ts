@@ -50,6 +50,8 @@ export interface CallContext {
   files?: FileSystem;
   /** @internal In place of `files`, for the calls of a history. */
   lookups?: Lookups;
+  /** @internal Nobody will read the decision's `reason`, so it may be left empty. */
+  unexplained?: boolean;
   /** Where to note the files that equal the last commit's, which speeds up later calls. Default: nowhere. */
   unchangedNotes?: UnchangedNotes;
   /** Taken to hold for every write and delete, so that a rule on their state can be tried without a disk. */
@@ -117,6 +119,7 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     agent,
     subagent,
     env: context.env,
+    unexplained: context.unexplained,
     now,
     isProjectTool: (run) =>
       !describedProgram(run.program, { teamPrograms: policy.programs }) &&

@@ -57,10 +57,11 @@ function decisionOn(policy: Policy, hits: Hits, circumstances: Circumstances): O
   const ids = new Set<string>();
   for (const finding of findings) for (const { id } of finding.rules) ids.add(id);
   const rules = [...ids];
+  const explain = (): string => (verdict === 'allow' ? `allowed by ${rules.join(', ')}` : reasonOf(findings, policy));
   return {
     verdict,
     rules,
-    reason: verdict === 'allow' ? `allowed by ${rules.join(', ')}` : reasonOf(findings, policy),
+    reason: circumstances.unexplained ? '' : explain(),
     findings: rulings.map(({ finding }) => finding),
     question: verdict === 'ask-remote' ? questionOf(policy, deciding) : undefined,
   };

@@ -13,6 +13,8 @@ export interface Circumstances extends Situation {
   /** Epoch milliseconds. */
   now: number;
   sessionRules: Rule[];
+  /** Nobody will read the reason for the verdict. */
+  unexplained?: boolean;
   /** Gives an effect in one of the session's other working folders as it would be in the project. */
   relocate?(effect: Effect): Effect | undefined;
 }

@@ -26,6 +26,7 @@ export function everywhere(policy: Policy, project: Project): PolicyAt {
   );
 }
 
+/** The decision has no `reason`. */
 export function judgePast(policy: Policy, past: PastCall, sessionRules?: Rule[]): Decision {
   const { call, cwd, branch, permissionMode, env, kubeContext, agent, subagent } = past;
   const lookups = lookupsFor(policy);
@@ -39,6 +40,7 @@ export function judgePast(policy: Policy, past: PastCall, sessionRules?: Rule[])
     subagent,
     sessionRules,
     lookups,
+    unexplained: true,
   });
 }
 
