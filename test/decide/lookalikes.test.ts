@@ -13,7 +13,10 @@ const diskWith = (...names: string[]) => diskOf(...[...PAGES, ...names].map((nam
 
 /** The judgement with and without lookalikes, and how many effects the first one judged. */
 function bothWays(policy, command: string, files, sessionRules = []) {
-  const effects = effectsOf(callOf({ tool: 'Bash', input: { command } }), worldOf(policy, { files }));
+  // Without git, the files that it would find in a folder have to be named.
+  const effects = effectsOf(callOf({ tool: 'Bash', input: { command } }), worldOf(policy, { files })).map((effect) =>
+    effect.kind === 'commit' && command.includes('--all') ? { ...effect, recursive: true } : effect,
+  );
   const circumstances = { permissionMode: 'default', agent: 'claude', subagent: '', now: 0, variable: () => '' };
   const judgeAll = (some) => judge(policy, some, { ...circumstances, sessionRules });
   let count = 0;
@@ -56,7 +59,7 @@ test('judging lookalikes once changes nothing', () => {
   const rule = fc
     .tuple(
       fc.constantFrom('allow', 'deny', 'ask-remote'),
-      fc.constantFrom('read', 'write', 'delete'),
+      fc.constantFrom('read', 'write', 'delete', 'commit'),
       pattern,
       fc.option(pattern),
     )
@@ -64,12 +67,19 @@ test('judging lookalikes once changes nothing', () => {
       [`action: ${action}`, `${kind}: ${path}`, ...(except ? [`except: { ${kind}: ${except} }`] : [])].join(', '),
     );
   // So many rules under one key make the index split it.
-  const crowd = Array.from({ length: 40 }, (_, n) => `action: deny, read: "**/*${n}9.md"`);
+  const crowd = Array.from({ length: 40 }, (_, n) => `action: deny, read: "**/*${n}9.md", commit: "**/*${n}9.md"`);
   const files = diskOf(...new Set([...PAGES.slice(0, 40), ...names].map((name) => `${ROOT}/pages/${name}`)));
   fc.assert(
     fc.property(
       fc.array(rule, { minLength: 1, maxLength: 3 }),
-      fc.constantFrom('cat pages/*', 'sed -i s/a/b/ pages/*', 'rm pages/*.md', 'cp pages/* pages/out/'),
+      fc.constantFrom(
+        'cat pages/*',
+        'sed -i s/a/b/ pages/*',
+        'rm pages/*.md',
+        'cp pages/* pages/out/',
+        'git add pages/*',
+        'git add --all pages/*',
+      ),
       fc.constantFrom('linux', 'darwin'),
       fc.constantFrom('written', 'crowded', 'session'),
       (bodies, command, platform, place) => {
@@ -84,6 +94,6 @@ test('judging lookalikes once changes nothing', () => {
         expect(summary(once)).toBe(summary(each));
       },
     ),
-    { seed: 18, numRuns: 300 },
+    { seed: 18, numRuns: 450 },
   );
 });

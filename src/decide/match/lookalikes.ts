@@ -70,8 +70,9 @@ function modelsOf(effects: Effect[], policy: Policy, sessionRules: Rule[]): (Eff
   });
 }
 
-function isSingleFile({ path, realPath, recursive, searched, body }: FileEffect): boolean {
-  return path === realPath && !recursive && !searched && !body && !path.includes(UNKNOWN);
+function isSingleFile({ kind, path, realPath, recursive, searched, body }: FileEffect): boolean {
+  // A recursive commit is of one file, which git found in a folder.
+  return path === realPath && (!recursive || kind === 'commit') && !searched && !body && !path.includes(UNKNOWN);
 }
 
 function differInNameOnly(effect: FileEffect, { model, folder, fields }: Group): boolean {
