@@ -6,7 +6,7 @@ import { variableAt } from '../effects/context/variables.ts';
 import { effectsOf } from '../effects/effects-of.ts';
 import { gitForCall } from '../effects/git/run-git.ts';
 import type { UnchangedNotes } from '../effects/git/unchanged-files.ts';
-import { canonicalPath, nativePath } from '../effects/paths.ts';
+import { canonicalPath, folderOf, nativePath } from '../effects/paths.ts';
 import { describedProgram } from '../effects/programs/program-name.ts';
 import { checkoutFinder } from '../effects/repository.ts';
 import { type FileSystem, realFiles, type World } from '../effects/world.ts';
@@ -64,7 +64,11 @@ export interface CallContext {
 const MANY_EFFECTS = 200;
 
 export function lookupsIn(files: FileSystem, places: Places): Lookups {
-  const checkoutOf = checkoutFinder(places.platform, (path) => files.realPath(path));
+  const checkoutOf = checkoutFinder(places.platform, (path) => {
+    const real = files.realPath(path);
+    // A file holds no repository, and a glob may name thousands.
+    return files.kindOf(real) === 'file' ? folderOf(real) : real;
+  });
   return { files, worktreeOf: worktreeFinder(places, files), checkoutOf };
 }
 

@@ -60,9 +60,9 @@ export function lineFinder(text: string): (offset: number) => number {
 }
 
 /** Committed text does not vouch for a program that the call hands to it, nor for what it does with such an argument. */
-export function withGivenWords([program = '', ...args]: string[], site: Site): Site {
+export function withGivenWords(words: string[], site: Site): Site {
   const { body, given } = site;
   if (body !== 'committed' || !given?.size) return site;
-  if (given.has(program)) return { ...site, body: undefined };
-  return args.some((arg) => given.has(arg)) ? { ...site, body: 'searched' } : site;
+  if (given.has(words[0] ?? '')) return { ...site, body: undefined };
+  return words.some((word) => given.has(word)) ? { ...site, body: 'searched' } : site;
 }
