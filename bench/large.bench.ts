@@ -94,6 +94,9 @@ const HARD_RULES: Record<string, (n: number) => string> = {
   'commands that start with a wildcard': (n) => `command: '*tool${n}x run *'`,
   'hosts that start with a wildcard': (n) => `domain: '*.h${n}x.example.com'`,
   pushes: (n) => `push: 'team${n}x/*'`,
+  'commands that differ in a variable': (n) => `command: STAGE=s${n}x deploy *`,
+  'commands that differ in a branch': (n) => `command: deploy *\n    when: { branch: b${n}x }`,
+  'tools that differ in their input': (n) => `tool: mcp__db__query\n    input: { table: t${n}x }`,
   'commands that a timeout allows': (n) => `command: tool${n}x run *\n    on_timeout: allow`,
 };
 
