@@ -1,14 +1,24 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { remembered, rememberedFor } from '../../text/remembered.ts';
 import { nativePath } from '../paths.ts';
 import type { World } from '../world.ts';
 
-/** What is at a path, without following a link. Undefined if nothing is, or if it is out of this user's reach. */
-export function entryAt(path: string, { platform }: World): Stats | undefined {
-  try {
-    return lstatSync(nativePath(path, platform), { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+const lookUpIn = rememberedFor(({ platform }: World) =>
+  remembered((path: string) => {
+    try {
+      return lstatSync(nativePath(path, platform), { throwIfNoEntry: false });
+    } catch {
+      return undefined;
+    }
+  }),
+);
+
+/**
+ * What is at a path, without following a link. Undefined if nothing is, or if it is out of this user's reach. A world
+ * serves one call, which looks at each path once.
+ */
+export function entryAt(path: string, world: World): Stats | undefined {
+  return lookUpIn(world)(path);
 }
 
 /** Throws if the folder cannot be listed. */
