@@ -248,8 +248,10 @@ function secretsIn(
   { kind, realPath }: FileEffect,
   { world, project, spansIn }: Examination,
 ): Sighting[] {
+  const spans = spansIn(passage.text);
+  if (spans.length === 0) return [];
   const name = pathBelow(world.worktreeOf?.(realPath) ?? world.root, realPath) ?? posix.basename(realPath);
-  const secrets = realSecrets(passage.text, name, spansIn(passage.text));
+  const secrets = realSecrets(passage.text, name, spans);
   if (secrets.length === 0) return [];
   const shown = passage.shown?.();
   // Writing a file again with the secret that it has, or taking that out, puts none into it.

@@ -47,12 +47,17 @@ export function verdictFields(
   CallLine,
   'tool' | 'input' | 'cut' | 'verdict' | 'reason' | 'rules' | 'observed' | 'branch' | 'kubeContext' | 'does'
 > {
-  const labels = findings.flatMap((finding) => (finding.verdict === verdict ? finding.rules : []));
-  const rules = new Map(labels.map(({ id, file, line }) => [`${id} ${file}`, { id, file, line }]));
+  // The files of a glob share their rules.
+  const lists = new Set<Finding['rules']>();
+  const contexts = new Set<string>();
+  for (const { verdict: own, rules: list, effect } of findings) {
+    if (own === verdict) lists.add(list);
+    if (effect.kind === 'run' && effect.kubeContext) contexts.add(effect.kubeContext);
+  }
+  const rules = new Map([...lists].flat().map(({ id, file, line }) => [`${id} ${file}`, { id, file, line }]));
   const logged = withoutContents(call);
   const hide = redactorFor({ ...call, input: logged });
   const input = scrub(logged, LONGEST_INPUT, hide);
-  const contexts = new Set(findings.flatMap(({ effect }) => (effect.kind === 'run' && effect.kubeContext) || []));
   return {
     branch: findings[0]?.effect.branch,
     kubeContext: contexts.size === 1 ? scrubText([...contexts].join(), LONGEST_REASON, hide) : undefined,
