@@ -53,10 +53,7 @@ export function commandLines({ program, words, flags = [[]] }: CommandMatcher): 
   ];
   const lines = fillings.flatMap(([inWord, anyWords]) => {
     const filled = (word: Wildcard): string =>
-      [word]
-        .flat()
-        .join(inWord)
-        .replace(/^$|[/=:]$/, (end) => (typeof word === 'string' ? end : end + ANY));
+      typeof word === 'string' ? word : word.join(inWord).replace(/^$|[/=:]$/, (end) => end + ANY);
     const line = [filled(program), ...words.flatMap((word) => (word === null ? anyWords : filled(word)))];
     return flags.map((flag) => [...line, ...(flag.length > 0 ? [filled(flag)] : [])].map(shellWord).join(' '));
   });
