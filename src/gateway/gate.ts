@@ -35,10 +35,11 @@ async function act(judged: JudgedCall): Promise<Result> {
   const { event, decision } = judged;
   const mode = decision.verdict === 'ask-remote' ? modeFor(event) : undefined;
   const handling = handlingOf(decision, mode, event.abilities);
+  // A twin of this hook may use the grant, and with it the last parked call. It can do so only after the first claim.
+  const hasParked = hasParkedCalls(event.session);
   const claimed = claim(event, event.callId);
   const warning = claimed.isFirst ? recordCall(judged, { id: claimed.id, handling, mode }) : undefined;
-  // A twin of this hook may have used the grant, and with it the last parked call, a moment ago.
-  const mayBeGranted = hasParkedCalls(event.session) || (!claimed.isFirst && grantUsedBy(event.session, claimed.id));
+  const mayBeGranted = hasParked || (!claimed.isFirst && grantUsedBy(event.session, claimed.id));
   if (decision.verdict !== 'deny' && mayBeGranted) {
     const granted = await (await import('./relay.ts')).meetParked(judged, claimed, modeFor(event));
     if (granted) return { ...granted, warning };
