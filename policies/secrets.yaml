@@ -153,6 +153,13 @@ rules:
     reason: *container
     risk: *containerRisk
 
+  - id: secrets.cloud-variables
+    action: ask-remote
+    command: [aws lambda list-functions *, aws ecs describe-task-definition *]
+    except: { command: aws *, flags: ["--query=*Name*", "--query=*Arn*", "--query=*.image*", "--query=*.revision*", "--query=*.status*"] }
+    reason: This prints the service's environment, which often holds secrets. Name the other fields with `--query`.
+    risk: It prints a service's environment, which often holds secrets.
+
   - id: secrets.compose
     action: ask-remote
     command: ["{docker,podman} compose config *", docker-compose config *]
@@ -213,6 +220,7 @@ rules:
 tests:
   - { command: docker inspect api, expect: ask-remote, rule: secrets.containers }
   - { command: "docker inspect -f '{{.Config.Env}}' api", expect: ask-remote, rule: secrets.container-variables }
+  - { command: aws ecs describe-task-definition --task-definition pay, expect: ask-remote, rule: secrets.cloud-variables }
   - { command: docker compose -f dev.yml config, expect: ask-remote, rule: secrets.compose }
   - { command: git add android/release.keystore, expect: ask-remote, rule: secrets.committed-keys }
   - { command: cd api && grep KEY ../.env, expect: ask-remote, rule: secrets.env-files }

@@ -96,6 +96,10 @@ describe('verdicts', () => {
     { root: ROOT },
   );
   const patch = (body) => ['codex-PreToolUse-apply_patch', { tool_input: { command: patchOf(body) } }];
+  const inShell = (start, body, rest = '') => [
+    'codex-PreToolUse-Bash',
+    { tool_input: { command: `${start}\n${patchOf(body)}EOF\n${rest}` } },
+  ];
   const gemini = (tool, tool_input) => [`gemini-BeforeTool-${tool}`, { tool_input }];
 
   test.each([
@@ -105,6 +109,11 @@ describe('verdicts', () => {
     ['deny vault', ...patch('*** Add File: a\r\n+x\r\n\u0085*** Add File: vault/b\r\n+x')],
     ['allow all', ...patch('*** Add File: a\n+*** Add File: vault/b')],
     ['deny vault', ...patch('*** Update File: a\n*** Move to: vault/a\n@@\n-x\n+y')],
+    ['deny vault', ...inShell("applypatch << 'EOF'", '*** Add File: vault/b\n+x')],
+    ['deny vault', ...inShell('cd vault && apply_patch <<"EOF"', '*** Add File: b\n+x')],
+    ['deny vault', ...inShell("cd src && apply_patch <<'EOF'", `*** Add File: ${ROOT}/vault/b\n+x`)],
+    ['deny vault', ...inShell("apply_patch <<'EOF'", '*** Add File: a\n+x', 'touch vault/b\nEOF')],
+    ['allow all', ...inShell("cd src && apply_patch <<'EOF'", '*** Add File: vault.ts\n+x')],
     ['deny keep', ...patch('*** Update File: keep.txt\n*** Move to: b\n@@\n-x\n+y')],
     ['deny env', ...patch('*** Update File: .env\n*** Move to: public.txt\n@@\n-x\n+y')],
     ['ask-remote', ...patch('*** Add File: /srv/new\n+x\n*** Add File: /srv/other\n+x')],

@@ -4,8 +4,8 @@ import { callOf } from '../claude/tools.ts';
 import { patchCalls } from '../translate/patch.ts';
 import { inert, renamed, translate, type Vocabulary } from '../translate/tool-table.ts';
 
-/** Codex applies this itself, and starts no shell. */
-const PATCH_IN_SHELL = /^apply_patch <<'(\w+)'\n([\s\S]*)\n\1\n?$/;
+/** Codex applies this itself, and starts no shell. The groups are a folder, the quote, the end word and the patch. */
+const PATCH_IN_SHELL = /^(?:cd ([\w./][\w./-]*) && )?apply_?patch << ?(['"])(\w+)\2\n([\s\S]*)\n\3\n?$/;
 
 /** A dialog adds the model's `description` to the call that it is about. */
 const SHELL = { tool: 'Bash', fields: { command: 'command' }, ignored: ['description'] };
@@ -14,8 +14,8 @@ const CODEX: Vocabulary = {
   agent: 'codex',
   tools: {
     Bash(input) {
-      const [, end = '', patch] = PATCH_IN_SHELL.exec(String(input.command)) ?? [];
-      return patch && !patch.split('\n').includes(end) ? patchCalls(patch) : [renamed('codex', SHELL, input)];
+      const [, folder, , end = '', patch] = PATCH_IN_SHELL.exec(String(input.command)) ?? [];
+      return patch && !patch.split('\n').includes(end) ? patchCalls(patch, folder) : [renamed('codex', SHELL, input)];
     },
     apply_patch: ({ command }) => patchCalls(command),
     view_image: { tool: 'Read', fields: { path: 'file_path' }, ignored: ['detail'] },

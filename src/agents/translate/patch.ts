@@ -48,12 +48,16 @@ export function fileCalls({ kind, path, movedTo, lines }: PatchedFile): ToolCall
   return movedTo ? [{ tool: 'Read', input: source }, edit, { tool: 'Delete', input: source }] : [edit];
 }
 
-/** Throws for a patch that could touch a file which afk has not found. A header counts even with spaces around it. */
-export function patchCalls(patch: unknown): ToolCall[] {
+/**
+ * Throws for a patch that could touch a file which afk has not found. A header counts even with spaces around it.
+ * `folder` is where relative paths start, if not in the call's own folder.
+ */
+export function patchCalls(patch: unknown, folder?: string): ToolCall[] {
   const files: PatchedFile[] = [];
   for (const [index, line] of (typeof patch === 'string' ? patch : '').trimEnd().split(/\r?\n/).entries()) {
     const bare = trimmed(line);
-    const [, header, path = ''] = HEADER.exec(bare) ?? [];
+    const [, header, named = ''] = HEADER.exec(bare) ?? [];
+    const path = folder && !/^(?:[\\/]|[a-z]:)/i.test(named) ? `${folder}/${named}` : named;
     const file = files.at(-1);
     if (header === 'Move to' && file?.kind === 'update' && !file.movedTo) file.movedTo = path;
     else if (header?.endsWith('File')) {

@@ -18,6 +18,8 @@ const LOADS_SETTINGS = /^(?:dotenvx?|env-cmd|node|tsx|ts-node|deno|bun|uv|python
 const BUILDS =
   /(?:^|[^a-z])(?:build|compile|precompile|collectstatic|bundle(?! exec)|assemble|package|dist|lint|typecheck|generate|export|analy[sz]e|preview|install|ci|webpack|rollup|esbuild|rspack|tsup|tsc|babel|parcel|postcss|tailwindcss|hugo|jekyll)(?![a-z])/i;
 const TESTS = /(?:^|[^a-z])(?:tests?|e2e|jest|vitest|mocha|pytest|rspec|playwright|cypress|seed)(?![a-z])/i;
+/** A script for a one-off job, where `NODE_ENV` mostly chooses the database. */
+const CHORE = /[ /](?:scripts?|tools|tasks|db)\/\S+\.[cm]?[jt]s\b/;
 
 /** What a command's options and variables switch off: git's hooks, or the distance from production. */
 export function safeguardsOff(run: RunEffect, { usage }: Arguments, site: Site): Implication[] {
@@ -33,7 +35,8 @@ export function safeguardsOff(run: RunEffect, { usage }: Arguments, site: Site):
   const options = args.flatMap((arg, at): [string, string][] => {
     const [, option = '', value = args[at + 1] ?? ''] = /^([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
     // To an interpreter or a test runner, `-e` gives code or a test's name.
-    const namesSettings = option === '-e' ? isLoader || program === 'rails' : SETTINGS_OPTION.test(option);
+    const namesSettings =
+      option === '-e' ? isLoader || /^(?:rails|dotnet)$/.test(program) : SETTINGS_OPTION.test(option);
     return (namesSettings || (isLoader && /^-[fc]$/.test(option))) && !/\s/.test(value) ? [[option, value]] : [];
   });
   const command = [program, ...operands, ...args.filter((arg) => arg === '--test')].join(' ');
@@ -46,7 +49,7 @@ export function safeguardsOff(run: RunEffect, { usage }: Arguments, site: Site):
   // `NODE_ENV` and `--mode` mostly choose optimised code, which a project's own tasks may well test or serve.
   const counts = (key: string): boolean =>
     !/^(?:(?:NODE|BABEL)_ENV|--mode|--profile)$/.test(key) ||
-    (!site.chain && (isTest || key === '--profile') && program !== 'cargo');
+    (!site.chain && (isTest || CHORE.test(command) || key === '--profile') && program !== 'cargo');
   const isKnown = (setting: string): boolean =>
     site.chain !== undefined &&
     site.trace.effects.some(
