@@ -193,6 +193,17 @@ test.each([
   ['deny', 'command: "shipit $TARGET ..."', 'command: "shipit * *"'],
   ['deny', 'command: git push --force', 'command: "git push --force *"'],
   ['ask', 'command: rm -rf', 'command: "rm -rf *"'],
+  ['deny', 'command: kubectl delete', 'command: "kubectl delete *"'],
+  ['deny', 'command: "shipit [a,b] *"', 'command: "shipit {a,b} *"'],
+  ['deny', 'command: "*DROP TABLE*"', 'regex: "DROP TABLE"'],
+  ['deny', 'command: "*--force*"', 'regex: "--force"'],
+  ['deny', 'command: npx prisma migrate *', 'command: "prisma migrate *"'],
+  ['ask', 'command: python manage.py flush *', 'command: "manage.py flush *"'],
+  ['deny', "regex: 'curl .*\\|\\s*(ba)?sh'", 'command: "eval shell"'],
+  ['deny', 'command: docker-compose down *', 'command: ["docker-compose down *", "docker compose down *"]'],
+  ['deny', "regex: '>\\s*/etc'", 'write: "/etc"'],
+  ['deny', 'write: "*.(pem|key)"', 'write: "*.{pem,key}"'],
+  ['deny', 'write: db/**.sql', 'write: "db/**/*.sql"'],
   ['deny', 'regex: /^shipit/', 'regex: "^shipit"'],
   ['allow', 'write: "a/**, b/**"', 'write: ["a/**", "b/**"]'],
   ['deny', 'write: "vault, keys"', 'write: ["vault", "keys"]'],
@@ -205,6 +216,7 @@ test.each([
 test.each([
   'action: allow, command: ["npm run test:*", "yarn lint:*", "go vet ./...", "gh pr view *"]',
   'action: deny, command: ["rm -rf .*", "rm -rf $HOME", "git commit -m \'a, b\'", "git add .env.*"]',
+  'action: deny, command: ["npx prisma *", "python3 *", "*deploy* *"]',
   'action: deny, write: ["docs/Smith, John", "{a,b}/**"]',
 ])('%s is no mistake', (rule) => {
   expect(findingsOnDisk({ 'afk.policy.yaml': rules(rule) })).toEqual([]);

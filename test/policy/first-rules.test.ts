@@ -9,6 +9,16 @@ test.each([
   ['command: "git\\u200b push *"', 'git push'],
   ['command: git push *, flags: "--force\\u2060"', 'git push -f'],
   ['command: ship *, flags: "--now,-n"', 'ship -n'],
+  ['command: ship *, flags: "--now|-n"', 'ship -n'],
+  ['command: ship *, flags: "--{now,later}"', 'ship --later'],
+  ['command: curl *, flags: "--request={POST,PUT}"', 'curl -X PUT localhost'],
+  ['command: curl *, flags: "-X POST|PUT"', 'curl -X PUT localhost'],
+  ['command: ship *, flags: "--query={a,b}"', 'ship "--query={a,b}"'],
+  ['command: rm *, flags: -rf', 'rm -f a -R'],
+  ['command: "kubectl delete*"', 'kubectl delete pod a'],
+  ['tool: mcp__db, input: { env: "{prod,live}" }', ['mcp__db__run', { env: 'live' }]],
+  ['tool: mcp__db, input: { env: prod|live }', ['mcp__db__run', { env: 'live' }]],
+  ['tool: mcp__db, input: { sql: ".*DROP.*" }', ['mcp__db__run', { sql: 'drop table a' }]],
   ['write: "vault/**, keys/**"', 'touch keys/a'],
   ['write: "vault/**,keys/**"', 'touch vault/a'],
   ['write: vault/** keys/**', 'touch keys/a'],
@@ -25,6 +35,9 @@ test.each([
 
 test.each([
   ['command: "yarn test:*"', 'yarn test'],
+  ['command: "ship dry*"', 'ship dry now'],
+  ['tool: mcp__db, input: { sql: select* }', ['mcp__db__run', { sql: 'SELECT 1' }]],
+  ['tool: mcp__db, input: { env: dev|test }', ['mcp__db__run', { env: 'dev' }]],
   ['write: "a/**, b/**"', ['Write', { file_path: 'b/c' }]],
 ])('allow %s is not widened by a guess', (pattern, call) => {
   expect(judged(rules(`action: allow, ${pattern}`), call).verdict).toBe('ask-remote');
@@ -39,6 +52,7 @@ test.each([
   ['branch: [release/*, "!release/old"]', { branch: 'release/old' }, 'ask-remote ask-remote'],
   ['branch: [release/*, "!release/old"]', { branch: 'release/new' }, 'deny allow'],
   ['branch: [release/*, "!release/old"]', { branch: 'topic' }, 'ask-remote ask-remote'],
+  ['branch: "^release/.*$"', { branch: 'release/1' }, 'deny allow'],
   ['branch: refs/heads/main', { branch: 'main' }, 'deny allow'],
   ['permission_mode: "!plan"', { permissionMode: 'auto' }, 'deny allow'],
   ['permission_mode: "!plan"', { permissionMode: 'plan' }, 'ask-remote ask-remote'],

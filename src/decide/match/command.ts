@@ -136,7 +136,8 @@ function matchesNarrowly({ flags }: CommandMatcher, pattern: WordPattern[], run:
 }
 
 function matchFlags(flags: Wildcard[], run: RunEffect, reach: Reach): Match {
-  if (reach === 'broad') return bestMatch(flags, (flag) => matchFlag(flag, run));
+  const isBundleGiven = (flag: Wildcard): boolean => typeof flag === 'string' && unbundled(flag, run).length > 1;
+  if (reach === 'broad') return bestMatch(flags, (flag) => (isBundleGiven(flag) ? 'yes' : matchFlag(flag, run)));
   return flags.some((flag) => matchFlag(flag, run) === 'yes' && !isUndone(flag, flags, run)) ? 'yes' : 'no';
 }
 

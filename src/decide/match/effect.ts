@@ -10,6 +10,7 @@ import {
   type Reach,
   type RuleTerms,
   type ToolMatcher,
+  type Wildcard,
 } from '../rule.ts';
 import { matchCommand } from './command.ts';
 import { holdsForSearched, matchContent } from './content.ts';
@@ -17,7 +18,7 @@ import { matchesName } from './name.ts';
 import { couldMatchPath, matchesPath } from './path.ts';
 import { matchPush } from './push.ts';
 import { matchesRegex } from './regex.ts';
-import { couldMatch, matchesWildcard } from './wildcard.ts';
+import { couldMatch, lowered, matchesWildcard } from './wildcard.ts';
 
 export function isFileEffect(effect: Effect): effect is FileEffect {
   return effect.kind === 'read' || effect.kind === 'write' || effect.kind === 'delete' || effect.kind === 'commit';
@@ -95,7 +96,11 @@ function matchesTool({ name, input = {}, exactInput, readOnly }: ToolMatcher, ca
   return Object.entries(input).every(([field, patterns]) => {
     const matches = (value: unknown): boolean => {
       const text = typeof value === 'string' ? value : JSON.stringify(value);
-      return value !== undefined && patterns.some((pattern) => matchesWildcard(pattern, text));
+      if (value === undefined) return false;
+      // `*DROP*` is meant to stop `drop` too.
+      const holds = (pattern: Wildcard): boolean =>
+        reach === 'broad' ? matchesWildcard(lowered(pattern), text.toLowerCase()) : matchesWildcard(pattern, text);
+      return patterns.some(holds);
     };
     // In a list, one item is enough for a deny or an ask, and an allow needs them all.
     const values = valuesAt(call.input, field);

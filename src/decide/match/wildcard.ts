@@ -29,6 +29,10 @@ export function couldMatch(pattern: Wildcard, text: string): Match {
   return startsAgree && (end.endsWith(knownEnd) || knownEnd.endsWith(end)) ? 'maybe' : 'no';
 }
 
+export function lowered(pattern: Wildcard): Wildcard {
+  return typeof pattern === 'string' ? pattern.toLowerCase() : pattern.map((piece) => piece.toLowerCase());
+}
+
 export function firstPiece(pattern: Wildcard): string {
   return typeof pattern === 'string' ? pattern : (pattern[0] ?? '');
 }

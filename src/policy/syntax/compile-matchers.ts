@@ -1,14 +1,14 @@
 import { translateClaudeRule } from '../../agents/claude/permissions/rule-syntax.ts';
 import { SECRET } from '../../decide/match/content.ts';
 import { compileRegex } from '../../decide/match/name.ts';
-import type { Matcher, PathMatcher } from '../../decide/rule.ts';
+import type { Matcher, PathMatcher, Wildcard } from '../../decide/rule.ts';
 import { messageOf } from '../../user-error.ts';
 import { type Fault, type KeyPath, PatternError } from './diagnostic.ts';
-import { parseCommandPattern, parseFlag, parseWildcard } from './patterns/command-pattern.ts';
+import { parseCommandPattern, parseFlags, parseWildcard } from './patterns/command-pattern.ts';
 import { parseDomainPattern, parseNamePattern, parseToolPattern } from './patterns/name-pattern.ts';
 import { parsePathPattern } from './patterns/path-pattern.ts';
 import { regexNeedles } from './patterns/regex-needles.ts';
-import { asSeen, listedPaths, splitAtCommas, withoutColonStar } from './patterns/spellings.ts';
+import { asSeen, listedPaths, listedValues, withOpenEnd, withoutColonStar } from './patterns/spellings.ts';
 import type { MatcherSpec } from './schema.ts';
 
 export const MATCHER_KEYS = [
@@ -94,14 +94,15 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
       return matchers;
     });
 
-  const flags =
-    spec.flags &&
-    eachPattern(spec.flags, [...path, 'flags'], report, (list) =>
-      (/^[^=]+,-/.test(list) ? splitAtCommas(list) : [list]).map(parseFlag),
-    );
+  // What stops calls also takes the reading that was probably meant. For an allow, lint points it out.
+  const readings = (pattern: string, meant: string | string[] = []): string[] => [
+    ...new Set([pattern, restricts ? meant : []].flat()),
+  ];
+  const flags = spec.flags && eachPattern(spec.flags, [...path, 'flags'], report, parseFlags);
+  const parseValue = (value: string): Wildcard[] => readings(value, listedValues(value)).map(parseWildcard);
   const input =
     spec.input &&
-    Object.fromEntries(Object.entries(spec.input).map(([field, values]) => [field, values.map(parseWildcard)]));
+    Object.fromEntries(Object.entries(spec.input).map(([field, values]) => [field, values.flatMap(parseValue)]));
   const readOnly = spec.read_only === undefined ? {} : { readOnly: spec.read_only };
   const { recoverable, undoable } = spec;
   const state = { ...(recoverable !== undefined && { recoverable }), ...(undoable !== undefined && { undoable }) };
@@ -112,15 +113,12 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
     );
   const narrowed = (matcher: PathMatcher): PathMatcher =>
     content && matcher.access !== 'delete' ? { ...matcher, content, ...(spec.git && { git: spec.git }) } : matcher;
-  // What stops calls also takes the reading that was probably meant. For an allow, lint points it out.
-  const readings = (pattern: string, meant: string | string[] = []): string[] =>
-    [pattern, restricts ? meant : []].flat();
   const branches = eachPattern(spec.push, [...path, 'push'], report, (name) =>
     parseNamePattern(name.replace(/^refs\/heads\//, '')),
   );
   return [
     ...each('command', (pattern) =>
-      readings(pattern, withoutColonStar(pattern))
+      readings(pattern, withoutColonStar(pattern) ?? withOpenEnd(pattern))
         .flatMap((text) => parseCommandPattern(text, folder))
         .map((matcher) => {
           if (!flags) return matcher;

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import type { CommandMatcher, Wildcard, WordPattern } from '../../../decide/rule.ts';
+import { withoutBraces } from '../../../text/without-braces.ts';
 import { PatternError } from '../diagnostic.ts';
 import { combinations, expandBraces } from './braces.ts';
+import { splitAtCommas } from './spellings.ts';
 
 const TOKEN = /\\(.)|'([^']*)'|"((?:\\.|[^"\\])*)"|(\s+)|([^\\'"\s]+)|./gs;
 const OPERATOR = /[|;<>`]|&&|^&$|\$\(/;
@@ -80,7 +82,18 @@ function programName(program: Wildcard, folder: string): Wildcard {
   return typeof program === 'string' ? name : [name, ...rest];
 }
 
-export function parseFlag(flag: string): Wildcard {
+/** One entry of `flags`, which may list options or values: `--force,-f`, `--force|-f`, `--request={POST,PUT}`. */
+export function parseFlags(entry: string): Wildcard[] {
+  const options = /^[^=]+[,|]-/.test(entry) ? splitAtCommas(entry.replaceAll('|', ',')) : [entry];
+  const listed = options.flatMap((option) => {
+    const [, name, values] = /^([^=\s]+[= ])(\w+(?:\|\w+)+)$/.exec(option) ?? [];
+    return values ? values.split('|').map((value) => name + value) : withoutBraces(option);
+  });
+  // A value may hold braces or a bar of its own, as a query does.
+  return [...new Set([...options, ...listed])].map(parseFlag);
+}
+
+function parseFlag(flag: string): Wildcard {
   if (!/^-\S/.test(flag)) throw new PatternError(`\`${flag}\` is not an option`, 'an option starts with `-` or `--`');
   if (/^[^=\s]+,? +-/.test(flag))
     throw new PatternError('this is more than one option', 'write a list: `[--force, -f]`');

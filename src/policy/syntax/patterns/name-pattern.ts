@@ -29,7 +29,9 @@ export function parseNamePattern(pattern: string): string[] {
 
 /** Each name keeps the `!` that negates the pattern. */
 export function parseBranchPattern(pattern: string): string[] {
-  const [, not = '', names = ''] = /^(!?)\s*(?:refs\/heads\/)?(.*)$/s.exec(pattern) ?? [];
+  // No branch has a `^` in its name, so this is a regular expression's.
+  const unanchored = pattern.replace(/^\^(.+?)\$?$/, (_, name: string) => name.replaceAll('.*', '*'));
+  const [, not = '', names = ''] = /^(!?)\s*(?:refs\/heads\/)?(.*)$/s.exec(unanchored) ?? [];
   if (!names) throw new PatternError('this names no branch', 'write it like `"!main"`');
   return parseNamePattern(names).map((name) => (name.startsWith('!') ? name : not + name));
 }

@@ -1,3 +1,5 @@
+import { withoutBraces } from '../../../text/without-braces.ts';
+
 /** Splits at the commas that stand outside braces. */
 export function splitAtCommas(pattern: string): string[] {
   return pattern.split(/\s*,\s*(?![^{}]*\})/).filter(Boolean);
@@ -16,6 +18,17 @@ export function asSeen(pattern: string): string[] {
 /** `git push *` for `git push:*`, as Claude Code reads it; undefined if the pattern does not end like that. */
 export function withoutColonStar(pattern: string): string | undefined {
   return /^[^*]* [^\s*]*[\w/]:\*$/.test(pattern) ? `${pattern.slice(0, -2)} *` : undefined;
+}
+
+/** `git push* *` for `git push*`, whose star was meant to take the rest of the line. */
+export function withOpenEnd(pattern: string): string | undefined {
+  return /^[^*]*\w\*$/.test(pattern) ? `${pattern} *` : undefined;
+}
+
+/** The values that `{a,b}` and `a|b` list, with a regular expression's `.*`, `^` and `$` read as a pattern's. */
+export function listedValues(value: string): string[] {
+  const values = /^\(?[\w*.-]+(?:\|[\w*.-]+)+\)?$/.test(value) ? value.replace(/[()]/g, '').split('|') : [value];
+  return values.flatMap(withoutBraces).map((each) => each.replace(/^\^|\$$/g, '').replaceAll('.*', '*'));
 }
 
 /** The paths of `vault/**, keys/**`; undefined if the commas or spaces look like part of one name. */
