@@ -101,7 +101,7 @@ helm:
     read: [-f --values]
     write: [--output-dir, -d --destination, --output-file, --repository-cache]
     program: [--post-renderer]
-  aliases: { dep: dependency, del: uninstall, un: uninstall }
+  aliases: { dep: dependency, del: uninstall, delete: uninstall, un: uninstall }
   commands:
     dependency: { commands: { build update: { operands: project, builds: true } } }
     repo: { commands: {} }

@@ -200,7 +200,6 @@ test.each([
   ['deny', 'command: npx prisma migrate *', 'command: "prisma migrate *"'],
   ['ask', 'command: python manage.py flush *', 'command: "manage.py flush *"'],
   ['deny', "regex: 'curl .*\\|\\s*(ba)?sh'", 'command: "eval shell"'],
-  ['deny', 'command: docker-compose down *', 'command: ["docker-compose down *", "docker compose down *"]'],
   ['deny', "regex: '>\\s*/etc'", 'write: "/etc"'],
   ['deny', 'write: "*.(pem|key)"', 'write: "*.{pem,key}"'],
   ['deny', 'write: db/**.sql', 'write: "db/**/*.sql"'],

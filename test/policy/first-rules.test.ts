@@ -15,6 +15,11 @@ test.each([
   ['command: curl *, flags: "-X POST|PUT"', 'curl -X PUT localhost'],
   ['command: ship *, flags: "--query={a,b}"', 'ship "--query={a,b}"'],
   ['command: rm *, flags: -rf', 'rm -f a -R'],
+  ['command: pip install *', 'pip3 install a'],
+  ['command: docker-compose down *', 'docker compose down'],
+  ['command: docker rm *', 'docker container rm a'],
+  ['command: make deploy', 'make build deploy ENV=live'],
+  ['command: mvn deploy *', './mvnw clean deploy'],
   ['command: "kubectl delete*"', 'kubectl delete pod a'],
   ['tool: mcp__db, input: { env: "{prod,live}" }', ['mcp__db__run', { env: 'live' }]],
   ['tool: mcp__db, input: { env: prod|live }', ['mcp__db__run', { env: 'live' }]],
@@ -35,6 +40,7 @@ test.each([
 
 test.each([
   ['command: "yarn test:*"', 'yarn test'],
+  ['command: make test', 'make deploy test'],
   ['command: "ship dry*"', 'ship dry now'],
   ['tool: mcp__db, input: { sql: select* }', ['mcp__db__run', { sql: 'SELECT 1' }]],
   ['tool: mcp__db, input: { env: dev|test }', ['mcp__db__run', { env: 'dev' }]],
@@ -59,6 +65,11 @@ test.each([
 ])('when %s, in %j, a deny and an allow give %s', (when, context, expected) => {
   const verdict = (action) => judged(rules(`action: ${action}, command: a, when: { ${when} }`), 'a', context).verdict;
   expect(['deny', 'allow'].map(verdict).join(' ')).toBe(expected);
+});
+
+test('a deny on a whole program leaves its other names alone', () => {
+  const policy = rules('action: deny, command: [pip *, docker-compose *]');
+  expect(['pip3 list', 'docker compose ps'].map((command) => judged(policy, command).rules)).toEqual([[], []]);
 });
 
 test('a `!` outside `when` is an error', () => {

@@ -76,12 +76,6 @@ function narrownessMistake(
   if (unlaunched !== text && !siblings.some((other) => other.text === unlaunched)) {
     return ['stops that tool only when it is started in this way', [unlaunched]];
   }
-  const respelled = text.replace(/^docker([ -])compose(?= \w)/, (_, gap) => `docker${gap === '-' ? ' ' : '-'}compose`);
-  const isNamed = (program: string): boolean =>
-    siblings.some(({ matchers }) => matchers.some((each) => each.kind === 'command' && each.program === program));
-  if (respelled !== text && !(isNamed('docker') && isNamed('docker-compose'))) {
-    return ["misses Compose's other name", [text, respelled]];
-  }
   if (matcher?.kind !== 'command' || siblings.some((other) => other.text.startsWith(`${text} `))) return undefined;
   const [name, ...words] = [matcher.program, ...matcher.words].filter((word) => typeof word === 'string');
   const program = words.length === matcher.words.length && name && shippedProgram(name);

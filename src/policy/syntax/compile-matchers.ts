@@ -8,7 +8,7 @@ import { parseCommandPattern, parseFlags, parseWildcard } from './patterns/comma
 import { parseDomainPattern, parseNamePattern, parseToolPattern } from './patterns/name-pattern.ts';
 import { parsePathPattern } from './patterns/path-pattern.ts';
 import { regexNeedles } from './patterns/regex-needles.ts';
-import { asSeen, listedPaths, listedValues, withOpenEnd, withoutColonStar } from './patterns/spellings.ts';
+import { asSeen, listedPaths, listedValues, sameCommands } from './patterns/spellings.ts';
 import type { MatcherSpec } from './schema.ts';
 
 export const MATCHER_KEYS = [
@@ -118,7 +118,7 @@ export function compileMatchers(spec: MatcherSpec, path: KeyPath, compilation: C
   );
   return [
     ...each('command', (pattern) =>
-      readings(pattern, withoutColonStar(pattern) ?? withOpenEnd(pattern))
+      readings(pattern, sameCommands(pattern))
         .flatMap((text) => parseCommandPattern(text, folder))
         .map((matcher) => {
           if (!flags) return matcher;

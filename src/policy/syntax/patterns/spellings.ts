@@ -20,9 +20,26 @@ export function withoutColonStar(pattern: string): string | undefined {
   return /^[^*]* [^\s*]*[\w/]:\*$/.test(pattern) ? `${pattern.slice(0, -2)} *` : undefined;
 }
 
-/** `git push* *` for `git push*`, whose star was meant to take the rest of the line. */
-export function withOpenEnd(pattern: string): string | undefined {
-  return /^[^*]*\w\*$/.test(pattern) ? `${pattern} *` : undefined;
+/** Each start is one that names a subcommand, since a rule on `pip *` may be there to send the agent to `pip3`. */
+const SAME_COMMANDS: [spelled: RegExp, all: string][] = [
+  [/^pip3? (?=\w)/, '{pip,pip3} '],
+  [/^apt(?:-get)? (?=\w)/, '{apt,apt-get} '],
+  [/^docker compose (?=\w)/, 'docker-compose '],
+  [/^docker-compose (?=\w)/, 'docker compose '],
+  [/^docker (?=(?:run|exec|rm|kill|stop|restart)\b)/, 'docker container '],
+  [/^docker (?=(?:build|push|pull)\b)/, 'docker image '],
+  [/^docker rmi\b/, 'docker image rm'],
+  // These take several tasks at once, and variables after them.
+  [/^make (\w[\w:-]*)(?: \*)?$/, 'make * $1 *'],
+  [/^(?:\.\/)?(mvn|gradle)w? (\w[\w:-]*)(?: \*)?$/, '{$1,$1w} * $2 *'],
+  // The star of `git push*` was meant to take the rest of the line.
+  [/^[^*]*\w\*$/, '$& *'],
+];
+
+/** What else the writer of a deny or an ask on this command surely means to stop. */
+export function sameCommands(pattern: string): string[] {
+  const meant = withoutColonStar(pattern) ?? pattern;
+  return [meant, ...SAME_COMMANDS.map(([spelled, all]) => meant.replace(spelled, all))];
 }
 
 /** The values that `{a,b}` and `a|b` list, with a regular expression's `.*`, `^` and `$` read as a pattern's. */
