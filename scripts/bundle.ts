@@ -79,6 +79,7 @@ const PARTS: Record<string, string> = {
   awk: 'src/effects/code/awk.ts',
   'local-code': 'src/effects/code/local-code.ts',
   'installer-folders': 'src/effects/programs/installer-folders.ts',
+  'possible-targets': 'src/effects/programs/possible-targets.ts',
   manifests: 'src/effects/programs/manifests.ts',
   'page-request': 'src/effects/context/page-request.ts',
   traits: 'src/effects/programs/traits.ts',

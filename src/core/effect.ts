@@ -84,6 +84,9 @@ export interface Caseless {
   readonly flags: readonly string[];
 }
 
+/** A file that a formatter would find in a folder, or a file or an address that is handed to code which afk has not read. */
+export type PossibleTarget = { kind: 'read' | 'write'; path: string } | { kind: 'fetch'; url: string; host: string };
+
 export interface RunEffect extends BaseEffect {
   readonly kind: 'run';
   /** The last segment of the program's path, without `.exe`. Denies and asks match it. */
@@ -128,8 +131,8 @@ export interface RunEffect extends BaseEffect {
   readonly bodyRead?: boolean;
   /** It runs new code that afk could search, but not read through. */
   readonly searchedCode?: boolean;
-  /** The files that it would find and reformat in the folders that it is given. Only listed if a rule may object. */
-  readonly formats?: readonly string[];
+  /** Only listed where a written deny or ask names a path or a host. */
+  readonly mayReach?: readonly PossibleTarget[];
   /** For git and Terraform: the folder that it runs in. */
   readonly folder?: string;
   /** It is a git discard that loses nothing, or only files that it names, which are effects of their own. */

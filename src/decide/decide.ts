@@ -74,7 +74,7 @@ export function lookupsIn(files: FileSystem, places: Places): Lookups {
 
 /** What a call finds around it. */
 export function worldOf(policy: Policy, context: CallContext): World & Lookups & { bodies: Set<string> } {
-  const { platform, home, root, kubeClients, watchesDependencies, protectsFiles } = policy;
+  const { platform, home, root, kubeClients, watchesDependencies, protectsTargets } = policy;
   const { branch, env, kubeContext, cannotKeep, startedProcess } = context;
   const cwd = canonicalPath(context.cwd ?? root, root, platform);
   const { files, worktreeOf, checkoutOf } =
@@ -99,7 +99,7 @@ export function worldOf(policy: Policy, context: CallContext): World & Lookups &
     kubeContext,
     kubeClients,
     watchesDependencies,
-    protectsFiles,
+    protectsTargets,
     needsState: (write) => needsState(write, policy),
     cannotKeep,
     startedProcess,

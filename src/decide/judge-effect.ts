@@ -1,5 +1,6 @@
 import { type Effect, UNKNOWN } from '../core/effect.ts';
 import type { Basis, Finding, Verdict } from '../core/verdict.ts';
+import { shortPath } from './explain.ts';
 import type { Hit } from './matching-rules.ts';
 import type { Policy } from './policy.ts';
 import type { RuleTerms } from './rule.ts';
@@ -98,15 +99,21 @@ function offTheAllowlist({ effect, policy, risky, allows, asks, coveringAsks }: 
   return ruling(effect, 'deny', 'unmatched', [], 'no rule allows this, and the policy sets `unmatched: deny`');
 }
 
-function asked({ effect, asks }: Case): Ruling | undefined {
+function asked({ effect, asks, policy }: Case): Ruling | undefined {
   if (asks.length === 0) return undefined;
   const certain = asks.filter((hit) => hit.certain);
   // A rule that only might match is not named as the cause, but its timeout and approvers still hold.
   if (certain.length > 0) return { ...ruling(effect, 'ask-remote', 'rule', rulesOf(certain)), rules: rulesOf(asks) };
-  return ruling(effect, 'ask-remote', 'possible', rulesOf(asks), whyUncertain(effect));
+  return ruling(effect, 'ask-remote', 'possible', rulesOf(asks), whyUncertain(effect, asks, policy));
 }
 
-function whyUncertain(effect: Effect): string {
+function whyUncertain(effect: Effect, asks: Hit[], policy: Policy): string {
+  const target = asks.find((hit) => hit.target)?.target;
+  if (target) {
+    const what =
+      target.kind === 'fetch' ? `reach \`${target.host}\`` : `${target.kind} \`${shortPath(target.path, policy)}\``;
+    return `it may ${what}, which a rule protects`;
+  }
   if ('content' in effect && effect.content) {
     return `afk could not check it: ${effect.content.unread ?? 'git did not say whether it tracks the file'}`;
   }

@@ -1,4 +1,4 @@
-import type { Effect, FileEffect, RunEffect } from '../core/effect.ts';
+import type { Effect, FileEffect, PossibleTarget, RunEffect } from '../core/effect.ts';
 import { hasExpired, holds, type Situation } from './conditions.ts';
 import { valuedVariables } from './match/command.ts';
 import { matchClause } from './match/effect.ts';
@@ -22,6 +22,8 @@ export interface Circumstances extends Situation {
 export interface Hit extends Clause {
   /** False if the match depends on an unknown word. */
   certain: boolean;
+  /** What the rule matched, if that is not the effect itself. */
+  target?: PossibleTarget;
 }
 
 /** Every rule that matches an effect, once. */
@@ -41,8 +43,8 @@ export function matchingRules(policy: Policy, effect: Effect, circumstances: Cir
     for (const rule of circumstances.sessionRules) consider({ rule, matchers: rule.matchers });
   }
   if (effect.kind === 'delete' && effect.holds) hits.push(...protectingHeld(policy, effect, circumstances));
-  return effect.kind === 'run' && effect.formats
-    ? [...hits, ...protectingFormatted(policy, effect, circumstances)]
+  return effect.kind === 'run' && effect.mayReach
+    ? [...hits, ...protectingTargets(policy, effect, circumstances)]
     : hits;
 }
 
@@ -58,17 +60,17 @@ function withInherited(effect: Effect, { rule: { label }, matchers }: Clause, si
 }
 
 /**
- * The written denies and asks on files that a formatter may rewrite. Its own settings may skip them, so none is
- * certain. Formatting changes no meaning, so the presets and the guard have nothing to ask.
+ * The written denies and asks on what a command may reach. None is certain. Formatting changes no meaning, and a
+ * project's own code needs its files and services, so the presets and the guard have nothing to ask.
  */
-function protectingFormatted(policy: Policy, cause: RunEffect, circumstances: Circumstances): Hit[] {
-  const { formats = [], part, branch } = cause;
+function protectingTargets(policy: Policy, cause: RunEffect, circumstances: Circumstances): Hit[] {
+  const { mayReach = [], part, branch } = cause;
   const found = new Map<string, Hit>();
-  for (const path of formats) {
-    const write = { kind: 'write', path, realPath: path, recursive: false, part, branch, cause } as const;
-    for (const hit of matchingRules(policy, write, circumstances)) {
+  for (const target of mayReach) {
+    const effect = target.kind === 'fetch' ? target : { ...target, realPath: target.path, recursive: false };
+    for (const hit of matchingRules(policy, { ...effect, part, branch, cause }, circumstances)) {
       const { id, action, preset, layer } = hit.rule.label;
-      if (action !== 'allow' && !preset && layer !== 'guard') found.set(id, { ...hit, certain: false });
+      if (action !== 'allow' && !preset && layer !== 'guard') found.set(id, { ...hit, certain: false, target });
     }
   }
   return [...found.values()];

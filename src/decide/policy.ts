@@ -34,8 +34,8 @@ export interface PolicySettings extends Places {
   kubeClients: string[];
   /** A rule names `add-dependency`. */
   watchesDependencies: boolean;
-  /** A written deny or ask names a path. */
-  protectsFiles: boolean;
+  /** A written deny or ask names a path or a host. */
+  protectsTargets: boolean;
   /** The settings that are gone from their files and still hold: `unmatched: deny`, and entries of `programs`. */
   kept?: { unmatched: boolean; programs: string[] };
   /** How many rules and settings wait for `afk trust`. */

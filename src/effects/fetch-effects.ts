@@ -12,7 +12,7 @@ export function recordFetch(given: string, site: Site, marks?: Pick<FetchEffect,
   record({ kind: 'fetch', url, host: hostOf(url), ...marks }, site);
 }
 
-function hostOf(url: string): string {
+export function hostOf(url: string): string {
   const authority = url.replace(SCHEME, '').split(/[/?#]/, 1)[0] ?? '';
   // Clients disagree on what a backslash or a second `@` means, and curl expands braces.
   if (/[\\{\s]|@.*@/.test(authority)) return UNKNOWN;

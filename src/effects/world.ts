@@ -51,8 +51,8 @@ export interface World {
   kubeClients?: string[];
   /** A rule names `add-dependency`, so manifests have to be read. */
   watchesDependencies?: boolean;
-  /** A written deny or ask names a path, so the files that a formatter finds have to be listed. */
-  protectsFiles?: boolean;
+  /** A written deny or ask names a path or a host, so what a command may reach has to be listed. */
+  protectsTargets?: boolean;
 }
 
 /** None of these throws. Two are kept out of the library's types, which then need none of Node's. */

@@ -191,6 +191,28 @@ describe('files that a command does not name', () => {
   ]);
 });
 
+describe('what is handed to code that afk has not read', () => {
+  const policy = rules('id: private, action: deny, read: customers/**, domain: "*.shop.example"');
+  const committed = { 'stats.py': 'print(1)\n', 'count.sh': 'echo 1\n', 'customers/a.csv': '', 'sample.csv': '' };
+  check({ policy, committed }, 'private', [
+    ['python stats.py customers/a.csv', 'ask'],
+    ['python stats.py --input=customers/a.csv', 'ask'],
+    ['python stats.py https://api.shop.example/orders', 'ask'],
+    ['BASE_URL=https://www.shop.example npm test', 'ask'],
+    ['pytest --base-url https://www.shop.example', 'ask'],
+    ['python stats.py sample.csv . customers.md', 'allow'],
+    ['bash count.sh customers/a.csv', 'allow'],
+    ['pytest --base-url http://localhost:8000', 'allow'],
+    ['grep -r https://www.shop.example sample.csv', 'allow'],
+  ]);
+
+  test('the reason names it', () => {
+    expect(judged(policy, 'pytest --base-url https://www.shop.example').reason).toContain(
+      'it may reach `www.shop.example`, which a rule protects',
+    );
+  });
+});
+
 test('a run effect holds the variables that the line sets', () => {
   expect(effects('export A=1; B=2 env C=3 x').at(-1).environment).toEqual({ A: '1', B: '2', C: '3' });
 });

@@ -24,13 +24,13 @@ import { type Details, record, recordHiddenCode, recordImplied, recordOpaque, ty
 import { type Arguments, caselessArguments, readArguments } from './arguments.ts';
 import { alteringAssignments, isHarmlessSetting } from './environment.ts';
 import { readFind } from './find.ts';
-import { filesFormatted } from './formatters.ts';
 import { branchesAfter, impliedGitCommand, recordGitFiles } from './git.ts';
 import { innerSite, innerWorkOf } from './inner-commands.ts';
 import type { InnerStep, Invocation, ShellText } from './inner-step.ts';
 import { knownOutput } from './known-output.ts';
 import { editedManifest } from './manifests.ts';
 import { recordPathArguments } from './path-arguments.ts';
+import { possibleTargets } from './possible-targets.ts';
 import { type Program, REPORTS } from './program.ts';
 import { describedProgram, nameProgram } from './program-name.ts';
 import { traitsOf } from './traits.ts';
@@ -161,8 +161,7 @@ function recordRun(invocation: Invocation, outer: Site): CommandResult {
   if (code.length > 0) details.plainCode = code.every(({ nature }) => nature === 'plain');
   if (program === 'git' || program === 'terraform' || program === 'tofu') details.folder = here.cwd;
   if (traits.length > 0) details.traits = traits;
-  const formats = filesFormatted(program, parsed, here);
-  if (formats) details.formats = formats;
+  if (here.trace.world.protectsTargets) details.mayReach = possibleTargets(details, parsed, here);
   if (caseless) details.caseless = caseless;
   const run = record<RunEffect>(withTargets(details, parsed, here), here);
   const site = { ...here, cause: run };

@@ -86,7 +86,9 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
 }
 
 /** What has to be looked up only because a rule tests it. */
-function testedBy(rules: Rule[]): Pick<Policy, 'variables' | 'kubeClients' | 'watchesDependencies' | 'protectsFiles'> {
+function testedBy(
+  rules: Rule[],
+): Pick<Policy, 'variables' | 'kubeClients' | 'watchesDependencies' | 'protectsTargets'> {
   const variables = rules.flatMap(({ when = [] }) => when.flatMap(({ env = {} }) => Object.keys(env)));
   const written = rules.filter(({ label }) => label.action !== 'allow' && !label.preset && label.layer !== 'guard');
   for (const { matchers } of written) variables.push(...valuedVariables(matchers));
@@ -96,12 +98,14 @@ function testedBy(rules: Rule[]): Pick<Policy, 'variables' | 'kubeClients' | 'wa
   const watchesDependencies = rules.some(({ matchers }) =>
     matchers.some((each) => each.kind === 'command' && each.program === 'add-dependency'),
   );
-  const protectsFiles = written.some(({ matchers }) => matchers.some((each) => each.kind === 'path'));
+  const protectsTargets = written.some(({ matchers }) =>
+    matchers.some(({ kind }) => kind === 'path' || kind === 'domain'),
+  );
   return {
     variables: [...new Set(variables)],
     kubeClients: [...new Set(programs)],
     watchesDependencies,
-    protectsFiles,
+    protectsTargets,
   };
 }
 

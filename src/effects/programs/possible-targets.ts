@@ -1,9 +1,12 @@
-import { UNKNOWN } from '../../core/effect.ts';
+import { type PossibleTarget, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { escapeGlob, expandGlob, matchesGlob } from '../bash/glob.ts';
+import { hostOf } from '../fetch-effects.ts';
 import { diskOf, kindAt, resolvePath, textOf } from '../file-effects.ts';
 import { pathBelow } from '../paths.ts';
-import type { Site } from '../trace.ts';
+import type { Details, Site } from '../trace.ts';
 import type { Arguments } from './arguments.ts';
+
+const ADDRESS = /^[a-z][a-z\d+.-]*:\/\/[^\s\0]+$/i;
 
 /** Formatters, by how their program and first operand start, and the files that each rewrites. */
 const FORMATTERS: [commands: string[], files: RegExp][] = [
@@ -24,18 +27,35 @@ const FORMATTERS: [commands: string[], files: RegExp][] = [
   [['terraform fmt ', 'tofu fmt '], /\.tf(?:vars)?$/],
 ];
 
+/** The files and hosts that a command may well reach, though afk cannot be sure that it does. */
+export function possibleTargets(
+  { program, name, args, environment, bodyRead }: Details<RunEffect>,
+  parsed: Arguments,
+  site: Site,
+): PossibleTarget[] {
+  const { cwd, trace } = site;
+  const isUnreadScript = name.includes('/') && !bodyRead;
+  const values = args.map((arg) => arg.replace(/^[\w-]+=/, ''));
+  const paths = isUnreadScript ? values.filter(Boolean).map((value) => resolvePath(value, cwd, trace)) : [];
+  const told = isUnreadScript || parsed.usage.builds ? [...values, ...Object.values(environment)] : [];
+  return [
+    ...filesFormatted(program, parsed, site).map((path) => ({ kind: 'write', path }) as const),
+    ...paths.filter((path) => kindAt(path, trace)).map((path) => ({ kind: 'read', path }) as const),
+    ...told.filter((value) => ADDRESS.test(value)).map((url) => ({ kind: 'fetch', url, host: hostOf(url) }) as const),
+  ];
+}
+
 /** The files that a formatter would find in the folders that it is given, or else in its working folder. */
-export function filesFormatted(program: string, parsed: Arguments, site: Site): string[] | undefined {
+function filesFormatted(program: string, parsed: Arguments, site: Site): string[] {
   const { operands, flags, values } = parsed;
   const { cwd, trace } = site;
-  if (!trace.world.protectsFiles) return undefined;
   const command = `${program} ${operands[0]} `;
   const files = FORMATTERS.find(([commands]) => commands.some((start) => command.startsWith(start)))?.[1];
-  if (!files || cwd.includes(UNKNOWN)) return undefined;
+  if (!files || cwd.includes(UNKNOWN)) return [];
   const byDefault = /^(?:black|isort|(?!biome)\S+ (?:fmt|format)) /.test(command);
   const checks = flags.some((flag) => /^--?(?:check|diff|check-only|verify-no-changes|help|version)$/.test(flag));
   const told = parsed.usage.edits || flags.some((flag) => /^(?:-[aA]|--autocorrect(?:-all)?|--fix)$/.test(flag));
-  if (!told && (!byDefault || checks || parsed.words.includes('--check'))) return undefined;
+  if (!told && (!byDefault || checks || parsed.words.includes('--check'))) return [];
 
   const given = values.filter(({ operand, text }) => operand && !/^(?:fmt|format|check|lint)$/.test(text));
   const paths = given.length > 0 ? given.map(({ text }) => text.replace(/\/\.\.\.$|(?:^|\/)[^/]*\*.*/s, '')) : ['.'];
