@@ -200,6 +200,7 @@ describe('what is handed to code that afk has not read', () => {
     ['python stats.py https://api.shop.example/orders', 'ask'],
     ['BASE_URL=https://www.shop.example npm test', 'ask'],
     ['pytest --base-url https://www.shop.example', 'ask'],
+    [`duckdb -c "select * from 'customers/a.csv'"`, 'deny'],
     ['python stats.py sample.csv . customers.md', 'allow'],
     ['bash count.sh customers/a.csv', 'allow'],
     ['pytest --base-url http://localhost:8000', 'allow'],

@@ -44,5 +44,10 @@ export function readSql(text: string): CodeReading {
   const plain =
     statements.every((statement) => QUERY.test(statement) && !CHANGES.test(statement.replace(/^show create\b/, ''))) &&
     calls.every((name) => BEFORE_BRACKET.has(name));
-  return { nature: plain ? 'plain' : 'unclear' };
+  // DuckDB takes a file's name for a table.
+  const reads = Array.from(
+    text.matchAll(/\b(?:from|join)\s+(['"])([^'"]*\.(?:[ct]sv|\w*json\w?|parquet))\1/gi),
+    (found) => found[2] ?? '',
+  );
+  return { nature: plain ? 'plain' : 'unclear', reads };
 }
