@@ -3,7 +3,7 @@ import { Sandbox } from '../test/support/sandbox.ts';
 import { BARE_NODE, installGate, runHook, shellCall, timesNode } from './hook-runs.ts';
 import { type Figure, race } from './measure.ts';
 
-const ROUNDS = 100;
+const ROUNDS = 400;
 const FILES = 20_000;
 
 export async function run(): Promise<Figure[]> {

@@ -30,8 +30,9 @@ const BUNDLES: Record<string, string> = {
 /**
  * Modules that only some calls need, for code that cannot await an import. Each is a bundle of its own, and a plain
  * import of one loads it on the first call of one of its functions. So a part exports nothing but functions and types.
+ * Modules that are nearly always needed together make one part.
  */
-const PARTS: Record<string, string> = {
+const PARTS: Record<string, string | string[]> = {
   'save-code-cache': 'src/bin/save-code-cache.ts',
   dependencies: 'src/effects/programs/dependencies.ts',
   'claude-folders': 'src/agents/claude/added-folders.ts',
@@ -45,8 +46,7 @@ const PARTS: Record<string, string> = {
   keep: 'src/state/kept/keep.ts',
   content: 'src/decide/content/examine.ts',
   staging: 'src/effects/git/staging.ts',
-  bodies: 'src/effects/tasks/bodies.ts',
-  committed: 'src/effects/git/committed.ts',
+  bodies: ['src/effects/tasks/task-body.ts', 'src/effects/tasks/script-body.ts', 'src/effects/git/committed.ts'],
   'git-objects': 'src/effects/git/objects.ts',
   'bash-parser': 'src/effects/bash/parse.ts',
   braces: 'src/effects/bash/braces.ts',
@@ -90,8 +90,13 @@ const PARTS: Record<string, string> = {
   'carries-secret': 'src/secrets/carries-secret.ts',
 };
 
+function filesOf(part: string): string[] {
+  return [PARTS[part]].flat().map((file) => resolve(file));
+}
+
 function stubOf(name: string): string {
-  const exported = readFileSync(PARTS[name], 'utf8').matchAll(/^export (?:function|\{) (\w+)/gm);
+  const source = filesOf(name).map((file) => readFileSync(file, 'utf8'));
+  const exported = source.join('\n').matchAll(/^export (?:function|\{) (\w+)/gm);
   return Array.from(
     exported,
     ([, each]) => `export const ${each} = (...args) => require('./${name}.cjs').${each}(...args);`,
@@ -101,9 +106,10 @@ function stubOf(name: string): string {
 const splitAtParts: Plugin = {
   name: 'split-at-parts',
   setup(plugin) {
-    const names = new Map(Object.entries(PARTS).map(([name, file]) => [resolve(file), name]));
-    plugin.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
-      const name = kind === 'import-statement' ? names.get(resolve(resolveDir, path)) : undefined;
+    const names = new Map(Object.keys(PARTS).flatMap((name) => filesOf(name).map((file) => [file, name] as const)));
+    plugin.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir, importer }) => {
+      const name =
+        kind === 'import-statement' && importer !== '<stdin>' ? names.get(resolve(resolveDir, path)) : undefined;
       return name ? { path: name, namespace: 'part' } : undefined;
     });
     plugin.onResolve({ filter: /\.cjs$/, namespace: 'part' }, ({ path }) => ({ path, external: true }));
@@ -132,11 +138,17 @@ function buildId(): string {
   return hash.digest('hex').slice(0, 12);
 }
 
+function entryOf(name: string): BuildOptions {
+  if (name in BUNDLES) return { entryPoints: [BUNDLES[name]] };
+  const exports = filesOf(name).map((file) => `export * from ${JSON.stringify(file)};`);
+  return { stdin: { contents: exports.join('\n'), resolveDir: '.' } };
+}
+
 /** Returns the files that went into it. */
 async function buildExecutable(name: string, shared: BuildOptions): Promise<string[]> {
   const { outputFiles, metafile } = await build({
     ...shared,
-    entryPoints: [BUNDLES[name] ?? PARTS[name]],
+    ...entryOf(name),
     format: 'cjs',
     mainFields: ['module', 'main'],
     // cosmiconfig can load TypeScript files; afk never lets it.

@@ -14,7 +14,7 @@ import {
 import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
 import { remembered } from '../text/remembered.ts';
-import { committedText } from './git/committed.ts';
+import { committedReader } from './git/committed.ts';
 import type { UnchangedNotes } from './git/unchanged-files.ts';
 import { canonicalPath, folderOf, nativePath, type Platform, pathBelow } from './paths.ts';
 import type { Checkout } from './repository.ts';
@@ -168,10 +168,14 @@ export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSyste
     }
   }
 
+  let committedText: FileSystem['committed'];
   return {
     readPart: (path, start, length) => orNothing(() => readPart(path, start, length)),
     read: (path) => orNothing(() => read(path)),
-    committed: (path) => committedText(native(path), notes),
+    committed(path) {
+      committedText ??= committedReader(notes);
+      return committedText(native(path));
+    },
     realPath: (path) => realPath(path, 0),
     kindOf,
     list: (folder) => (kindOf(folder) === 'folder' ? [...namesIn(folder)] : []),

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, statSync, symlinkSync, utimesSync, writeFileS
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { STRICTEST_FIRST } from '../../src/decide/judge.ts';
-import { committedText } from '../../src/effects/git/committed.ts';
+import { committedReader } from '../../src/effects/git/committed.ts';
 import { realFiles } from '../../src/effects/world.ts';
 import { unchangedNotes } from '../../src/state/unchanged-notes.ts';
 import { NO_FORCE, repository, scripts } from './repository.ts';
@@ -240,14 +240,14 @@ describe('what is committed', () => {
     for (const version of [1, 2, 3]) {
       put({ 'a b/run.sh': text(version) });
       box.git('add', '--all');
-      expect(committedText(file)).toBe(text(version - 1));
+      expect(committedReader()(file)).toBe(text(version - 1));
       box.git('commit', '--quiet', '--message=Next');
     }
     box.git('gc', '--quiet', '--aggressive');
-    expect(committedText(file)).toBe(text(3));
+    expect(committedReader()(file)).toBe(text(3));
     box.git('checkout', '--quiet', 'HEAD~2');
-    expect(committedText(file)).toBe(text(1));
-    expect(committedText(box.path('a b/none.sh'))).toBeUndefined();
+    expect(committedReader()(file)).toBe(text(1));
+    expect(committedReader()(box.path('a b/none.sh'))).toBeUndefined();
   });
 });
 
@@ -262,26 +262,26 @@ describe('a note that a file is unchanged', () => {
     const now = vi.spyOn(Date, 'now').mockReturnValue(statSync(file).ctimeMs + 100);
     onTestFinished(() => now.mockRestore());
     notes().add('other');
-    expect(committedText(file, notes())).toBe('echo one');
+    expect(committedReader(notes())(file)).toBe('echo one');
     expect(noted()).toEqual(['other']);
 
     now.mockReturnValue(Date.now() + 3_600_000);
     writeFileSync(stored, 'damaged');
-    expect(committedText(file, notes())).toBe('echo one');
+    expect(committedReader(notes())(file)).toBe('echo one');
     expect(noted()).toEqual([expect.not.stringContaining('echo')]);
     // The note alone answers.
     renameSync(box.path('.git/objects'), box.path('.git/away'));
-    expect(committedText(file, notes())).toBe('echo one');
+    expect(committedReader(notes())(file)).toBe('echo one');
     renameSync(box.path('.git/away'), box.path('.git/objects'));
 
     const { atime, mtime } = statSync(file);
     put({ 'run.sh': 'echo two' });
     utimesSync(file, atime, mtime);
-    expect([committedText(file, notes()), committedText(file, notes())]).toEqual(['echo one', 'echo one']);
+    expect([committedReader(notes())(file), committedReader(notes())(file)]).toEqual(['echo one', 'echo one']);
     box.git('commit', '--quiet', '--all', '--message=Next');
-    expect(committedText(file, notes())).toBe('echo two');
+    expect(committedReader(notes())(file)).toBe('echo two');
     box.git('reset', '--quiet', '--soft', 'HEAD~');
-    expect(committedText(file, notes())).toBe('echo one');
+    expect(committedReader(notes())(file)).toBe('echo one');
   });
 });
 

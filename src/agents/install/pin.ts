@@ -16,6 +16,8 @@ const QUICK_START_OPTIONS = [
   // A random hash seed, and a second compiler.
   '--no-rehash-snapshot',
   '--no-sparkplug',
+  // A second mapping of V8's own code, nearer to what it compiles.
+  '--no-short-builtin-calls',
   // Machine code for a regular expression that runs only a few times.
   '--regexp-tier-up-ticks=100',
   '--no-regexp-peephole-optimization',

@@ -9,7 +9,7 @@ const LOOKS_LIKE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|exs?|php|md|txt|json|ya?m
 const PRODUCTION_SETTING = /^(?!NODE_ENV)[\w-]+=prod/;
 
 /** A build's `release` folder names a compiler mode. */
-const BUILD_FOLDER = /^.*\b(?:target|build|bin|out)\/(?:[\w-]+\/)?release\//i;
+const BUILD_FOLDER = /^.*\b(?:[Tt]arget|[Bb]uild|[Bb]in|[Oo]ut)\/(?:[\w-]+\/)?[Rr]elease\//;
 
 /** `db:migrate`, `run_migrations.sh` and `publishToMaven` as lower-case words. */
 export function wordsOf(name: string): string[] {
