@@ -35,6 +35,7 @@ rules:
         - run-task * {build,cache} *
         - run-task install {deps,dependencies,dist,debug}
         - run-task {i18n,cap} sync
+        - run-task {dev,start} db
         - run-task {db,prisma} {generate,types}
         - run-task flyway info
     reason: Its name says that it changes data, the machine or something remote.

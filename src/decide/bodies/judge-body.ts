@@ -38,6 +38,8 @@ function isRoutine(id: string, effect: Effect, all: Effect[]): boolean {
   if (effect.kind === 'run' && /^git\.(?:discard|rewrite|delete-ref)/.test(id)) {
     return effect.flags.some((flag) => flag.startsWith(`-C=${UNKNOWN}`));
   }
+  // An image can be built or pulled again. A container or a volume may hold data.
+  if (id === 'docker.remove' && effect.kind === 'run') return /^(?:rmi|image|builder)$/.test(effect.operands[0] ?? '');
   // The shell leaves a glob as it is when nothing matches.
   if (effect.kind === 'delete' && effect.cause?.program === 'rm')
     return effect.path.includes('*') && !effect.path.includes('**');

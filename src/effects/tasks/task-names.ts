@@ -29,7 +29,9 @@ export function tasksOf({ name, args }: RunEffect, parsed: Arguments | undefined
   // A script's own name is a task, and so is each word after it that could be a subcommand or a mode.
   const path = name.replace(BUILD_FOLDER, '').replace(/^\.\/(?:scripts?|bin|tools)\/|^\/.*\//, '');
   const own = /(?:^|\/)(?:tests?|spec)\//.test(path) ? [] : [wordsOf(path)];
-  const modes = args.filter((arg) => arg !== UNKNOWN && couldBeTask(arg.replace(/^--(?:[\w-]+=)?/, '')));
+  // To a build script, `--production` is a mode of the compiler.
+  const words = own[0]?.[0] === 'build' ? args.filter((arg) => !/^--prod(?:uction)?$/.test(arg)) : args;
+  const modes = words.filter((arg) => arg !== UNKNOWN && couldBeTask(arg.replace(/^--(?:[\w-]+=)?/, '')));
   // A script may share its name with a tool, as `./build` does.
   const isDescribed = parsed !== undefined && !parsed.usage.replaceable;
   return [...own, ...given, ...(isDescribed ? [] : modes.map(wordsOf))];
