@@ -76,7 +76,9 @@ export function isLocalCode({ nature, staysLocal, handedOn = [] }: InlineCode, {
 export function recordCode(code: InlineCode, site: Site): void {
   const { language, nature, unread, reads, writes, fetches, variables } = code;
   for (const url of fetches ?? []) recordFetch(url, site);
-  for (const path of reads ?? []) recordFile('read', path, false, site);
+  // No shell expands these, but `expanduser` and many libraries do.
+  const expanded = (path: string): string => (path.startsWith('~/') ? site.trace.world.home + path.slice(1) : path);
+  for (const path of reads ?? []) recordFile('read', expanded(path), false, site);
   for (const path of writes ?? []) recordFile('write', path, false, site, { replaces: true });
   for (const name of variables ?? []) recordImplied({ kind: 'variable', name }, site);
   if (nature === 'acts') recordImplied({ kind: 'code', language }, site);

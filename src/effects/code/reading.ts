@@ -123,8 +123,14 @@ export function mayActOnLoad(module: string): boolean {
 }
 
 /** When a file is opened by a name that afk cannot work out, any string that could be a path may be that name. */
-export function possiblePaths({ strings }: MaskedCode): string[] {
-  return strings.filter((text) => /^(?=.*[./])[\w.~/*-]{3,200}$|^[a-z]:[\\/].{1,200}$/i.test(text));
+export function possiblePaths({ code, strings }: MaskedCode): string[] {
+  const usesHome =
+    /\bhome(?:dir)?\(|\.HOME\b/.test(code) || strings.some((text) => /^(?:HOME|USERPROFILE|~)$/.test(text));
+  // `join(home, '.aws', 'credentials')` spells its path in pieces.
+  const inHome = (usesHome ? strings : []).flatMap((text, index) =>
+    /^\/?\.\w/.test(text) ? [`~/${text}`, `~/${text}/${strings[index + 1] ?? ''}`] : [],
+  );
+  return [...strings, ...inHome].filter((text) => /^(?=.*[./])[\w.~/*-]{3,200}$|^[a-z]:[\\/].{1,200}$/i.test(text));
 }
 
 /** A project's settings object holds what its environment does, so `settings.SECRET_KEY` counts as that variable. */
