@@ -13,9 +13,11 @@ export function pinPath(home: string): string {
 
 /** Each spares a short process work that only pays off in a long one. */
 const QUICK_START_OPTIONS = [
-  // A random hash seed, and a second compiler.
+  // A random hash seed.
   '--no-rehash-snapshot',
-  '--no-sparkplug',
+  // Machine code, until a call has run long enough to gain from it, and even then the slowest step of making it.
+  '--baseline-batch-compilation-threshold=65536',
+  '--no-turbo-inlining',
   // A second mapping of V8's own code, nearer to what it compiles.
   '--no-short-builtin-calls',
   // Machine code for a regular expression that runs only a few times.
