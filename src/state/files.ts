@@ -92,6 +92,6 @@ export function replaceFile(path: string, content: string | Uint8Array, { flush 
   }
 }
 
-export function writeState(path: string, state: object): void {
-  replaceFile(path, `${JSON.stringify({ version: 1, ...state })}\n`);
+export function writeState(path: string, state: object, { flush = false } = {}): void {
+  replaceFile(path, `${JSON.stringify({ version: 1, ...state })}\n`, { flush });
 }

@@ -57,11 +57,12 @@ export function keepFiles(
       JSON.stringify(copy).length,
       new Map([...contents].map(([hash, { length }]) => [hash, length])),
     );
+    // The originals are about to go, so the copy must be on the disk before a power cut can lose both.
     for (const [hash, bytes] of contents) {
       const path = contentPath(home, hash);
-      if (statSync(path, { throwIfNoEntry: false })?.size !== bytes.length) replaceFile(path, bytes);
+      if (statSync(path, { throwIfNoEntry: false })?.size !== bytes.length) replaceFile(path, bytes, { flush: true });
     }
-    writeState(recordPath(home, id), copy);
+    writeState(recordPath(home, id), copy, { flush: true });
   });
   return copy;
 }
