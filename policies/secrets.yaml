@@ -176,6 +176,7 @@ rules:
       - printenv * {*TOKEN*,*SECRET*,*PASSW*,*PASS,*_SK,*_PWD,*KEY,*KEY_*,*CREDENTIAL*,*_AUTH,*_PAT,*_DSN,*COOKIE*,*WEBHOOK*} *
       - printenv * {*DATABASE_UR*,*DB_UR*,*REDIS_URL,MONGO*_UR*,POSTGRES*_URL,*CONNECTION_STRING*,*token*,*secret*,*password*} *
       - "{declare,typeset} -p *"
+      - "{make,gmake} {-p,--print-data-base} *"
       - ps {e,ew,eww,axe,auxe,auxew,auxeww,auxwwe} *
     except: { command: ["set {-*,+*} *", "*/.cargo/env"] }
     reason: This may print or send a secret from the environment. `[ -n "$NAME" ]` tells whether one is set.
@@ -234,5 +235,6 @@ tests:
   - { tool: Read, input: { file_path: internal/secrets/store.go }, expect: pass }
   - { command: echo $AWS_SECRET_ACCESS_KEY, expect: ask-remote, rule: secrets.environment }
   - { command: env | sort, expect: ask-remote, rule: secrets.environment }
+  - { command: make test -np, expect: ask-remote, rule: secrets.environment }
   - { command: gh auth token, expect: ask-remote, rule: secrets.commands }
   - { command: kubectl -n shop get secret db -o yaml, expect: ask-remote, rule: secrets.commands }
