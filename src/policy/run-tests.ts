@@ -57,7 +57,7 @@ export function runTests(
 }
 
 /** A test that states files is judged in a repository of its own, which stands in for the project. */
-function decideTest(policy: Policy, test: PolicyTest, folder: string): Decision {
+export function decideTest(policy: Policy, test: PolicyTest, folder: string): Decision {
   if (!test.files) return decide(policy, callOfTest(test), contextOfTest(test, folder, policy));
   return withStatedFiles(test.files, folder, (root) => {
     const project = { home: nativePath(policy.home, policy.platform), startDir: root, root, mainRoot: root };

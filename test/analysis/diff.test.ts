@@ -42,6 +42,12 @@ test.each([
   expect(new Set(back.calls.map(({ direction }) => direction))).toEqual(new Set(['tightened']));
 });
 
+test('a test is tried with the files that it states', async () => {
+  const tests = 'tests: [{ command: bash tidy.sh, files: { committed: { tidy.sh: shopctl wipe } }, expect: deny }]\n';
+  const { calls } = await diff(rules('action: deny, command: shopctl wipe') + tests, tests);
+  expect(calls).toContainEqual(expect.objectContaining({ source: 'test', call: 'bash tidy.sh', before: 'deny' }));
+});
+
 test('dropping a preset is one change with many calls', async () => {
   const { changes, calls } = await diff(STRICT, '');
   expect(changes).toEqual([{ name: 'extends', before: 'afk:strict' }]);

@@ -7,10 +7,9 @@ import { folderInProject } from '../../policy/project.ts';
 import { redactorFor } from '../../secrets/redact.ts';
 import { distinct } from '../../text/distinct.ts';
 import { shorten } from '../../text/visible.ts';
-import { judgePast } from '../history/judge-past.ts';
+import { judgePast, oncePerCall } from '../history/judge-past.ts';
 import { type HistorySource, readHistory } from '../history/read-history.ts';
 import { type Counted, Tally } from '../history/tally.ts';
-import { judgeWitness } from '../probe.ts';
 import { type Change, type RuleChange, ruleChanges, settingChanges } from './rule-changes.ts';
 import { type Shift, shiftOf } from './shift.ts';
 import type { Pair } from './sides.ts';
@@ -72,11 +71,14 @@ export async function diffPolicies(
   }
 
   if (history && changes.length > 0) {
+    const compare = oncePerCall((past) => {
+      const started = `${folderInProject(past.startDir, history.project.root)}/`;
+      const pair = pairs.findLast(({ folder }) => started.startsWith(`${folder}/`)) ?? pairs[0];
+      return { change: pair && changeOf(past.call, pair, 'history', (policy) => judgePast(policy, past)) };
+    });
     await readHistory(history, {
       call(past) {
-        const started = `${folderInProject(past.startDir, history.project.root)}/`;
-        const pair = pairs.findLast(({ folder }) => started.startsWith(`${folder}/`)) ?? pairs[0];
-        const change = pair && changeOf(past.call, pair, 'history', (policy) => judgePast(policy, past));
+        const { change } = compare(past);
         if (change) note(change);
       },
     });
@@ -105,8 +107,8 @@ function changeOf(
 /** The first call of the trial that loosens, else the first that tightens. */
 function attempt(trial: Trial, pair: Pair, source: CallChange['source']): CallChange | undefined {
   let first: CallChange | undefined;
-  for (const { call, context } of trial) {
-    const change = changeOf(call, pair, source, (policy) => judgeWitness(policy, call, context));
+  for (const { call, context, judge } of trial) {
+    const change = changeOf(call, pair, source, judge);
     if (!change) continue;
     const { branch, permissionMode, env = {}, kubeContext, agent, subagent, now } = context;
     const where = [

@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
 import { FETCH_TOOL, SHELL_TOOL, sampleCall, shellCall } from '../../agents/claude/tools.ts';
 import type { Call } from '../../core/action.ts';
+import type { Decision } from '../../core/verdict.ts';
 import type { CallContext } from '../../decide/decide.ts';
+import type { Policy } from '../../decide/policy.ts';
 import type { Matcher, Rule } from '../../decide/rule.ts';
-import { callOfTest, contextOfTest } from '../../policy/run-tests.ts';
+import { callOfTest, contextOfTest, decideTest } from '../../policy/run-tests.ts';
 import { distinct } from '../../text/distinct.ts';
-import { contextsOf, stateFor } from '../probe.ts';
+import { contextsOf, judgeWitness, stateFor } from '../probe.ts';
 import { ANY, commandLines, pathsOf, shellWord, witnessesOf } from '../witness.ts';
 import type { Change, RuleChange } from './rule-changes.ts';
 import type { Pair } from './sides.ts';
@@ -18,16 +20,25 @@ const UNMATCHED = [SHELL_TOOL, FETCH_TOOL, `mcp__${ANY}__${ANY}`].map((tool) => 
 const CLIENTS = ['kubectl get pods', 'aws s3 ls'].map((line) => shellCall(line));
 
 /** Calls that stand for the same thing, so that one of them is enough to show. */
-export type Trial = { call: Call; context: CallContext }[];
+export type Trial = { call: Call; context: CallContext; judge(policy: Policy): Decision }[];
 
 function trialOf(calls: Call[], contexts: CallContext[]): Trial {
-  return contexts.flatMap((context) => calls.map((call) => ({ call, context })));
+  return contexts.flatMap((context) =>
+    calls.map((call) => ({ call, context, judge: (policy: Policy) => judgeWitness(policy, call, context) })),
+  );
 }
 
 export function testTrials({ before, after }: Pair): Trial[] {
-  return [...before.files, ...after.files].flatMap(({ tests, folder }) =>
-    tests.map((test) => trialOf([callOfTest(test)], [contextOfTest(test, folder, after)])),
+  const tests = [...before.files, ...after.files].flatMap(({ tests, folder }) =>
+    tests.map((test) => ({ test, folder })),
   );
+  return distinct(tests).map(({ test, folder }) => [
+    {
+      call: callOfTest(test),
+      context: contextOfTest(test, folder, after),
+      judge: (policy) => decideTest(policy, test, folder),
+    },
+  ]);
 }
 
 /** For a changed rule's own matchers and exceptions, and those of the rules that it overrides. */
