@@ -217,3 +217,14 @@ export interface OpaqueEffect extends BaseEffect {
 }
 
 export type Effect = RunEffect | FileEffect | FetchEffect | ToolEffect | OpaqueEffect;
+
+export function hasFlag({ flags }: Pick<RunEffect, 'flags'>, ...names: string[]): boolean {
+  return names.some((name) => flags.includes(name));
+}
+
+/** The values that a command gives these options, in order. */
+export function flagValues({ flags }: Pick<RunEffect, 'flags'>, ...names: string[]): string[] {
+  return flags.flatMap((flag) =>
+    names.flatMap((name) => (flag.startsWith(`${name}=`) ? flag.slice(name.length + 1) : [])),
+  );
+}

@@ -30,6 +30,16 @@ export interface RuleLabel {
   risk?: string;
 }
 
+/** Whether a person wrote the rule. The others are afk's own: the presets and the guard. */
+export function isWritten({ preset, layer }: RuleLabel): boolean {
+  return !preset && layer !== 'guard';
+}
+
+/** A deny or an ask that a person wrote. These reach further than afk's own, which are meant to be quiet. */
+export function isWrittenRestriction(label: RuleLabel): boolean {
+  return label.action !== 'allow' && isWritten(label);
+}
+
 export type Basis =
   /** A rule matched. */
   | 'rule'

@@ -110,13 +110,15 @@ export function worldOf(policy: Policy, context: CallContext): World & Lookups &
 export function decide(policy: Policy, call: Call, context: CallContext = {}): Decision {
   const { agent = 'claude', subagent = '', now = Date.now(), sessionRules = [], assumed } = context;
   const world = worldOf(policy, context);
-  const found = effectsOf(call, world, policy.programs);
+  const { programs } = policy;
+  const found = effectsOf(call, world, programs);
   const effects = assumed
     ? found.map((each) => (each.kind === 'write' || each.kind === 'delete' ? { ...each, ...assumed } : each))
     : found;
-  const around = { effects, world };
   const placed = withWorktrees(policy, effects, world);
   const examined = withContents(placed, effects, call.action, world);
+  const effectsOfLine = (text: string): Effect[] =>
+    effectsOf({ ...call, action: { kind: 'shell', dialect: 'bash', text } }, { ...world, git: undefined }, programs);
   const circumstances: Circumstances = {
     permissionMode: context.permissionMode ?? 'default',
     sessionRules,
@@ -126,15 +128,8 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     unexplained: context.unexplained,
     now,
     isProjectTool: (run) =>
-      !describedProgram(run.program, { teamPrograms: policy.programs }) &&
-      isRunByChecks(run, world, (text) =>
-        effectsOf(
-          { ...call, action: { kind: 'shell', dialect: 'bash', text } },
-          { ...world, git: undefined },
-          policy.programs,
-        ),
-      ),
-    variable: (effect, name) => variableAt(effect, name, around),
+      !describedProgram(run.program, { teamPrograms: programs }) && isRunByChecks(run, world, effectsOfLine),
+    variable: (effect, name) => variableAt(effect, name, { effects, world }),
     relocate: context.workingFolders && relocator(context.workingFolders, policy, world.files),
   };
   const judgeAll = (some: Effect[]): Judgement => judge(placed, some, circumstances);

@@ -1,12 +1,12 @@
 import type { Call } from '../core/action.ts';
 import type { Effect, RunEffect, ToolEffect } from '../core/effect.ts';
 import type { Decision, Observation, Verdict } from '../core/verdict.ts';
+import { lastSegment } from '../effects/paths.ts';
 import { knownHits, withoutNameRules } from './bodies/judge-body.ts';
 import { causesOf } from './causes.ts';
 import { isObserved } from './conditions.ts';
 import { reasonOf } from './explain.ts';
 import { isAllow, judgeEffect, type Ruling } from './judge-effect.ts';
-import { lastSegment } from './match/wildcard.ts';
 import { type Circumstances, type Hit, matchingRules } from './matching-rules.ts';
 import type { Policy } from './policy.ts';
 import { questionOf } from './question.ts';

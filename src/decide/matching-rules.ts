@@ -1,4 +1,5 @@
 import type { Effect, FileEffect, PossibleTarget, RunEffect } from '../core/effect.ts';
+import { isWrittenRestriction } from '../core/verdict.ts';
 import { hasExpired, holds, type Situation } from './conditions.ts';
 import { valuedVariables } from './match/command.ts';
 import { matchClause } from './match/effect.ts';
@@ -50,7 +51,7 @@ export function matchingRules(policy: Policy, effect: Effect, circumstances: Cir
 
 /** A written deny or ask on `AWS_PROFILE=prod aws *` also holds when the value does not come from the command line. */
 function withInherited(effect: Effect, { rule: { label }, matchers }: Clause, situation: Situation): Effect {
-  if (effect.kind !== 'run' || label.action === 'allow' || label.preset || label.layer === 'guard') return effect;
+  if (effect.kind !== 'run' || !isWrittenRestriction(label)) return effect;
   const values = valuedVariables(matchers)
     .map((name) => [name, situation.variable(effect, name)])
     .filter(([, value]) => value);
@@ -69,8 +70,7 @@ function protectingTargets(policy: Policy, cause: RunEffect, circumstances: Circ
   for (const target of mayReach) {
     const effect = target.kind === 'fetch' ? target : { ...target, realPath: target.path, recursive: false };
     for (const hit of matchingRules(policy, { ...effect, part, branch, cause }, circumstances)) {
-      const { id, action, preset, layer } = hit.rule.label;
-      if (action !== 'allow' && !preset && layer !== 'guard') found.set(id, { ...hit, certain: false, target });
+      if (isWrittenRestriction(hit.rule.label)) found.set(hit.rule.label.id, { ...hit, certain: false, target });
     }
   }
   return [...found.values()];

@@ -1,11 +1,11 @@
 import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../core/effect.ts';
-import { pathBelow } from '../effects/paths.ts';
+import { isWritten, isWrittenRestriction } from '../core/verdict.ts';
+import { lastSegment, pathBelow } from '../effects/paths.ts';
 import type { Situation } from './conditions.ts';
 import { isOption, splitAssignments } from './match/command.ts';
-import { stopsSearches } from './match/content.ts';
 import { isLiteralName } from './match/name.ts';
 import { narrowedKeys, splitByTrigrams } from './match/trigrams.ts';
-import { firstPiece, lastSegment } from './match/wildcard.ts';
+import { firstPiece } from './match/wildcard.ts';
 import type { Places, Policy } from './policy.ts';
 import {
   type Clause,
@@ -34,7 +34,7 @@ export function indexRules(rules: Rule[]): Map<string, Clause[]> {
   const index = new Map<string, Clause[]>();
   const patternCounts = countPatterns(rules);
   for (const { matchers, ...rule } of rules) {
-    const [restricts, isForSearches] = [rule.label.action !== 'allow', stopsSearches(rule)];
+    const [restricts, isForSearches] = [rule.label.action !== 'allow', isWrittenRestriction(rule.label)];
     for (const matcher of matchers) {
       const program = matcher.kind === 'command' && matcher.program !== 'env' ? matcher.program : undefined;
       if (typeof program === 'string' && (patternCounts.get(program) ?? 0) <= FEW_PATTERNS) {
@@ -63,7 +63,7 @@ export function asksState(matcher: Matcher): boolean {
 /** Presets and the guard do not count, so that a usual policy has no key to split. */
 function splitCrowdedKeys(index: Map<string, Clause[]>): void {
   const written = (count: number, { rule: { label }, matchers }: Clause): number =>
-    label.preset || label.layer === 'guard' ? count : count + matchers.length;
+    isWritten(label) ? count + matchers.length : count;
   for (const key of [...index.keys()]) {
     const clauses = index.get(key) ?? [];
     if (clauses.reduce(written, 0) <= FEW_PATTERNS || READ_WHOLE.test(key)) continue;

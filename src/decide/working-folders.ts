@@ -1,4 +1,5 @@
 import type { Effect } from '../core/effect.ts';
+import { isWritten } from '../core/verdict.ts';
 import { canonicalPath, pathBelow } from '../effects/paths.ts';
 import type { FileSystem } from '../effects/world.ts';
 import { isFileEffect } from './match/effect.ts';
@@ -52,6 +53,6 @@ export function hitsInWorkingFolders(effect: Effect, match: (effect: Effect) => 
   const relocated = hits.some(isOutside) && relocate?.(effect);
   if (!relocated) return hits;
   const kept = hits.filter((hit) => !isOutside(hit));
-  const isBuiltIn = ({ rule: { label } }: Hit): boolean => label.preset || label.layer === 'guard';
-  return [...kept, ...match(relocated).filter((hit) => isBuiltIn(hit) && !kept.some(({ rule }) => rule === hit.rule))];
+  const builtIn = match(relocated).filter(({ rule }) => !isWritten(rule.label));
+  return [...kept, ...builtIn.filter((hit) => !kept.some(({ rule }) => rule === hit.rule))];
 }

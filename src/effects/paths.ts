@@ -46,6 +46,10 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(1, path.lastIndexOf('/')));
 }
 
+export function lastSegment(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
 /** What follows `folder` in `path`: empty for the folder itself, undefined for a path outside it. */
 export function pathBelow(folder: string, path: string): string | undefined {
   if (!path.startsWith(folder)) return undefined;

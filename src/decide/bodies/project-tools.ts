@@ -1,5 +1,6 @@
 import type { Effect, RunEffect } from '../../core/effect.ts';
 import type { World } from '../../effects/world.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 
 const CHECKS = /^(?:tests?|lint|check|typecheck)(?:[:_-][\w:-]*)?$/;
 
@@ -24,7 +25,7 @@ export function isRunByChecks(run: RunEffect, world: World, effectsOfLine: (line
       const tasks = new Set(
         text.match(/(?<=^|[\s".{,])[\w:-]*\w(?="?(?::| .*:|\]| =))/gm)?.filter((name) => CHECKS.test(name)),
       );
-      return [...tasks].map((task) => `(cd '${folder.replaceAll("'", "'\\''")}' && ${runner} ${task})`);
+      return [...tasks].map((task) => `(cd ${shellQuote(folder)} && ${runner} ${task})`);
     }),
   );
   const subcommandsOf = ({ args }: RunEffect): string => {

@@ -1,8 +1,5 @@
 import type { Effect, FileEffect, RunEffect } from '../../core/effect.ts';
-
-function add<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  groups.get(key)?.push(value) ?? groups.set(key, [value]);
-}
+import { addToGroup } from '../../text/add-to-group.ts';
 
 /** How a call's effects relate. A glob can make tens of thousands, so none of this may search through them. */
 export class EffectIndex {
@@ -22,8 +19,8 @@ export class EffectIndex {
     for (const [position, effect] of effects.entries()) {
       this.positions.set(effect, position);
       if (effect.kind === 'write') {
-        add(this.writes, effect.realPath, effect);
-        if (effect.recursive && effect.source) add(this.copies, effect.realPath, effect);
+        addToGroup(this.writes, effect.realPath, effect);
+        if (effect.recursive && effect.source) addToGroup(this.copies, effect.realPath, effect);
         if (effect.text !== undefined) this.redirects.set(effect.part, effect);
       } else if (effect.kind === 'run' && !effect.implied) {
         const previous = lastUnder.get(effect.cause);
@@ -35,7 +32,7 @@ export class EffectIndex {
     }
     for (const effect of effects) {
       const run = effect.kind === 'read' && !effect.recursive && this.runOf(effect);
-      if (run && effect.kind === 'read') add(this.reads, run, effect);
+      if (run && effect.kind === 'read') addToGroup(this.reads, run, effect);
     }
   }
 

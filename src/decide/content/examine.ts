@@ -36,14 +36,14 @@ export interface ContentRules {
 }
 
 /** A match, with the secret itself. That never leaves this file. */
-type Sighting = ContentMatch & { value?: string };
+type Found = ContentMatch & { value?: string };
 
 /** What reaches the model of a file. */
 type Printed = (file: FileEffect) => (Passage | Unread)[];
 
 interface Examined {
   effect: FileEffect;
-  sightings: Sighting[];
+  found: Found[];
   unread?: string;
 }
 
@@ -71,8 +71,8 @@ export function examineContents(effects: Effect[], action: Action, rules: Conten
   const examined = new Map<Effect, Examined[]>();
   for (const effect of effects) {
     if (effect.kind !== 'read' && effect.kind !== 'write' && effect.kind !== 'commit') continue;
-    const found = effect.realPath.includes(UNKNOWN) && !call.listings.has(effect) ? [] : examine(effect, call);
-    if (found.length > 0) examined.set(effect, found);
+    const files = effect.realPath.includes(UNKNOWN) && !call.listings.has(effect) ? [] : examine(effect, call);
+    if (files.length > 0) examined.set(effect, files);
   }
   const all = [...examined.values()].flat();
   if (all.length === 0) return effects;
@@ -93,8 +93,8 @@ export function examineContents(effects: Effect[], action: Action, rules: Conten
   };
   dropCommitted(all.filter(matters), project);
 
-  const withContent = ({ effect, sightings, unread }: Examined): FileEffect => {
-    const matches = sightings.map(({ value: _value, ...match }) => match);
+  const withContent = ({ effect, found, unread }: Examined): FileEffect => {
+    const matches = found.map(({ value: _value, ...match }) => match);
     return { ...effect, content: { matches, unread, git: states.get(effect.realPath) } };
   };
   return effects.flatMap((effect) => {
@@ -112,10 +112,10 @@ function dropCommitted(all: Examined[], project: ProjectFiles): void {
   const rootOf = ({ effect }: Examined): string | undefined => project.rootOf(posix.dirname(effect.realPath));
   for (const root of new Set(all.map(rootOf))) {
     const group = all.filter((each) => rootOf(each) === root);
-    const values = new Set(group.flatMap(({ sightings }) => sightings.flatMap(({ value }) => value ?? [])));
+    const values = new Set(group.flatMap(({ found }) => found.flatMap(({ value }) => value ?? [])));
     if (!root || values.size === 0) continue;
     const committed = project.committedAmong(root, [...values]);
-    for (const each of group) each.sightings = each.sightings.filter(({ value }) => !value || !committed.has(value));
+    for (const each of group) each.found = each.found.filter(({ value }) => !value || !committed.has(value));
   }
 }
 
@@ -182,13 +182,13 @@ function examineSearch(folder: FileEffect, search: Search, printed: Printed, cal
   const searched = searchedFiles(folder.realPath, search, { needsTracked, project: call.project });
   if (!searched) {
     const unread = 'afk cannot list all the files that it searches';
-    return [{ effect: fileAt(`${folder.realPath}/${UNKNOWN}`), sightings: [], unread }];
+    return [{ effect: fileAt(`${folder.realPath}/${UNKNOWN}`), found: [], unread }];
   }
-  const found = searched.paths.flatMap((path) =>
+  const files = searched.paths.flatMap((path) =>
     look(fileAt(path), () => ifFound(printed(fileAt(path)), search), call),
   );
-  const kept = new Set(searched.withoutIgnored(found.map(({ effect }) => effect.path)));
-  return found.filter(({ effect }) => kept.has(effect.path));
+  const kept = new Set(searched.withoutIgnored(files.map(({ effect }) => effect.path)));
+  return files.filter(({ effect }) => kept.has(effect.path));
 }
 
 /** Nothing, unless the text holds what a rule looks for, or cannot be read. */
@@ -197,7 +197,7 @@ function look(effect: FileEffect, read: () => (Passage | Unread)[], call: Examin
   if (matchers.length === 0) return [];
   const patterns = new Set<string>();
   for (const { content } of matchers) for (const pattern of content ?? []) patterns.add(pattern);
-  const examined: Examined = { effect, sightings: [] };
+  const examined: Examined = { effect, found: [] };
   // A rule on a path alone is about any line that a search prints from it.
   let printsAnything = false;
   for (const passage of read()) {
@@ -208,16 +208,16 @@ function look(effect: FileEffect, read: () => (Passage | Unread)[], call: Examin
     const shown = (): string => passage.shown?.() ?? passage.text;
     printsAnything ||= matchers.some(({ content }) => !content) && shown() !== '';
     for (const pattern of patterns) {
-      if (pattern === SECRET) examined.sightings.push(...secretsIn(passage, effect, call));
+      if (pattern === SECRET) examined.found.push(...secretsIn(passage, effect, call));
       else if (effect.kind === 'write' && pattern.startsWith(WHOLE_FILE)) continue;
       else if (shown().length > LONGEST_FOR_EXPRESSION) examined.unread = TOO_LONG;
-      else if (passage.text !== '') examined.sightings.push(...expressionIn(shown(), pattern, passage));
+      else if (passage.text !== '') examined.found.push(...expressionIn(shown(), pattern, passage));
     }
   }
   for (const pattern of effect.kind === 'write' ? patterns : []) {
     if (pattern.startsWith(WHOLE_FILE)) lookAtWholeFile(examined, pattern, call);
   }
-  return examined.sightings.length > 0 || examined.unread || printsAnything ? [examined] : [];
+  return examined.found.length > 0 || examined.unread || printsAnything ? [examined] : [];
 }
 
 /** Tries an expression on a written file as it is and as it will be. Text that the call does not show may match. */
@@ -228,15 +228,15 @@ function lookAtWholeFile(examined: Examined, pattern: string, call: Examination)
   const written = writtenBy(effect, call).flatMap((passage) => ('text' in passage ? passage : []));
   // An edit that finds nothing to replace fails.
   const isKnown = effect.edits !== undefined || written.some(({ text, isWhole }) => isWhole && text !== '');
-  if (!isKnown) examined.sightings.push({ pattern });
+  if (!isKnown) examined.found.push({ pattern });
   if (typeof old !== 'string') examined.unread = old.unread;
   for (const { text } of typeof old === 'string' ? [{ text: old }, ...written] : written) {
     if (text.length > LONGEST_FOR_EXPRESSION) examined.unread = TOO_LONG;
-    else examined.sightings.push(...expressionIn(text, pattern, { text }));
+    else examined.found.push(...expressionIn(text, pattern, { text }));
   }
 }
 
-function expressionIn(shown: string, pattern: string, { text, isWhole }: Passage): Sighting[] {
+function expressionIn(shown: string, pattern: string, { text, isWhole }: Passage): Found[] {
   const matcher = compileRegex(`(?m-s)${pattern}`).matcher(shown.replaceAll('\r\n', '\n'));
   if (!matcher.find()) return [];
   const offset = isWhole ? text.indexOf(matcher.group() ?? '') : -1;
@@ -247,7 +247,7 @@ function secretsIn(
   passage: Passage,
   { kind, realPath }: FileEffect,
   { world, project, spansIn }: Examination,
-): Sighting[] {
+): Found[] {
   const spans = spansIn(passage.text);
   if (spans.length === 0) return [];
   const name = pathBelow(world.worktreeOf?.(realPath) ?? world.root, realPath) ?? posix.basename(realPath);
@@ -257,7 +257,7 @@ function secretsIn(
   // Writing a file again with the secret that it has, or taking that out, puts none into it.
   const old = kind === 'write' ? project.text(realPath) : '';
   const lineOf = passage.isWhole ? lineFinder(passage.text) : undefined;
-  const counted: Sighting[] = [];
+  const counted: Found[] = [];
   for (const { value, start, what } of secrets) {
     if (shown?.includes(value) === false || (typeof old === 'string' && old.includes(value))) continue;
     // One that git is not asked about stands for the rest, so that they cannot hide behind committed ones.

@@ -1,9 +1,9 @@
 import type { Action, Search } from '../../core/action.ts';
-import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { type Effect, type FileEffect, flagValues, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { canonicalPath } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
 import type { EffectIndex } from './effect-index.ts';
-import { searchOf, valuesOf } from './search.ts';
+import { searchOf } from './search.ts';
 
 /** The files that a command such as `grep -l` chooses among, and the search that chooses. */
 export interface Listing {
@@ -50,7 +50,7 @@ function listingOf(run: RunEffect, world: World, grepSkipsIgnored?: boolean): Li
   }
   if (program === 'fd' || program === 'fdfind') {
     const skips = (...names: string[]): boolean => !has('-u', '--unrestricted', ...names);
-    const globs = valuesOf(run, '-e').map((extension) => `*.${extension}`);
+    const globs = flagValues(run, '-e').map((extension) => `*.${extension}`);
     const search = { globs, skipsHidden: skips('-H', '--hidden'), skipsIgnored: skips('-I', '--no-ignore') };
     return { files: at(operands.slice(1), true), search };
   }

@@ -1,8 +1,8 @@
 import type { Action, Search } from '../../core/action.ts';
-import { type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { type FileEffect, flagValues, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { compileRegex } from '../match/name.ts';
 import type { EffectIndex } from './effect-index.ts';
-import { linesFound, searchOf, valuesOf } from './search.ts';
+import { linesFound, searchOf } from './search.ts';
 
 /** What a program makes of the lines that it reads. */
 type Filter = (lines: string[]) => string[];
@@ -109,14 +109,14 @@ function filterOf(run: RunEffect): Filter {
 }
 
 function endFilter(run: RunEffect): Filter {
-  const count = valuesOf(run, '-n').at(-1) ?? run.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? '10';
+  const count = flagValues(run, '-n').at(-1) ?? run.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? '10';
   if (!/^\d+$/.test(count) || run.flags.includes('-c')) return UNCHANGED;
   return (lines) => (run.program === 'head' ? lines.slice(0, Number(count)) : lines.slice(-Number(count) - 1));
 }
 
 /** Ranges of lines, and a substitution that masks what follows `=` or `:`. */
 function sedFilter(run: RunEffect): Filter {
-  const scripts = run.flags.includes('-e') ? valuesOf(run, '-e') : run.operands.slice(0, 1);
+  const scripts = run.flags.includes('-e') ? flagValues(run, '-e') : run.operands.slice(0, 1);
   const script = scripts.join(';');
   if (run.flags.includes('-n') && /^(?:\d+(?:,\d+)?p;? ?)+$/.test(script)) {
     const ranges = [...script.matchAll(/(\d+)(?:,(\d+))?/g)].map(([, from, to = from]) => [Number(from), Number(to)]);
@@ -134,9 +134,9 @@ function sedFilter(run: RunEffect): Filter {
 
 /** `cut -d= -f1` and `awk -F= '{print $1}'` show names without their values. */
 function firstFieldFilter(run: RunEffect): Filter {
-  const [separator] = valuesOf(run, '-d', '-F');
+  const [separator] = flagValues(run, '-d', '-F');
   const isFirst =
-    (valuesOf(run, '-f').join() === '1' && !run.flags.includes('--complement')) ||
+    (flagValues(run, '-f').join() === '1' && !run.flags.includes('--complement')) ||
     /^\{ ?print \$1;? ?\}$/.test(run.operands[0] ?? '');
   return separator?.length === 1 && isFirst
     ? (lines) => lines.map((line) => line.split(separator, 1)[0] ?? '')
@@ -161,14 +161,6 @@ function gitFilter({ operands, flags }: RunEffect): Filter {
   if (operands[0] !== 'remote' && operands[0] !== 'config') return UNCHANGED;
   const name = operands[0] === 'remote' ? 'url' : operands.at(-1)?.split('.').at(-1)?.toLowerCase();
   const lists = flags.includes('--list') || flags.includes('--get-regexp') || name === 'list';
-  return lists
-    ? UNCHANGED
-    : (lines) =>
-        lines.filter((line) =>
-          line
-            .split('=', 1)[0]
-            ?.trim()
-            .toLowerCase()
-            .endsWith(name ?? ''),
-        );
+  const keyOf = (line: string): string => line.replace(/=.*/s, '').trim().toLowerCase();
+  return lists ? UNCHANGED : (lines) => lines.filter((line) => keyOf(line).endsWith(name ?? ''));
 }

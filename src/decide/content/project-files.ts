@@ -4,6 +4,7 @@ import { ignoredPaths } from '../../effects/git/file-states.ts';
 import { ignoredByText, ignoreText } from '../../effects/git/ignore-patterns.ts';
 import { pathBelow } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
+import { addToGroup } from '../../text/add-to-group.ts';
 import { decodeText } from '../../text/decode-text.ts';
 import { remembered } from '../../text/remembered.ts';
 
@@ -37,7 +38,6 @@ export class ProjectFiles {
   readonly world: World;
   private bytesLeft = MOST_BYTES;
   private gitFailures = 0;
-  private readonly roots = new Map<string, string | undefined>();
 
   /** One call may print a file, copy it and commit it. */
   private readonly wholeText = remembered((path: string) => {
@@ -82,22 +82,16 @@ export class ProjectFiles {
   }
 
   /** The working tree that holds a folder. */
-  rootOf(folder: string): string | undefined {
-    if (!this.roots.has(folder)) {
-      const { git, files } = this.world;
-      const parent = posix.dirname(folder);
-      const isRoot = git && (files.kindOf(`${folder}/.git`) === 'file' || files.kindOf(`${folder}/.git/HEAD`));
-      this.roots.set(folder, isRoot ? folder : parent === folder ? undefined : this.rootOf(parent));
-    }
-    return this.roots.get(folder);
-  }
+  readonly rootOf = remembered((folder: string): string | undefined => {
+    const { git, files } = this.world;
+    if (git && (files.kindOf(`${folder}/.git`) === 'file' || files.kindOf(`${folder}/.git/HEAD`))) return folder;
+    const parent = posix.dirname(folder);
+    return parent === folder ? undefined : this.rootOf(parent);
+  });
 
   private byRoot(paths: string[]): Map<string | undefined, string[]> {
     const groups = new Map<string | undefined, string[]>();
-    for (const path of new Set(paths)) {
-      const root = this.rootOf(posix.dirname(path));
-      groups.get(root)?.push(path) ?? groups.set(root, [path]);
-    }
+    for (const path of new Set(paths)) addToGroup(groups, this.rootOf(posix.dirname(path)), path);
     return groups;
   }
 
@@ -133,10 +127,8 @@ export class ProjectFiles {
       const listed = this.git(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...names]);
       if (listed === undefined) continue;
       const tracked = new Set(listed.split('\0').map((name) => `${root}/${name}`));
-      const ignored = this.ignoredAmong(
-        root,
-        group.filter((path) => !tracked.has(path)),
-      );
+      const others = group.filter((path) => !tracked.has(path));
+      const ignored = this.ignoredAmong(root, others);
       for (const path of group) {
         if (tracked.has(path)) states.set(path, 'tracked');
         else if (ignored) states.set(path, ignored.has(path) || isNowIgnored(path) ? 'ignored' : 'untracked');

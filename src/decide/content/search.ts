@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Search } from '../../core/action.ts';
-import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { flagValues, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ignorePattern } from '../../effects/git/ignore-patterns.ts';
 import { withoutBraces } from '../../text/without-braces.ts';
 import { compileRegex } from '../match/name.ts';
@@ -44,12 +44,6 @@ function globOfType(type: string): string {
   return Object.hasOwn(TYPES, type) ? `*.{${TYPES[type]}}` : '*';
 }
 
-export function valuesOf({ flags }: RunEffect, ...names: string[]): string[] {
-  return flags.flatMap((flag) =>
-    names.flatMap((name) => (flag.startsWith(`${name}=`) ? flag.slice(name.length + 1) : [])),
-  );
-}
-
 /** In a basic expression, these characters are operators only after a backslash. */
 function extended(basic: string): string {
   return basic.replace(/\[\^?\]?[^\]]*\]|\\.|[|+?(){}]/gs, (found) =>
@@ -64,7 +58,7 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
   const isGrep = GREP.test(program);
   if (!isGrep && !RIPGREP.test(program)) return undefined;
   const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
-  const given = has('-f') ? [UNKNOWN] : has('-e') ? valuesOf(run, '-e') : operands.slice(0, 1);
+  const given = has('-f') ? [UNKNOWN] : has('-e') ? flagValues(run, '-e') : operands.slice(0, 1);
   const isFixed = program === 'fgrep' || has('-F', '--fixed-strings');
   const isBasic = isGrep && program !== 'egrep' && !has('-E', '-P', '--extended-regexp', '--perl-regexp');
   const patterns = given
@@ -73,7 +67,7 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
   const context = (name: string): number =>
     Math.max(
       0,
-      ...valuesOf(run, name, '-C').map(Number),
+      ...flagValues(run, name, '-C').map(Number),
       ...run.args.map((arg) => Number(/^-(\d+)$/.exec(arg)?.[1] ?? 0)),
     );
   const unrestricted = run.args.join(' ').match(/(?<=(?:^| )-[a-zA-Z]*)u|--unrestricted/g)?.length ?? 0;
@@ -83,11 +77,11 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
   const printsAll = has('--passthru', '--multiline', '--null-data', isGrep ? '-z' : '-U') || mayHaveOtherOptions;
   const globs = isGrep
     ? [
-        ...valuesOf(run, '--include'),
-        ...valuesOf(run, '--exclude').map((glob) => `!${glob}`),
-        ...valuesOf(run, '--exclude-dir').map((glob) => `!${glob.replace(/^\.\/|\/$/g, '')}/`),
+        ...flagValues(run, '--include'),
+        ...flagValues(run, '--exclude').map((glob) => `!${glob}`),
+        ...flagValues(run, '--exclude-dir').map((glob) => `!${glob.replace(/^\.\/|\/$/g, '')}/`),
       ]
-    : valuesOf(run, '-g');
+    : flagValues(run, '-g');
   return {
     patterns: printsAll ? undefined : patterns,
     ignoresCase: has('-i', '--ignore-case') || (!isGrep && (has('-S', '--smart-case') || program === 'ag')),
@@ -104,7 +98,7 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
           : 'lines',
     globs,
     globsOverride: !isGrep,
-    types: isGrep ? [] : valuesOf(run, '-t'),
+    types: isGrep ? [] : flagValues(run, '-t'),
     skipsHidden: !isGrep && program !== 'ack' && !has('--hidden', '-.') && unrestricted < 2,
     skipsIgnored: isGrep
       ? grepSkipsIgnored && isTyped && !has('--no-ignore-files')
@@ -118,7 +112,7 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
 function gitSearchOf(run: RunEffect): Search {
   const has = (...names: string[]): boolean => names.some((name) => run.flags.includes(name));
   // With a value, `-c` is git's own option. So is `-C` with a folder.
-  const hasSetting = valuesOf(run, '-c').length > 0;
+  const hasSetting = flagValues(run, '-c').length > 0;
   const flags = run.flags.filter((flag) => !/^-C=\D/.test(flag) && !(hasSetting && flag === '-c'));
   const search = searchOf({ ...run, program: 'grep', flags, operands: run.operands.slice(1) });
   return {

@@ -1,6 +1,6 @@
 import type { Search } from '../../core/action.ts';
 import { filesBelow } from '../../effects/files-below.ts';
-import { pathBelow } from '../../effects/paths.ts';
+import { lastSegment, pathBelow } from '../../effects/paths.ts';
 import type { ProjectFiles } from './project-files.ts';
 import { pathFilter } from './search.ts';
 
@@ -28,7 +28,7 @@ export function searchedFiles(
   const filter = pathFilter(search);
   const relative = (path: string): string => pathBelow(folder, path) ?? '';
   const skips = (path: string, isFolder: boolean): boolean =>
-    (isFolder && NOT_THE_USERS.test(path.slice(path.lastIndexOf('/') + 1))) ||
+    (isFolder && NOT_THE_USERS.test(lastSegment(path))) ||
     (isFolder && path.endsWith('/venv') && files.kindOf(`${path}/pyvenv.cfg`) !== undefined) ||
     filter(relative(path), isFolder) === 'skipped';
   const root = project.rootOf(folder);

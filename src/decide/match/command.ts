@@ -1,4 +1,5 @@
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { lastSegment } from '../../effects/paths.ts';
 import { rememberedFor } from '../../text/remembered.ts';
 import {
   bestMatch,
@@ -10,7 +11,7 @@ import {
   type Wildcard,
   type WordPattern,
 } from '../rule.ts';
-import { couldMatch, firstPiece, lastSegment, matchesWildcard } from './wildcard.ts';
+import { couldMatch, firstPiece, matchesWildcard } from './wildcard.ts';
 
 /** Options that start so say what afk has found out about a command. A command cannot claim one by passing it. */
 const TRAIT = '--afk-';

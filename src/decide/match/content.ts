@@ -1,5 +1,6 @@
 import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
-import { both, type Clause, type Match, type PathMatcher, type RuleTerms } from '../rule.ts';
+import { isWrittenRestriction } from '../../core/verdict.ts';
+import { both, type Clause, type Match, type PathMatcher } from '../rule.ts';
 
 /** The `content` that stands for the recogniser of secrets. Any other is an expression. */
 export const SECRET = 'secret';
@@ -14,10 +15,6 @@ export function matchContent({ content: patterns, git }: PathMatcher, { kind, pa
 }
 
 /** Whether a rule on a path also holds for a file that a search comes across. The presets go by what it would print. */
-export function stopsSearches({ label }: RuleTerms): boolean {
-  return label.action !== 'allow' && !label.preset && label.layer !== 'guard';
-}
-
 export function holdsForSearched({ rule, matchers }: Clause): boolean {
-  return stopsSearches(rule) || matchers.some((matcher) => matcher.kind === 'path' && matcher.content);
+  return isWrittenRestriction(rule.label) || matchers.some((matcher) => matcher.kind === 'path' && matcher.content);
 }

@@ -1,6 +1,6 @@
 import { type Effect, type FileEffect, UNKNOWN } from '../../core/effect.ts';
 import type { Finding } from '../../core/verdict.ts';
-import { folderOf, pathBelow } from '../../effects/paths.ts';
+import { folderOf, lastSegment, pathBelow } from '../../effects/paths.ts';
 import { remembered } from '../../text/remembered.ts';
 import { MOST_REASONS } from '../explain.ts';
 import type { Policy } from '../policy.ts';
@@ -8,7 +8,6 @@ import type { Clause, Rule } from '../rule.ts';
 import { keysOfEffect, keysOfName } from '../rule-index.ts';
 import { isFileEffect } from './effect.ts';
 import { fold } from './path.ts';
-import { lastSegment } from './wildcard.ts';
 
 // A glob gives one command thousands of files in a folder. Those that no rule could tell apart get the same finding.
 

@@ -40,7 +40,3 @@ export function firstPiece(pattern: Wildcard): string {
 function lastPiece(pattern: string[]): string {
   return pattern[pattern.length - 1] ?? '';
 }
-
-export function lastSegment(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}

@@ -1,5 +1,6 @@
 import type { ParameterExpansionPart, Word } from 'unbash';
 import { UNKNOWN } from '../../core/effect.ts';
+import { lastSegment } from '../paths.ts';
 import { matchesGlob } from './glob.ts';
 import type { Scope } from './scope.ts';
 
@@ -48,7 +49,7 @@ export function valuesOf(name: string, scope: Scope, home: string): readonly str
   // `$HOMEPATH` stands for the whole home folder, so the drive before it adds nothing.
   if (name === 'HOMEDRIVE') return ['/.'];
   if (name === 'PWD') return [scope.cwd];
-  if (name === 'USER' || name === 'USERNAME' || name === 'LOGNAME') return [home.slice(home.lastIndexOf('/') + 1)];
+  if (name === 'USER' || name === 'USERNAME' || name === 'LOGNAME') return [lastSegment(home)];
   if (name === 'TMPDIR') return ['/tmp'];
   if (name === 'TEMP' || name === 'TMP') return [TEMP_IF_SET];
   if (name === 'PATH') return [INHERITED_PATH];

@@ -1,4 +1,4 @@
-import { type LostWork, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { flagValues, hasFlag, type LostWork, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { canonicalPath } from '../paths.ts';
 import type { World } from '../world.ts';
 import { changedLines, fileStatuses, type GitQuery, recordsOf, trackedFiles } from './file-states.ts';
@@ -25,10 +25,6 @@ export interface GitRun {
 
 const UNCLEAR = /^(?:-p|--patch|-i|--interactive|--pathspec-from-file|--recurse-submodules|--git-dir|--work-tree)$/;
 
-export function hasFlag({ flags }: RunEffect, ...names: string[]): boolean {
-  return names.some((name) => flags.includes(name));
-}
-
 /** Undefined for a command that discards nothing, and where git fails or the command cannot be worked out. */
 export function discardOf(git: GitRun, restoresPaths: boolean): Discard | undefined {
   const { run } = git;
@@ -42,7 +38,7 @@ export function discardOf(git: GitRun, restoresPaths: boolean): Discard | undefi
     case 'restore': {
       const isStaged = hasFlag(run, '--staged');
       if (isStaged && !hasFlag(run, '--worktree')) return undefined;
-      const source = run.flags.findLast((flag) => flag.startsWith('--source='))?.slice('--source='.length);
+      const source = flagValues(run, '--source').at(-1);
       return overwritten(git, run.operands.slice(1), source ?? (isStaged ? 'HEAD' : undefined));
     }
     case 'checkout':

@@ -1,5 +1,5 @@
 import { remembered } from '../../text/remembered.ts';
-import { folderOf } from '../paths.ts';
+import { folderOf, lastSegment } from '../paths.ts';
 import type { FileSystem } from '../world.ts';
 import { wildmatch } from './wildmatch.ts';
 
@@ -17,7 +17,7 @@ function namePattern(pattern: string): (path: string) => boolean {
   const ending = pattern.slice(1);
   if (pattern[0] === '*' && isLiteral(ending)) return (path) => path.endsWith(ending);
   const matches = wildmatch(pattern);
-  return (path) => matches(path.slice(path.lastIndexOf('/') + 1));
+  return (path) => matches(lastSegment(path));
 }
 
 function isLiteral(pattern: string): boolean {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { remembered } from '../../text/remembered.ts';
 import type { Repository } from '../repository.ts';
-import { readObject } from './objects.ts';
+import { ID_BYTES, readObject } from './objects.ts';
 
 export interface TreeEntry {
   kind: 'file' | 'link' | 'folder' | 'submodule';
@@ -8,7 +9,6 @@ export interface TreeEntry {
 }
 
 const KINDS: Record<string, TreeEntry['kind']> = { 40000: 'folder', 120000: 'link', 160000: 'submodule' };
-const ID_BYTES = 20;
 
 /**
  * What HEAD holds, read from git's own files, since starting git costs more than the rest of the hook. It throws where
@@ -18,7 +18,6 @@ export class LastCommit {
   /** Undefined before the first commit. */
   readonly id: string | undefined;
   private readonly objects: string;
-  private readonly folders = new Map<string, Map<string, TreeEntry>>();
 
   constructor(repository: Repository) {
     this.id = headOf(repository);
@@ -37,15 +36,10 @@ export class LastCommit {
     return readObject(this.objects, id);
   }
 
-  private entriesIn(folder: string): Map<string, TreeEntry> {
-    let entries = this.folders.get(folder);
-    if (!entries) {
-      const entry = this.entryAt(folder);
-      entries = entry?.kind === 'folder' ? entriesOf(this.content(entry.id)) : new Map();
-      this.folders.set(folder, entries);
-    }
-    return entries;
-  }
+  private readonly entriesIn = remembered((folder: string): Map<string, TreeEntry> => {
+    const entry = this.entryAt(folder);
+    return entry?.kind === 'folder' ? entriesOf(this.content(entry.id)) : new Map();
+  });
 }
 
 function headOf({ gitDir, commonDir }: Repository): string | undefined {

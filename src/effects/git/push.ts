@@ -1,4 +1,4 @@
-import { type Push, UNKNOWN } from '../../core/effect.ts';
+import { flagValues, type Push, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { repositoryOf } from '../branches.ts';
 import { textOf } from '../file-effects.ts';
 import type { Arguments } from '../programs/arguments.ts';
@@ -36,7 +36,7 @@ export function pushOf(parsed: Arguments, site: Site): Push {
   if (command === 'subtree') return { branches: [branchNamed(rest.at(-1) ?? UNKNOWN)], defaults: USUAL_DEFAULTS };
   if (command !== 'push') return { branches: [UNKNOWN], defaults: USUAL_DEFAULTS };
 
-  const [named = flags.findLast((flag) => flag.startsWith('--repo='))?.slice('--repo='.length), ...given] = rest;
+  const [named = flagValues(parsed, '--repo').at(-1), ...given] = rest;
   const source = sourceOf(parsed, named, site);
   const { remote, setting } = source;
   const isOn = (key: string): boolean => !/^(?:false|no|off|0|check|)$/i.test(setting(key) ?? '');
@@ -92,12 +92,7 @@ function sourceOf({ values }: Arguments, named: string | undefined, site: Site):
   const settings = [...(gitFolder ? gitSettings(site) : []), ...typed];
   const earlier = trace.effects.flatMap((effect) => (effect.kind === 'run' && effect.program === 'git' ? effect : []));
   const isReconfigured =
-    Object.keys(site.environment).some((name) => name.startsWith('GIT_CONFIG')) ||
-    earlier.some(({ operands: [command, ...rest] }) => {
-      return (
-        command === 'config' && rest.length > 1 && rest.some((word) => /^(?:push\.|remote\.|branch\.|\0)/i.test(word))
-      );
-    });
+    Object.keys(site.environment).some((name) => name.startsWith('GIT_CONFIG')) || earlier.some(changesPushSettings);
   const setting = (key: string): string | undefined =>
     isReconfigured && key === 'push.default' ? UNKNOWN : settings.findLast(([each]) => each === key)?.[1];
   const branch = site.branch || UNKNOWN;
@@ -117,13 +112,16 @@ function sourceOf({ values }: Arguments, named: string | undefined, site: Site):
   };
 }
 
+function changesPushSettings({ operands: [command, ...rest] }: RunEffect): boolean {
+  return command === 'config' && rest.length > 1 && rest.some((word) => /^(?:push\.|remote\.|branch\.|\0)/i.test(word));
+}
+
 function refsBelow(folder: string, gitFolder: string, { trace }: Site): string[] {
   const { files } = trace.world;
   const loose = (below: string): string[] =>
     files.list(`${gitFolder}/${folder}${below}`).flatMap((name) => {
-      return files.kindOf(`${gitFolder}/${folder}${below}${name}`) === 'folder'
-        ? loose(`${below}${name}/`)
-        : below + name;
+      const ref = below + name;
+      return files.kindOf(`${gitFolder}/${folder}${ref}`) === 'folder' ? loose(`${ref}/`) : ref;
     });
   const packed = (textOf(`${gitFolder}/packed-refs`, trace) ?? '').split('\n').map((line) => line.split(' ')[1] ?? '');
   return [...loose(''), ...packed.flatMap((ref) => (ref.startsWith(folder) ? ref.slice(folder.length) : []))];

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
+import { addToGroup } from '../../text/add-to-group.ts';
+import { rememberedFor } from '../../text/remembered.ts';
 import { matchesGlob } from '../bash/glob.ts';
 import { ANYWHERE_BELOW } from '../bash/listener.ts';
 import { repositoryOf, workingTreeOf } from '../branches.ts';
@@ -192,7 +194,7 @@ function parseStatus(status: string | undefined, root: string): Entry[] | undefi
 function byPath(entries: Entry[] | undefined): Map<string, Entry[]> | undefined {
   const groups = new Map<string, Entry[]>();
   for (const entry of entries ?? []) {
-    for (const path of pathAndFolders(entry.path)) groups.get(path)?.push(entry) ?? groups.set(path, [entry]);
+    for (const path of pathAndFolders(entry.path)) addToGroup(groups, path, entry);
   }
   return entries && groups;
 }
@@ -203,13 +205,7 @@ interface Looks {
   whole: Map<string, Map<string, Entry[]> | undefined>;
 }
 
-const looksByCall = new WeakMap<Site['trace'], Looks>();
-
-function looksIn(trace: Site['trace']): Looks {
-  const looks = looksByCall.get(trace) ?? { count: 0, whole: new Map() };
-  looksByCall.set(trace, looks);
-  return looks;
-}
+const looksIn = rememberedFor((_trace: Site['trace']): Looks => ({ count: 0, whole: new Map() }));
 
 /** The files that differ from the last commit at this point of the call. Undefined if git does not say. */
 function entriesOf(selection: Selection, root: string, site: Site): Entry[] | undefined {

@@ -1,6 +1,6 @@
-import { type Effect, type FileEffect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { type Effect, type FileEffect, hasFlag, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { repositoryOf } from '../branches.ts';
-import { type Discard, discardOf, hasFlag } from '../git/discards.ts';
+import { type Discard, discardOf } from '../git/discards.ts';
 import { canonicalPath } from '../paths.ts';
 import { lostWork, type Marking, mark } from './marking.ts';
 import { isGitRun, isUnsettled } from './sequence.ts';

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { type Effect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
-import { hasFlag } from '../git/discards.ts';
+import { type Effect, hasFlag, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { pathAndFolders } from '../paths.ts';
 import { pathInProject, type World } from '../world.ts';
 import { outputKindAlong } from './build-output.ts';

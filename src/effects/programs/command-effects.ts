@@ -15,6 +15,7 @@ import { type InlineCode, inlineCodeOf, isLocalCode, recordCode } from '../code/
 import { contextsAfter, withTargets } from '../context/targets.ts';
 import { isThisMachine } from '../fetch-effects.ts';
 import { diskOf, recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
+import { lastSegment } from '../paths.ts';
 import { recordPowerShell } from '../powershell/read-powershell.ts';
 import { placesIn, withGivenWords } from '../tasks/origin.ts';
 import { safeguardsOff } from '../tasks/safeguards.ts';
@@ -97,7 +98,7 @@ function recordSimpleCommand(command: SimpleCommand, outer: Site): CommandResult
 /** Records one command whose words are expanded. It knows no shell's syntax, so any shell's reader can call it. */
 export function recordCommand(invocation: Invocation, site: Site): CommandResult {
   const word = invocation.words[0] ?? '';
-  if (word.slice(word.lastIndexOf('/') + 1).includes(UNKNOWN) || word.includes(ANYWHERE_BELOW)) {
+  if (lastSegment(word).includes(UNKNOWN) || word.includes(ANYWHERE_BELOW)) {
     recordHiddenCode('the name of the program is only known at run time', site);
     return unchanged(site);
   }

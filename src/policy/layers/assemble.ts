@@ -1,12 +1,10 @@
 import type { RuleLabel, Timeout } from '../../core/verdict.ts';
 import { valuedVariables } from '../../decide/match/command.ts';
-import { lastSegment } from '../../decide/match/wildcard.ts';
 import type { Policy } from '../../decide/policy.ts';
 import { completeTimeout, FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
 import type { Clause, Rule } from '../../decide/rule.ts';
 import { indexRules } from '../../decide/rule-index.ts';
-import type { Platform } from '../../effects/paths.ts';
-import { hostPlatform } from '../../effects/paths.ts';
+import { hostPlatform, lastSegment, type Platform } from '../../effects/paths.ts';
 import { configPath } from '../../state/config.ts';
 import { statePath } from '../../state/files.ts';
 import { placesOf } from '../project.ts';

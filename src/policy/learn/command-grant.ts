@@ -1,6 +1,6 @@
 import { type Effect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { isFileEffect } from '../../decide/match/effect.ts';
-import { lastSegment } from '../../decide/match/wildcard.ts';
+import { lastSegment } from '../../effects/paths.ts';
 import { readArguments } from '../../effects/programs/arguments.ts';
 import type { Program, ProgramTable, Role } from '../../effects/programs/program.ts';
 import { describedProgram } from '../../effects/programs/program-name.ts';
