@@ -57,13 +57,13 @@ export interface RegexMatcher {
   needles?: string[][];
 }
 
-export type Matcher =
-  | CommandMatcher
-  | PathMatcher
-  | PushMatcher
-  | ToolMatcher
-  | RegexMatcher
-  | { kind: 'domain'; host: string; readOnly?: boolean };
+export interface DomainMatcher {
+  kind: 'domain';
+  host: string;
+  readOnly?: boolean;
+}
+
+export type Matcher = CommandMatcher | PathMatcher | PushMatcher | ToolMatcher | RegexMatcher | DomainMatcher;
 
 /** Every part must hold. Each is a list of patterns, of which those that start with `!` negate. */
 export interface Condition {

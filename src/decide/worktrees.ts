@@ -3,6 +3,7 @@ import { type Effect, UNKNOWN } from '../core/effect.ts';
 import { canonicalPath, folderOf, LONGEST_PATH, nativePath, pathBelow } from '../effects/paths.ts';
 import { findRepository } from '../effects/repository.ts';
 import type { FileSystem, World } from '../effects/world.ts';
+import { orNothing } from '../text/or-nothing.ts';
 import { remembered } from '../text/remembered.ts';
 import { isFileEffect } from './match/effect.ts';
 import { AGENT_WORKTREES } from './match/path.ts';
@@ -12,12 +13,8 @@ export type WorktreeFinder = (path: string) => string | undefined;
 
 /** Stays the same when a folder is renamed. A new folder may reuse an inode, but not with the same time of birth. */
 export function folderId(folder: string): string | undefined {
-  try {
-    const entry = statSync(folder, { throwIfNoEntry: false });
-    return entry?.birthtimeMs ? `${entry.dev} ${entry.ino} ${entry.birthtimeMs}` : undefined;
-  } catch {
-    return undefined;
-  }
+  const entry = orNothing(() => statSync(folder, { throwIfNoEntry: false }));
+  return entry?.birthtimeMs ? `${entry.dev} ${entry.ino} ${entry.birthtimeMs}` : undefined;
 }
 
 /** Finds the innermost of the project's other worktrees that holds a path. It looks at each path once. */
@@ -59,11 +56,8 @@ export function worktreeFinder({ platform, anchors, repository }: Places, files:
 function listedWorktrees({ platform, repository }: Places, files: FileSystem): string[] {
   if (!repository) return [];
   const main = canonicalPath(repository.mainRoot, '/', platform);
-  const records = canonicalPath(
-    `${findRepository(repository.mainRoot)?.commonDir ?? '.git'}/worktrees`,
-    main,
-    platform,
-  );
+  const gitFolder = findRepository(repository.mainRoot)?.commonDir ?? '.git';
+  const records = canonicalPath(`${gitFolder}/worktrees`, main, platform);
   const linked = files.list(records).flatMap((name) => {
     const link = files.read?.(`${records}/${name}/gitdir`)?.toString().trim();
     return link ? folderOf(canonicalPath(link, `${records}/${name}`, platform)) : [];

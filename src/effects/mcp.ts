@@ -1,5 +1,6 @@
 import type { Replacement, ToolCall } from '../core/action.ts';
 import { UNKNOWN } from '../core/effect.ts';
+import { optionalText } from '../text/json.ts';
 import { readSql } from './code/sql.ts';
 import { mayBeVerb, nameOnlyReads, spaced, surelyChanges } from './name-words.ts';
 
@@ -73,13 +74,8 @@ function onlyReads(server: string, name: string, input: ToolCall['input'], texts
     (/^exec(?:ute)? /.test(name) || !surelyChanges(name.split(' ')[0] ?? '')) &&
     texts.some(([field, text]) => /\b(?:sql|query|statement)$/.test(field) && STATEMENT_START.test(text));
   // `manage_task` and `computer` do what their `action` says.
-  const dispatches =
-    !name
-      .replace(/^manage /, '')
-      .split(' ')
-      .some(mayBeVerb) &&
-    typeof input.action === 'string' &&
-    input.action !== '';
+  const words = name.replace(/^manage /, '').split(' ');
+  const dispatches = !words.some(mayBeVerb) && optionalText(input.action) !== undefined;
   const opensPage = name === 'navigate' && typeof input.url === 'string';
   if (!runsQuery && !dispatches && !opensPage && !nameOnlyReads(name)) return false;
   return !texts.some((text) => argumentActs(text, isQueryTool)) && !/"\$(?:out|merge)\\?"/.test(JSON.stringify(input));
@@ -98,13 +94,8 @@ function pathsOf(name: string, readOnly: boolean, texts: [string, string][]): Mc
     if (!changesFiles || /\b(?:root|cwd|(?:repo|project|workspace) (?:path|dir|directory))$/.test(field)) {
       return [{ kind: 'read', path, recursive: /\b(?:search|grep)\b/.test(name) }];
     }
-    return [
-      {
-        kind: deletes || (field === 'source' && /\b(?:move|rename)\b/.test(name)) ? 'delete' : 'write',
-        path,
-        recursive: false,
-      },
-    ];
+    const isMoved = field === 'source' && /\b(?:move|rename)\b/.test(name);
+    return [{ kind: deletes || isMoved ? 'delete' : 'write', path, recursive: false }];
   });
 }
 

@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { orNothing } from '../text/or-nothing.ts';
 import { remembered } from '../text/remembered.ts';
 import { canonicalPath, nativePath, type Platform } from './paths.ts';
 
@@ -17,27 +18,21 @@ export interface Checkout extends Repository {
   branch: string;
 }
 
+function statOf(path: string): Stats | undefined {
+  return orNothing(() => statSync(path, { throwIfNoEntry: false }));
+}
+
 function firstLine(file: string): string | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false })?.isFile()
-      ? readFileSync(file, 'utf8').split('\n', 1)[0]?.trim()
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  return statOf(file)?.isFile() ? orNothing(() => readFileSync(file, 'utf8').split('\n', 1)[0]?.trim()) : undefined;
 }
 
 function repositoryAt(root: string): Repository | undefined {
   const dotGit = join(root, '.git');
-  try {
-    const entry = statSync(dotGit, { throwIfNoEntry: false });
-    if (!entry) return undefined;
-    // Sandboxes leave empty folders of this name, which git passes over too.
-    if (entry.isDirectory() && !statSync(join(dotGit, 'HEAD'), { throwIfNoEntry: false })) return undefined;
-    if (entry.isDirectory()) return { root, mainRoot: root, gitDir: dotGit, commonDir: dotGit };
-  } catch {
-    return undefined;
-  }
+  const entry = statOf(dotGit);
+  if (!entry) return undefined;
+  // Sandboxes leave empty folders of this name, which git passes over too.
+  if (entry.isDirectory())
+    return statOf(join(dotGit, 'HEAD')) && { root, mainRoot: root, gitDir: dotGit, commonDir: dotGit };
   const link = firstLine(dotGit);
   if (!link?.startsWith('gitdir: ')) return undefined;
   const gitDir = resolve(root, link.slice('gitdir: '.length));

@@ -1,13 +1,11 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 
 const DEEPEST_ANCESTRY = 64;
+const AFKS_OWN = /\/(?:daemon|watchdog|hook|afk)\.cjs\b/;
 
 function ps(...args: string[]): string {
-  try {
-    return execFileSync('/bin/ps', args, { encoding: 'utf8', timeout: 2000, stdio: ['ignore', 'pipe', 'ignore'] });
-  } catch {
-    return '';
-  }
+  const { status, stdout } = spawnSync('/bin/ps', args, { encoding: 'utf8', timeout: 2000 });
+  return status === 0 ? stdout : '';
 }
 
 /**
@@ -18,11 +16,7 @@ export function isSessionProcess(pid: number, session: { sessionId: string; pid?
   if (pid === session.pid) return false;
   const withEnvironment = ps('eww', '-o', 'command=', '-p', String(pid));
   // The hook and the daemon are not the agent's to stop.
-  if (
-    withEnvironment === '' ||
-    /\/(?:daemon|watchdog|hook|afk)\.cjs\b/.test(ps('ww', '-o', 'command=', '-p', String(pid)))
-  )
-    return false;
+  if (withEnvironment === '' || AFKS_OWN.test(ps('ww', '-o', 'command=', '-p', String(pid)))) return false;
   const isMarked = withEnvironment
     .split(/\s/)
     .some((word) => /^\w*SESSION_ID=/.test(word) && word.endsWith(`=${session.sessionId}`));

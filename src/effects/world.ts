@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import type { FileEffect } from '../core/effect.ts';
 import type { Environment } from '../core/session.ts';
+import { orNothing } from '../text/or-nothing.ts';
 import { remembered } from '../text/remembered.ts';
 import { committedReader } from './git/committed.ts';
 import type { UnchangedNotes } from './git/unchanged-files.ts';
@@ -83,14 +84,6 @@ const MOST_LISTED = 100_000;
 
 const IF_PRESENT = { throwIfNoEntry: false } as const;
 
-function orNothing<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 type Entry = 'file' | 'folder' | 'link';
 
 function entryOf(found: Stats | Dirent): Entry {
@@ -158,11 +151,9 @@ export function realFiles(platform: Platform, notes?: UnchangedNotes): FileSyste
     // Opening a pipe would wait for its other end.
     if (!stats.isFile()) return bytes;
     const file = openSync(native(path), 'r');
+    const position = start < 0 ? Math.max(0, stats.size + start) : start;
     try {
-      return bytes.subarray(
-        0,
-        readSync(file, bytes, 0, bytes.length, start < 0 ? Math.max(0, stats.size + start) : start),
-      );
+      return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, position));
     } finally {
       closeSync(file);
     }

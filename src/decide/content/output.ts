@@ -1,5 +1,6 @@
 import type { Action, Search } from '../../core/action.ts';
-import { type FileEffect, flagValues, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { type FileEffect, flagValues, hasFlag, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { orNothing } from '../../text/or-nothing.ts';
 import { compileRegex } from '../match/name.ts';
 import type { EffectIndex } from './effect-index.ts';
 import { linesFound, searchOf } from './search.ts';
@@ -24,12 +25,13 @@ const PRINTS_IN_CODE = /print|\bputs\b|console\.|stdout|^-p$/m;
 const PRINTS_NONE_OF_IT = /^(?:wc|cksum|md5|\w+sum|cmp|true|pbcopy|xclip|curl|psql|mysql|sqlite3|docker|kubectl|gh)$/;
 
 /** Whether a program's output is the text of the files that it is given. */
-function printsFiles({ program, args, flags, operands, input, plainCode }: RunEffect): boolean {
+function printsFiles(run: RunEffect): boolean {
+  const { program, args, flags, operands, input, plainCode } = run;
   if (INTERPRETER.test(program))
     return plainCode !== undefined && PRINTS_IN_CODE.test([...args, input?.text].join('\n'));
   if (program === 'git') return flags.includes('--no-index') || /^(?:remote|config|grep)$/.test(operands[0] ?? '');
-  if (/sed$|^(?:perl|yq)$/.test(program)) return !flags.some((flag) => /^(?:-i|-I)$/.test(flag));
-  if (/diff$/.test(program)) return !flags.includes('-q') && !flags.includes('--brief');
+  if (/sed$|^(?:perl|yq)$/.test(program)) return !hasFlag(run, '-i', '-I');
+  if (/diff$/.test(program)) return !hasFlag(run, '-q', '--brief');
   return PRINTS_FILES.test(program);
 }
 
@@ -123,13 +125,8 @@ function sedFilter(run: RunEffect): Filter {
     return (lines) => lines.filter((_, index) => ranges.some(([from = 0, to = 0]) => index + 1 >= from && index < to));
   }
   const [, , masked] = /^s([/|#])([=:][^/|#()\\]*)\1[^/|#&\\]*\1g?$/.exec(script) ?? [];
-  if (!masked) return UNCHANGED;
-  try {
-    const regex = compileRegex(masked);
-    return (lines) => lines.map((line) => regex.matcher(line).replaceFirst(''));
-  } catch {
-    return UNCHANGED;
-  }
+  const regex = masked && orNothing(() => compileRegex(masked));
+  return regex ? (lines) => lines.map((line) => regex.matcher(line).replaceFirst('')) : UNCHANGED;
 }
 
 /** `cut -d= -f1` and `awk -F= '{print $1}'` show names without their values. */
@@ -146,14 +143,9 @@ function firstFieldFilter(run: RunEffect): Filter {
 function jqFilter({ operands: [filter = '.'] }: RunEffect): Filter {
   if (/^(?:[\w.[\]]* ?\| ?)?(?:keys|keys_unsorted|length|type|empty)(?:\[\])?$/.test(filter)) return () => [];
   if (!/^(?:\.\w+)+$/.test(filter)) return UNCHANGED;
-  return (lines) => {
-    try {
-      const keys = filter.split('.').slice(1);
-      return [JSON.stringify(keys.reduce((value, key) => value?.[key], JSON.parse(lines.join('\n')))) ?? ''];
-    } catch {
-      return lines;
-    }
-  };
+  const keys = filter.split('.').slice(1);
+  const fieldOf = (json: string): string => JSON.stringify(keys.reduce((value, key) => value?.[key], JSON.parse(json)));
+  return (lines) => orNothing(() => [fieldOf(lines.join('\n')) ?? '']) ?? lines;
 }
 
 /** Of git's settings, `git remote` prints the addresses, and `git config NAME` one setting. */

@@ -2,12 +2,15 @@ import { posix } from 'node:path';
 import type { Search } from '../../core/action.ts';
 import { flagValues, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ignorePattern } from '../../effects/git/ignore-patterns.ts';
+import { orNothing } from '../../text/or-nothing.ts';
 import { withoutBraces } from '../../text/without-braces.ts';
 import { compileRegex } from '../match/name.ts';
 
 const GREP = /^(?:[efgz]?grep)$/;
 /** These skip hidden and ignored files of their own accord. */
 const RIPGREP = /^(?:rg|ag|ack)$/;
+
+const PRINTS_NO_TEXT = '-l -c -q --quiet --silent --files --files-without-match --count-matches'.split(' ');
 
 /** RE2 is slow in JavaScript. In a longer text, every line counts as matching an expression. */
 const LONGEST_MATCHED = 1_000_000;
@@ -64,12 +67,8 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
   const patterns = given
     .flatMap((text) => text.split('\n'))
     .map((text) => (isFixed ? text.replace(/[^\w\s\0]/g, '\\$&') : isBasic ? extended(text) : text));
-  const context = (name: string): number =>
-    Math.max(
-      0,
-      ...flagValues(run, name, '-C').map(Number),
-      ...run.args.map((arg) => Number(/^-(\d+)$/.exec(arg)?.[1] ?? 0)),
-    );
+  const bareCounts = run.args.flatMap((arg) => /^-(\d+)$/.exec(arg)?.[1] ?? []);
+  const context = (name: string): number => Math.max(0, ...[...flagValues(run, name, '-C'), ...bareCounts].map(Number));
   const unrestricted = run.args.join(' ').match(/(?<=(?:^| )-[a-zA-Z]*)u|--unrestricted/g)?.length ?? 0;
   const isTyped = /^(?:\w+=\S* +)*\\?grep\s/.test(run.part) && !run.cause;
   // What `xargs` adds are the names of files.
@@ -89,22 +88,14 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
     inverts: has('-v', '--invert-match'),
     before: context('-B'),
     after: context('-A'),
-    prints:
-      has('-l', '-c', '-q', '--quiet', '--silent', '--files', '--files-without-match', '--count-matches') ||
-      (isGrep && has('-L'))
-        ? 'names'
-        : has('-o')
-          ? 'matches'
-          : 'lines',
+    prints: has(...PRINTS_NO_TEXT) || (isGrep && has('-L')) ? 'names' : has('-o') ? 'matches' : 'lines',
     globs,
     globsOverride: !isGrep,
     types: isGrep ? [] : flagValues(run, '-t'),
     skipsHidden: !isGrep && program !== 'ack' && !has('--hidden', '-.') && unrestricted < 2,
     skipsIgnored: isGrep
       ? grepSkipsIgnored && isTyped && !has('--no-ignore-files')
-      : program !== 'ack' &&
-        unrestricted === 0 &&
-        !flags.some((flag) => /^--(?:no-ignore(?:-vcs)?|skip-vcs-ignores)$/.test(flag)),
+      : program !== 'ack' && unrestricted === 0 && !has('--no-ignore', '--no-ignore-vcs', '--skip-vcs-ignores'),
   };
 }
 
@@ -167,12 +158,9 @@ export function linesFound(search: Search, lines: string[]): string[] {
   if (lines.reduce((sum, line, index) => sum + (candidates[index] ? line.length : 0), 0) > LONGEST_MATCHED)
     return lines;
   const source = patterns.map((pattern) => `(?:${pattern.replace(/\\[<>]/g, '\\b')})`).join('|');
-  let regex: ReturnType<typeof compileRegex>;
-  try {
-    regex = compileRegex(`${ignoresCase ? '(?i)' : ''}${wholeWords ? `(?:^|\\W)(?:${source})(?:\\W|$)` : source}`);
-  } catch {
-    return lines;
-  }
+  const bounded = wholeWords ? `(?:^|\\W)(?:${source})(?:\\W|$)` : source;
+  const regex = orNothing(() => compileRegex(ignoresCase ? `(?i)${bounded}` : bounded));
+  if (!regex) return lines;
   if (prints === 'matches' && !inverts) {
     return lines.flatMap((line) => {
       const pieces: string[] = [];

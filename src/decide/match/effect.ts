@@ -1,9 +1,10 @@
-import { type Effect, type FileEffect, type ToolEffect, UNKNOWN } from '../../core/effect.ts';
+import { type Effect, type FetchEffect, type FileEffect, type ToolEffect, UNKNOWN } from '../../core/effect.ts';
 import { carriesSecret } from '../../secrets/carries-secret.ts';
 import type { Places } from '../policy.ts';
 import {
   bestMatch,
   type Clause,
+  type DomainMatcher,
   type Match,
   type Matcher,
   type PathMatcher,
@@ -67,15 +68,14 @@ function matchOne(matcher: Matcher, effect: Effect, path: string, reach: Reach, 
     case 'tool':
       return effect.kind === 'tool' && matchesTool(matcher, effect, reach) ? 'yes' : 'no';
     case 'domain':
-      if (effect.kind !== 'fetch') return 'no';
-      if (
-        matcher.readOnly !== undefined &&
-        matcher.readOnly !== (effect.readOnly === true && !carriesSecret([effect.url]))
-      )
-        return 'no';
-      if (!effect.host.includes(UNKNOWN)) return matchesName(matcher.host, effect.host) ? 'yes' : 'no';
-      return reach === 'broad' && couldMatch(matcher.host.split('*'), effect.host) !== 'no' ? 'maybe' : 'no';
+      return effect.kind === 'fetch' ? matchFetch(matcher, effect, reach) : 'no';
   }
+}
+
+function matchFetch({ host, readOnly }: DomainMatcher, fetch: FetchEffect, reach: Reach): Match {
+  if (readOnly !== undefined && readOnly !== (fetch.readOnly === true && !carriesSecret([fetch.url]))) return 'no';
+  if (!fetch.host.includes(UNKNOWN)) return matchesName(host, fetch.host) ? 'yes' : 'no';
+  return reach === 'broad' && couldMatch(host.split('*'), fetch.host) !== 'no' ? 'maybe' : 'no';
 }
 
 function matchFile(matcher: PathMatcher, effect: FileEffect, path: string, reach: Reach, places: Places): Match {

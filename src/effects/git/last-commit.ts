@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { remembered } from '../../text/remembered.ts';
 import type { Repository } from '../repository.ts';
-import { ID_BYTES, readObject } from './objects.ts';
+import { readObject } from './objects.ts';
 
 export interface TreeEntry {
   kind: 'file' | 'link' | 'folder' | 'submodule';
@@ -9,6 +9,7 @@ export interface TreeEntry {
 }
 
 const KINDS: Record<string, TreeEntry['kind']> = { 40000: 'folder', 120000: 'link', 160000: 'submodule' };
+const ID_BYTES = 20;
 
 /**
  * What HEAD holds, read from git's own files, since starting git costs more than the rest of the hook. It throws where

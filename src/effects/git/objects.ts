@@ -5,7 +5,7 @@ import { inflateSync } from 'node:zlib';
 const LIMIT = { maxOutputLength: 16 * 1024 * 1024 };
 const LONGEST_DELTA_CHAIN = 1000;
 
-export const ID_BYTES = 20;
+const ID_BYTES = 20;
 const INDEX_HEADER = 'ff744f6300000002';
 const FANOUT_AT = 8;
 const IDS_AT = FANOUT_AT + 256 * 4;

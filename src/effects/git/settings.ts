@@ -35,12 +35,8 @@ function settingsInFile(file: string, site: Site, depth: number): GitSetting[] {
       const uncommented = /^(?:\\.|"(?:\\.|[^"\\])*"|[^\\"#;])*/.exec(raw)?.[0].trim() ?? '';
       const value = uncommented.replace(/\\(.)|"/g, (_, escaped = '') => (escaped === 'n' ? '\n' : escaped));
       if (!/^include(?:if\..*)?\.path$/.test(key)) return [[key, value]];
-      const path = resolvePath(
-        value.replace(/^~/, () => site.trace.world.home),
-        posix.dirname(file),
-        site.trace,
-      );
-      const included = settingsInFile(path, site, depth + 1);
+      const path = value.replace(/^~/, () => site.trace.world.home);
+      const included = settingsInFile(resolvePath(path, posix.dirname(file), site.trace), site, depth + 1);
       return section === 'include' ? included : included.map(([each, found]) => [each, `${found} ${UNKNOWN}`]);
     });
 }

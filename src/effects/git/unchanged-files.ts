@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { decodeText } from '../../text/decode-text.ts';
+import { orNothing } from '../../text/or-nothing.ts';
 import { hashOf } from '../../text/stored-table.ts';
 
 // Git's objects need zlib, and loading that costs more than the rest of the hook. So the hook notes which files it has
@@ -23,14 +24,10 @@ function stampOf(file: string): string | undefined {
 
 /** A file's text and the note that would stand for it. Undefined if it is unfit for one. */
 function readSettled(file: string, place: string): { text: string; note: string } | undefined {
-  try {
-    const stamp = stampOf(file);
-    if (!stamp) return undefined;
-    const text = decodeText(readFileSync(file));
-    return stampOf(file) === stamp ? { text, note: `${place} ${stamp} ${hashOf(text)} ${file}` } : undefined;
-  } catch {
-    return undefined;
-  }
+  const stamp = stampOf(file);
+  if (!stamp) return undefined;
+  const text = decodeText(readFileSync(file));
+  return stampOf(file) === stamp ? { text, note: `${place} ${stamp} ${hashOf(text)} ${file}` } : undefined;
 }
 
 /**
@@ -43,7 +40,7 @@ export function unlessUnchanged(
   notes: UnchangedNotes,
   readCommitted: () => string | undefined,
 ): string | undefined {
-  const onDisk = readSettled(file, place);
+  const onDisk = orNothing(() => readSettled(file, place));
   if (!onDisk) return readCommitted();
   if (notes.has(onDisk.note)) return onDisk.text;
   const committed = readCommitted();

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { UNKNOWN } from '../../core/effect.ts';
+import { flagValues, hasFlag, UNKNOWN } from '../../core/effect.ts';
 import { wordSet } from '../../text/word-set.ts';
 import type { Branches } from '../bash/listener.ts';
 import { repositoryOf, startingTree, workingTreeOf } from '../branches.ts';
@@ -73,12 +73,6 @@ function isBranch(name: string, { cwd, trace, branches }: Site): boolean {
   return textOf(`${folder}/packed-refs`, trace)?.includes(` refs/heads/${name}\n`) ?? false;
 }
 
-/** The value of the first of these options that is given. */
-function optionValue({ flags }: Arguments, ...names: string[]): string | undefined {
-  const found = flags.find((flag) => names.some((name) => flag.startsWith(`${name}=`)));
-  return found?.slice(found.indexOf('=') + 1);
-}
-
 /** The branches after a command has succeeded. */
 export function branchesAfter(program: string, parsed: Arguments, site: Site): Branches {
   const { cwd, trace, branches, branch } = site;
@@ -107,11 +101,10 @@ function switchedTo(parsed: Arguments, site: Site): string | undefined {
   switch (subcommand) {
     case 'checkout':
     case 'switch': {
-      const created = optionValue(parsed, '-b', '-B', '--create', '--force-create', '--orphan');
+      const [created] = flagValues(parsed, '-b', '-B', '--create', '--force-create', '--orphan');
       if (created !== undefined) return created;
       if (flags.includes('--detach') || (subcommand === 'switch' && flags.includes('-d'))) return '';
-      if (flags.includes('--track') || flags.includes('-t'))
-        return first?.replace(/^(?:refs\/)?(?:remotes\/)?[^/]+\//, '');
+      if (hasFlag(parsed, '--track', '-t')) return first?.replace(/^(?:refs\/)?(?:remotes\/)?[^/]+\//, '');
       if (subcommand === 'switch' || first === undefined) return first;
       if (second !== undefined || flags.includes('--patch') || words.at(-2) === '--') return undefined;
       const isPath =
@@ -122,12 +115,12 @@ function switchedTo(parsed: Arguments, site: Site): string | undefined {
       return LOOKS_LIKE_PATH.test(first) ? UNKNOWN : first;
     }
     case 'branch':
-      if (!flags.includes('--move') && !flags.includes('-M')) return undefined;
+      if (!hasFlag(parsed, '--move', '-M')) return undefined;
       if (second === undefined) return first;
       return first === site.branch ? second : `${first}${site.branch}`.includes(UNKNOWN) ? UNKNOWN : undefined;
     case 'rebase':
       if (flags.includes('--root')) return first;
-      return flags.some((flag) => /^--(?:continue|abort|skip)$/.test(flag)) ? UNKNOWN : second;
+      return hasFlag(parsed, '--continue', '--abort', '--skip') ? UNKNOWN : second;
     case 'stash':
       return first === 'branch' ? second : undefined;
     case 'symbolic-ref':
@@ -141,13 +134,10 @@ function switchedTo(parsed: Arguments, site: Site): string | undefined {
 
 function newWorkingTree(parsed: Arguments, { cwd, trace }: Site): { folder: string; branch: string } | undefined {
   const [subcommand, first, second, third] = parsed.operands;
-  const named = optionValue(parsed, '-b', '-B');
+  const [named] = flagValues(parsed, '-b', '-B');
   if (subcommand === 'worktree' && first === 'add' && second) {
-    const detached = parsed.flags.includes('--detach') || parsed.flags.includes('-d');
-    return {
-      folder: second,
-      branch: named ?? (detached ? '' : third === '-' ? UNKNOWN : (third ?? posix.basename(second))),
-    };
+    const checkedOut = third === '-' ? UNKNOWN : (third ?? posix.basename(second));
+    return { folder: second, branch: named ?? (hasFlag(parsed, '--detach', '-d') ? '' : checkedOut) };
   }
   if (subcommand === 'worktree' && first === 'move' && third) return { folder: third, branch: UNKNOWN };
   if (subcommand === 'clone' && first) {

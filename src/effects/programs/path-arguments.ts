@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { hasFlag, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW, type Input } from '../bash/listener.ts';
 import { onlyShowsPage } from '../context/page-request.ts';
 import { localFileOf, recordFetch } from '../fetch-effects.ts';
@@ -193,21 +193,17 @@ function recordDestination(target: string, isFolder: boolean, { usage, values, f
   }
   if (sources.length === 0) recordFile('write', target, false, site);
   const into = isFolder || target.endsWith('/') || sources.length > 1;
+  const takesNoFolder = hasFlag({ flags }, '-T', '--no-target-directory');
   for (const { role, text } of sources) {
     const name = text.includes(ANYWHERE_BELOW) ? posix.basename(text).replaceAll('*', '_') : posix.basename(text);
     // These put what a folder holds straight into the target.
-    const merges =
-      site.cause?.program === 'rsync'
-        ? text.endsWith('/')
-        : flags.some((flag) => /^(?:-T|--no-target-directory)$/.test(flag));
+    const merges = site.cause?.program === 'rsync' ? text.endsWith('/') : takesNoFolder;
     const path = into && !merges ? `${target}/${name}` : target;
     const source = resolvePath(text, cwd, trace);
     const kind = kindAt(source, trace);
     const held = trace.written.get(source);
-    recordFile('write', path, kind === 'folder' || (usage.recursive === true && kind !== 'file'), site, {
-      replaces: true,
-      source,
-    });
+    const recursive = kind === 'folder' || (usage.recursive === true && kind !== 'file');
+    recordFile('write', path, recursive, site, { replaces: true, source });
     const resolved = resolvePath(path, cwd, trace);
     if (held !== undefined) trace.written.set(resolved, held);
     if (role === 'link') trace.links.set(resolved, resolvePath(text, posix.dirname(resolved), trace));
