@@ -1,4 +1,5 @@
 import { type AgentEvent, type CallEvent, titlesOf } from '../agents/agent.ts';
+import { projectRoot } from '../agents/payload.ts';
 import { previewOf } from '../approval/card/preview.ts';
 import { riskOf } from '../approval/card/risk.ts';
 import type { Ask, Origin, Request, RequestOf } from '../approval/request.ts';
@@ -23,6 +24,7 @@ import type { JudgedCall } from './judged-call.ts';
 
 /** The hook answers this long before the agent would give up on it. */
 const CUTOFF_MARGIN = 60_000;
+const LONGEST_TASK = 300;
 const LONGEST_SUMMARY = 1000;
 const LONGEST_INPUT = 70_000;
 
@@ -37,14 +39,19 @@ export interface Asking {
 }
 
 export function originOf({ shell: _shell, ...session }: Session): Origin {
-  const { home, sessionId, startDir, cwd } = session;
+  const { home, sessionId, cwd } = session;
   const checkout = findRepository(cwd);
   return {
     ...session,
-    root: findRepository(startDir)?.root ?? startDir,
+    root: projectRoot(session),
     branch: checkout && currentBranch(checkout.gitDir),
     task: readSession(home, sessionId)?.task,
   };
+}
+
+/** A prompt as cards name the session's task: redacted and cut short. */
+export function taskOf(prompt: string): string {
+  return scrubText(prompt, LONGEST_TASK);
 }
 
 /** The call on one line, redacted. */

@@ -1,5 +1,6 @@
 import { type AgentEvent, type EventOf, PASS, type Result } from '../agents/agent.ts';
 import { noteMovedSettings } from '../agents/moved-settings.ts';
+import { projectRoot } from '../agents/payload.ts';
 import type { Session } from '../core/session.ts';
 import { readResident } from '../daemon/resident-endpoint.ts';
 import { describeStatus, gatherStatus, switchMode } from '../daemon/status.ts';
@@ -7,7 +8,6 @@ import type { Policy } from '../decide/policy.ts';
 import { executable } from '../installation.ts';
 import { livePolicy } from '../policy/cache/live-policy.ts';
 import { sessionPolicy } from '../policy/cache/session-policy.ts';
-import { scrubText } from '../secrets/scrub.ts';
 import { liftOrder } from '../state/mailbox.ts';
 import { type Mode, modeOf, moveSessionMode } from '../state/modes.ts';
 import { pause } from '../state/pause.ts';
@@ -15,11 +15,10 @@ import { checkIn, endSession, tidySessions } from '../state/sessions.ts';
 import { plural, visibleLine } from '../text/visible.ts';
 import { messageOf } from '../user-error.ts';
 import { claim } from './claims.ts';
-import { originOf } from './new-request.ts';
+import { originOf, taskOf } from './new-request.ts';
 import { notify, report, tell } from './reach-daemon.ts';
 import { variablesToRecord } from './variables.ts';
 
-const LONGEST_TASK = 300;
 /** The list of a turn's calls and the event of its last call start together, and only the latter shows that it ran. */
 const BATCH_DELAY = 400;
 
@@ -36,7 +35,7 @@ async function noteLife({ session, turn, transport }: AgentEvent, prompt?: strin
   const isResident = readResident(session.home);
   if (isResident) await tell(session.home, { op: 'status' });
   const variables = isResident && variablesToRecord(transport.env, await livePolicy(session));
-  checkIn(session, { root: originOf(session).root, task: prompt && scrubText(prompt, LONGEST_TASK), turn, variables });
+  checkIn(session, { root: projectRoot(session), task: prompt && taskOf(prompt), turn, variables });
   noteMovedSettings(session.home, transport.env);
 }
 

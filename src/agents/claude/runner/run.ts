@@ -5,10 +5,9 @@ import { join } from 'node:path';
 import type { Request } from '../../../approval/request.ts';
 import type { Workspace } from '../../../core/session.ts';
 import { callDaemon } from '../../../daemon/client.ts';
-import { originOf } from '../../../gateway/new-request.ts';
+import { originOf, taskOf } from '../../../gateway/new-request.ts';
 import { notify } from '../../../gateway/reach-daemon.ts';
 import { redact } from '../../../secrets/redact.ts';
-import { scrubText } from '../../../secrets/scrub.ts';
 import { pinHook } from '../../install/pin.ts';
 import { type Job, prepareLaunch } from './launch.ts';
 import { Progress } from './progress.ts';
@@ -30,7 +29,6 @@ interface RunOptions extends Job {
 }
 
 const LOOK_EVERY = 1000;
-const LONGEST_TASK = 300;
 
 /** Reports each question of a session once, until the returned function is called. It starts no daemon. */
 function watchQuestions(
@@ -59,7 +57,7 @@ async function tellPhone(workspace: Workspace, prompt: string, result: RunResult
   if (!sessionId || error === 'interrupted') return;
   const session = { ...workspace, agent: 'claude', sessionId, cwd: workspace.startDir };
   const told = {
-    origin: { ...originOf(session), task: scrubText(prompt, LONGEST_TASK) },
+    origin: { ...originOf(session), task: taskOf(prompt) },
     message: result.result && redact(result.result),
   };
   await notify(failed ? { kind: 'failure', error, ...told } : { kind: 'stop', ...told });
