@@ -5,33 +5,25 @@ import { accountFacts } from './account-facts.ts';
 import { contentFacts } from './content-facts.ts';
 import { gitFacts } from './git-facts.ts';
 import { packageFacts } from './package-facts.ts';
-import { type Scene, sceneOf } from './scene.ts';
-
-/** Sentences for a person, with backticks around code. It says nothing where it cannot find out. */
-type FactFinder = (judged: JudgedCall, scene: Scene) => string[];
+import { sceneOf } from './scene.ts';
 
 const MOST_FACTS = 20;
 
-/** The weightiest first. */
-const FINDERS: FactFinder[] = [
-  (_, scene) => contentFacts(scene),
-  ({ decision, policy }) => lossFacts(decision, policy),
-  (_, scene) => accountFacts(scene),
-  (_, scene) => gitFacts(scene),
-  (_, scene) => packageFacts(scene),
-];
-
-/** What a person needs to decide on a call, and its words do not say. Only a call that gets a card pays for this. */
-export function factsOf(judged: JudgedCall): string[] {
-  const scene = sceneOf(judged.decision, worldOf(judged.policy, judged.context));
-  const facts = FINDERS.flatMap((find) => {
+/**
+ * What a person needs to decide on a call, and its words do not say: sentences with backticks around code, the weightiest
+ * first. Whatever cannot be found out is left unsaid. Only a call that gets a card pays for this.
+ */
+export function factsOf({ decision, policy, context }: JudgedCall): string[] {
+  const scene = sceneOf(decision, worldOf(policy, context));
+  const finders = [contentFacts, () => lossFacts(decision, policy), accountFacts, gitFacts, packageFacts];
+  const facts = finders.flatMap((find) => {
     try {
-      return find(judged, scene);
+      return find(scene);
     } catch {
       // The question still has to reach the person.
       return [];
     }
   });
-  // Two commits may have the same subject.
+  // Repeats are dropped, except in a list of commits, since two commits may have the same subject.
   return facts.filter((fact, index) => fact.startsWith('•') || facts.indexOf(fact) === index).slice(0, MOST_FACTS);
 }
