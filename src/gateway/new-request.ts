@@ -130,19 +130,20 @@ export async function callRequest(judged: JudgedCall, { claimId, auditId, callId
       ? { kind: 'held', until: isForGood ? undefined : Math.min(base.cutoff, base.createdAt + heldFor) }
       : base.state,
   } satisfies Partial<Request>;
-  const leftToTerminal = terminal === 'none' ? 'deny' : 'ask';
+  // Where there is no terminal to leave the question to, that timeout denies.
+  const onTimeout = base.onTimeout === 'ask' && terminal === 'none' ? 'deny' : base.onTimeout;
 
   if (form && !approvers) {
     // No timeout answers for the user here. It parks, unless the policy says to wait or to leave it to the terminal.
-    const onTimeout = base.onTimeout === 'ask' ? leftToTerminal : base.onTimeout === 'wait' ? 'wait' : 'park';
+    const parks = base.onTimeout !== 'wait' && base.onTimeout !== 'ask';
     const texts = form.kind === 'plan' ? { ...form, plan: redact(form.plan) } : scrub(form, LONGEST_INPUT).value;
-    return { ...common, ...texts, onTimeout };
+    return { ...common, ...texts, onTimeout: parks ? 'park' : onTimeout };
   }
   const hide = redactorFor(call);
   return {
     ...common,
     kind: 'call',
-    onTimeout: base.onTimeout === 'ask' ? leftToTerminal : base.onTimeout,
+    onTimeout,
     call: { tool: call.tool, input: scrub(withoutContents(call), LONGEST_INPUT, hide).value },
     summary: summaryOfCall(call, base.origin, hide),
     preview: previewOf(call, hide),

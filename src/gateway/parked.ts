@@ -27,17 +27,13 @@ export function carriedGrant({ event }: JudgedCall, auditId: string): Result | u
  * Looks at a call that may have been parked before. Returns its result if a late approval lets it through. A denied call
  * never comes here.
  */
-export async function meetParked(
-  judged: JudgedCall,
-  claimed: Claim,
-  mode: Mode | undefined,
-): Promise<Result | undefined> {
+export async function meetParked(judged: JudgedCall, claimed: Claim, mode: Mode): Promise<Result | undefined> {
   const { session } = judged.event;
   const digest = callDigest(judged.event);
   for (const { requestId, grant, effects, verdict } of parkedCalls(session).filter((each) => each.digest === digest)) {
     if (grant && grant.until > Date.now() && effects === shownEffects(judged)) useGrant(session, requestId, claimed.id);
     else if (grant) forgetParkedCall(session, requestId);
-    else if (mode === 'off' || mode === 'readonly' || verdict !== judged.decision.verdict) {
+    else if (mode !== 'on' || verdict !== judged.decision.verdict) {
       // This call is settled at the desk or by a new rule, so approving its card later must not run it a second time.
       await tell(session.home, {
         op: 'activity',
