@@ -5,7 +5,7 @@ import { type Diagnosis, problem, warning } from '../../doctor/diagnosis.ts';
 import { build } from '../../installation.ts';
 import { type Fields, objectsIn } from '../../text/json.ts';
 import { HOOK_TIMEOUT_SECONDS, type StartPlace } from '../agent.ts';
-import { type Handler, type Hooks, isOwnHandler, PATIENCE } from '../install/hooks.ts';
+import { EXIT_UNLESS_WAITING, type Handler, type Hooks, isOwnHandler, PATIENCE } from '../install/hooks.ts';
 import { callPayload, hookCommand, integrationOf, sharedFile, type Wiring } from '../install/wired-agent.ts';
 import type { Integration } from '../integration.ts';
 import { projectRoot } from '../payload.ts';
@@ -23,7 +23,7 @@ function hooksFor(wiring: Wiring): Hooks {
     // A hook cannot write to Codex's screen, which shows this for as long as the hook runs.
     PreToolUse: { timeout, onFailure: 'block', statusMessage: 'afk: if this stays, the call waits for `afk approve`' },
     PermissionRequest: { timeout },
-    PostToolUse: { command: `[ -e ~/.afk/run/waiting ] || exit 0; ${command('PostToolUse', wiring)}` },
+    PostToolUse: { command: `${EXIT_UNLESS_WAITING}; ${command('PostToolUse', wiring)}` },
     SessionStart: {},
     UserPromptSubmit: {},
     Stop: { timeout, statusMessage: 'afk: while you are away, this waits for your next instruction' },

@@ -38,6 +38,12 @@ const PIN = '~/.afk/hook.sh';
 
 export const INSTALL_HINT = 'To install it, run `npm ci && npm install -g --install-links .` in a clone of afk.';
 
+/** What the hook before a call says where afk is missing. */
+export const CANNOT_CHECK = `afk checks this call against a policy, but afk is not on PATH. ${INSTALL_HINT}`;
+
+/** A shell command that ends the hook before Node starts, unless a request waits that the event could settle. */
+export const EXIT_UNLESS_WAITING = '[ -e ~/.afk/run/waiting ] || exit 0';
+
 /**
  * Shell commands that replace their shell with `afk hook`, and fall through where afk is missing.
  * `NODE_OPTIONS` is cleared since a preloaded module that prints a line would void the answer, a deny included.

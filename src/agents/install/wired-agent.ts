@@ -10,7 +10,7 @@ import { UserError } from '../../user-error.ts';
 import { type AgentName, type StartPlace, titlesOf } from '../agent.ts';
 import type { Installed, InstallPlace, Integration } from '../integration.ts';
 import { PROBE_SESSION } from '../payload.ts';
-import { clientVersion, type Hooks, INSTALL_HINT, PATIENCE, startAfk } from './hooks.ts';
+import { CANNOT_CHECK, clientVersion, type Hooks, PATIENCE, startAfk } from './hooks.ts';
 import {
   type Edit,
   type HooksFormat,
@@ -53,7 +53,7 @@ interface WiredAgent extends Pick<Integration, 'folder' | 'advice' | 'history'> 
 
 /** The shell command of one event. Where afk is missing, only a `gate` objects. */
 export function hookCommand(args: string[], { gate = false, optional = false } = {}): string {
-  const objection = `echo 'afk checks this call against a policy, but afk is not on PATH. ${INSTALL_HINT}' >&2; exit 2`;
+  const objection = `echo '${CANNOT_CHECK}' >&2; exit 2`;
   return `${startAfk(args)}; ${gate && !optional ? objection : 'exit 0'}`;
 }
 

@@ -1,6 +1,13 @@
 import { shellQuote } from '../../../text/shell-quote.ts';
 import { HOOK_TIMEOUT_SECONDS } from '../../agent.ts';
-import { type Handler, type Hooks, INSTALL_HINT, startAfk } from '../../install/hooks.ts';
+import {
+  CANNOT_CHECK,
+  EXIT_UNLESS_WAITING,
+  type Handler,
+  type Hooks,
+  INSTALL_HINT,
+  startAfk,
+} from '../../install/hooks.ts';
 import { LASTING, LASTING_TIMEOUT_SECONDS } from '../payload.ts';
 
 export interface ResidentEndpoint {
@@ -26,7 +33,7 @@ const ASK_TO_INSTALL = {
   hookSpecificOutput: {
     hookEventName: 'PreToolUse',
     permissionDecision: 'ask',
-    permissionDecisionReason: `afk checks this call against a policy, but afk is not on PATH. ${INSTALL_HINT}`,
+    permissionDecisionReason: CANNOT_CHECK,
   },
 };
 const SUGGEST_INSTALL = { systemMessage: `afk is not on PATH, so its policy is not applied. ${INSTALL_HINT}` };
@@ -43,7 +50,7 @@ interface Start {
 /** The same text on every machine and in every scope, because Claude Code runs identical handlers only once. */
 function shellCommand({ args = [], whenMissing, onlyWhileWaiting }: Start): string {
   return [
-    ...(onlyWhileWaiting ? ['[ -e ~/.afk/run/waiting ] || exit 0'] : []),
+    ...(onlyWhileWaiting ? [EXIT_UNLESS_WAITING] : []),
     startAfk(args),
     whenMissing ? `echo ${shellQuote(JSON.stringify(whenMissing))}` : 'exit 0',
   ].join('; ');
