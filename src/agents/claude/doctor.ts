@@ -9,14 +9,14 @@ import type { StartPlace } from '../agent.ts';
 import { clientVersion, type Handler, PATIENCE } from '../install/hooks.ts';
 import { isPinStale, pinPath } from '../install/pin.ts';
 import { callPayload, checkClient, tryHook } from '../install/wired-agent.ts';
-import { BLOCKS_ON_FAILURE, findInstalls, type Install, isOlder, settingsInForce } from './install/install.ts';
+import { BLOCKS_ON_FAILURE, blocksOnFailure, findInstalls, type Install, settingsInForce } from './install/install.ts';
 import { wiring } from './install/wiring.ts';
 import { readSettings } from './settings.ts';
 import { settingsFiles } from './settings-files.ts';
 
 export function checkVersion(place: StartPlace): Diagnosis[] {
   const version = clientVersion('claude');
-  if (!version || !isOlder(version, BLOCKS_ON_FAILURE)) return [checkClient('claude', version)];
+  if (!version || blocksOnFailure(version)) return [checkClient('claude', version)];
   const update = `run \`claude update\` to get ${BLOCKS_ON_FAILURE} or later`;
   return findInstalls(place).some(({ options }) => options.resident)
     ? [problem('client', `Claude Code ${version} lets every call through while the daemon is down`, update)]

@@ -89,6 +89,7 @@ function copyPath(home: string, path: string): string {
   return statePath(home, 'originals', `v1-${sha256(path, 16)}`);
 }
 
+/** The text without afk's hooks; undefined if it holds nothing else. */
 function pruned(text: string): string | undefined {
   const rest = removeOwnHooks(text);
   return rest.trim() === '{}' ? undefined : rest;
@@ -122,7 +123,7 @@ export function writeHooks(home: string, path: string, hooks: Hooks, format: Hoo
   return { path, changed: true };
 }
 
-/** Returns whether it did. */
+/** Returns whether it removed the folder. */
 export function removeIfEmpty(folder: string): boolean {
   const isEmpty = lstatSync(folder).isDirectory() && readdirSync(folder).length === 0;
   if (isEmpty) rmdirSync(folder);
@@ -141,6 +142,6 @@ export function removeHooks(home: string, path: string, format: HooksFormat): Ed
   } else {
     saveFile(path, original ?? '{}\n');
   }
-  keepOriginal(home, path, undefined, installed);
+  rmSync(copyPath(home, path), { force: true });
   return { path, changed: true };
 }

@@ -22,8 +22,6 @@ import {
 } from './hooks-file.ts';
 import { pinHook } from './pin.ts';
 
-const SCOPES = ['user', 'project'] as const;
-
 export interface Wiring {
   scope: string;
   optional?: boolean;
@@ -141,12 +139,14 @@ function checkInstall(agent: WiredAgent, { scope, path }: Installed, place: Star
 export function integrationOf(agent: WiredAgent): Integration {
   const { name, folder, advice, history, storage } = agent;
   const pathOf = (place: InstallPlace): string => (place.scope === 'user' ? agent.userFile : agent.projectFile)(place);
-  const installs = (place: StartPlace): Installed[] =>
-    SCOPES.map((scope) => ({ scope, path: pathOf({ ...place, scope }) })).filter(
-      ({ path }, index, [user]) => startsAfk(path) && (index === 0 || path !== user?.path),
-    );
+  const installs = (place: StartPlace): Installed[] => {
+    const user = { scope: 'user', path: agent.userFile(place) };
+    const project = { scope: 'project', path: agent.projectFile(place) };
+    // In the home folder, the project's file can be the user's.
+    return (project.path === user.path ? [user] : [user, project]).filter(({ path }) => startsAfk(path));
+  };
   return {
-    scopes: SCOPES,
+    scopes: ['user', 'project'],
     folder,
     advice,
     history,

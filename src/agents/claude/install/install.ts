@@ -22,8 +22,8 @@ import { optionsOf, type WiringOptions, wiring } from './wiring.ts';
 /** The first Claude Code that can block a call when its hook fails. */
 export const BLOCKS_ON_FAILURE = '2.1.295';
 
-export function isOlder(version: string, floor: string): boolean {
-  return version.localeCompare(floor, 'en', { numeric: true }) < 0;
+export function blocksOnFailure(version: string): boolean {
+  return version.localeCompare(BLOCKS_ON_FAILURE, 'en', { numeric: true }) >= 0;
 }
 
 export interface InstallTarget extends Workspace {

@@ -4,7 +4,7 @@ import { readState, statePath, writeState } from '../../../state/files.ts';
 import { UserError } from '../../../user-error.ts';
 import { clientVersion } from '../../install/hooks.ts';
 import type { Edit } from '../../install/hooks-file.ts';
-import { BLOCKS_ON_FAILURE, type InstallTarget, installHooks, isOlder } from './install.ts';
+import { BLOCKS_ON_FAILURE, blocksOnFailure, type InstallTarget, installHooks } from './install.ts';
 
 /** Lists the settings files that were given the resident hook, since local ones can be anywhere. */
 function registerPath(home: string): string {
@@ -18,7 +18,7 @@ function registered(home: string): string[] {
 /** An older client would run every call unchecked whenever the daemon is down. */
 function requireBlockingClient(): void {
   const version = clientVersion('claude');
-  if (version && !isOlder(version, BLOCKS_ON_FAILURE)) return;
+  if (version && blocksOnFailure(version)) return;
   const found = version ? `this is ${version}` : 'there is no `claude` on PATH to ask for its version';
   throw new UserError(
     `\`--resident\` needs Claude Code ${BLOCKS_ON_FAILURE} or later, and ${found}`,
