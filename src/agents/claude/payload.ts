@@ -41,17 +41,21 @@ export function parsePayload(text: string, transport: Transport): AgentEvent {
     case 'PreToolUse':
     case 'PermissionDenied':
     case 'PermissionRequest': {
-      const common = { ...base(), addedFolders: () => addedFolders(optionalText(fields.transcript_path) ?? '') };
+      const common = {
+        ...base(),
+        callId: optionalText(fields.tool_use_id),
+        subagentId: optionalText(fields.agent_id),
+        addedFolders: () => addedFolders(optionalText(fields.transcript_path) ?? ''),
+      };
       const call = callIn(fields, common.session);
-      const ids = { callId: optionalText(fields.tool_use_id), subagentId: optionalText(fields.agent_id) };
-      if (name === 'PermissionRequest') return { ...common, ...ids, kind: 'dialog', call, form: formOf(call) };
+      if (name === 'PermissionRequest') return { ...common, kind: 'dialog', call, form: formOf(call) };
       if (name === 'PermissionDenied') {
         const refusal = `Auto mode refused it: ${optionalText(fields.reason) ?? 'no reason given'}`;
-        return { ...common, ...ids, kind: 'dialog', call, refusal };
+        return { ...common, kind: 'dialog', call, refusal };
       }
       // A repository can set the variable, but a real call always names its transcript.
       const isProbe = transport.env.AFK_PROBE === '1' && !fields.transcript_path;
-      return { ...common, ...ids, kind: 'call', call, isProbe };
+      return { ...common, kind: 'call', call, isProbe };
     }
     case 'PostToolUse':
     case 'PostToolUseFailure':

@@ -14,12 +14,19 @@ export interface PatchedFile {
   lines: string[];
 }
 
+const KINDS: Record<string, PatchedFile['kind']> = {
+  'Add File': 'add',
+  'Update File': 'update',
+  'Delete File': 'delete',
+};
+
 /** Codex also counts U+0085 as white space. */
 function trimmed(line: string): string {
   return line.replaceAll('\u0085', ' ').trim();
 }
 
-function side(lines: string[], without: string): string {
+/** A hunk's text before the change (without the `+` lines), or after it (without the `-` lines). */
+function side(lines: string[], without: '+' | '-'): string {
   return lines.flatMap((line) => (line[0] === without ? [] : line.slice(1))).join('\n');
 }
 
@@ -56,13 +63,13 @@ export function patchCalls(patch: unknown, folder?: string): ToolCall[] {
   const files: PatchedFile[] = [];
   for (const [index, line] of (typeof patch === 'string' ? patch : '').trimEnd().split(/\r?\n/).entries()) {
     const bare = trimmed(line);
-    const [, header, named = ''] = HEADER.exec(bare) ?? [];
+    const [, header = '', named = ''] = HEADER.exec(bare) ?? [];
     const path = folder && !/^(?:[\\/]|[a-z]:)/i.test(named) ? `${folder}/${named}` : named;
+    const kind = KINDS[header];
     const file = files.at(-1);
     if (header === 'Move to' && file?.kind === 'update' && !file.movedTo) file.movedTo = path;
-    else if (header?.endsWith('File')) {
-      files.push({ kind: header[0] === 'A' ? 'add' : header[0] === 'U' ? 'update' : 'delete', path, lines: [] });
-    } else if (MARKER.test(bare)) continue;
+    else if (kind) files.push({ kind, path, lines: [] });
+    else if (MARKER.test(bare)) continue;
     else if (line.startsWith('***') || /^\*\*\* [\w ]+:/.test(bare)) {
       throw new UserError(`afk cannot read line ${index + 1} of this patch, so it cannot tell which files it changes`);
     } else file?.lines.push(line);

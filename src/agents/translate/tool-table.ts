@@ -83,6 +83,7 @@ function withOwnSearch(action: Action, input: Fields): Action {
     before: context,
     after: context,
     prints: listsNames ? 'names' : 'lines',
+    skipsIgnored: input.no_ignore !== true,
   };
-  return { ...action, search: { ...search, skipsIgnored: input.no_ignore !== true } };
+  return { ...action, search };
 }
