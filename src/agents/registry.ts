@@ -4,7 +4,7 @@ import { claudeIntegration } from './claude/integration.ts';
 import { codexIntegration } from './codex/integration.ts';
 import { copilotIntegration } from './copilot/integration.ts';
 import { geminiIntegration } from './gemini/integration.ts';
-import type { Integration } from './integration.ts';
+import type { Installed, Integration } from './integration.ts';
 import { opencodeIntegration } from './opencode/integration.ts';
 
 export const INTEGRATIONS: Record<AgentName, Integration> = {
@@ -16,7 +16,7 @@ export const INTEGRATIONS: Record<AgentName, Integration> = {
 };
 
 /** afk's hooks in every agent that could be started here. */
-export function installsAt(place: StartPlace): { agent: AgentName; scope: string; path: string }[] {
+export function installsAt(place: StartPlace): (Installed & { agent: AgentName })[] {
   return AGENT_NAMES.flatMap((agent) =>
     INTEGRATIONS[agent].installs(place).map(({ scope, path }) => ({ agent, scope, path })),
   );

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentName, type StartPlace, titlesOf } from '../agents/agent.ts';
 import { findInstalls, settingsInForce } from '../agents/claude/install/install.ts';
 import { hideSecrets } from '../agents/claude/permissions/hide-secrets.ts';
@@ -19,6 +18,7 @@ import { readCursors } from '../state/audit/cursors.ts';
 import { configPath, hasChannel, readConfig } from '../state/config.ts';
 import { statePath } from '../state/files.ts';
 import { isTracked } from '../state/keep-out-of-git.ts';
+import { pause } from '../state/pause.ts';
 import { shellQuote } from '../text/shell-quote.ts';
 import { plural } from '../text/visible.ts';
 import { type Diagnosis, ok, problem, problemFrom, type Topic, warning } from './diagnosis.ts';
@@ -47,7 +47,7 @@ export function checkFiles(place: StartPlace): Diagnosis[] {
 }
 
 /** Claude Code's own ask rules prompt whatever a hook says, so they undo a policy's allow. */
-function overlaps(policy: Policy, place: StartPlace): Diagnosis[] {
+function overridingAskRules(policy: Policy, place: StartPlace): Diagnosis[] {
   const index: Policy['index'] = {
     get: (key) => policy.index.get(key)?.filter(({ rule }) => rule.label.layer !== 'claude'),
   };
@@ -69,7 +69,7 @@ async function checkPolicy(place: StartPlace): Promise<Diagnosis[]> {
   const findings = [
     ...problems.map((cause) => problem('policy', cause, 'mend the file; until then every risky call asks')),
     ...(waiting > 0 ? [warning('policy', `${plural(waiting, 'rule')} not yet trusted`, 'run `afk trust`')] : []),
-    ...overlaps(policy, place),
+    ...overridingAskRules(policy, place),
   ];
   return findings.length > 0 ? findings : [ok('policy', 'it loads, and nothing waits for trust')];
 }
@@ -79,7 +79,7 @@ function checkExport({ home }: StartPlace): Diagnosis[] {
   const { endpoints, problems } = endpointsOf(home);
   const cursors = readCursors(home);
   return [
-    ...problems.map((problem) => warning('export', `an endpoint may be missed: ${problem}`, 'mend that file')),
+    ...problems.map((cause) => warning('export', `an endpoint may be missed: ${cause}`, 'mend that file')),
     ...endpoints.map((endpoint) => {
       const [name, failure] = [endpointName(endpoint), cursors[endpoint.source]?.failure];
       if (!failure) return ok('export', `the audit log goes to ${name}`);
@@ -92,7 +92,7 @@ const CONNECTS_WITHIN = 10_000;
 
 /** Starts the daemon if need be: that it can start is part of the check. */
 async function settledStatus(home: string): Promise<DaemonStatus> {
-  for (const end = Date.now() + CONNECTS_WITHIN; ; await sleep(50)) {
+  for (const end = Date.now() + CONNECTS_WITHIN; ; await pause(50)) {
     const status = await callDaemon(home, { op: 'status' }, { start: true });
     if (status.channel?.detail !== 'connecting' || Date.now() > end) return status;
   }

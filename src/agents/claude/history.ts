@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Workspace } from '../../core/session.ts';
-import { isObject, objectsIn, optionalText } from '../../text/json.ts';
+import { type Fields, isObject, objectsIn, optionalText } from '../../text/json.ts';
 import {
   eachEntry,
   type TranscriptCall,
@@ -18,10 +18,10 @@ import { callOf } from './tools.ts';
 const LONGEST_NAME = 200;
 
 /**
- * Of sessions that started in `root` or below it; without `root`, of all. A folder's name does not tell `shop/api`
- * from `shop-api`, so the caller still has to check where each session ran.
+ * Of sessions that started in `root` or below it; with an empty `root`, of all. A folder's name does not tell
+ * `shop/api` from `shop-api`, so the caller still has to check where each session ran.
  */
-function projectTranscripts(workspace: Workspace, root = ''): TranscriptFile[] {
+function projectTranscripts(workspace: Workspace, root: string): TranscriptFile[] {
   const projects = join(claudeFolder(workspace), 'projects');
   const name = projectFolderName(root).slice(0, LONGEST_NAME);
   return (existsSync(projects) ? readdirSync(projects, { withFileTypes: true }) : [])
@@ -35,10 +35,10 @@ const MARKS = ['"tool_use"', '"permissionMode"', '"reject"', 'User rejected tool
 );
 const REJECTION = /^(?:Error: )?(?:User rejected tool use|The user doesn't want to)/;
 
-/** A result follows its call closely. */
+/** A result follows its call closely, so only this many calls are kept to match a rejection with. */
 const CALLS_KEPT = 32;
 
-function isRejection({ toolUseResult, permissionDecision }: Record<string, unknown>, content: unknown): boolean {
+function isRejection({ toolUseResult, permissionDecision }: Fields, content: unknown): boolean {
   const { decision, source } = isObject(permissionDecision) ? permissionDecision : {};
   if (decision === 'reject' && source !== 'config') return true;
   return [toolUseResult, content].some((text) => typeof text === 'string' && REJECTION.test(text));
@@ -51,7 +51,7 @@ function readTranscript(path: string, visitor: TranscriptVisitor): void {
   let startDir: string | undefined;
   let permissionMode: string | undefined;
 
-  const take = (fields: Record<string, unknown>): TranscriptCall[] => {
+  const callsIn = (fields: Fields): TranscriptCall[] => {
     const calls: TranscriptCall[] = [];
     const cwd = optionalText(fields.cwd);
     startDir ??= cwd;
@@ -82,7 +82,7 @@ function readTranscript(path: string, visitor: TranscriptVisitor): void {
     return calls;
   };
 
-  eachEntry(path, MARKS, visitor, take);
+  eachEntry(path, MARKS, visitor, callsIn);
 }
 
 export const claudeHistory: History = { transcripts: projectTranscripts, read: readTranscript };

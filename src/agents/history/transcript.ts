@@ -65,7 +65,7 @@ function looksWhole(line: Buffer): boolean {
   return line[0] === OPEN && (line.at(-1) === CLOSE || line.at(-2) === CLOSE);
 }
 
-function parseLine(line: Buffer): Record<string, unknown> | undefined {
+function parseLine(line: Buffer): Fields | undefined {
   try {
     const fields: unknown = JSON.parse(line.toString().trim() || '{}');
     return isObject(fields) ? fields : undefined;

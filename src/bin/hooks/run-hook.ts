@@ -1,13 +1,12 @@
 import { readSync, writeSync } from 'node:fs';
-import type { Agent, Reply, Transport } from '../../agents/agent.ts';
-import { MAX_PAYLOAD_BYTES, payloadTooLarge } from '../../agents/agent.ts';
+import { type Agent, MAX_PAYLOAD_BYTES, payloadTooLarge, type Reply, type Transport } from '../../agents/agent.ts';
 import { handleHook } from '../../gateway/handle.ts';
 import { blockFor, errorCode, homeFolder } from '../../state/files.ts';
 import { messageOf } from '../../user-error.ts';
 
 // The descriptors are used directly: setting up `process.stdin` and `process.stdout` costs more than the verdict.
 
-/** A pipe may be in non-blocking mode. */
+/** Tries a read or a write until it goes through, since a pipe may be in non-blocking mode. */
 function whenReady(transfer: () => number): number {
   for (;;) {
     try {
@@ -36,8 +35,15 @@ function writeAll(descriptor: number, text: string): void {
   for (let written = 0; written < bytes.length; ) written += whenReady(() => writeSync(descriptor, bytes, written));
 }
 
-/** `afk hook [--agent NAME] [--via NAME] [--event NAME] [--pid PID] [--wait]`. `other` may find another sender. */
-export async function runHook(args: string[], own: Agent, other?: (payload: string) => Promise<Agent>): Promise<void> {
+/**
+ * `afk hook [--agent NAME] [--via NAME] [--event NAME] [--pid PID] [--wait]`.
+ * `adapterFor` picks the adapter in place of `own`, for a hook that other agents may send their payloads to.
+ */
+export async function runHook(
+  args: string[],
+  own: Agent,
+  adapterFor?: (payload: string) => Promise<Agent>,
+): Promise<void> {
   const option = (name: string): string | undefined => (args.includes(name) ? args[args.indexOf(name) + 1] : undefined);
   const transport: Transport = {
     home: '',
@@ -54,7 +60,7 @@ export async function runHook(args: string[], own: Agent, other?: (payload: stri
   let payload = '';
   try {
     payload = readPayload();
-    const agent = (await other?.(payload)) ?? own;
+    const agent = (await adapterFor?.(payload)) ?? own;
     reply = await handleHook(agent, payload, { ...transport, home: homeFolder() });
   } catch (error) {
     reply = own.refuse(payload, messageOf(error), transport);

@@ -35,7 +35,8 @@ function takeSettings(clientFlags: string[]): { flags: string[]; settings: Setti
   return { flags, settings };
 }
 
-function runHooks(given: Hooks, reports: Hooks): Hooks {
+/** The caller's hooks, then afk's, then those that report the run's progress. */
+function mergedHooks(given: Hooks, reports: Hooks): Hooks {
   const hooks = { ...given };
   for (const [event, groups] of [wiring(), reports].flatMap((each) => Object.entries(each))) {
     hooks[event] = [...(hooks[event] ?? []), ...groups];
@@ -69,7 +70,7 @@ export function prepareLaunch(
   const inForce = settingsInForce(workspace);
   requireHooks(inForce, outer);
 
-  const merged = { ...settings, disableAllHooks: false, hooks: runHooks(settings.hooks ?? {}, reports) };
+  const merged = { ...settings, disableAllHooks: false, hooks: mergedHooks(settings.hooks ?? {}, reports) };
   // Left alone, the terminal UI would start in auto mode, where `claude -p` starts in the default one.
   const choosesMode =
     flags.some((flag) => /^--(permission-mode|dangerously-skip-permissions)\b/.test(flag)) ||
