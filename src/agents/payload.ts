@@ -45,10 +45,13 @@ export function loginShell({ SHELL }: Environment): ShellDialect {
   return settingsIn({ SHELL }).shell;
 }
 
-/** The abilities in which the other agents differ. Each can be woken at a terminal, and waits as long as it is told to. */
+/** What an adapter has to state. By default an agent can be woken at a terminal, and waits as long as it is told to. */
 type OwnAbilities = Omit<Abilities, 'wake' | 'longestWait'> & Partial<Abilities>;
 
-/** Claude Code's own permissions are a layer of the policy under every agent, so its folder is part of each session. */
+/**
+ * What every event holds, for the agents other than Claude Code. Claude Code's own permissions are a layer of the policy
+ * under every agent, so its folder is part of each session.
+ */
 export function baseEvent(transport: Transport, session: Omit<Session, 'home'>, abilities: OwnAbilities): BaseEvent {
   const { home, env, clientPid } = transport;
   return {
@@ -62,7 +65,7 @@ export function baseEvent(transport: Transport, session: Omit<Session, 'home'>, 
   };
 }
 
-/** Adds what is for the user alone. */
+/** Adds the result's warning, which is for the user alone. If afk failed, the reply is only a note of the cause. */
 export function withWarning(reply: Reply, result: Result): Reply {
   const { warning } = result;
   if (result.kind === 'failed') return { note: `afk: ${result.cause}` };

@@ -4,8 +4,8 @@ import { readBriefly } from './read-briefly.ts';
 
 const [FIRST_SAVES, MOST_SAVES] = [10, 40];
 
-/** After the first runs, one in fifty saves. It does so for all its bundles, so that the cost falls on few calls. */
-const isChosen = Math.random() < 1 / 50;
+/** After the first saves, one run in fifty saves again. It saves all its bundles, so the cost falls on few calls. */
+const isSavingRun = Math.random() < 1 / 50;
 
 let pathStart: string | undefined;
 
@@ -34,5 +34,5 @@ export function readCodeCache(name: string): CodeCache | undefined {
 
 /** Each save adds the functions that this run needed. */
 export function isDueToSave({ saves }: CodeCache): boolean {
-  return saves < (isChosen ? MOST_SAVES : FIRST_SAVES);
+  return saves < (isSavingRun ? MOST_SAVES : FIRST_SAVES);
 }

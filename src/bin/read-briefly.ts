@@ -3,7 +3,10 @@ import { closeSync, openSync, readSync } from 'node:fs';
 /** Larger than any bundle or its code. Pages that are never touched cost nothing. */
 const scratch = Buffer.allocUnsafeSlow(8 * 1024 * 1024);
 
-/** A file's bytes between two ASCII texts, valid until the next call. Touching new memory costs more than the read. */
+/**
+ * A file's bytes, with the ASCII texts `before` and `after` around them. They are valid only until the next call: one
+ * buffer is reused, because touching new memory costs more than the read.
+ */
 export function readBriefly(path: string, before = '', after = ''): Buffer {
   const file = openSync(path, 'r');
   try {

@@ -55,7 +55,10 @@ export function notifyCall(
   return notify({ kind: 'call', origin, summary: summaryOfCall(call, origin, hide), verdict, reason: hide(reason) });
 }
 
-/** The agent is about to prompt, on afk's word or on its own. A rule's allow answers only where the gate's cannot. */
+/**
+ * The agent is about to prompt the user, because afk asked it to or of its own accord. A rule's allow answers the prompt
+ * only under an agent that takes no allow before the call.
+ */
 export async function askAtDialog(event: CallEvent): Promise<Result> {
   const judged = keepBeforeCall(await judgeCall(event));
   const { decision } = judged;
@@ -71,7 +74,7 @@ export async function askAtDialog(event: CallEvent): Promise<Result> {
   }
 
   const asking = { claimId: claimed.id, auditId: claimed.id, ...earlier };
-  // A way out of the sandbox is parked apart from its call, so the gate has not met its late approval.
+  // Leaving the sandbox is parked under a digest of its own, so the gate has not looked for its late approval.
   const granted = event.leavesSandbox
     ? await meetParked(judged, { ...claimed, id: asking.auditId }, mode)
     : carriedGrant(judged, asking.auditId);

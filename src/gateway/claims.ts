@@ -27,7 +27,7 @@ const TWINS_START_WITHIN = 10_000;
 /** How much of the journal is read to find a twin, and to find the call behind a dialog. */
 const [TWIN_BYTES, CALL_BYTES] = [4 * 1024, 256 * 1024];
 
-/** Cheap, even for a huge input. No verdict or approval rests on it. */
+/** A weak hash of what an event is about, which is cheap even for a huge input. No verdict or approval rests on it. */
 function fingerprintOf(event: AgentEvent): string {
   const content =
     'call' in event
@@ -38,7 +38,10 @@ function fingerprintOf(event: AgentEvent): string {
   return hashOf(`${text.length} ${sample}`).toString(36);
 }
 
-/** A like claim from the same install is an earlier event, unless it was made while this hook was already running. */
+/**
+ * Whether two claims are for the same event. A matching claim from the same install is for an earlier event, unless it
+ * was made while this hook was already running.
+ */
 function isTwin(other: ClaimLine, own: ClaimLine): boolean {
   const isAlike = other.kind === own.kind && other.content === own.content && other.callId === own.callId;
   return isAlike && other.time >= own.startedAt - (other.via === own.via ? 0 : TWINS_START_WITHIN);

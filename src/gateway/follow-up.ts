@@ -17,7 +17,7 @@ import { modeFor } from './judged-call.ts';
 import { followUpRequest, originOf } from './new-request.ts';
 import { awaitOutcome, notify, report } from './reach-daemon.ts';
 
-/** Of a turn's last message, which summaries quote. */
+/** How much of a turn's last message is kept for summaries to quote. */
 const LONGEST_KEPT = 2000;
 /** How soon after the start a prompt from the command line is submitted. */
 const FIRST_PROMPT_WITHIN = 1500;

@@ -35,7 +35,7 @@ async function act(judged: JudgedCall): Promise<Result> {
   const { event, decision } = judged;
   const mode = decision.verdict === 'ask-remote' ? modeFor(event) : undefined;
   const handling = handlingOf(decision, mode, event.abilities);
-  // A twin of this hook may use the grant, and with it the last parked call. It can do so only after the first claim.
+  // This is read before the claim. Once there is a claim, a twin of this hook may use up the last parked call's grant.
   const hasParked = hasParkedCalls(event.session);
   const claimed = claim(event, event.callId);
   const warning = claimed.isFirst ? recordCall(judged, { id: claimed.id, handling, mode }) : undefined;
@@ -72,7 +72,7 @@ export async function gate(event: CallEvent): Promise<Result> {
       context: isMailed || decision.verdict === 'ask-remote' ? mailFor(event) : undefined,
     };
   } catch (error) {
-    // Any other failure becomes a prompt, which would put these in the keyboard's hands.
+    // An error that is thrown on becomes a prompt. The keyboard must not override a deny, or stand in for an approver.
     if (decision.verdict === 'deny') return { kind: 'deny', reason: decision.reason };
     if (decision.question?.approvers)
       return { kind: 'deny', reason: `could not reach the approvers: ${messageOf(error)}` };

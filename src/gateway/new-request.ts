@@ -167,7 +167,10 @@ function terminalOf({ event, decision }: JudgedCall): Request['terminal'] {
   return event.kind === 'dialog' && event.abilities.racesDialog && !event.subagentId ? 'showing' : 'later';
 }
 
-/** Time does not stand in for an approver, nor for a policy that did not load, and it opens no sandbox. */
+/**
+ * The policy's timeout, changed to a deny where it would bypass the approvers, allow a call while a policy does not load,
+ * or let a call out of the sandbox.
+ */
 function timeoutOf({ event, policy, decision }: JudgedCall): Timeout {
   const { milliseconds, action } = decision.question?.timeout ?? policy.timeout;
   const mustDeny = decision.question?.approvers

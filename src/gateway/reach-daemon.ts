@@ -73,7 +73,7 @@ export async function awaitOutcome(
   }
 }
 
-/** Nothing that is merely told may hold up a session or change a verdict. */
+/** Sends the daemon a message. It gives up soon and never rejects, so it cannot stall a session or change a verdict. */
 export async function tell(home: string, message: Message, start = true): Promise<void> {
   await callDaemon(home, message, { start, signal: AbortSignal.timeout(TELL_WITHIN) }).catch(() => {});
 }
@@ -83,7 +83,7 @@ export async function notify(notice: Notice): Promise<void> {
   if (hasChannel(configOrDefaults(home).config)) await tell(home, { op: 'notify', notice });
 }
 
-/** Lets every request of the session follow its activity: the daemon's, and those that stayed at the desk. */
+/** Applies what a session did next to its requests: those that the daemon holds, and those that stayed at the desk. */
 export async function report(home: string, activity: Activity): Promise<void> {
   await tell(home, { op: 'activity', activity }, daemonHasRequests(home));
   for (const before of deskRequests.read(home)) {

@@ -19,7 +19,10 @@ import { originOf, taskOf } from './new-request.ts';
 import { notify, report, tell } from './reach-daemon.ts';
 import { variablesToRecord } from './variables.ts';
 
-/** The list of a turn's calls and the event of its last call start together, and only the latter shows that it ran. */
+/**
+ * The hooks for a finished batch of calls and for its last call start together, and only the latter shows that the call
+ * ran. So the batch is reported this many milliseconds later.
+ */
 const BATCH_DELAY = 400;
 
 const MODE_COMMANDS = new Map<string, Mode>([
@@ -30,8 +33,8 @@ const MODE_COMMANDS = new Map<string, Mode>([
   ['readonly', 'readonly'],
 ]);
 
-/** The resident hook needs the daemon to be up before the turn's first call. */
-async function noteLife({ session, turn, transport }: AgentEvent, prompt?: string): Promise<void> {
+/** Brings the session's record up to date. The resident hook also needs the daemon up before the turn's first call. */
+async function recordSession({ session, turn, transport }: AgentEvent, prompt?: string): Promise<void> {
   const isResident = readResident(session.home);
   if (isResident) await tell(session.home, { op: 'status' });
   const variables = isResident && variablesToRecord(transport.env, await livePolicy(session));
@@ -61,10 +64,10 @@ function noteForModel({ waiting }: Policy): string | undefined {
 
 export async function onSessionStart(event: EventOf<'session-start'>): Promise<Result> {
   const { session, cause, transport } = event;
-  // The entry that waits in the background has nothing to add to its neighbour's work.
+  // Two hooks get this event. The one that waits in the background leaves the work to the other.
   if (transport.waits) return PASS;
   tidySessions(session.home);
-  await noteLife(event);
+  await recordSession(event);
   if (cause === 'clear') await moveSessionMode(session.home, processKey(session), session.sessionId);
   if (cause === 'compact' || !claim(event).isFirst) return PASS;
   const policy = await sessionPolicy(session);
@@ -75,7 +78,7 @@ export async function onPrompt(event: EventOf<'prompt'>): Promise<Result> {
   const { session, text, turn, transport } = event;
   const activity = { kind: 'prompt', sessionId: session.sessionId, turn, time: transport.startedAt } as const;
   if (text) liftOrder(session.home, session.sessionId, 'stop');
-  await Promise.all([noteLife(event, text), text && report(session.home, activity)]);
+  await Promise.all([recordSession(event, text), text && report(session.home, activity)]);
   // The daemon keeps the machine awake, takes the bot's commands and notices if the session dies.
   if (modeOf(session.home, session) === 'on' && !event.isRun) await tell(session.home, { op: 'status' });
   return PASS;

@@ -55,7 +55,7 @@ export function hookCommand(args: string[], { gate = false, optional = false } =
   return `${startAfk(args)}; ${gate && !optional ? objection : 'exit 0'}`;
 }
 
-/** Among the user's own hooks and settings. */
+/** Keeps afk's hooks in a file that also holds the user's own hooks and settings. */
 export function sharedFile(format: HooksFormat, hooksFor: (wiring: Wiring) => Hooks): Storage {
   return {
     write: (home, path, wiring) => writeHooks(home, path, hooksFor(wiring), format),
@@ -69,7 +69,7 @@ function startsAfk(path: string): boolean {
   return existsSync(path) && readFileSync(path, 'utf8').includes('exec afk hook');
 }
 
-/** In a file that holds nothing else. */
+/** Keeps afk's hooks in a file that holds nothing else. */
 export function ownFile(textFor: (wiring: Wiring) => string): Storage {
   // Git may have changed the line ends of a committed one.
   const holds = (path: string, wiring: Wiring): boolean =>

@@ -97,6 +97,7 @@ export function uninstallHooks(target: InstallTarget): Edit {
 /** The settings that a session of this workspace uses, the weakest first. Claude Code skips a broken file too. */
 export function settingsInForce(workspace: Workspace): (SettingsFile & { settings: Settings })[] {
   const files = settingsFiles(workspace);
+  // The managed file is listed first, but overrides all the others.
   return [...files.slice(1), ...files.slice(0, 1)].flatMap((file) => {
     try {
       return { ...file, settings: readSettings(file.path).settings };
