@@ -168,8 +168,8 @@ function terminalOf({ event, decision }: JudgedCall): Request['terminal'] {
 }
 
 /**
- * The policy's timeout, changed to a deny where it would bypass the approvers, allow a call while a policy does not load,
- * or let a call out of the sandbox.
+ * The policy's timeout, changed to a deny where it would bypass the approvers, allow a call while a policy does not
+ * load, or let a call out of the sandbox.
  */
 function timeoutOf({ event, policy, decision }: JudgedCall): Timeout {
   const { milliseconds, action } = decision.question?.timeout ?? policy.timeout;

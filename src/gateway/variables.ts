@@ -34,8 +34,8 @@ export function decidingVariables(env: Environment, { variables }: Policy): Reco
 }
 
 /**
- * What a session's record keeps for the resident hook. Variables that decide nothing yet are stored as `UNKNOWN`, so that
- * a rule which is added later can still tell which ones are not set.
+ * What a session's record keeps for the resident hook. Variables that decide nothing yet are stored as `UNKNOWN`, so
+ * that a rule which is added later can still tell which ones are not set.
  */
 export function variablesToRecord(env: Environment, policy: Policy): Record<string, string> {
   const names = Object.keys(env).flatMap((name) => (env[name] ? [[name, UNKNOWN]] : []));

@@ -10,8 +10,8 @@ import { sceneOf } from './scene.ts';
 const MOST_FACTS = 20;
 
 /**
- * What a person needs to decide on a call, and its words do not say: sentences with backticks around code, the weightiest
- * first. Whatever cannot be found out is left unsaid. Only a call that gets a card pays for this.
+ * What a person needs to decide on a call, and its words do not say: sentences with backticks around code, the
+ * weightiest first. Whatever cannot be found out is left unsaid. Only a call that gets a card pays for this.
  */
 export function factsOf({ decision, policy, context }: JudgedCall): string[] {
   const scene = sceneOf(decision, worldOf(policy, context));
