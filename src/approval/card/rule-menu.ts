@@ -11,8 +11,13 @@ const LABELS: Record<LearningScope, string> = {
   hour: 'For an hour',
 };
 
+interface OfferedRule {
+  scope: LearningScope;
+  yaml: string;
+}
+
 /** The rules that Allow All offers for a request, the narrowest first. */
-export function offeredRules(request: Request): { scope: LearningScope; yaml: string }[] {
+export function offeredRules(request: Request): OfferedRule[] {
   if (request.kind !== 'call' || 'refused' in request.learning) return [];
   const { rules } = request.learning;
   return (Object.keys(LABELS) as LearningScope[]).flatMap((scope) => {
@@ -21,15 +26,25 @@ export function offeredRules(request: Request): { scope: LearningScope; yaml: st
   });
 }
 
+/** The same rule can be on offer for several scopes. This lists it once, under the first. */
+export function distinctRules(request: Request): OfferedRule[] {
+  return offeredRules(request).filter(({ yaml }, index, all) => yaml !== all[index - 1]?.yaml);
+}
+
+export function isPermanent({ scope }: OfferedRule): boolean {
+  return scope === 'exact' || scope === 'pattern';
+}
+
 /** Each rule is shown once. Where there is only one, all that is left to choose is how long it lasts. */
 export function ruleMenu(request: RequestOf<'call'>): { body: Block[]; buttons: Button[][] } {
-  const offered = offeredRules(request);
   const covers = 'covers' in request.learning ? request.learning.covers : {};
-  const distinct = offered.filter(({ yaml }, index) => yaml !== offered[index - 1]?.yaml);
+  const distinct = distinctRules(request);
   const isOne = distinct.length === 1;
-  const choice = ({ scope }: { scope: LearningScope }) => ({ label: LABELS[scope], action: scope });
-  const isKept = ({ scope }: { scope: LearningScope }): boolean => scope === 'exact' || scope === 'pattern';
-  const kept = distinct.filter(isKept).map((rule) => (isOne ? { ...choice(rule), label: 'Always' } : choice(rule)));
+  const choice = ({ scope }: OfferedRule): Button => ({ label: LABELS[scope], action: scope });
+  const permanent = distinct
+    .filter(isPermanent)
+    .map((rule) => (isOne ? { ...choice(rule), label: 'Always' } : choice(rule)));
+  const temporary = offeredRules(request).filter((rule) => !isPermanent(rule));
   return {
     body: [
       { kind: 'name', text: safeLine(request.summary, 150) },
@@ -39,6 +54,6 @@ export function ruleMenu(request: RequestOf<'call'>): { body: Block[]; buttons: 
       ]),
       plain(isOne ? 'For how long?' : 'Keep one from now on, or allow the Pattern for this session or for an hour.'),
     ],
-    buttons: [kept, offered.filter((rule) => !isKept(rule)).map(choice), [{ label: 'Back', action: 'back' }]],
+    buttons: [permanent, temporary.map(choice), [{ label: 'Back', action: 'back' }]],
   };
 }

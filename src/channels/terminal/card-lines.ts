@@ -1,7 +1,7 @@
 import type { Block } from '../../approval/card/blocks.ts';
 import { AT_TIMEOUT, cardOf } from '../../approval/card/card.ts';
 import { questionFace } from '../../approval/card/face.ts';
-import { offeredRules } from '../../approval/card/rule-menu.ts';
+import { distinctRules, isPermanent } from '../../approval/card/rule-menu.ts';
 import type { Request, RequestOf } from '../../approval/request.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { flowed } from '../../text/visible.ts';
@@ -40,11 +40,9 @@ export function cardLines(request: Request, paint: Paint): string[] {
   );
   const { action, at = 0 } = card.timeout ?? {};
   const ending = `${action ? AT_TIMEOUT[action].toLowerCase() : 'lapses'} in ${formatDuration(Math.max(0, at - Date.now()))}`;
-  const rules = offeredRules(request).flatMap(({ scope, yaml }, index, all) =>
-    scope === 'session' || scope === 'hour' || yaml === all[index - 1]?.yaml
-      ? []
-      : `--all ${scope} saves ${flowed(yaml.replaceAll('- action: allow\n', ''))}`,
-  );
+  const rules = distinctRules(request)
+    .filter(isPermanent)
+    .map(({ scope, yaml }) => `--all ${scope} saves ${flowed(yaml.replaceAll('- action: allow\n', ''))}`);
   const asked = request.kind === 'question' ? questionBlocks(request) : card.body;
   const notes = [
     ...card.footer.flatMap((block) => blockLines(block, paint)),
