@@ -7,7 +7,7 @@ import type { Request } from '../../approval/request.ts';
 import type { Person } from '../../core/person.ts';
 import { type Outbox, placeOf } from './api/outbox.ts';
 import type { Cards } from './cards.ts';
-import { isQueueAction, readButtonData, sessionNamedIn } from './markup.ts';
+import { buttonsOn, isQueueAction, sessionNamedIn } from './markup.ts';
 import type { BotSettings } from './settings.ts';
 
 /** What the handlers of taps, replies and commands work with. */
@@ -56,8 +56,7 @@ export function requestById({ inbox }: Bot, id: string): Request | undefined {
 
 /** The request whose card this is. Its buttons name it too, which finds a copy whose receipt was lost. */
 export function requestShownBy(bot: Bot, card: Message): Request | undefined {
-  const [first] = card.reply_markup?.inline_keyboard.flat() ?? [];
-  const named = first && 'callback_data' in first ? readButtonData(first.callback_data) : undefined;
+  const [named] = buttonsOn(card);
   // A queue has buttons for many requests, and is the card of none.
   if (named) return isQueueAction(named.action) ? undefined : requestById(bot, named.id);
   return bot.inbox

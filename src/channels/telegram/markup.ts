@@ -1,4 +1,4 @@
-import type { Message } from 'grammy/types';
+import type { MaybeInaccessibleMessage, Message } from 'grammy/types';
 import type { Block, ListItem } from '../../approval/card/blocks.ts';
 import { AT_TIMEOUT, type Card } from '../../approval/card/card.ts';
 import { safeLine } from '../../approval/card/wording.ts';
@@ -55,9 +55,20 @@ export function sessionNamedIn(message: Message | undefined): string | undefined
 }
 
 /** A button's data names its request, so that a tap needs nothing else to be understood. */
+export function buttonData(id: string, action: string): string {
+  const [verb, ...rest] = action.split(' ');
+  return [verb, id, ...rest].join(' ');
+}
+
 export function readButtonData(data: string): { id: string; action: string } {
   const [verb = '', id = '', ...rest] = data.split(' ');
   return { id, action: [verb, ...rest].join(' ') };
+}
+
+/** The data of each button under one of the bot's messages. */
+export function buttonsOn(message: MaybeInaccessibleMessage): { id: string; action: string }[] {
+  const buttons = ('reply_markup' in message && message.reply_markup?.inline_keyboard.flat()) || [];
+  return buttons.flatMap((button) => ('callback_data' in button ? readButtonData(button.callback_data) : []));
 }
 
 /** The actions of a queue's buttons start with this. */
@@ -65,11 +76,6 @@ export const QUEUE_ACTION = 'queue-';
 
 export function isQueueAction(action: string): boolean {
   return action.startsWith(QUEUE_ACTION);
-}
-
-export function buttonData(id: string, action: string): string {
-  const [verb, ...rest] = action.split(' ');
-  return [verb, id, ...rest].join(' ');
 }
 
 /** The width to which the longest texts have to be cut so that all fit together. A long one cannot crowd out a short one. */

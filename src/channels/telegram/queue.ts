@@ -11,7 +11,7 @@ import { cut, plural, visible } from '../../text/visible.ts';
 import { type Bot, mayAnswer, notPermitted, personOf, type Tap } from './answers.ts';
 import { escapeHtml, withoutMarkup } from './api/html.ts';
 import { type Content, placeOf } from './api/outbox.ts';
-import { buttonData, line, lines, paragraphs, QUEUE_ACTION, readButtonData, sourceLine } from './markup.ts';
+import { buttonData, buttonsOn, line, lines, paragraphs, QUEUE_ACTION, sourceLine } from './markup.ts';
 
 // `/pending` and `/summary`: all that waits in one message, with buttons for each request and for all of them.
 
@@ -100,9 +100,7 @@ export async function summaryContent(bot: Bot, since: number): Promise<Content> 
 
 /** "All" means the requests that the tapped message offers to answer, and never one that has arrived since. */
 function idsOffered({ message, action }: Tap): string[] {
-  const buttons = ('reply_markup' in message && message.reply_markup?.inline_keyboard.flat()) || [];
-  const offered = buttons.flatMap((button) => ('callback_data' in button ? readButtonData(button.callback_data) : []));
-  return offered.flatMap((each) => (each.action === action && each.id !== 'all' ? each.id : []));
+  return buttonsOn(message).flatMap((each) => (each.action === action && each.id !== 'all' ? each.id : []));
 }
 
 export async function tapQueue(bot: Bot, tap: Tap): Promise<Feedback> {
