@@ -31,7 +31,8 @@ type Hook = (answer: HookAnswer) => void;
 export class Approvals {
   readonly store: RequestStore;
   private readonly delivery = new Delivery((id, event) => this.apply(id, event));
-  private readonly waiting = new Map<string, Set<Hook>>();
+  /** The hooks that wait for each request. A parked request has none, nor has any just after a restart. */
+  private readonly hooks = new Map<string, Set<Hook>>();
   /** The calls behind requests that wait. They are unredacted, so they are never stored. */
   private readonly calls = new Map<string, Call>();
   private readonly saves = new Map<string, Promise<AnswerResult>>();
@@ -62,6 +63,7 @@ export class Approvals {
   /** Resolves when the request ends or is parked. `hangUp` says that the hook has gone. */
   ask(asked: Request, call: Call | undefined, hangUp: AbortSignal): Promise<HookAnswer> {
     const all = this.store.all();
+    // The key is known if this hook has reconnected, or is installed twice.
     const known = all.find(({ key }) => key === asked.key);
     const approved = known ? undefined : approvedAtGate(asked, all);
     const settled = approved ? this.apply(approved.id, { kind: 'carried', key: asked.key }) : known;
@@ -69,9 +71,11 @@ export class Approvals {
     const outcome = settled && outcomeOf(settled);
     if (outcome) return Promise.resolve(outcome);
 
+    // If a parked call now has other effects, its card no longer describes it, and a new request replaces it.
     const earlier = known ? undefined : parkedBefore(asked, all);
     const hasChanged = earlier !== undefined && earlier.subject?.effects !== asked.subject?.effects;
-    if (earlier && earlier.state.kind !== 'ended' && !hasChanged) return Promise.resolve(this.join(earlier, asked));
+    if (earlier && earlier.state.kind !== 'ended' && !hasChanged)
+      return Promise.resolve(this.parkRepeat(earlier, asked));
     if (earlier)
       this.follow({ kind: 'called-again', sessionId: asked.origin.sessionId, digest: asked.subject?.digest ?? '' });
 
@@ -81,14 +85,19 @@ export class Approvals {
     const { id } = request;
     this.store.put({ ...request, origin: { ...asked.origin, home: this.home } });
     this.log(`request ${id} ${known ? 'rejoined' : 'opened'}: ${asked.kind}`);
-    const hooks = this.waiting.get(id) ?? new Set();
-    this.waiting.set(id, hooks);
     if (call) this.calls.set(id, call);
+    return this.waitForAnswer(id, asked, hangUp);
+  }
+
+  /** Adds a hook to those that wait for a stored request, and sends out its card unless it is settled at once. */
+  private waitForAnswer(id: string, asked: Request, hangUp: AbortSignal): Promise<HookAnswer> {
+    const hooks = this.hooks.get(id) ?? new Set();
+    this.hooks.set(id, hooks);
     return new Promise((hook) => {
       hooks.add(hook);
       hangUp.addEventListener('abort', () => {
         hooks.delete(hook);
-        if (hooks.size === 0 && !this.isSuspended) void this.afterSave(id, { kind: 'hang-up' });
+        if (hooks.size === 0 && !this.isSuspended) void this.applyAfterSave(id, { kind: 'hang-up' });
       });
       // The mode may have changed since the hook looked. One that began at the desk does not depend on it.
       if (asked.state.kind === 'open') this.apply(id, { kind: 'mode', mode: modeOf(this.home, asked.origin) });
@@ -143,13 +152,12 @@ export class Approvals {
     );
   }
 
+  /** Hands a session's messages to the hook of its latest follow-up, if one waits, which wakes the session. */
   private deliverMail(sessionId: string): void {
     this.mailTimers.delete(sessionId);
     const idle = this.store
       .waiting()
-      .findLast(
-        ({ id, kind, origin }) => kind === 'follow-up' && origin.sessionId === sessionId && this.waiting.has(id),
-      );
+      .findLast(({ id, kind, origin }) => kind === 'follow-up' && origin.sessionId === sessionId && this.hooks.has(id));
     const messages = idle && !this.isSuspended ? takeMessages(this.home, sessionId) : [];
     if (idle && messages.length > 0)
       this.apply(idle.id, { kind: 'end', outcome: { kind: 'told', text: messages.join('\n\n') } });
@@ -158,7 +166,7 @@ export class Approvals {
   follow(activity: Activity): void {
     if (activity.kind === 'prompt') this.personSeen();
     for (const { id, origin } of this.store.all()) {
-      if (origin.sessionId === activity.sessionId) void this.afterSave(id, { kind: 'activity', activity });
+      if (origin.sessionId === activity.sessionId) void this.applyAfterSave(id, { kind: 'activity', activity });
     }
   }
 
@@ -166,7 +174,8 @@ export class Approvals {
   modeChanged(scope: ModeScope): number {
     this.personSeen();
     const affected = this.store.waiting().filter(({ origin }) => inScope(scope, origin));
-    for (const { id, origin } of affected) void this.afterSave(id, { kind: 'mode', mode: modeOf(this.home, origin) });
+    for (const { id, origin } of affected)
+      void this.applyAfterSave(id, { kind: 'mode', mode: modeOf(this.home, origin) });
     return affected.filter(({ id }) => this.store.get(id)?.state.kind === 'ended').length;
   }
 
@@ -206,8 +215,8 @@ export class Approvals {
   }
 
   private answerHooks(id: string, answer: HookAnswer): void {
-    for (const hook of this.waiting.get(id) ?? []) hook(answer);
-    this.waiting.delete(id);
+    for (const hook of this.hooks.get(id) ?? []) hook(answer);
+    this.hooks.delete(id);
   }
 
   private onEnded(request: Request, outcome: Outcome): void {
@@ -229,15 +238,15 @@ export class Approvals {
     for (const other of this.store.waiting()) this.apply(other.id, { kind: 'nobody-there' });
   }
 
-  /** A repeat of a parked call gets no card of its own. */
-  private join({ id }: Request, { subject }: Request): HookAnswer {
+  /** A repeat of a parked call gets no card of its own. It is logged as parked under the earlier request. */
+  private parkRepeat({ id }: Request, { subject }: Request): HookAnswer {
     const summary = `it repeats the parked request ${id}`;
     if (subject) recordAnswer(this.home, subject.auditId, { result: 'parked', how: 'repeated', waitedMs: 0, summary });
     return { kind: 'parked', id };
   }
 
   /** A request that is saving its rule ignores events, so these wait for it. */
-  private async afterSave(id: string, event: RequestEvent): Promise<void> {
+  private async applyAfterSave(id: string, event: RequestEvent): Promise<void> {
     while (this.saves.has(id)) await this.saves.get(id);
     this.apply(id, event);
   }
@@ -245,7 +254,7 @@ export class Approvals {
   /** After a restart, only the hook has the whole text of a card. */
   private show(id: string): void {
     const request = this.store.get(id);
-    const isWhole = this.waiting.has(id) || (request?.state.kind === 'parked' && !request.isAbridged);
+    const isWhole = this.hooks.has(id) || (request?.state.kind === 'parked' && !request.isAbridged);
     if (request && isWhole) this.delivery.show(request);
   }
 
@@ -262,7 +271,7 @@ export class Approvals {
       async ({ id: ruleId, yaml }): Promise<AnswerResult> => {
         this.saves.delete(id);
         this.apply(id, { kind: 'rule-saved', ruleId, yaml });
-        await this.release(ruleId);
+        await this.releaseAllowedBy(ruleId);
         return { status: 'accepted', learned: yaml };
       },
       (error): AnswerResult => {
@@ -275,7 +284,8 @@ export class Approvals {
     return saving;
   }
 
-  private async release(rule: string): Promise<void> {
+  /** Ends the other waiting calls that a new rule allows. */
+  private async releaseAllowedBy(rule: string): Promise<void> {
     for (const [id, call] of this.calls) {
       const request = this.store.get(id);
       if (request && (await isAllowedBy(rule, request, call))) {
@@ -301,7 +311,7 @@ export class Approvals {
   private tick(): void {
     const rejoinIsOver = performance.now() - this.startedAt > REJOIN_WITHIN;
     for (const request of this.store.waiting()) {
-      if (rejoinIsOver && !this.waiting.has(request.id)) this.apply(request.id, { kind: 'hang-up' });
+      if (rejoinIsOver && !this.hooks.has(request.id)) this.apply(request.id, { kind: 'hang-up' });
       if (Date.now() >= dueAt(request))
         this.apply(request.id, { kind: 'tick', report: this.delivery.reportOn(request) });
       this.delivery.giveUpIfUnreachable(request);

@@ -91,7 +91,8 @@ export const deskRequests = {
   remove: ({ id, origin }: Request): void => removeWaiting(origin.home, `${id}.json`),
 };
 
-function couldFollowSession({ state }: Request): boolean {
+/** Whether a later event of its session could still end the request, or correct its outcome. */
+function needsSessionEvents({ state }: Request): boolean {
   if (state.kind === 'ended') return state.uncertain === true && Date.now() - state.at < UNCERTAIN_FOR;
   return state.kind !== 'parked' || state.uncertain === true;
 }
@@ -141,23 +142,28 @@ export class RequestStore {
     }
   }
 
-  /** Notes a failure in `problem`, and carries on. */
+  /** Makes a change on disk and updates the marks. A failure is noted in `problem`, and not thrown. */
   attempt(change: () => void): void {
     try {
       change();
-      const all = this.all();
-      const marks = { waiting: all.some(couldFollowSession), parked: all.some(({ state }) => state.kind === 'parked') };
-      if (marks.waiting !== this.marks.waiting) {
-        if (marks.waiting) writeState(waitingPath(this.home, DAEMON_MARK), {});
-        else removeWaiting(this.home, DAEMON_MARK);
-      }
-      if (marks.parked !== this.marks.parked) {
-        if (marks.parked) writeState(parkedMark(this.home), {});
-        else rmSync(parkedMark(this.home), { force: true });
-      }
-      this.marks = marks;
+      this.updateMarks();
     } catch (error) {
       this.problem = messageOf(error);
     }
+  }
+
+  /** The marks are the files from which a hook can tell, without asking the daemon, that it has requests. */
+  private updateMarks(): void {
+    const all = this.all();
+    const marks = { waiting: all.some(needsSessionEvents), parked: all.some(({ state }) => state.kind === 'parked') };
+    if (marks.waiting !== this.marks.waiting) {
+      if (marks.waiting) writeState(waitingPath(this.home, DAEMON_MARK), {});
+      else removeWaiting(this.home, DAEMON_MARK);
+    }
+    if (marks.parked !== this.marks.parked) {
+      if (marks.parked) writeState(parkedMark(this.home), {});
+      else rmSync(parkedMark(this.home), { force: true });
+    }
+    this.marks = marks;
   }
 }
