@@ -1,8 +1,14 @@
 import * as z from 'zod/mini';
 import type { ChannelHealth } from '../approval/channel.ts';
 import type { AnswerResult } from '../approval/outcome.ts';
-import type { HookAnswer } from '../approval/request.ts';
-import { activitySchema, answerSchema, noticeSchema, type Request, requestSchema } from '../approval/request.ts';
+import {
+  activitySchema,
+  answerSchema,
+  type HookAnswer,
+  noticeSchema,
+  type Request,
+  requestSchema,
+} from '../approval/request.ts';
 import type { Call } from '../core/action.ts';
 import { isObject } from '../text/json.ts';
 import { UserError } from '../user-error.ts';

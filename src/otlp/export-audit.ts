@@ -1,5 +1,5 @@
 import { auditLinesIn } from '../state/audit/audit-files.ts';
-import { type Cursor, readCursors, writeCursors } from '../state/audit/cursors.ts';
+import { type Cursor, readCursors, START_OF_LOG, writeCursors } from '../state/audit/cursors.ts';
 import { redactedAgain } from '../state/audit/redacted-again.ts';
 import { configOrDefaults } from '../state/config.ts';
 import { statePath } from '../state/files.ts';
@@ -33,7 +33,7 @@ export async function exportAudit(home: string, managedDir?: string): Promise<Ex
 /** Returns whether there may be more to send. */
 async function sendBatch(home: string, endpoint: Endpoint, machine: string, result: ExportResult): Promise<boolean> {
   const cursors = readCursors(home);
-  const cursor = cursors[endpoint.source] ?? { after: 0, offset: 0 };
+  const cursor = cursors[endpoint.source] ?? START_OF_LOG;
   const save = (next: Cursor): void => writeCursors(home, { ...cursors, [endpoint.source]: next });
   try {
     const batch = await unsent(home, cursor);

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { bundlePath, executable } from '../installation.ts';
-import { readCursors, writeCursors } from '../state/audit/cursors.ts';
+import { readCursors, START_OF_LOG, writeCursors } from '../state/audit/cursors.ts';
 import { readState, statePath } from '../state/files.ts';
 import { isRunning, type ProcessId } from '../state/process.ts';
 import { endpointsOf } from './endpoints.ts';
@@ -37,7 +37,7 @@ export function ensureExporter(home: string): void {
     const sources = endpoints.map(({ source }) => source);
     // Rotation keeps the files that a cursor has not passed, so there is one for each endpoint and no other.
     if (problems.length === 0 && Object.keys(cursors).sort().join() !== sources.join()) {
-      writeCursors(home, Object.fromEntries(sources.map((each) => [each, cursors[each] ?? { after: 0, offset: 0 }])));
+      writeCursors(home, Object.fromEntries(sources.map((each) => [each, cursors[each] ?? START_OF_LOG])));
     }
     if (endpoints.length === 0 || isExporting(home)) return;
     rmSync(exporterMark(home), { force: true });

@@ -98,7 +98,7 @@ const url = scalar('an http:// or https:// address', (text) =>
 const topics: Kind<boolean | Record<string, number>> = {
   expected: 'true, false or topic ids by project, such as { "shop": 12 }',
   read(value) {
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) return flag.read(value);
+    if (!isObject(value)) return flag.read(value);
     const entries = Object.entries(value).map(([project, topic]) => [project, id.read(topic)]);
     return entries.every(([, topic]) => topic !== undefined) ? Object.fromEntries(entries) : undefined;
   },

@@ -18,7 +18,7 @@ export interface ModeSetting extends ModeScope {
 }
 
 /** What a scope is tested against. */
-export interface ModeTarget {
+interface ModeTarget {
   sessionId?: string;
   startDir?: string;
 }

@@ -2,8 +2,7 @@ import type { Call } from '../../core/action.ts';
 import { UNKNOWN } from '../../core/effect.ts';
 import type { Decision, Finding } from '../../core/verdict.ts';
 import { pathBelow } from '../../effects/paths.ts';
-import type { Redactor } from '../../secrets/redact.ts';
-import { redactorFor } from '../../secrets/redact.ts';
+import { type Redactor, redactorFor } from '../../secrets/redact.ts';
 import { scrub, scrubText } from '../../secrets/scrub.ts';
 import type { CallLine } from './record.ts';
 

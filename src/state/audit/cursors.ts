@@ -13,7 +13,10 @@ export interface Cursor {
 }
 
 /** By the config that names the endpoint: `user` or `managed`. */
-export type Cursors = Record<string, Cursor>;
+type Cursors = Record<string, Cursor>;
+
+/** The cursor of an endpoint that has been sent nothing. */
+export const START_OF_LOG: Cursor = { after: 0, offset: 0 };
 
 function cursorsFile(home: string): string {
   return statePath(home, 'otlp', 'cursors.json');

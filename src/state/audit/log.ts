@@ -1,15 +1,5 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  readdirSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeSync,
-} from 'node:fs';
-import { errorCode, openForAppend, statePath } from '../files.ts';
+import { closeSync, fstatSync, readSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
+import { errorCode, namesIn, openForAppend, statePath } from '../files.ts';
 import { tryLock } from '../lock.ts';
 import { readCursors } from './cursors.ts';
 import type { AuditLine } from './record.ts';
@@ -32,8 +22,7 @@ export function rotatedAt(file: string): number {
 
 /** Oldest first. */
 export function rotatedAuditFiles(home: string): string[] {
-  const names = existsSync(statePath(home)) ? readdirSync(statePath(home)) : [];
-  return names
+  return namesIn(statePath(home))
     .filter((name) => /^audit\.\d+-\d+\.jsonl$/.test(name))
     .sort((a, b) => rotatedAt(a) - rotatedAt(b) || (a < b ? -1 : 1))
     .map((name) => statePath(home, name));

@@ -96,7 +96,7 @@ export async function* readAudit(home: string, since?: number): AsyncIterable<Au
   }
 }
 
-export interface LatestCalls {
+interface LatestCalls {
   count: number;
   since?: number;
   matches?(call: CallLine): boolean;
