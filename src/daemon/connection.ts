@@ -82,10 +82,14 @@ export function readLine(socket: Socket): Promise<unknown> {
       line += end < 0 ? chunk : chunk.slice(0, end);
       if (end < 0 && line.length <= LONGEST_LINE) return;
       socket.off('data', onData).off('close', onClose);
+      if (end < 0) {
+        reject(new Error('the message is too long'));
+        return;
+      }
       try {
-        resolve(JSON.parse(end < 0 ? '' : line));
+        resolve(JSON.parse(line));
       } catch {
-        reject(new Error(end < 0 ? 'the message is too long' : 'the message is not JSON'));
+        reject(new Error('the message is not JSON'));
       }
     };
     if (socket.destroyed) onClose();

@@ -92,7 +92,7 @@ export class Daemon {
       server.close();
       this.resident.close();
       const outcome = { kind: 'undeliverable', why: 'the daemon was stopped' } as const;
-      for (const { id } of handOver ? [] : approvals.store.waiting()) approvals.apply(id, { kind: 'end', outcome });
+      if (!handOver) for (const { id } of approvals.store.waiting()) approvals.apply(id, { kind: 'end', outcome });
       await approvals.suspend();
       await this.link.close();
     };

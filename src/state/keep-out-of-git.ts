@@ -3,7 +3,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { runGit } from '../effects/git/run-git.ts';
 import { findRepository, type Repository } from '../effects/repository.ts';
 
-interface TrackedPath {
+interface PathInRepository {
   repository: Repository;
   name: string;
 }
@@ -13,24 +13,24 @@ function realPath(path: string): string {
 }
 
 /** Links are followed, since user settings often lead into a repository of dotfiles. */
-function placeOf(path: string): TrackedPath | undefined {
+function inRepository(path: string): PathInRepository | undefined {
   const file = realPath(path);
   const repository = findRepository(dirname(file));
   return repository && { repository, name: relative(repository.root, file).replaceAll('\\', '/') };
 }
 
-function gitLists({ repository, name }: TrackedPath, ...args: string[]): boolean {
+function gitLists({ repository, name }: PathInRepository, ...args: string[]): boolean {
   return Boolean(runGit(repository.root, [...args, '--', name]));
 }
 
 export function isTracked(path: string): boolean {
-  const place = placeOf(path);
+  const place = inRepository(path);
   return place !== undefined && gitLists(place, '--literal-pathspecs', 'ls-files');
 }
 
 /** Makes git ignore a file, which need not exist yet, and says whether it now does. It cannot if the file is tracked. */
 export function keepOutOfGit(path: string): boolean {
-  const place = placeOf(path);
+  const place = inRepository(path);
   if (!place || gitLists(place, 'check-ignore')) return true;
   if (isTracked(path)) return false;
   const info = join(place.repository.commonDir, 'info');

@@ -23,9 +23,8 @@ export function takeMessages(home: string, sessionId: string): string[] {
   if (!existsSync(folder)) return [];
   const texts: string[] = [];
   try {
-    for (const name of readdirSync(folder)
-      .filter((each) => each.endsWith('.json'))
-      .sort()) {
+    const names = readdirSync(folder).filter((each) => each.endsWith('.json'));
+    for (const name of names.sort()) {
       const taken = join(folder, `${name}.taken`);
       renameSync(join(folder, name), taken);
       const text = readState<{ text: string }>(taken)?.text;

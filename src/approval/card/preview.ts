@@ -31,12 +31,11 @@ function diffOf(change: FileChange): string {
   if (change.kind === 'delete') return '';
   if (change.kind === 'write') return marked('+', change.content).join('\n') || '(empty)';
   const isAlone = change.replacements.length === 1;
-  return change.replacements
-    .map(
-      (each) =>
-        (isAlone && !each.everywhere ? '' : `@@${each.everywhere ? ' everywhere' : ''}\n`) + diffOfReplacement(each),
-    )
-    .join('\n');
+  const headingOf = ({ everywhere }: Replacement): string => {
+    if (everywhere) return '@@ everywhere\n';
+    return isAlone ? '' : '@@\n';
+  };
+  return change.replacements.map((each) => headingOf(each) + diffOfReplacement(each)).join('\n');
 }
 
 function changesPreview(changes: FileChange[]): Omit<Preview, 'fields'> {

@@ -92,8 +92,8 @@ async function instruct(inbox: Inbox, isSession: (id: string) => boolean, text: 
 /** A reply to one of the bot's messages answers that card, or else goes to that message's session. */
 export async function handleReply(bot: Bot, card: Message, text: string, user: User): Promise<Feedback> {
   const request = requestShownBy(bot, card);
-  const isSession = (id: string): boolean => (request ? id === request.origin.sessionId : shortSession(id) === named);
   const named = sessionNamedIn(card);
+  const isSession = (id: string): boolean => (request ? id === request.origin.sessionId : shortSession(id) === named);
   if (request && (isWaiting(request) || request.kind !== 'follow-up')) {
     bot.cards.addCopy(request.id, placeOf(card));
     const feedback = await bot.inbox.reply(request, text, personOf(user));

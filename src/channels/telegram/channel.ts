@@ -65,7 +65,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
   const control = new Control(bot, health);
   const handleMessage = messageHandler(bot, identity);
 
-  function feedbackOn(tap: Tap): Feedback | Promise<Feedback> {
+  function routeTap(tap: Tap): Feedback | Promise<Feedback> {
     // A group gets a new id when it becomes a supergroup, and its old cards stay under the old one.
     const chats = [settings.chat(), requestById(bot, tap.id)?.delivery?.receipt.chat];
     if (!chats.includes(tap.message.chat.id)) return NOT_PAIRED;
@@ -75,13 +75,14 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
   }
 
   async function handleTap({ id, from, message, data = '' }: CallbackQuery): Promise<void> {
-    const { text, isRefusal } = message ? await feedbackOn({ ...readButtonData(data), from, message }) : NOT_PAIRED;
+    const { text, isRefusal } = message ? await routeTap({ ...readButtonData(data), from, message }) : NOT_PAIRED;
     outbox.toast(id, safeLine(text, 200), isRefusal);
   }
 
   async function handle({ callback_query: tap, message, my_chat_member: membership }: Update): Promise<void> {
     if (tap) return handleTap(tap);
-    if ((message && control.takesCode(message)) || (message ?? membership)?.chat.id !== settings.chat()) return;
+    if (message && control.takesCode(message)) return;
+    if ((message ?? membership)?.chat.id !== settings.chat()) return;
     if (membership)
       outbox.failure = ['left', 'kicked'].includes(membership.new_chat_member.status) ? REMOVED : undefined;
     else if (message?.migrate_to_chat_id) await settings.move(message.chat.id, message.migrate_to_chat_id);
@@ -122,8 +123,7 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
   }
 
   function health(): ChannelHealth {
-    const unpaired = settings.chat() ? settings.users().length === 0 && NOBODY : UNPAIRED;
-    const failure = poller.condition() ?? (unpaired || outbox.condition());
+    const failure = poller.condition() ?? pairingFault(settings) ?? outbox.condition();
     if (failure) return { ok: false, detail: failure.detail };
     return { ok: true, detail: identity.username ? `connected as @${identity.username}` : 'connecting' };
   }
@@ -161,6 +161,11 @@ export function openTelegram({ home, env, inbox, log }: TelegramOptions): Telegr
       client.hangUp();
     },
   };
+}
+
+function pairingFault(settings: BotSettings): Failure | undefined {
+  if (!settings.chat()) return UNPAIRED;
+  return settings.users().length === 0 ? NOBODY : undefined;
 }
 
 /** Throws if nobody in the paired chat could approve the card, which would otherwise wait out its whole timeout. */

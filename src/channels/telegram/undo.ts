@@ -49,7 +49,7 @@ export function tapRestore(bot: Bot, { id, from, message }: Tap): Feedback {
   if (!mayAnswer(bot, from)) return notPermitted(from);
   try {
     const copy = copiesIn(bot.home).find((each) => each.id === id);
-    if (!copy) throw new Error('that copy is no longer kept');
+    if (!copy) return refusal('Not restored: that copy is no longer kept');
     const { paths, replaced } = restoreCopy(bot.home, copy);
     if (paths.length === 0) return done('The files are already as they were kept.');
     const html = lines(

@@ -31,6 +31,21 @@ export function noteLastMessage(home: string, sessionId: string, text: string): 
   writeState(messagePath(home, sessionId), { text });
 }
 
+function noWork(session: string, project: string): SessionWork {
+  return {
+    session,
+    project,
+    calls: 0,
+    files: [],
+    moreFiles: 0,
+    commits: [],
+    pushes: [],
+    denied: [],
+    parked: [],
+    kept: [],
+  };
+}
+
 /** Sorts audit records into the work of their sessions. */
 export class WorkTally {
   private readonly sessions = new Map<string, SessionWork>();
@@ -39,10 +54,7 @@ export class WorkTally {
 
   add(record: AuditRecord): void {
     const { session, project, does = {}, answer } = record;
-    const work = this.sessions.get(session) ?? {
-      ...{ session, project, calls: 0, files: [], moreFiles: 0 },
-      ...{ commits: [], pushes: [], denied: [], parked: [], kept: [] },
-    };
+    const work = this.sessions.get(session) ?? noWork(session, project);
     // The session that was active last comes last.
     this.sessions.delete(session);
     this.sessions.set(session, work);
@@ -51,8 +63,8 @@ export class WorkTally {
     if (result === 'denied') work.denied.push(redactedAgain(record));
     if (result === 'parked' && answer?.how === 'parked') work.parked.push(record);
     // A call that was approved late did not run. Its repeat has a line of its own.
-    if ((result !== 'allowed' && result !== 'passed') || record.earlierAnswers?.some(({ how }) => how === 'parked'))
-      return;
+    const wasParked = record.earlierAnswers?.some(({ how }) => how === 'parked');
+    if (wasParked || (result !== 'allowed' && result !== 'passed')) return;
     work.files.push(...(does.files ?? []));
     work.moreFiles += does.moreFiles ?? 0;
     work.commits.push(...(does.commits ?? []));
