@@ -33,7 +33,7 @@ export async function removeRule({ id, origin }: Request, ruleId: string): Promi
 
 /** Whether a rule that was just learned lets another waiting call through, as that call's own session would judge it. */
 export async function isAllowedBy(ruleId: string, request: Request, call: Call): Promise<boolean> {
-  // If the policy allowed it all along, it is the agent that asks, and no rule answers that.
+  // If the policy already allowed the call, the question is the agent's own, and a new rule does not answer it.
   if (request.kind !== 'call' || request.approvers || request.subject?.verdict === 'allow') return false;
   const { home, sessionId, cwd, permissionMode, agent, subagent } = request.origin;
   try {

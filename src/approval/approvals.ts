@@ -99,7 +99,7 @@ export class Approvals {
         hooks.delete(hook);
         if (hooks.size === 0 && !this.isSuspended) void this.applyAfterSave(id, { kind: 'hang-up' });
       });
-      // The mode may have changed since the hook looked. One that began at the desk does not depend on it.
+      // The mode may have changed since the hook read it. A request that began at the desk is not checked again.
       if (asked.state.kind === 'open') this.apply(id, { kind: 'mode', mode: modeOf(this.home, asked.origin) });
       const isNobodyThere = this.store.waiting().some(({ state }) => state.kind === 'parked' && state.unseen);
       if (isNobodyThere) this.apply(id, { kind: 'nobody-there' });
@@ -109,7 +109,7 @@ export class Approvals {
     });
   }
 
-  /** Ends the stretch in which requests are parked without waiting. */
+  /** Once one request is parked, later ones are parked at once, until this says that a person is there again. */
   personSeen(): void {
     for (const { id } of this.store.waiting()) this.apply(id, { kind: 'person-seen' });
   }
@@ -199,7 +199,8 @@ export class Approvals {
     const outcome = outcomeOf(after);
     const hasEnded = outcome !== undefined && outcome !== outcomeOf(before);
     const isNowParked = after.parkedAt !== before.parkedAt;
-    // These come first: after a crash in between, the request is answered again, and not left unlogged or ungranted.
+    // The audit line and the grant are written before the request is. A crash in between then leaves a request to be
+    // answered again, and not one that has ended without them.
     const failure = hasEnded || isNowParked || event.kind === 'rule-undone' ? recordOutcome(after) : undefined;
     if (after.parkedAt !== undefined && (hasEnded || isNowParked)) this.store.attempt(() => noteForGate(after));
     this.store.put(after);
@@ -208,7 +209,7 @@ export class Approvals {
     if (hasEnded) this.onEnded(after, outcome);
     else if (isNowParked) this.onParked(id);
     const isRedrawn = hasEnded || isNowParked || changesCard(event, before, after);
-    // The hook hears first. By then a later event may have changed the request again.
+    // The redraw waits a turn, so that the hook is answered first. By then the state may have changed again.
     if (isRedrawn) setImmediate(() => void this.redraw({ ...after, state: this.store.get(id)?.state ?? after.state }));
     if (before.state.kind === 'held') this.show(id);
     return after;
@@ -251,7 +252,7 @@ export class Approvals {
     this.apply(id, event);
   }
 
-  /** After a restart, only the hook has the whole text of a card. */
+  /** Sends a card only if its whole text is at hand. After a restart, that may have to come from the hook again. */
   private show(id: string): void {
     const request = this.store.get(id);
     const isWhole = this.hooks.has(id) || (request?.state.kind === 'parked' && !request.isAbridged);

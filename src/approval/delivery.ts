@@ -15,7 +15,7 @@ const NOTICEABLE_SHIFT = 5000;
 export function changesCard({ kind }: RequestEvent, before: Request, after: Request): boolean {
   if (kind === 'progress' || kind === 'rule-undone' || kind === 'session') return true;
   if (kind !== 'delivered') return isUnconfirmedDenial(before) && !isUnconfirmedDenial(after);
-  // A tap can overtake the news that the card has arrived.
+  // A tap can arrive before the receipt does, and the card could not be redrawn without one.
   const isUntouched = after.state.kind === 'open' && Object.keys(after.state.progress).length === 0;
   return !isUntouched || after.deadline - before.deadline >= NOTICEABLE_SHIFT;
 }
@@ -28,7 +28,7 @@ export class Delivery {
 
   constructor(private readonly tell: (id: string, event: RequestEvent) => void) {}
 
-  /** Drops what is being sent. Returns whether another channel was in use, whose cards this one cannot hear. */
+  /** Cancels all sends. Returns whether a channel was replaced, since taps on its cards do not reach the new one. */
   use(link: ChannelLink): boolean {
     const replaces = this.link.channel !== undefined;
     for (const id of this.sending.keys()) this.cancel(id);

@@ -26,7 +26,7 @@ export function approvedAtGate(asked: Request, known: Request[]): Request | unde
   });
 }
 
-/** What was stored is abridged, so a hook that comes back brings the texts again, and only those. */
+/** A stored request may be abridged, so a hook that reconnects supplies the texts. Its id, times and state stay. */
 export function rejoined(asked: Request, stored: Request): Request {
   const { id, createdAt, deadline, onTimeout, replaces, state, delivery } = stored;
   return { ...asked, id, createdAt, deadline, onTimeout, replaces, state, delivery };

@@ -120,12 +120,12 @@ const common = {
     z.object({
       auditId: text,
       callId: someText,
-      /** Of the whole call, so that an approval can never pass to a different one. */
+      /** A hash of the whole call, so that an approval can never pass to a different one. */
       digest: text,
-      /** Of what the card says that the call would do. */
+      /** A hash of what the card says that the call would do. */
       effects: text,
       verdict,
-      /** The files under the guard that it writes. Approving it accepts what they lose. */
+      /** The files under the guard that it changes. Approving it accepts that any rules it takes out stop applying. */
       guarded: z.array(text),
     }),
   ),
@@ -133,7 +133,7 @@ const common = {
   stage: z.enum(['gate', 'dialog', 'idle']),
   /** Whether there is a terminal, and if so whether it shows the question now or only once the hook gives it up. */
   terminal: z.enum(['showing', 'later', 'none']),
-  /** It is asked in every mode. */
+  /** The request is asked in every mode, so `afk off` does not withdraw it. */
   pinned: z.boolean(),
   createdAt: time,
   deadline: time,
@@ -141,7 +141,7 @@ const common = {
   /** When the hook has to answer, whatever the deadline. */
   cutoff: time,
   parkedAt: z.optional(time),
-  /** The agent refused the call itself. It is parked without a wait, which shows nothing about who is there. */
+  /** The agent refused the call itself. It is parked at once, so it is no sign that the person is absent. */
   wasRefused: flag,
   /** The id of an earlier request for the same call, whose effects have changed since. */
   replaces: someText,

@@ -43,7 +43,7 @@ export function messageSession(
   text: string,
 ): Feedback {
   if (mode !== 'on') return refusal(`afk is ${mode} for that session, so nothing was sent. Send /on first.`);
-  // A stop that is still on its way would swallow the turn that this begins.
+  // A stop order that the session has not picked up would end the turn that this message starts.
   if (activity === 'idle') liftOrder(approvals.home, origin.sessionId, 'stop');
   approvals.tellSession(origin.sessionId, text);
   return news(`Sent to ${sourceOf(origin).join(' · ')}. ${ARRIVES[activity]}`);
@@ -67,7 +67,7 @@ export async function steer(
     return 'Paused: its next call waits for /resume.';
   }
   if (activity === 'idle') return 'It is idle already.';
-  // One that was paused while it sat idle has no turn to end.
+  // A session that was paused while idle still has its listener, and no turn to end.
   if (!listenerOf(home, sessionId)) giveOrder(home, sessionId, 'stop');
   liftOrder(home, sessionId, 'pause');
   for (const { id, origin } of store.waiting().filter(blocks)) {

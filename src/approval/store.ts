@@ -15,7 +15,7 @@ const DAEMON_MARK = 'daemon';
 const ENDED_KEPT = 300;
 const ENDED_KEPT_FOR = 7 * 24 * 3_600_000;
 const UNCERTAIN_FOR = 24 * 3_600_000;
-/** Of each text: enough to list an ordinary call whole while it waits, and to draw its card again once it has ended. */
+/** The limit on each text: enough to list an ordinary call whole while it waits, and to redraw its card afterwards. */
 const CHARACTERS_KEPT = { waiting: 70_000, ended: 4500 };
 const ITEMS_KEPT = 200;
 /** No vowels, and nothing that looks like something else. */

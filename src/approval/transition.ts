@@ -17,7 +17,7 @@ export type RequestEvent =
   | { kind: 'rule-saved'; ruleId: string; yaml: string }
   | { kind: 'rule-not-saved' }
   | { kind: 'rule-undone'; by: Person }
-  /** Without a receipt: the channel was replaced, and the new one cannot hear the card. */
+  /** There is no receipt if the channel was replaced. The card then counts as not sent. */
   | { kind: 'delivered'; receipt?: Receipt }
   | { kind: 'card-closed' }
   | { kind: 'mode'; mode: Mode }
@@ -188,6 +188,7 @@ function afterTheEnd(request: Request, state: StateOf<'ended'>, event: RequestEv
   }
 }
 
+/** An outcome at a dialog is `uncertain` if the keyboard may have answered otherwise, which a later event will show. */
 function ended(request: Request, outcome: Outcome, at: number): Request {
   const result = resultOf(outcome, request);
   const keyboardCouldDiffer =
@@ -197,7 +198,7 @@ function ended(request: Request, outcome: Outcome, at: number): Request {
   return { ...request, state: { kind: 'ended', outcome, at, uncertain, cardIsStale: true } };
 }
 
-/** Gives a request its whole timeout again, from now. One that no longer fits before the cutoff cannot allow. */
+/** Gives a request its whole timeout again, from now. If the cutoff shortens that, running out no longer allows. */
 function restarted(request: Request, since: number, now: number): Request {
   const deadline = now + request.deadline - since;
   if (deadline <= request.cutoff) return { ...request, deadline };
@@ -208,12 +209,12 @@ function restarted(request: Request, since: number, now: number): Request {
   };
 }
 
-/** The time in which the terminal had it alone does not count. */
+/** Opens a held request. The time in which the terminal had it alone does not count toward its timeout. */
 function opened(request: Request, now: number): Request {
   return { ...restarted(request, request.createdAt, now), state: { kind: 'open', since: now, progress: {} } };
 }
 
-/** Silence is consent only from a person who had the card, so the time that it spent on its way does not count. */
+/** With `on_timeout: allow`, the timeout starts again at delivery: nobody can object before the card arrives. */
 function delivered(request: Request, receipt: Receipt | undefined, now: number): Request {
   const { state } = request;
   const delivery = receipt && { at: now, receipt };
@@ -221,7 +222,7 @@ function delivered(request: Request, receipt: Receipt | undefined, now: number):
   return { ...restarted(request, state.since, now), delivery, state: { ...state, since: now } };
 }
 
-/** Undefined while an answer may still arrive that would keep it from being allowed. */
+/** The outcome at the deadline. Undefined if the timeout would allow, but a Deny may still be on its way. */
 function timedOut(request: Request, report: DeliveryReport | undefined, now: number): Outcome | undefined {
   const { onTimeout, delivery, deadline, cutoff } = request;
   if (report && !delivery)
@@ -233,7 +234,7 @@ function timedOut(request: Request, report: DeliveryReport | undefined, now: num
   return { kind: 'timed-out', action: 'deny', note };
 }
 
-/** At a dialog, ending the hook is how the agent treats a No or an Esc. */
+/** The outcome when the hook has gone. At a dialog, the agent ends the hook when the user presses No or Esc. */
 function abandoned({ stage, terminal }: Request): Outcome {
   if (stage === 'idle') return SESSION_ENDED;
   return terminal === 'showing' ? { kind: 'keyboard' } : { kind: 'withdrawn', why: 'interrupted' };

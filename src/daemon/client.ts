@@ -51,7 +51,7 @@ async function greet(home: string, signal?: AbortSignal): Promise<Connection | '
   return silent ? 'stuck' : greeting && { socket, greeting };
 }
 
-/** Its requests are on disk and their hooks start another, so ending it loses nothing. Returns its pid. */
+/** Kills the daemon and returns its pid. Nothing is lost: its requests are on disk, and their hooks start another. */
 async function endStuckDaemon(home: string): Promise<number> {
   const daemon = readState<ProcessId>(daemonFile(home));
   if (!daemon || !isRunning(daemon)) {

@@ -51,7 +51,7 @@ function handleApart(home: string, request: IncomingMessage, hangUp: AbortSignal
     stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
     windowsHide: true,
   });
-  // Closing the channel is how it hears of a hang-up, and so it hears of the daemon's end in the same way.
+  // The child takes a closed IPC channel as a hang-up. The channel also closes if the daemon dies.
   const disconnect = (): void => void (child.connected && child.disconnect());
   child.send(variablesOf(request), () =>
     hangUp.aborted ? disconnect() : hangUp.addEventListener('abort', disconnect),

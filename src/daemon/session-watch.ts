@@ -15,7 +15,7 @@ const OPENS_WITHIN = 5000;
 /** Notices what no hook reports: a session that dies, a dialog without a request, and a mode whose time is up. */
 export class SessionWatch {
   private known: SessionRecord[] = [];
-  /** For each session, when the last dialog that needs no further word opened. */
+  /** For each session, the opening time of the latest dialog that has a card or was reported as stuck. */
   private readonly dialogs = new Map<string, number>();
   private nextExpiry = Number.POSITIVE_INFINITY;
 

@@ -7,7 +7,7 @@ import { readState, statePath } from '../state/files.ts';
 import { isRunning, type ProcessId } from '../state/process.ts';
 import { endpointsOf } from './endpoints.ts';
 
-/** An exporter renews its mark more often than this. An older one is of a process id that has been reused. */
+/** An exporter renews its mark more often than this. An older mark is stale, even if its pid is in use again. */
 const MARK_LIFE = 3 * 60_000;
 
 /** Holds the id of the exporter that runs. */

@@ -63,7 +63,7 @@ function updateSettings(home: string, change: (settings: ModeSetting[]) => ModeS
 
 /** Only stores it. `switchMode` also tells the daemon, which has cards to withdraw. */
 export async function setMode(home: string, mode: Mode, scope: Omit<ModeSetting, 'mode'> = {}): Promise<void> {
-  // This needs no room, so a full disk cannot keep afk on.
+  // Removing the file needs no free space, so a full disk cannot keep afk on.
   if (mode === 'off' && isEverywhere(scope)) return rmSync(modesFile(home), { force: true });
   return updateSettings(home, (settings) => {
     if (isEverywhere(scope)) return [{ mode, until: scope.until }];

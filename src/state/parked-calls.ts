@@ -17,7 +17,7 @@ export interface LateApproval {
 
 export interface ParkedCall {
   requestId: string;
-  /** Of the call, and of what it would do. */
+  /** Hashes of the call, and of what it would do. */
   digest: string;
   effects: string;
   verdict: Verdict;
@@ -35,7 +35,7 @@ function usedNames({ home, sessionId }: SessionPlace): string[] {
   return namesIn(sessionPath(home, sessionId)).filter((name) => name.startsWith('used.'));
 }
 
-/** The folder exists only while it holds a call, so that this is all that other sessions pay. */
+/** The folder exists only while it holds a call, so a session with none pays for one look at the disk. */
 export function hasParkedCalls(session: SessionPlace): boolean {
   return existsSync(parkedPath(session));
 }

@@ -24,7 +24,7 @@ export interface SessionRecord extends Omit<Session, 'pid'> {
 const PRESUMED_OVER_AFTER = 24 * 3_600_000;
 /** An ended session can be resumed, and then still has the denies that it had. Agents keep theirs about as long. */
 const KEPT_FOR = 30 * 24 * 3_600_000;
-/** What ends with the session, even if it is resumed. */
+/** The files that are removed when a session ends. Resuming it does not bring them back. */
 const [RULES, JOURNAL] = ['rules.json', 'journal.jsonl'];
 
 export function sessionPath(home: string, sessionId: string, file = ''): string {

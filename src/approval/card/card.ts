@@ -66,7 +66,7 @@ export function approversOf(request: Request | undefined): Card['approvers'] {
   return { ids: request.approvers, trusted: request.approversTrusted === true };
 }
 
-/** The person is taken to be asleep, so it makes no sound. */
+/** A parked card makes no sound, since the person who did not answer may be asleep. */
 function parkedCard(card: Card, request: Request): Card {
   const text = `Parked. ${titlesOf(request.origin.agent).model} goes on without it, and is told when you answer.`;
   const buttons = card.buttons.map((row) => row.filter(({ action }) => action !== 'hand-back'));

@@ -12,7 +12,7 @@ const MOST_OPTIONS = 20;
 /** What a card asks, and the answers that it offers. */
 export interface Face {
   title: string;
-  /** A channel that has to cut it still has to deliver the whole of it. */
+  /** A channel that cuts this to fit has to deliver the whole text another way, such as in a file. */
   body: Block[];
   buttons: Button[][];
 }

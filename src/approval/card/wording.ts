@@ -3,7 +3,7 @@ import { redact } from '../../secrets/redact.ts';
 import { visibleLine } from '../../text/visible.ts';
 import type { Answer, Origin, Outcome, Request } from '../request.ts';
 
-/** Anyone's text on one line, as it may leave the machine. */
+/** Untrusted text, redacted and on one line, so that it is safe to send off the machine. */
 export function safeLine(text: string, width: number = Number.POSITIVE_INFINITY): string {
   // It is redacted before it is cut to width, so that a cut cannot leave half of a secret unrecognised.
   return visibleLine(redact(text.slice(0, width + 2000)), width);
@@ -57,7 +57,7 @@ export function describeOutcome(request: Request, outcome: Outcome): string {
   }
 }
 
-/** Only this agent has a runner. */
+/** A session is resumed with `afk run`, which only drives Claude Code. */
 export function canResume({ agent }: Origin): boolean {
   return agent === 'claude';
 }

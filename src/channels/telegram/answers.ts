@@ -75,7 +75,7 @@ export async function tapCard(bot: Bot, { id, action, from, message }: Tap): Pro
   return bot.inbox.press(request, action, personOf(from));
 }
 
-/** On its own this answers a card, and as a message it could be taken for consent to something else. */
+/** A plain yes or no is meant for a card. Sent to a session as a message, it could pass for consent to anything. */
 function isBareAnswer(text: string): boolean {
   const said = yesOrNo(text);
   return said !== undefined && said !== 'yes-and-more' && !/^continue\b/i.test(text);

@@ -12,7 +12,7 @@ const MOST_REMEMBERED = 1000;
 
 /** The messages that show one card. There are several when a send was repeated because its response was lost. */
 interface Copies {
-  /** With what each shows now. */
+  /** `drawn` is the content that a message shows now, as JSON. */
   places: (MessagePlace & { drawn?: string })[];
   drawing: Promise<void>;
 }
@@ -32,7 +32,7 @@ export class Cards {
     const priority = card.urgency === 'approval' ? 'approval' : 'followUp';
     const options = { priority, signal, ...(await this.topics.of(card.root)) } as const;
     const attachment = attachmentOf(card);
-    // It goes first, so that buttons never stand under a text whose remainder did not arrive.
+    // The file goes first, so that nobody can approve a cut card whose whole text did not arrive.
     if (attachment)
       await this.attach(attachment, sourceLine(card.source), { ...options, silent: true, patience: 180_000 });
     const content = cardContent(card);

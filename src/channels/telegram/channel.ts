@@ -40,7 +40,7 @@ export interface TelegramOptions {
   log(line: string): void;
 }
 
-/** Time for the card of the turn's end, which is raised next, to be on its way. */
+/** A summary waits this long, so that the card for the end of the turn, which is raised next, goes out before it. */
 const SUMMARY_AFTER = 1500;
 
 const NOBODY = new Failure(

@@ -8,7 +8,7 @@ import { escapeHtml } from './api/html.ts';
 import { markdownHtml } from './api/markdown.ts';
 import type { Attachment, Content } from './api/outbox.ts';
 
-// Of a message's 4,096 characters, the heading and the words around these two keep the rest.
+// A message holds 4,096 characters. What the body and the footer leave is for the heading and the fixed words.
 const BODY_ROOM = 2500;
 const FOOTER_ROOM = 700;
 /** Telegram drops the formatting past a hundred entities. */
@@ -26,12 +26,12 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-/** Users' text on one line. */
+/** Untrusted text as one line of HTML, redacted. */
 export function line(text: string, width: number): string {
   return escapeHtml(safeLine(text, width));
 }
 
-/** Its first few quoted spans become code, where nothing is tappable. */
+/** Text as HTML. Its first few spans in backticks become code, in which Telegram makes no links or commands. */
 export function prose(text: string): string {
   let spans = 0;
   return escapeHtml(flowed(text)).replace(/`([^`]+)`/g, (span, inner) =>

@@ -18,7 +18,7 @@ interface PollerOptions {
   handle(update: Update): Promise<void>;
   /** Called after each poll that succeeds. */
   onConnect(): Promise<void>;
-  /** Whether `heardAll` will soon be asked, which takes short polls. */
+  /** Whether `heardAll` will soon be asked. Polls are then kept short, since it counts only those that returned. */
   isUrgent(): boolean;
   log(line: string): void;
 }
@@ -35,8 +35,10 @@ export class Poller {
   private heardAt = 0;
   /** Taps made before this may have expired unfetched, or gone to another program. */
   private unbrokenSince = Date.now();
+  /** Since the last good poll, updates may have gone to another poller or to a webhook. */
   private diverted = false;
   private dueAt = 0;
+  /** Aborts the current poll, or the current rest. */
   private step = new AbortController();
   private resting = false;
   private stopped = false;
