@@ -28,7 +28,7 @@ function unattended(readsStdin: boolean | undefined): Guide {
         'run `afk setup` in a terminal, or set TELEGRAM_BOT_TOKEN, or pipe the token to `afk setup --token-stdin`',
       );
     },
-    confirm: async (_question, _suggested, otherwise) => otherwise,
+    confirm: async () => false,
     tell: print,
   };
 }

@@ -32,8 +32,8 @@ interface Credential {
 export interface Guide {
   /** Gets a token that `check` accepts. `found` are those at hand, the likeliest first. */
   credential<Result>(found: Credential[], check: (credential: Credential) => Promise<Result>): Promise<Result>;
-  /** `otherwise` is the answer when there is nobody to ask. */
-  confirm(question: string, suggested: boolean, otherwise: boolean): Promise<boolean>;
+  /** The answer is no when there is nobody to ask. */
+  confirm(question: string, suggested: boolean): Promise<boolean>;
   tell(...lines: string[]): void;
 }
 
@@ -117,7 +117,7 @@ async function pair(home: string, { username }: Bot, { group, wait }: SetupOptio
 async function offerHooks(scope: SettingsScope | undefined, guide: Guide): Promise<void> {
   const workspace = workspaceHere();
   if (!scope && findInstalls(workspace).length > 0) return;
-  if (scope || (await guide.confirm("Install afk's hooks for all your projects?", true, false))) {
+  if (scope || (await guide.confirm("Install afk's hooks for all your projects?", true))) {
     guide.tell(`The hooks are in ${installHooks({ ...workspace, scope: scope ?? 'user' }).path}.`);
   } else {
     guide.tell('The hooks are not installed yet: `afk install` does that.');
@@ -144,8 +144,7 @@ export async function setUp(home: string, options: SetupOptions, guide: Guide): 
 
   const stored = before.telegram_bot_token ? [{ token: before.telegram_bot_token }] : [];
   const mayUnhook = async (host: string): Promise<boolean> =>
-    options.removeWebhook ||
-    guide.confirm(`This bot sends its updates to ${host}. Cut that service off?`, false, false);
+    options.removeWebhook || guide.confirm(`This bot sends its updates to ${host}. Cut that service off?`, false);
   const bot = await guide.credential([...tokensIn(process.env), ...stored], (found) =>
     meetBot(found, config, mayUnhook),
   );
@@ -159,7 +158,7 @@ export async function setUp(home: string, options: SetupOptions, guide: Guide): 
   await updateConfig(home, changes);
   try {
     const keeps = before.telegram_chat_id && !options.group && !given.telegram_chat_id;
-    const isKept = keeps && (await guide.confirm(`Keep the paired chat (${before.telegram_chat_id})?`, true, false));
+    const isKept = keeps && (await guide.confirm(`Keep the paired chat (${before.telegram_chat_id})?`, true));
     if (!given.telegram_chat_id && !isKept) await pair(home, bot, options, guide);
     const { chat, health } = await askPoller(home, 'test', { milliseconds: 0 });
     guide.tell(`A test card is in chat ${chat}. The settings are in ${configPath(home)}.`);

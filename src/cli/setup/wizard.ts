@@ -22,7 +22,7 @@ const prompts: Guide = {
       let credential = untried.shift();
       if (credential) {
         const source = credential.variable ? `the token in ${credential.variable}` : 'the saved token';
-        if (!(await prompts.confirm(`Use ${source}?`, true, true))) continue;
+        if (!(await prompts.confirm(`Use ${source}?`, true))) continue;
       } else {
         if (!isExplained) note(BOTFATHER, 'Make a bot');
         isExplained = true;
