@@ -16,9 +16,13 @@ export function fileName(file: string, policy: LoadedPolicy): string {
 }
 
 /** Throws unless every file loaded. */
-export function sound(policy: LoadedPolicy): LoadedPolicy {
+function sound(policy: LoadedPolicy): LoadedPolicy {
   if (policy.diagnostics.length > 0) throw new PolicyError(policy.diagnostics, (file) => fileName(file, policy));
   return policy;
+}
+
+export function soundLayers(project: Project): LoadedPolicy {
+  return sound(loadLayers(project));
 }
 
 export function soundFile(file: string, dir?: string): LoadedPolicy {

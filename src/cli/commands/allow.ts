@@ -3,12 +3,11 @@ import { Command } from 'commander';
 import { ruleAllowing } from '../../analysis/allow-command.ts';
 import { learn } from '../../policy/learn/learn.ts';
 import { localPolicyOf } from '../../policy/learn/policy-editing.ts';
-import { loadLayers } from '../../policy/load.ts';
 import { clock } from '../../text/duration.ts';
 import { visible } from '../../text/visible.ts';
 import { examples, print } from '../output.ts';
 import { periodOption } from '../period-option.ts';
-import { projectHere, sound } from '../policy-loading.ts';
+import { projectHere, soundLayers } from '../policy-loading.ts';
 
 export function allowCommand(): Command {
   return new Command('allow')
@@ -18,7 +17,7 @@ export function allowCommand(): Command {
     .addHelpText('after', examples("afk allow 'gh pr create *'", "afk allow 'git push *' --for 2h"))
     .action(async (pattern: string, { for: until }: { for?: number }) => {
       const project = projectHere();
-      const yaml = ruleAllowing(sound(loadLayers(project)), pattern);
+      const yaml = ruleAllowing(soundLayers(project), pattern);
       const learned = await learn(project, { yaml, scope: 'pattern', until, by: 'afk allow', call: '' });
       const file = relative('.', localPolicyOf(project).file);
       print(

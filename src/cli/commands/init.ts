@@ -8,7 +8,7 @@ import { homeFolder } from '../../state/files.ts';
 import { plural } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { confirm, examples, paint, print } from '../output.ts';
-import { projectHere, sound } from '../policy-loading.ts';
+import { projectHere, soundLayers } from '../policy-loading.ts';
 import { placeHere } from '../workspace.ts';
 import { installCommand } from './install.ts';
 import { offerImport, teamPolicyIn, writeStarter } from './policy/init.ts';
@@ -33,7 +33,7 @@ async function setUpPolicy(yes: boolean): Promise<void> {
     await offerImport(project, yes);
   }
   // What is left came with the repository, so a person has to see it first.
-  const waiting = sound(loadLayers(project)).untrusted.length;
+  const waiting = soundLayers(project).untrusted.length;
   if (waiting === 0) return print('The policy is trusted.');
   const news = `Until you accept them, afk leaves out ${plural(waiting, 'loosening')} from this repository.`;
   if (yes || !(await confirm(`${news} Review now?`, true))) return print(`${news} Run \`afk trust\`.`);

@@ -1,14 +1,13 @@
 import { Command } from 'commander';
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { describeRestriction, type Restriction } from '../../policy/layers/restrictions.ts';
-import { loadLayers } from '../../policy/load.ts';
 import { describeLoosening } from '../../policy/trust/loosenings.ts';
 import { pendingLosses } from '../../policy/trust/pending-losses.ts';
 import { changeTrust } from '../../policy/trust/store.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { UserError } from '../../user-error.ts';
 import { confirm, examples, print, printJson, table } from '../output.ts';
-import { fileName, projectHere, sound } from '../policy-loading.ts';
+import { fileName, projectHere, soundLayers } from '../policy-loading.ts';
 
 interface Options {
   yes?: boolean;
@@ -33,7 +32,7 @@ export function trustCommand(): Command {
         await changeTrust(project, (fingerprints) => fingerprints.clear());
         return print("Trust is revoked. This repository's denies and asks still hold.");
       }
-      const policy = sound(loadLayers(project));
+      const policy = soundLayers(project);
       const { untrusted } = policy;
       const { losses, accept } = await pendingLosses(project, policy);
       const changes = untrusted.length + losses.length;

@@ -12,7 +12,7 @@ import { withProgress } from '../../analysis/bars.ts';
 import { localTime, parseTime, parseVerdict } from '../../analysis/options.ts';
 import { replayJson, replayLines } from '../../analysis/replay-view.ts';
 import { examples, paint, print, printJson } from '../../output.ts';
-import { projectHere, sound, soundFile } from '../../policy-loading.ts';
+import { projectHere, soundFile, soundLayers } from '../../policy-loading.ts';
 
 interface Options {
   since?: number;
@@ -39,7 +39,7 @@ export function replayCommand(): Command {
     )
     .action(async (paths: string[], { since, all, policy: file, list, json }: Options) => {
       const project = projectHere();
-      const policy = file === undefined ? sound(loadLayers(project)) : soundFile(file);
+      const policy = file === undefined ? soundLayers(project) : soundFile(file);
       const policyAt =
         file === undefined && paths.length === 0
           ? remembered(

@@ -3,12 +3,11 @@ import { suggest } from '../../../analysis/history/suggest.ts';
 import { saveLearned } from '../../../policy/learn/learned-rules.ts';
 import { localPolicyOf, withPolicyLock } from '../../../policy/learn/policy-editing.ts';
 import { listYaml, ruleEntry } from '../../../policy/learn/rule-yaml.ts';
-import { loadLayers } from '../../../policy/load.ts';
 import { plural, visible } from '../../../text/visible.ts';
 import { withProgress } from '../../analysis/bars.ts';
 import { parseCount, parseTime } from '../../analysis/options.ts';
 import { examples, paint, print, printJson } from '../../output.ts';
-import { fileName, projectHere, sound } from '../../policy-loading.ts';
+import { fileName, projectHere, soundLayers } from '../../policy-loading.ts';
 
 interface Options {
   since?: number;
@@ -31,7 +30,7 @@ export function suggestCommand(): Command {
     .addHelpText('after', examples('afk policy suggest --since 30d', 'afk policy suggest --top 2 --write'))
     .action(async (paths: string[], { since, top, write, json }: Options) => {
       const project = projectHere();
-      const policy = sound(loadLayers(project));
+      const policy = soundLayers(project);
       const found = await withProgress((progress) =>
         suggest({ project, env: process.env, paths, since, progress }, policy, top),
       );
