@@ -34,6 +34,13 @@ export function table(rows: string[][], indent = ''): string[] {
   return rows.map((row) => (indent + row.map(pad).join('  ')).trimEnd());
 }
 
+/** `2025-03-14 09:30:00`, in the local zone. */
+export function localTime(time: string | number): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return '';
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
+}
+
 /** The closing section of a command's help. */
 export function examples(...commands: string[]): string {
   return `\n${commands.length === 1 ? 'Example' : 'Examples'}:\n${commands.map((line) => `  ${line}`).join('\n')}`;

@@ -22,13 +22,6 @@ export function parseCount(text: string): number {
   return Number(text);
 }
 
-/** `2025-03-14 09:30:00`, in the local zone. */
-export function localTime(time: string | number): string {
-  const date = new Date(time);
-  if (Number.isNaN(date.getTime())) return '';
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
-}
-
 /** Takes `ask` for `ask-remote`, as a policy does. */
 export function parseVerdict(text: string): Verdict {
   const verdict = STRICTEST_FIRST.find((each) => each === text.toLowerCase().replace(/^ask$/, 'ask-remote'));

@@ -8,9 +8,8 @@ import { type AuditRecord, resultOf } from '../../state/audit/record.ts';
 import { homeFolder } from '../../state/files.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { visibleLine } from '../../text/visible.ts';
-import { localTime } from '../analysis/options.ts';
 import { wouldDo } from '../decision-view.ts';
-import { paint, paintVerdict } from '../output.ts';
+import { localTime, paint, paintVerdict } from '../output.ts';
 
 const UNANSWERED: Record<ReturnType<typeof resultOf>, string> = {
   allowed: 'allowed',

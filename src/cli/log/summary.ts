@@ -3,13 +3,11 @@ import { type Counted, Tally } from '../../analysis/history/tally.ts';
 import { workRows } from '../../approval/card/work-rows.ts';
 import { type AuditRecord, resultOf } from '../../state/audit/record.ts';
 import { redactedAgain } from '../../state/audit/redacted-again.ts';
-import type { SessionWork } from '../../state/audit/work.ts';
-import { WorkTally } from '../../state/audit/work.ts';
+import { type SessionWork, WorkTally } from '../../state/audit/work.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { plural, visible, visibleLine } from '../../text/visible.ts';
 import { bar } from '../analysis/bars.ts';
-import { localTime } from '../analysis/options.ts';
-import { table } from '../output.ts';
+import { localTime, table } from '../output.ts';
 import { entryLine } from './entry-view.ts';
 
 const MOST_LISTED = 10;

@@ -9,8 +9,7 @@ import type { SourceRule } from '../../../policy/syntax/compile-rule.ts';
 import { describeRule } from '../../../policy/syntax/describe-rule.ts';
 import { readAudit } from '../../../state/audit/reader.ts';
 import { plural, visibleLine } from '../../../text/visible.ts';
-import { localTime } from '../../analysis/options.ts';
-import { examples, paint, print, printJson, table } from '../../output.ts';
+import { examples, localTime, paint, print, printJson, table } from '../../output.ts';
 import { projectHere } from '../../policy-loading.ts';
 
 interface UsedRule extends SourceRule {

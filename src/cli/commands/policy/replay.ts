@@ -9,9 +9,9 @@ import { redactorFor } from '../../../secrets/redact.ts';
 import { remembered } from '../../../text/remembered.ts';
 import { plural, visibleLine } from '../../../text/visible.ts';
 import { withProgress } from '../../analysis/bars.ts';
-import { localTime, parseTime, parseVerdict } from '../../analysis/options.ts';
+import { parseTime, parseVerdict } from '../../analysis/options.ts';
 import { replayJson, replayLines } from '../../analysis/replay-view.ts';
-import { examples, paint, print, printJson } from '../../output.ts';
+import { examples, localTime, paint, print, printJson } from '../../output.ts';
 import { projectHere, soundFile, soundLayers } from '../../policy-loading.ts';
 
 interface Options {
