@@ -5,6 +5,7 @@ import { cosmiconfigSync } from 'cosmiconfig';
 import { packageRoot } from '../../installation.ts';
 import { errorCode, statePath } from '../../state/files.ts';
 import { managedFolder } from '../../state/managed-folder.ts';
+import { remembered } from '../../text/remembered.ts';
 import { folderInProject, type Project } from '../project.ts';
 import type { Placement } from '../syntax/compile-rule.ts';
 import { isPolicyName } from './policy-tree.ts';
@@ -23,7 +24,7 @@ export function policyFoldersOf(
   { home, startDir, root, mainRoot }: Project,
   managedDir: string = managedFolder(),
 ): PolicyFolder[] {
-  const places: PolicyFolder[] = [
+  const folders: PolicyFolder[] = [
     { layer: 'managed', dir: managedDir, names: POLICY_NAMES, folder: '' },
     { layer: 'user', dir: statePath(home), names: POLICY_NAMES, folder: '' },
   ];
@@ -31,12 +32,12 @@ export function policyFoldersOf(
   for (let dir = startDir; dir !== root && dir !== dirname(dir); dir = dirname(dir)) dirs.unshift(dirname(dir));
   for (const dir of dirs) {
     const folder = folderInProject(dir, root) ?? '';
-    places.push({ layer: 'project', dir, names: POLICY_NAMES, folder });
+    folders.push({ layer: 'project', dir, names: POLICY_NAMES, folder });
     for (const localDir of new Set([join(mainRoot, folder), dir])) {
-      places.push({ layer: 'local', dir: localDir, names: LOCAL_POLICY_NAMES, folder });
+      folders.push({ layer: 'local', dir: localDir, names: LOCAL_POLICY_NAMES, folder });
     }
   }
-  return places;
+  return folders;
 }
 
 /** Every spelling that exists: a file that is passed over would be rules that silently fail to apply. */
@@ -57,21 +58,16 @@ function isOdd(file: string): boolean {
   }
 }
 
-type Explorer = ReturnType<typeof cosmiconfigSync>;
-const explorers = new Map<string, Explorer>();
-
 /**
  * Creating an explorer runs `.config/config.js` from the working directory, and its YAML loader follows `$import`.
  * So it is created in a folder of afk's own, and its loader hands back nothing to follow.
  */
-function explorerFor(name: string): Explorer {
-  let explorer = explorers.get(name);
-  if (explorer) return explorer;
+const explorerFor = remembered((name: string) => {
   const workingDir = process.cwd();
   process.chdir(join(packageRoot, 'policies'));
   try {
     const found = (): object => ({});
-    explorer = cosmiconfigSync('afk', {
+    return cosmiconfigSync('afk', {
       searchPlaces: [name],
       ignoreEmptySearchPlaces: false,
       cache: false,
@@ -80,14 +76,12 @@ function explorerFor(name: string): Explorer {
   } finally {
     process.chdir(workingDir);
   }
-  explorers.set(name, explorer);
-  return explorer;
-}
+});
 
 /** The project and local policies that apply here, and those of the repository's other folders. */
 export function projectPolicyFiles(project: Project): string[] {
-  const applying = policyFoldersOf(project).flatMap((place) =>
-    place.layer === 'project' || place.layer === 'local' ? filesAt(place) : [],
+  const applying = policyFoldersOf(project).flatMap((folder) =>
+    folder.layer === 'project' || folder.layer === 'local' ? filesAt(folder) : [],
   );
   const patterns = POLICY_NAMES.map((name) => `:(glob)**/${name}`);
   const listing = [

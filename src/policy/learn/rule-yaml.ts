@@ -1,5 +1,6 @@
 import { Document, isScalar, type ToStringOptions, visit } from 'yaml';
 import { formatDuration } from '../../text/duration.ts';
+import { isObject } from '../../text/json.ts';
 import type { RuleSpec } from '../syntax/schema.ts';
 
 const WIDEST_INLINE_LIST = 80;
@@ -9,7 +10,7 @@ const STYLE: ToStringOptions = { lineWidth: 0, doubleQuotedAsJSON: true, flowCol
 
 function unlisted(value: unknown): unknown {
   if (Array.isArray(value)) return value.length === 1 ? unlisted(value[0]) : value.map(unlisted);
-  if (typeof value !== 'object' || value === null) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, unlisted(inner)]));
 }
 

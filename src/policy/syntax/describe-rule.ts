@@ -1,12 +1,13 @@
 import { hideSecrets } from '../../agents/claude/permissions/hide-secrets.ts';
 import { formatDuration } from '../../text/duration.ts';
+import { isObject } from '../../text/json.ts';
 import type { RuleSpec } from './schema.ts';
 
 /** A value of a policy file, on one line. */
 export function describeValue(value: unknown): string {
   if (Array.isArray(value))
     return value.length === 1 ? describeValue(value[0]) : `[${value.map(describeValue).join(', ')}]`;
-  return typeof value === 'object' && value !== null ? `{ ${describeKeys(value)} }` : String(value);
+  return isObject(value) ? `{ ${describeKeys(value)} }` : String(value);
 }
 
 function describeKeys(keys: object): string {

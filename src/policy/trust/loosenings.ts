@@ -1,3 +1,4 @@
+import { isObject } from '../../text/json.ts';
 import { sha256 } from '../../text/sha256.ts';
 import type { PolicyTree } from '../layers/policy-tree.ts';
 import type { SourceRule } from '../syntax/compile-rule.ts';
@@ -13,7 +14,7 @@ export type Loosening = { fingerprint: string; file: string; line: number } & (
 );
 
 function sortedKeys(_: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
