@@ -1,5 +1,5 @@
 import type { Matcher, Rule } from '../decide/rule.ts';
-import { compileMatchers, MATCHER_KEYS } from '../policy/syntax/compile-matchers.ts';
+import { compileMatchers, MATCHER_KEYS, NARROWING_KEYS } from '../policy/syntax/compile-matchers.ts';
 import type { PolicyFile } from '../policy/syntax/policy-file.ts';
 
 /** One entry of a rule's lists, as it was written and as it matches. */
@@ -12,7 +12,7 @@ export interface Pattern {
 
 export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
   return rules.map(({ rule, spec }) => {
-    const { flags, input, exact_input, read_only, content, git, recursive, recoverable, undoable } = spec;
+    const narrowing = Object.fromEntries(NARROWING_KEYS.map((key) => [key, spec[key]]));
     const restricts = spec.action !== 'allow';
     const compilation = { folder, restricts, loosePaths: restricts, report() {} };
     return MATCHER_KEYS.flatMap((key) =>
@@ -20,11 +20,7 @@ export function patternsOf({ rules, folder }: PolicyFile): Pattern[][] {
         rule,
         key,
         text,
-        matchers: compileMatchers(
-          { [key]: [text], flags, input, exact_input, read_only, content, git, recursive, recoverable, undoable },
-          [],
-          compilation,
-        ),
+        matchers: compileMatchers({ [key]: [text], ...narrowing }, [], compilation),
       })),
     );
   });

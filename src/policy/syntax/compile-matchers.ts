@@ -27,6 +27,7 @@ export const MATCHER_KEYS = [
 const LONGEST_PATTERN = 4096;
 const MOST_MATCHERS = 100_000;
 
+/** The keys that narrow a rule, each with the keys that it narrows. */
 const NARROWS = {
   flags: ['command'],
   input: ['tool'],
@@ -38,6 +39,8 @@ const NARROWS = {
   recoverable: ['write', 'delete'],
   undoable: ['write', 'delete'],
 } as const;
+
+export const NARROWING_KEYS = Object.keys(NARROWS) as (keyof typeof NARROWS)[];
 
 /** Shared by a file's rules, since braces let a small file stand for millions of patterns. */
 export function matcherBudget(): { left: number } {
