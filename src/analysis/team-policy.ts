@@ -3,7 +3,7 @@ import type { Call } from '../core/action.ts';
 import type { Policy } from '../decide/policy.ts';
 import type { Rule } from '../decide/rule.ts';
 import type { LoadedPolicy } from '../policy/layers/assemble.ts';
-import { editPolicy, teamPolicyOf } from '../policy/learn/policy-editing.ts';
+import { editPolicy, teamPolicyOf, withoutByteOrderMark } from '../policy/learn/policy-editing.ts';
 import { appendEntries } from '../policy/learn/splice.ts';
 import { loadFile } from '../policy/load.ts';
 import type { Project } from '../policy/project.ts';
@@ -64,7 +64,7 @@ export interface Extension {
 /** The team's policy as it would be with this text. Throws unless it loads. */
 export function draftPolicy(text: string, project: Project): LoadedPolicy {
   const { file } = teamPolicyOf(project);
-  const read = (name: string) => (name === file ? text.replace(/^\uFEFF/, '') : readPolicyText(name));
+  const read = (name: string) => (name === file ? withoutByteOrderMark(text) : readPolicyText(name));
   const policy = loadFile(file, project, { read });
   if (policy.diagnostics.length > 0) throw new PolicyError(policy.diagnostics);
   return policy;

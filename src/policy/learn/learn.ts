@@ -13,7 +13,7 @@ import { testsGuarding } from './broken-tests.ts';
 import { belongsTo, nameOfGrants, removeLearned, saveLearned } from './learned-rules.ts';
 import type { LearningScope } from './offer.ts';
 import { parseSound, withPolicyLock } from './policy-editing.ts';
-import { listYaml, ruleEntry } from './rule-yaml.ts';
+import { listYaml, ruleEntry, ruleTime } from './rule-yaml.ts';
 
 const LONGEST_NOTED_CALL = 500;
 const HOUR = 3_600_000;
@@ -59,7 +59,7 @@ export function learn(workspace: Workspace, { yaml, scope, until, by, call }: Le
     }
     const note = { by, call: shorten(call.trim(), LONGEST_NOTED_CALL) || undefined };
     const end = scope === 'hour' ? Date.now() + HOUR : until;
-    const term = end && { expires: new Date(end).toISOString().replace(/\.\d+/, '') };
+    const term = end && { expires: ruleTime(end) };
     await forget(project, ({ expires }) => expires !== undefined && Date.parse(expires) <= Date.now());
     const saved = await saveLearned(
       project,

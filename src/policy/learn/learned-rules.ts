@@ -7,7 +7,7 @@ import { ruleFingerprint } from '../trust/loosenings.ts';
 import { changeTrust } from '../trust/store.ts';
 import type { Grant } from './grant.ts';
 import { editPolicy, localPolicyOf, parseSound, textOf } from './policy-editing.ts';
-import { listYaml, ruleEntry } from './rule-yaml.ts';
+import { listYaml, ruleEntry, ruleTime } from './rule-yaml.ts';
 import { appendEntries, removeEntries } from './splice.ts';
 
 const BLANK = '# Your own rules for this repository, kept out of git. Allow All adds to them.\nversion: 1\n';
@@ -40,7 +40,7 @@ export async function saveLearned(
 ): Promise<SourceRule[]> {
   const local = localPolicyOf(project);
   const fingerprintOf = (source: SourceRule): string => ruleFingerprint(source, local.folder);
-  const learned = { by, at: new Date().toISOString().replace(/\.\d+/, ''), call };
+  const learned = { by, at: ruleTime(Date.now()), call };
   const entries = grants.map((grant) => ruleEntry({ action: 'allow', ...grant, learned }));
   const wanted = parseSound(`rules:\n${listYaml(entries)}`, local).rules.map(fingerprintOf);
 

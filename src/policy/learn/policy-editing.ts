@@ -35,8 +35,13 @@ export function textOf(file: string): string | undefined {
   return text === undefined ? undefined : readFileSync(file, 'utf8');
 }
 
+export function withoutByteOrderMark(text: string): string {
+  return text.replace(/^\uFEFF/, '');
+}
+
+/** Throws a PolicyError unless the text loads. */
 export function parseSound(text: string, placement: Placement): PolicyFile {
-  const parsed = parsePolicyFile(text.replace(/^\uFEFF/, ''), placement);
+  const parsed = parsePolicyFile(withoutByteOrderMark(text), placement);
   if (parsed.diagnostics.length > 0) throw new PolicyError(parsed.diagnostics);
   return parsed;
 }

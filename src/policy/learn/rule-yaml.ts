@@ -21,6 +21,11 @@ export function ruleEntry({ timeout, ...spec }: Partial<RuleSpec>): object {
   return spec.exact_input ? { ...entry, exact_input: spec.exact_input } : entry;
 }
 
+/** A time for a rule's `expires` or `learned.at`, to the second: `2025-03-14T09:30:00Z`. */
+export function ruleTime(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+/, '');
+}
+
 function render(value: unknown, inline: boolean): string {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, {

@@ -5,7 +5,14 @@ import { diffPolicies } from '../../../analysis/diff/diff.ts';
 import { pairsWith } from '../../../analysis/diff/sides.ts';
 import { BLANK_POLICY } from '../../../analysis/team-policy.ts';
 import { extendedFile, SHARED_FOLDER } from '../../../policy/layers/policy-tree.ts';
-import { editPolicy, parseSound, teamPolicyOf, textOf, withPolicyLock } from '../../../policy/learn/policy-editing.ts';
+import {
+  editPolicy,
+  parseSound,
+  teamPolicyOf,
+  textOf,
+  withoutByteOrderMark,
+  withPolicyLock,
+} from '../../../policy/learn/policy-editing.ts';
 import { appendExtends } from '../../../policy/learn/splice.ts';
 import { loadLayers } from '../../../policy/load.ts';
 import { folderInProject, type Project } from '../../../policy/project.ts';
@@ -54,7 +61,7 @@ async function adopt(
   edit?: (text: string) => string,
 ): Promise<void> {
   const team = teamPolicyOf(project);
-  const edited = edit?.(textOf(team.file) ?? BLANK_POLICY).replace(/^\uFEFF/, '');
+  const edited = edit && withoutByteOrderMark(edit(textOf(team.file) ?? BLANK_POLICY));
   const read: ReadPolicy = (file) => {
     for (const { name, files } of copies) {
       const path = folderInProject(file, sharedFolder(project.root, name));
