@@ -22,40 +22,51 @@ const INTERPRETER: Program = { operands: ['code', 'text'], stdin: 'code' };
 const INTERPRETER_NAME =
   /^(?:python|pypy|node|deno|ruby|irb|perl|php|lua|luajit|julia|R|Rscript|java|groovy|scala|elixir|tclsh|expect|osascript|pwsh|powershell|cmd|t?csh|nu)[\d.]*$/;
 
-/** Stands for any further word. */
+/** Stands for any word that a closing `*` would let through. */
 const FURTHER = '\u{1}';
 
-function read(program: string, args: readonly string[], teamPrograms: ProgramTable): { usage: Program; roles: Role[] } {
+interface Reading {
+  usage: Program;
+  roles: Role[];
+}
+
+/** The usage that `args` select, and their roles. If `FURTHER` is among them, only its roles are given. */
+function readRoles(program: string, args: readonly string[], teamPrograms: ProgramTable): Reading {
   const { usage, values } = readArguments(
     describedProgram(program, { teamPrograms }) ?? (INTERPRETER_NAME.test(program) ? INTERPRETER : {}),
     args,
     () => false,
   );
-  const isAsked = (text: string): boolean => text !== '-' && (text === FURTHER || !args.includes(FURTHER));
-  return { usage, roles: values.flatMap(({ role, text }) => (isAsked(text) ? role : [])) };
+  const counts = (text: string): boolean => text !== '-' && (text === FURTHER || !args.includes(FURTHER));
+  return { usage, roles: values.flatMap(({ role, text }) => (counts(text) ? role : [])) };
+}
+
+/** What the program would make of more words after `args`. It takes two, since the last may have a role of its own. */
+function readFurther(program: string, args: readonly string[], teamPrograms: ProgramTable): Reading {
+  return readRoles(program, [...args, FURTHER, FURTHER], teamPrograms);
 }
 
 /** Whether a word after `args` could be any code at all: `bash *`, `python -c *`, `npx *`, `ssh host *`. */
 export function runsAnything(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
-  const { roles } = read(program, [...args, FURTHER, FURTHER], teamPrograms);
+  const { roles } = readFurther(program, args, teamPrograms);
   return roles.some((role) => STARTS_CODE.includes(role) || IS_CODE.includes(role));
 }
 
 /** Whether a word after `args` could be any file to change: `rm *`, `tee *`. */
 export function changesAnything(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
-  return read(program, [...args, FURTHER, FURTHER], teamPrograms).roles.some((role) => IS_CHANGED.includes(role));
+  return readFurther(program, args, teamPrograms).roles.some((role) => IS_CHANGED.includes(role));
 }
 
 /** Whether the command takes its code from standard input, which no pattern sees. */
 function runsItsInput(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
-  const { usage, roles } = read(program, args, teamPrograms);
+  const { usage, roles } = readRoles(program, args, teamPrograms);
   const isCode = (role?: Role): boolean => [...STARTS_CODE, ...IS_CODE, ...IS_QUERY].some((each) => each === role);
   return isCode(usage.stdin) && !roles.some(isCode) && !args.some((arg) => /^--(?:version|help)$/.test(arg));
 }
 
 /** Whether more words after `args` only vary the same job. An allowed command vouches for the files that it names. */
 function takesMoreWords(program: string, args: readonly string[], teamPrograms: ProgramTable): boolean {
-  const { usage, roles } = read(program, [...args, FURTHER, FURTHER], teamPrograms);
+  const { usage, roles } = readFurther(program, args, teamPrograms);
   const lacksSubcommand = usage.commands !== undefined && args.length === 0;
   const formRoles = usage.forms?.flatMap((form) => form.operands ?? []) ?? [];
   return (

@@ -39,10 +39,11 @@ export function generalise(
   const wrappers = new Set(open.map(({ effect }) => effect.altered && nameable(effect)));
   const grants = new Map<string, Grant>();
   for (const [effect, overrides] of asked) {
+    const wantsPattern = breadth === 'pattern' && !wrappers.has(effect);
     // A preset asks about what is dangerous, so its ask is lifted for one command at a time.
-    const mayWiden = breadth === 'pattern' && !wrappers.has(effect) && (overrides.length === 0 || isFileEffect(effect));
+    const mayWiden = wantsPattern && (overrides.length === 0 || isFileEffect(effect));
     const grant =
-      (breadth === 'pattern' && effect.kind === 'run' && !wrappers.has(effect) && conversationGrant(effect)) ||
+      (wantsPattern && effect.kind === 'run' && conversationGrant(effect)) ||
       (effect.kind === 'fetch' && breadth === 'exact'
         ? addressGrant(call)
         : grantFor(effect, mayWiden, effects, policy));
@@ -63,6 +64,7 @@ function whyNotLearnable({ verdict, basis, rules, reason }: Finding): string | u
   return rules.some(({ id }) => id.startsWith('secrets.')) ? 'it touches a secret' : undefined;
 }
 
+/** The effect that an allow can name: this one or, if it is altered or reads an unknown path, the command behind it. */
 function nameable(effect: Effect): Effect {
   const isUnknownRead = effect.kind === 'read' && effect.path.includes(UNKNOWN);
   return (effect.altered || isUnknownRead) && effect.cause ? nameable(effect.cause) : effect;
@@ -88,7 +90,8 @@ function grantFor(effect: Effect, mayWiden: boolean, effects: Effect[], policy: 
   }
 }
 
-function literal(value: unknown): string {
+/** Spells a value of a tool's input so that, as a pattern, it matches itself and nothing else. */
+function literalValue(value: unknown): string {
   return (typeof value === 'string' ? value : JSON.stringify(value)).replace(/[\\*]/g, '\\$&');
 }
 
@@ -96,7 +99,9 @@ function toolGrant({ tool, input }: ToolCall, mayWiden: boolean): Grant | Refusa
   if (!/^[\w.-]+$/.test(tool) || /^mcp__(?!.*__)/.test(tool)) return { refused: "no rule can hold this tool's name" };
   if (!mayWiden) return { tool: [tool], exact_input: input };
   const field = DEFINING_FIELD.get(tool);
-  return field && field in input ? { tool: [tool], input: { [field]: [literal(input[field])] } } : { tool: [tool] };
+  return field && field in input
+    ? { tool: [tool], input: { [field]: [literalValue(input[field])] } }
+    : { tool: [tool] };
 }
 
 /** A `domain` would cover the whole host, so one address is granted through the field of the tool that holds it. */
@@ -105,5 +110,5 @@ function addressGrant(call: Call): Grant | Refusal {
   if (action.kind === 'mcp') return toolGrant(call, false);
   if (action.kind !== 'fetch') return { refused: 'no rule can name this one address' };
   const field = Object.keys(input).find((each) => input[each] === action.urls[0]);
-  return field ? { tool: [tool], input: { [field]: [literal(input[field])] } } : toolGrant(call, false);
+  return field ? { tool: [tool], input: { [field]: [literalValue(input[field])] } } : toolGrant(call, false);
 }

@@ -30,15 +30,18 @@ function phrasesOf({ command = [], read = [], write = [], delete: deleted = [], 
   ];
 }
 
-/** As few rules as say the same: one rule's modifiers hold for all its matchers. */
+/** Joins the grants that have the same modifiers. Others stay apart, since a rule's modifiers hold for all its matchers. */
 export function mergeGrants(grants: Grant[]): Grant[] {
   const merged = new Map<string, Grant>();
   for (const grant of grants) {
     const terms = JSON.stringify([grant.overrides, grant.recursive, grant.input, grant.exact_input, grant.except]);
     const rule = merged.get(terms);
-    if (!rule) merged.set(terms, { ...grant });
+    if (!rule) {
+      merged.set(terms, { ...grant });
+      continue;
+    }
     for (const key of ['command', 'read', 'write', 'delete', 'domain', 'tool'] as const) {
-      if (rule && grant[key]) rule[key] = [...(rule[key] ?? []), ...grant[key]];
+      if (grant[key]) rule[key] = [...(rule[key] ?? []), ...grant[key]];
     }
   }
   return [...merged.values()];

@@ -4,8 +4,7 @@ import type { Policy } from '../../decide/policy.ts';
 import type { Rule } from '../../decide/rule.ts';
 import { compileRule } from '../syntax/compile-rule.ts';
 import { type Breadth, generalise } from './generalise.ts';
-import type { Grant, Refusal } from './grant.ts';
-import { coverageOf, mergeGrants } from './grant.ts';
+import { coverageOf, type Grant, mergeGrants, type Refusal } from './grant.ts';
 import { listYaml, ruleEntry } from './rule-yaml.ts';
 
 const MOST_PATTERNS = 20;
