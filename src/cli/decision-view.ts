@@ -1,5 +1,5 @@
 import { listApprovers } from '../core/person.ts';
-import type { Decision, Finding, Question, TimeoutAction, Verdict } from '../core/verdict.ts';
+import type { Decision, Finding, Question, RuleLabel, TimeoutAction, Verdict } from '../core/verdict.ts';
 import { chainOf, reasonsOf, shortPath, sourceOf, subjectOf } from '../decide/explain.ts';
 import { lossFacts } from '../decide/loss-facts.ts';
 import { keepsOf } from '../decide/losses.ts';
@@ -46,6 +46,7 @@ export function decisionJson(decision: Decision, places: Places): object {
 export function decisionLines(decision: Decision, places: Places): string[] {
   const { verdict, observed = [], question, findings } = decision;
   const rows = findings.map((finding) => rowsOf(finding, places));
+  // One table aligns the columns of all the findings. Each finding then takes its own lines from the front.
   const lines = table(rows.flat());
   const withChains = findings.flatMap(({ effect }, index) => {
     const chain = chainOf(effect);
@@ -76,11 +77,13 @@ function rowsOf({ effect, verdict, basis, rules }: Finding, places: Places): str
   return rules.map((rule, index) => [
     ...(index === 0 ? head : ['', '', '']),
     visibleLine(rule.id),
-    paint(
-      'dim',
-      rule.line > 0 ? visibleLine(sourceOf(rule, places)) : rule.layer === 'guard' ? 'built in' : 'config.json',
-    ),
+    paint('dim', originOf(rule, places)),
   ]);
+}
+
+function originOf(rule: RuleLabel, places: Places): string {
+  if (rule.line > 0) return visibleLine(sourceOf(rule, places));
+  return rule.layer === 'guard' ? 'built in' : 'config.json';
 }
 
 function termsOf({ atDesk, timeout, approvers, approverNames }: Question): string {

@@ -18,24 +18,20 @@ const HEADINGS: Record<Verdict, string> = {
   allow: 'Allowed by',
 };
 
-export function replayJson({
-  calls,
-  verdicts,
-  transcripts,
-  fromAudit,
-  skippedLines,
-  rules,
-  observed,
-  unmatched,
-}: Replay): object {
+function ruleCountJson({ verdict, count, rule: { id, file, line } }: Replay['rules'][number]): object {
+  return { id, file, line, verdict, count };
+}
+
+export function replayJson(replay: Replay): object {
+  const { calls, verdicts, transcripts, fromAudit, skippedLines, rules, observed, unmatched } = replay;
   return {
     calls,
     verdicts,
     transcripts,
     from_audit_log: fromAudit,
     skipped_lines: skippedLines,
-    rules: rules.map(({ verdict, count, rule: { id, file, line } }) => ({ id, file, line, verdict, count })),
-    observed: observed.map(({ verdict, count, rule: { id, file, line } }) => ({ id, file, line, verdict, count })),
+    rules: rules.map(ruleCountJson),
+    observed: observed.map(ruleCountJson),
     unmatched: unmatched.map((each) => ({ ...each, subject: redactCommand(each.subject) })),
   };
 }

@@ -7,7 +7,8 @@ import { homeFolder } from '../../state/files.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { examples, print, printJson } from '../output.ts';
 
-function reporting(name: 'start' | 'status', description: string): Command {
+/** Both print the daemon's status, and `start` starts it first. */
+function reportingCommand(name: 'start' | 'status', description: string): Command {
   return new Command(name)
     .description(description)
     .option('--json', 'print JSON')
@@ -37,9 +38,9 @@ export function daemonCommand(): Command {
   return new Command('daemon')
     .description('control the background process, which normally starts and exits by itself')
     .addHelpText('after', examples('afk daemon status --json'))
-    .addCommand(reporting('start', 'start it, or replace an outdated one'))
+    .addCommand(reportingCommand('start', 'start it, or replace an outdated one'))
     .addCommand(stop)
-    .addCommand(reporting('status', 'show whether it runs'));
+    .addCommand(reportingCommand('status', 'show whether it runs'));
 }
 
 export function debugCommand(): Command {

@@ -35,7 +35,7 @@ async function answerWaiting(
 ): Promise<{ request: Request; learned?: string }> {
   const id = typedId.toLowerCase();
   const request = (await waitingRequests(home)).find((each) => each.id === id);
-  // For one that does not wait, any answer finds out how it ended, and this one can do no harm.
+  // If the request no longer waits, the daemon replies to any answer with how it ended. A hand-back is the harmless one.
   const answer: Answer = request ? choose(request) : { kind: 'hand-back' };
   const result = await callDaemon(home, { op: 'answer', id, answer, name: userName() }, { start: false });
   if (result?.status === 'refused') throw new UserError(result.why, undefined, 1);
@@ -45,7 +45,7 @@ async function answerWaiting(
   throw new UserError(`no request has the id \`${typedId}\``, '`afk pending` lists the waiting ones');
 }
 
-/** Each is answered whatever became of those before it, and the command fails if any was not. */
+/** Tries every id, even after one has failed, and then throws the failures as one error. */
 async function answerEach(ids: string[], answer: (id: string) => Promise<void>): Promise<void> {
   const failures: UserError[] = [];
   for (const id of new Set(ids)) {
@@ -64,8 +64,8 @@ function lateLines({ parkedAt, origin }: Request): string[] {
 }
 
 function forAllLines(requests: Request[]): string[] {
-  const ids = requests.flatMap(({ id, kind }) => (kind === 'call' || kind === 'plan' ? id : [])).join(' ');
-  return ids.includes(' ') ? ['', `To answer them all: afk approve ${ids}`] : [];
+  const ids = requests.flatMap(({ id, kind }) => (kind === 'call' || kind === 'plan' ? id : []));
+  return ids.length > 1 ? ['', `To answer them all: afk approve ${ids.join(' ')}`] : [];
 }
 
 export function pendingCommand(): Command {
@@ -139,7 +139,8 @@ export function denyCommand(): Command {
     .argument('[more...]', 'further ids, and then what the agent should do instead')
     .addHelpText('after', examples('afk deny k7m2qx b4x9cd', "afk deny k7m2qx 'use pnpm'"))
     .action((first: string, more: string[]) => {
-      const idCount = [...more, ''].findIndex((word) => !looksLikeRequestId(word));
+      const firstWord = more.findIndex((word) => !looksLikeRequestId(word));
+      const idCount = firstWord < 0 ? more.length : firstWord;
       const guidance = more.slice(idCount).join(' ') || undefined;
       return answerEach([first, ...more.slice(0, idCount)], async (id) => {
         const { request } = await answerWaiting(homeFolder(), id, ({ kind }) =>

@@ -1,16 +1,17 @@
-import { type Counted, Tally } from '../../analysis/history/tally.ts';
+import { Tally } from '../../analysis/history/tally.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import type { AuditRecord } from '../../state/audit/record.ts';
 import { plural, visibleLine } from '../../text/visible.ts';
 import { wouldDo } from '../decision-view.ts';
 import { table } from '../output.ts';
 
-type Observed = Counted<{ id: string; verdict: Verdict; machines: Set<string | undefined> }>;
+/** Undefined stands for a call that names no machine, as those in this machine's own log do. */
+type Machines = Set<string | undefined>;
 
 /** Counts what the observed rules would have done, for the foot of a listing. */
 export class Observations {
-  private readonly tally = new Tally<Omit<Observed, 'count'>>();
-  private readonly machines = new Map<string, Observed['machines']>();
+  private readonly tally = new Tally<{ id: string; verdict: Verdict; machines: Machines }>();
+  private readonly machines = new Map<string, Machines>();
 
   add({ observed = [], machine }: AuditRecord): void {
     for (const { id, verdict } of observed) {

@@ -28,15 +28,8 @@ export interface LogFilter {
   files?: string[];
 }
 
-function logFilter({
-  since,
-  until,
-  project,
-  session,
-  verdict,
-  rule,
-  observed,
-}: LogFilter): (call: CallLine) => boolean {
+function logFilter(filter: LogFilter): (call: CallLine) => boolean {
+  const { since, until, project, session, verdict, rule, observed } = filter;
   const root = project && projectOf(workspaceHere(project === true ? undefined : project)).root;
   const pattern = rule?.includes('*') ? rule.split('*') : rule;
   return (call) =>

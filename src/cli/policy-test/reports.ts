@@ -1,6 +1,5 @@
 import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
-import type { Suite } from '../../policy/run-tests.ts';
-import { nameOfTest } from '../../policy/run-tests.ts';
+import { nameOfTest, type Suite } from '../../policy/run-tests.ts';
 import { plural, visible, visibleLine } from '../../text/visible.ts';
 import { decisionLines } from '../decision-view.ts';
 import { paint } from '../output.ts';

@@ -33,14 +33,15 @@ function filesOf(policy: LoadedPolicy): PolicyFile[] {
   );
 }
 
-function waitingTest({ untrusted, rules }: LoadedPolicy): (source: SourceRule) => boolean {
+/** Gives the check for an allow that is written but not in force. */
+function waitingCheck({ untrusted, rules }: LoadedPolicy): (source: SourceRule) => boolean {
   const sources = new Set(untrusted.flatMap((each) => (each.kind === 'rule' ? each.source : [])));
   const dormant = new Set(rules.flatMap(({ label, dormant }) => (dormant ? label : [])));
   return (source) => source.spec.action === 'allow' && (sources.has(source) || dormant.has(source.rule.label));
 }
 
 function asJson(policy: LoadedPolicy): object {
-  const isWaiting = waitingTest(policy);
+  const isWaiting = waitingCheck(policy);
   const { unmatched, timeout, waiting, problems } = policy;
   return {
     defaults: { unmatched, timeout_seconds: timeout.milliseconds / 1000, on_timeout: timeout.action },
@@ -63,7 +64,7 @@ function asJson(policy: LoadedPolicy): object {
 }
 
 function asLines(policy: LoadedPolicy, all: boolean): string[] {
-  const isWaiting = waitingTest(policy);
+  const isWaiting = waitingCheck(policy);
   const { unmatched, timeout, waiting } = policy;
   const lines = [
     `unmatched: ${unmatched}, timeout: ${formatDuration(timeout.milliseconds)}, on_timeout: ${timeout.action}`,
