@@ -15,7 +15,7 @@ import { contextsOf } from './probe.ts';
 import { witnessesOf } from './witness.ts';
 
 /** A passing test that the rule decides, for a policy at the project's root. `preferred` calls are tried first. */
-function testFor(rule: Rule, policy: Policy, preferred: Call[] = []): TestSpec | undefined {
+function testFor(rule: Rule, policy: Policy, preferred: Call[]): TestSpec | undefined {
   const [{ branch, permissionMode, env, kubeContext, agent, subagent, now } = {}] = contextsOf(rule);
   for (const { tool, input } of [...preferred, ...rule.matchers.flatMap(witnessesOf)]) {
     const test: TestSpec = {

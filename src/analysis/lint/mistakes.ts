@@ -101,8 +101,10 @@ function otherMistake({ rule, key, text, matchers }: Pattern, root: string): Mis
     return path ? ['is tried on a command without its redirects', [path], 'write'] : undefined;
   }
   if (key === 'match' || matchers[0]?.kind !== 'path') return undefined;
-  const isSplit = rule.label.action !== 'allow' && listedPaths(text);
-  const listed = listedPaths(text) ?? (/, /.test(text) && !text.includes('/') ? splitAtCommas(text) : []);
+  const paths = listedPaths(text);
+  // A deny or an ask is already compiled with each of these paths.
+  const isSplit = rule.label.action !== 'allow' && paths !== undefined;
+  const listed = paths ?? (/, /.test(text) && !text.includes('/') ? splitAtCommas(text) : []);
   if (listed.length > 1 && !isSplit) return ['is one path, and no list', listed];
   const alternatives = /(?<=\.)\((\w+(?:\|\w+)+)\)$/;
   if (alternatives.test(text)) {

@@ -65,6 +65,7 @@ export async function reviseSession(folder: string, project: Project, live: Comp
   return recompile(project, { path: cachePath(project, folder), variant: fingerprintOf(lost) }, [...held, ...lost]);
 }
 
+/** Whether the file has only just changed. A time in whole seconds shows a file system that counts in steps of up to two. */
 function isWithinTick(stamp: string): boolean {
   const changed = Number(stamp.split(' ').at(-1));
   const tick = changed % 1000 === 0 ? 2000 : 20;

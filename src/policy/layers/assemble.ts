@@ -31,7 +31,7 @@ export interface LoadedPolicy extends Policy {
 }
 
 export interface AssemblyOptions {
-  /** Default: everything is. */
+  /** By default, everything is trusted. */
   isTrusted?(fingerprint: string): boolean;
   platform?: Platform;
   /** What a session has had. It holds even if the files have dropped it. */
@@ -83,7 +83,7 @@ export function assemble(layers: Layers, options: AssemblyOptions = {}): LoadedP
   };
 }
 
-/** What has to be looked up only because a rule tests it. */
+/** What these rules need looked up for a call, so that a policy without such rules does not pay for it. */
 function testedBy(
   rules: Rule[],
 ): Pick<Policy, 'variables' | 'kubeClients' | 'watchesDependencies' | 'protectsTargets'> {

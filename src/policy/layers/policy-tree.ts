@@ -25,7 +25,7 @@ export interface TreeSource {
   lastGood?: LastGood;
 }
 
-/** A shared policy's copy may have the name too, and is no policy of the folder that it lies in. */
+/** Whether the file is its folder's policy. A shared policy's copy is not, though it may have the same name. */
 export function isPolicyName(file: string): boolean {
   return /^afk\.policy(\.local)?\.ya?ml$/.test(basename(file)) && !file.split(/[/\\]/).includes(SHARED_FOLDER);
 }

@@ -31,7 +31,7 @@ export type Restriction = {
 
 type RuleRestriction = Restriction & { kind: 'rule' };
 
-/** `userPolicyFolder` is where a file would replace the baseline. */
+/** All that stops calls in these trees. The baseline has no file, so its source is where a user's policy would replace it. */
 export function restrictionsOf(trees: LayerTree[], userPolicyFolder: string): Restriction[] {
   const found: Restriction[] = [];
   const described = new Set<string>();
@@ -85,11 +85,8 @@ export function lostFrom<T extends Restriction>(earlier: T[], current: Restricti
   const held = new Set(current.flatMap(settingKeys));
   const rulesByPattern = new Map<string, RuleSpec[]>();
   for (const each of current.filter((restriction) => restriction.kind === 'rule')) {
-    for (const key of MATCHER_KEYS.flatMap(
-      (kind) => each.spec[kind]?.map((text) => patternKey(each, kind, text)) ?? [],
-    )) {
-      rulesByPattern.set(key, [...(rulesByPattern.get(key) ?? []), each.spec]);
-    }
+    const keys = MATCHER_KEYS.flatMap((kind) => each.spec[kind]?.map((text) => patternKey(each, kind, text)) ?? []);
+    for (const key of keys) rulesByPattern.set(key, [...(rulesByPattern.get(key) ?? []), each.spec]);
   }
   return earlier.flatMap((each) => {
     if (each.kind !== 'rule') return held.has(settingKeys(each)[0] ?? '') ? [] : each;
@@ -105,7 +102,7 @@ export function lostFrom<T extends Restriction>(earlier: T[], current: Restricti
   });
 }
 
-/** What a setting is, and then the weaker ones that it stands in for. */
+/** The setting's own key, and then the keys of weaker settings, which are not lost while this one holds. */
 function settingKeys(restriction: Restriction): string[] {
   const { file, layer } = restriction.placement;
   switch (restriction.kind) {
@@ -139,12 +136,10 @@ function isAsStrict(now: RuleSpec, before: RuleSpec): boolean {
     if (key === 'flags') return !now.flags || (before.flags !== undefined && within(before.flags, now.flags));
     if (key === 'content' || key === 'git')
       return !now[key] || (before[key] !== undefined && within(before[key], now[key]));
-    if (key === 'approvers')
-      return (
-        now.action === 'deny' ||
-        !before.approvers ||
-        within(approverIds(now.approvers ?? [0]), approverIds(before.approvers))
-      );
+    if (key === 'approvers') {
+      if (now.action === 'deny' || !before.approvers) return true;
+      return now.approvers !== undefined && within(approverIds(now.approvers), approverIds(before.approvers));
+    }
     if (key === 'observe') return enforcedFrom(now) <= Math.max(enforcedFrom(before), Date.now());
     if (key === 'expires') return !now.expires || Date.parse(now.expires) >= Date.parse(before.expires ?? '');
     if (key === 'when') return !now.when || within([before.when].flat(), [now.when].flat());
