@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/effect.ts';
-import { recordFile, recordRedirect, resolvePath } from '../file-effects.ts';
+import { recordFile, recordRedirect } from '../file-effects.ts';
 import type { Site } from '../trace.ts';
-import { slashed } from './locate.ts';
+import { resolveTyped, slashed } from './locate.ts';
 import type { ShellState } from './shell-state.ts';
 import {
   asText,
@@ -218,7 +218,7 @@ function netSites(shell: ShellState, source: string): Site[] {
 
 function fullPath(shell: ShellState, path: string, source: string): Items {
   if (path.includes(UNKNOWN)) return textValue(path);
-  const paths = netSites(shell, source).map((site) => resolvePath(slashed(path, site), site.cwd, site.trace));
+  const paths = netSites(shell, source).map((site) => resolveTyped(path, site));
   const items = [...new Set(paths)].map((each) => ({ text: shell.spelled(each) }));
   return items.length === 1 ? items : oneOf(items);
 }

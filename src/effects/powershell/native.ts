@@ -1,9 +1,8 @@
 import { type Caseless, UNKNOWN } from '../../core/effect.ts';
 import { checkLimit } from '../bash/limits.ts';
-import { kindAt, resolvePath } from '../file-effects.ts';
 import { describedProgram } from '../programs/program-name.ts';
 import type { Site } from '../trace.ts';
-import { globsOf, matchesOf, slashed } from './locate.ts';
+import { globsOf, kindOf, matchesOf, slashed } from './locate.ts';
 import type { GivenArgument, ShellState } from './shell-state.ts';
 import { asText, type Item, type Items, unknown } from './value.ts';
 
@@ -19,10 +18,10 @@ export interface NativeCall {
 const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\.{1,2}\\|[~\0]\\|\/[^/\\\s]+\/[^\s]*\\|[\w.@-]+\\[\w.@\\/*\0-]*$)/i;
 
 function programOf(word: string, args: Item[], here: Pick<Site, 'cwd' | 'trace'>): string {
-  const { cwd, trace } = here;
+  const { trace } = here;
   const cut = Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1;
   const stem = word.slice(cut).replace(/\.(?:exe|cmd|bat|ps1)$/i, '');
-  const isFile = (path: string): boolean => kindAt(resolvePath(path, cwd, trace), trace) === 'file';
+  const isFile = (path: string): boolean => kindOf(path, here) === 'file';
   if (cut > 0) {
     const ignoresCase = /\.exe$/i.test(word) && !describedProgram(stem, trace);
     const path = slashed(ignoresCase ? word.slice(0, cut) + word.slice(cut).toLowerCase() : word, here);

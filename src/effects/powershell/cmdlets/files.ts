@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
 import { ANYWHERE_BELOW } from '../../bash/listener.ts';
-import { kindAt, recordRedirect, resolvePath } from '../../file-effects.ts';
+import { recordRedirect, resolvePath } from '../../file-effects.ts';
 import { nativePath } from '../../paths.ts';
 import type { Site } from '../../trace.ts';
-import { matchesOf, pathsOf, providerOf, slashed } from '../locate.ts';
+import { kindOf, matchesOf, pathsOf, providerOf, slashed } from '../locate.ts';
 import { asText, type Item, type Items, someOf, unknown } from '../value.ts';
 import type { BoundCmdlet } from './catalogue.ts';
 import { type CmdletCall, recordAs, recordEverywhere, recordItself, textOfArgument } from './cmdlet-call.ts';
@@ -42,8 +42,7 @@ function foundBelow(call: CmdletCall, site: Site): Item[] {
   const filters = filtersOf(call);
   return (givenPaths(call) ?? call.input ?? [{ text: '.' }]).flatMap(({ text }) => {
     const path = slashed(text, site).replace(/(?<=.)\/+$/, '');
-    const isName =
-      /[*?]/.test(posix.basename(path)) || kindAt(resolvePath(path, site.cwd, site.trace), site.trace) === 'file';
+    const isName = /[*?]/.test(posix.basename(path)) || kindOf(path, site) === 'file';
     const own = isName ? posix.basename(path) : '*';
     const names = own === '*' && filters.length > 0 ? filters : [own];
     return matchesOf(isName ? posix.dirname(path) : path, site).flatMap((folder) =>
@@ -59,13 +58,13 @@ function list(call: CmdletCall, site: Site): Items {
   recordAs(call, ['ls', ...(isDeep ? ['-R'] : []), ...paths], site);
   const filters = filtersOf(call);
   const inside = (path: Item): Item[] => {
-    const kind = kindAt(resolvePath(path.text, site.cwd, site.trace), site.trace);
+    const kind = kindOf(path.text, site);
     if (path.glob || kind === 'file' || (!kind && /[^./]\.\w+$/.test(path.text))) return [path];
     return (filters.length > 0 ? filters : ['*']).flatMap((filter) => matchesOf(`${path.text}/${filter}`, site));
   };
   const unwanted = bound.has('File') ? 'folder' : bound.has('Directory') ? 'file' : 'none';
   const found = isDeep ? foundBelow(call, site) : paths.flatMap(inside);
-  const wanted = found.filter(({ text }) => kindAt(resolvePath(text, site.cwd, site.trace), site.trace) !== unwanted);
+  const wanted = found.filter(({ text }) => kindOf(text, site) !== unwanted);
   return bound.has('Name') ? unknown() : listed(wanted, site);
 }
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
-import { diskOf, resolvePath } from '../../file-effects.ts';
+import { diskOf } from '../../file-effects.ts';
 import { recordHiddenCode } from '../../trace.ts';
-import { providerOf, slashed } from '../locate.ts';
+import { providerOf, resolveTyped } from '../locate.ts';
 import { callStatic, converted, isPlainMember, isPlainType, propertyOf, unknownMember } from '../members.ts';
 import { runNative } from '../native.ts';
 import { typeNamed } from '../syntax/expression-parser.ts';
@@ -29,7 +29,7 @@ export function changeLocation(call: CmdletCall): Items {
   const path = given ?? (name === 'Set-Location' ? '~' : '.');
   const isUnknown = /^[-+]$|[*?]/.test(path) || providerOf(path);
   const entered = locations.map(({ cwd, branches }) => ({
-    cwd: isUnknown ? UNKNOWN : resolvePath(slashed(path, { cwd, trace }), cwd, trace),
+    cwd: isUnknown ? UNKNOWN : resolveTyped(path, { cwd, trace }),
     branches,
   }));
   shell.moveTo([

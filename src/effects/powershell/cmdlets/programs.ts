@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../../core/effect.ts';
 import { recordFetch } from '../../fetch-effects.ts';
-import { recordFile, resolvePath } from '../../file-effects.ts';
-import { slashed } from '../locate.ts';
+import { recordFile } from '../../file-effects.ts';
+import { resolveTyped, slashed } from '../locate.ts';
 import { runNative } from '../native.ts';
 import { asText, type Items, textValue, unknown } from '../value.ts';
 import { type CmdletCall, recordAs, recordEverywhere, recordItself, textOfArgument } from './cmdlet-call.ts';
@@ -78,9 +78,7 @@ export function inFolder(call: CmdletCall, work: () => void): void {
     work();
     return;
   }
-  shell.moveTo(
-    locations.map(({ cwd, branches }) => ({ cwd: resolvePath(slashed(folder, { cwd, trace }), cwd, trace), branches })),
-  );
+  shell.moveTo(locations.map(({ cwd, branches }) => ({ cwd: resolveTyped(folder, { cwd, trace }), branches })));
   work();
   shell.moveTo(locations);
 }
