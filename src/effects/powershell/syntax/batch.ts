@@ -1,10 +1,8 @@
 import { UNKNOWN } from '../../../core/effect.ts';
 import { Scanner, SyntaxFault } from './scanner.ts';
-import type { CommandElement, PipelineStage, ScriptBlock, Syntax } from './tree.ts';
+import { type CommandElement, maybe, type PipelineStage, type ScriptBlock, type Syntax, sequence } from './tree.ts';
 
 const text = (given: string, bare = false): Syntax => ({ kind: 'text', text: given, bare });
-const sequence = (...items: Syntax[]): Syntax => ({ kind: 'sequence', items });
-const maybe = (body: Syntax): Syntax => ({ kind: 'choice', branches: [{ body }] });
 const variable = (name: string): Syntax => ({ kind: 'variable', name });
 
 const WORD = /(?:"[^"\r\n]*"?|\^.|[^\s"&|<>^)])+/sy;

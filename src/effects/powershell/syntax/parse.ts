@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../../core/effect.ts';
 import { PipelineParser } from './pipeline-parser.ts';
 import { SyntaxFault } from './scanner.ts';
-import type { ScriptBlock, Syntax } from './tree.ts';
+import { maybe, type ScriptBlock, type Syntax, sequence } from './tree.ts';
 
 const KEYWORD =
   /(?:if|foreach|for|while|do|switch|try|trap|function|filter|return|throw|exit|break|continue|class|enum|using|(?:begin|process|end|clean)(?=\s*\{))(?=[\s({;)}]|$)/iy;
@@ -9,8 +9,6 @@ const KEYWORD =
 const BASH_CONDITION = / +[\w[!]/y;
 
 const STATEMENT_END = '\r\n;)}';
-
-const sequence = (...items: Syntax[]): Syntax => ({ kind: 'sequence', items });
 
 /** A script. From a fault on, the rest of the text is one `unreadable` statement. */
 export function parsePowerShell(text: string): ScriptBlock {
@@ -119,7 +117,8 @@ class StatementParser extends PipelineParser {
       }
       case 'for':
       case 'while':
-        return { kind: 'loop', body: sequence(this.maybe(this.between('(', ')')), this.body()) };
+        // The three parts of a `for` do not run in the order in which they stand.
+        return { kind: 'loop', body: sequence(maybe(this.between('(', ')')), this.body()) };
       case 'do': {
         const body = this.body();
         if (!this.takeAfterLines(/while|until/iy)) this.fail('`while` is missing');
@@ -166,11 +165,6 @@ class StatementParser extends PipelineParser {
         this.space();
         return this.endsOrSeesOneOf(STATEMENT_END) ? sequence() : this.chain();
     }
-  }
-
-  /** The three parts of a `for` do not run in the order in which they stand. */
-  private maybe(body: Syntax): Syntax {
-    return { kind: 'choice', branches: [{ body }] };
   }
 
   private ifStatement(): Syntax {

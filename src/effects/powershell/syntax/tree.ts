@@ -64,3 +64,8 @@ export type Syntax =
 
 /** A fault that is no gap in afk's parser: a quote left open, or Bash's syntax. PowerShell runs no part of the text. */
 export type RefusedFor = 'quote' | 'bash';
+
+export const sequence = (...items: Syntax[]): Syntax => ({ kind: 'sequence', items });
+
+/** Code that may be skipped, or stop half-way. */
+export const maybe = (body: Syntax): Syntax => ({ kind: 'choice', branches: [{ body }] });
