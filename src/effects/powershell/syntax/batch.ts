@@ -105,36 +105,44 @@ class BatchParser extends Scanner {
     return this.take(this.brackets > 0 ? WORD : WORD_OUTSIDE_BRACKETS);
   }
 
+  /** A comment, a label, a group in brackets, `if`, `for` or `set`. Undefined for any other command. */
   private compound(): Syntax | undefined {
-    const start = this.at;
     if (this.take(/(?:rem(?=\s|$)|:)[^\r\n]*/iy)) return sequence();
-    if (this.takeText('(')) {
-      this.brackets++;
-      const body = this.statements([]);
-      this.brackets--;
-      return this.takeText(')') ? body : this.fail('`)` is missing');
-    }
-    if (this.take(/if\s+(?:\/i\s+)?(?:not\s+)?/iy)) {
-      const operand = '(?:"[^"\\r\\n]*"|[^\\s"=&|])+';
-      const test = `(?:exist|defined|errorlevel)\\s+${operand}|${operand}\\s*(?:==|\\s(?:equ|neq|lss|leq|gtr|geq)\\s)\\s*${operand}`;
-      if (!this.take(new RegExp(test, 'iy'))) this.fail();
-      const branches = [{ body: this.restOfLine() }];
-      if (this.take(/else\b/iy)) branches.push({ body: this.restOfLine() });
-      return { kind: 'choice', branches };
-    }
+    return this.group() ?? this.ifStatement() ?? this.forLoop() ?? this.assignment();
+  }
+
+  private group(): Syntax | undefined {
+    if (!this.takeText('(')) return undefined;
+    this.brackets++;
+    const body = this.statements([]);
+    this.brackets--;
+    return this.takeText(')') ? body : this.fail('`)` is missing');
+  }
+
+  private ifStatement(): Syntax | undefined {
+    if (!this.take(/if\s+(?:\/i\s+)?(?:not\s+)?/iy)) return undefined;
+    const operand = '(?:"[^"\\r\\n]*"|[^\\s"=&|])+';
+    const test = `(?:exist|defined|errorlevel)\\s+${operand}|${operand}\\s*(?:==|\\s(?:equ|neq|lss|leq|gtr|geq)\\s)\\s*${operand}`;
+    if (!this.take(new RegExp(test, 'iy'))) this.fail();
+    const branches = [{ body: this.restOfLine() }];
+    if (this.take(/else\b/iy)) branches.push({ body: this.restOfLine() });
+    return { kind: 'choice', branches };
+  }
+
+  private forLoop(): Syntax | undefined {
     const loop = this.take(/for\s[^(\r\n]*\((?:"[^"]*"|'[^']*'|[^)"'])*\)\s*do\b/iy);
-    if (loop) {
-      const set = loop.slice(loop.indexOf('(') + 1, loop.lastIndexOf(')')).trim();
-      const inner = /^['`](.*)['`]$/s.exec(set)?.[1]?.replace(/\^(.)/g, '$1');
-      const reads = /^for\s+\/f/i.test(loop) ? commandOf(['type', set], loop) : sequence();
-      const over = inner === undefined ? reads : commandOf(['cmd', '/c', `"${inner}"`], loop);
-      return sequence(over, { kind: 'loop', body: this.restOfLine() });
-    }
-    const assignment = /^"?([^=]+)=(.*?)"?$/s.exec(
-      this.take(/set\s+(?:"[^"\r\n]*=[^\r\n"]*"|[^"=&|<>\r\n]+=(?:"[^"\r\n]*"|[^"&|<>)\r\n])*)/iy)
-        ?.slice(3)
-        .trim() ?? '',
-    );
+    if (!loop) return undefined;
+    const set = loop.slice(loop.indexOf('(') + 1, loop.lastIndexOf(')')).trim();
+    const inner = /^['`](.*)['`]$/s.exec(set)?.[1]?.replace(/\^(.)/g, '$1');
+    const reads = /^for\s+\/f/i.test(loop) ? commandOf(['type', set], loop) : sequence();
+    const over = inner === undefined ? reads : commandOf(['cmd', '/c', `"${inner}"`], loop);
+    return sequence(over, { kind: 'loop', body: this.restOfLine() });
+  }
+
+  private assignment(): Syntax | undefined {
+    const start = this.at;
+    const statement = this.take(/set\s+(?:"[^"\r\n]*=[^\r\n"]*"|[^"=&|<>\r\n]+=(?:"[^"\r\n]*"|[^"&|<>)\r\n])*)/iy);
+    const assignment = statement && /^"?([^=]+)=(.*?)"?$/s.exec(statement.slice('set'.length).trim());
     if (!assignment) {
       this.at = start;
       return undefined;
@@ -186,6 +194,11 @@ function argumentOf(word: string): Syntax {
     : { kind: 'operation', operator: '-split', operands: [node] };
 }
 
+function withoutLeading(pattern: RegExp, words: string[]): string[] {
+  const first = words.findIndex((word) => !pattern.test(word));
+  return first < 0 ? [] : words.slice(first);
+}
+
 function commandOf(given: string[], source: string): Syntax {
   // `dir/s`, `cd..` and `echo.` need no space.
   const [, head, tail] = /^(dir|del|erase|rd|rmdir|cd|echo)([/\\.].*)$/is.exec(given[0] ?? '') ?? [];
@@ -200,11 +213,12 @@ function commandOf(given: string[], source: string): Syntax {
   });
   const values = (words: string[]): CommandElement[] => words.map((word) => ({ value: argumentOf(word) }));
   if (DOES_NOTHING.test(name) || (name === 'call' && rest[0]?.[0] === ':')) return sequence();
-  if (name === 'call') return commandOf(rest.slice(rest.findIndex((word) => !/^call$/i.test(word)) >>> 0), source);
+  if (name === 'call') return commandOf(withoutLeading(/^call$/i, rest), source);
   if (name === 'set') return command(text('Get-ChildItem'), values([`env:${rest[0] ?? ''}*`]));
   if (name === 'start' && !rest.some((word) => /^\/d/i.test(word))) {
+    // A first word in quotes is the window's title.
     const started = rest.filter((word, index) => index > 0 || word[0] !== '"');
-    const program = started.slice(started.findIndex((word) => word[0] !== '/') >>> 0);
+    const program = withoutLeading(/^\//, started);
     return /^"?https?:/.test(program[0] ?? '')
       ? command(text('Start-Process'), values(program))
       : commandOf(
