@@ -67,12 +67,11 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
     const path = { kind: 'text', text: word.replace(/^cd/i, '') } as const;
     return runCommand(shell, { ...command, name: { kind: 'text', text: 'cd' }, elements: [{ value: path }] }, input);
   }
-  const asProgram = (): Items => runNative(shell, { word, args: withCommas(args), source, input });
   // PowerShell finds no program named `CI=1`. What was meant is judged.
   if (/^\w+=/.test(word) && args.length > 0) {
     return runNative(shell, { word: 'env', args: [{ value: textValue(word) }, ...args], source, input });
   }
-  if (!names) return asProgram();
+  if (!names) return runNative(shell, { word, args: withCommas(args), source, input });
 
   const [name = word] = names;
   const signature: Signature | undefined = Object.hasOwn(SIGNATURES, name)
@@ -102,17 +101,17 @@ export function runCommand(shell: ShellState, command: Command, input: Items | u
     const paths = new Map([['Path', [...values, ...piped]]]);
     return runFileCmdlet({ ...call, name: 'Get-Content', bound: paths }) ?? unknown();
   }
+  const lowerName = name.toLowerCase();
   // The assemblies of .NET itself run nothing when they load.
-  if (name.toLowerCase() === 'add-type' && /^-a\w* (?:system\.[a-z.]+(?<!\.dll|\.exe) ?)+$/i.test(words.join(' ')))
-    return [];
-  if (name.toLowerCase() === 'remove-variable') {
-    if (words.some((each) => /[*?[\0]/.test(each))) shell.opaque(source, 'it changes what later commands mean');
+  if (lowerName === 'add-type' && /^-a\w* (?:system\.[a-z.]+(?<!\.dll|\.exe) ?)+$/i.test(words.join(' '))) return [];
+  if (lowerName === 'remove-variable') {
+    if (words.some((each) => /[*?[\0]/.test(each))) shell.redefines(source);
     for (const each of words) shell.set(each.toLowerCase(), unknown());
   }
-  const program = SAME_AS.get(name.toLowerCase());
+  const program = SAME_AS.get(lowerName);
   recordEverywhere(call, program ? [program, ...words] : undefined);
   if (signature) shell.opaque(source, `afk does not know these arguments of \`${name}\``);
-  if (REDEFINES.has(name.toLowerCase())) shell.opaque(source, 'it changes what later commands mean');
+  if (REDEFINES.has(lowerName)) shell.redefines(source);
   return language.outputOf(call, values);
 }
 
@@ -161,11 +160,7 @@ function forgetOutputVariables(shell: ShellState, args: GivenArgument[]): void {
   for (const [index, { parameter, value }] of args.entries()) {
     if (!parameter || !/^[eiopw]/i.test(parameter) || !findParameter(parameter, [])?.name.endsWith('Variable'))
       continue;
-    shell.set(
-      asText(value ?? args[index + 1]?.value ?? [])
-        .replace(/^\+/, '')
-        .toLowerCase(),
-      unknown(),
-    );
+    const variable = asText(value ?? args[index + 1]?.value ?? []).replace(/^\+/, '');
+    shell.set(variable.toLowerCase(), unknown());
   }
 }

@@ -49,7 +49,6 @@ export class Interpreter extends ShellState {
     if (isSpent(this.trace.budget) && this.blocks.get(block)) return this.opaque(block.source, pastLimit('steps'));
     this.blocks.set(block, true);
     if (this.running.has(block)) return this.recurse(block);
-    let output: Items = [];
     const piped: [string, Items][] = input
       ? [
           ['_', input],
@@ -57,11 +56,11 @@ export class Interpreter extends ShellState {
         ]
       : [];
     this.running.add(block);
-    this.maybe(() => {
-      output = this.withVariables(piped, () => this.bind(block, args, () => this.evaluate(block.body)));
-    });
+    const output = this.perhaps(() =>
+      this.withVariables(piped, () => this.bind(block, args, () => this.evaluate(block.body))),
+    );
     this.running.delete(block);
-    return someOf(output);
+    return output;
   }
 
   /** A function that calls itself is followed once more, with arguments that could be anything. */
@@ -111,8 +110,8 @@ export class Interpreter extends ShellState {
     const items = over.length > FEW && !patterns.has(undefined) ? [...patterns.values()] : over;
     const output: Items = [];
     for (const item of items.length > 0 ? items : unknown()) {
-      for (let isNews = true; isNews; ) {
-        isNews = this.maybe(() => output.push(...round([{ ...item, isElement: false }])));
+      for (let isNewState = true; isNewState; ) {
+        isNewState = this.maybe(() => output.push(...round([{ ...item, isElement: false }])));
         if (isSpent(this.trace.budget)) return this.opaque(this.source, pastLimit('steps'));
       }
     }
@@ -221,6 +220,7 @@ export class Interpreter extends ShellState {
     return values.length === 1 ? (values[0] ?? []) : values.flat();
   }
 
+  /** As `maybe`, for work that has an output. */
   private perhaps(work: () => Items): Items {
     let output: Items = [];
     this.maybe(() => {
@@ -246,7 +246,7 @@ export class Interpreter extends ShellState {
   private assign(target: Syntax, value: Items): void {
     if (target.kind === 'variable') {
       if (/^(?!env:).*:|^(?:ofs|psdefaultparametervalues)$/.test(target.name)) {
-        this.opaque(`$${target.name}`, 'it changes what later commands mean');
+        this.redefines(`$${target.name}`);
       } else if (target.name !== 'null') this.set(target.name, value);
     } else if (target.kind === 'cast') {
       if (!isPlainType(target.type)) unknownMember(this, `[${target.type}]`);

@@ -50,12 +50,12 @@ export abstract class ShellState {
   private readonly variables = new Map<string, Items>();
   private readonly environment = new Map<string, string>();
   private readonly trails: Trail[] = [];
-  private readonly outer: Site;
-  private readonly recordCommand: RecordCommand;
 
-  constructor(outer: Site, environment: ReadonlyMap<string, string>, recordCommand: RecordCommand) {
-    this.outer = outer;
-    this.recordCommand = recordCommand;
+  constructor(
+    private readonly outer: Site,
+    environment: ReadonlyMap<string, string>,
+    private readonly recordCommand: RecordCommand,
+  ) {
     this.trace = outer.trace;
     this.world = outer.trace.world;
     this.startFolder = outer.cwd;
@@ -108,7 +108,10 @@ export abstract class ShellState {
     }
   }
 
-  /** Work that may be skipped, or stop half-way. Whatever it changes is unknown afterwards. Says if that is news. */
+  /**
+   * Work that may be skipped, or stop half-way. Whatever it changes is unknown afterwards. Returns whether the shell
+   * may now be in a state that was not possible before, in which case a loop needs another round.
+   */
   maybe(work: () => void): boolean {
     const start = this.locations;
     const trail: Trail = { before: new Map(), changed: new Set(), locations: [...start] };
@@ -118,15 +121,15 @@ export abstract class ShellState {
     } finally {
       this.trails.pop();
     }
-    let isNews = false;
+    let isNewState = false;
     for (const name of trail.changed) {
       const old = trail.before.get(name) ?? [];
       const merged = isNumber(old) && isNumber(this.get(name)) ? someNumber() : oneOf([...old, ...this.get(name)]);
-      isNews ||= !sameValue(old, merged);
+      isNewState ||= !sameValue(old, merged);
       this.set(name, merged);
     }
     this.moveTo(trail.locations);
-    return isNews || this.locations.some((location) => !start.some((each) => keyOf(each) === keyOf(location)));
+    return isNewState || this.locations.some((location) => !start.some((each) => keyOf(each) === keyOf(location)));
   }
 
   moveTo(locations: Location[]): void {
@@ -137,6 +140,7 @@ export abstract class ShellState {
     this.trails.at(-1)?.locations.push(...this.locations);
   }
 
+  /** A site for each location that the shell may be in. */
   sites(part: string): Site[] {
     const { outer, trace } = this;
     const conditional = outer.conditional || this.isConditional;
@@ -178,7 +182,12 @@ export abstract class ShellState {
     return unknown();
   }
 
-  /** A variable of the environment goes somewhere. An empty name stands for all of them. */
+  /** Records a command that makes later ones mean something other than what afk reads, as a new alias does. */
+  redefines(source: string): void {
+    this.opaque(source, 'it changes what later commands mean');
+  }
+
+  /** Records that the value of an inherited environment variable is used. An empty name stands for all of them. */
   showsVariable(name: string, source: string): void {
     if (this.variables.has(`env:${name.toLowerCase()}`)) return;
     for (const site of this.sites(source)) recordImplied({ kind: 'variable', name: name.toUpperCase() }, site);

@@ -114,7 +114,7 @@ export function setVariable(call: CmdletCall): Items {
   for (const { text } of call.bound.get('Name') ?? []) {
     // `set CI=1`, which is cmd's, makes a variable with all of that for a name.
     if (/^(?!ofs$|psdefault)\w+(?:=[^\0]*)?$/i.test(text)) shell.set(text.toLowerCase(), unknown());
-    else shell.opaque(source, 'it changes what later commands mean');
+    else shell.redefines(source);
   }
   return [];
 }
