@@ -25,26 +25,26 @@ function powerShellText(program: string, args: string[], input: Input | undefine
     return ['&', quoted(/[\\/]|^\0/.test(file) ? file : `./${file}`), ...words].join(' ');
   };
   const command = (words: string[]): string | undefined => (words.join(' ') === '-' ? piped : words.join(' '));
-  let before = '';
-  const after = (text: string | undefined): string | undefined => text && before + text;
+  let setLocation = '';
+  const inFolder = (text: string | undefined): string | undefined => text && setLocation + text;
   for (let index = 0; index < args.length; index++) {
     const option = /^(?:--?|\/|[\u2013-\u2015])([a-z?]+)$/i.exec(args[index] ?? '')?.[1]?.toLowerCase();
     const rest = args.slice(index + 1);
-    if (option === undefined) return after((program === 'pwsh' ? script : command)(args.slice(index)));
-    if (means(option, 'command', 1)) return after(command(rest));
-    if (means(option, 'file', 1)) return after(script(rest));
+    if (option === undefined) return inFolder((program === 'pwsh' ? script : command)(args.slice(index)));
+    if (means(option, 'command', 1)) return inFolder(command(rest));
+    if (means(option, 'file', 1)) return inFolder(script(rest));
     if (means(option, 'encodedcommand', 1) || option === 'ec') {
       const [encoded = ''] = rest;
       const isWhole =
         /^[\w+/=\s]+$/.test(encoded) && rest.slice(1).every((word) => SWITCH.test(word.slice(1).toLowerCase()));
-      return after(isWhole ? Buffer.from(encoded, 'base64').toString('utf16le') : UNKNOWN);
+      return inFolder(isWhole ? Buffer.from(encoded, 'base64').toString('utf16le') : UNKNOWN);
     }
     if (means(option, 'workingdirectory', 2) || option === 'wd')
-      before = `Set-Location ${quoted(args[++index] ?? '')}; `;
+      setLocation = `Set-Location ${quoted(args[++index] ?? '')}; `;
     else if (TAKES_VALUE.test(option)) index++;
     else if (!SWITCH.test(option) && !/^(?:h|help|\?)$/.test(option)) return UNKNOWN;
   }
-  return after(piped);
+  return inFolder(piped);
 }
 
 /** The line that `cmd` runs. Git Bash needs `//c` for `/c`. */

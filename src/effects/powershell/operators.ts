@@ -24,18 +24,21 @@ export function operate(operator: string, left: Items, right: Items): Items {
     case '-join':
       return textValue(asText(left, asText(right)));
     case '-f':
-      return textValue(
-        asText(left).replace(/\{\{|\}\}|\{(\d+)([,:][^{}]*)?\}/g, (found, index, format) => {
-          const item = right.slice(0, Number(index) + 1).some(({ text }) => text === UNKNOWN)
-            ? undefined
-            : right[index];
-          if (index === undefined) return found.charAt(0);
-          return item && (!format || isNumber([item])) ? item.text : UNKNOWN;
-        }),
-      );
+      return textValue(formatted(asText(left), right));
     default:
       return left.length > 1 && TESTS.test(operator) ? [...someOf(left), ...unknown()] : unknown();
   }
+}
+
+/** Fills in `{0}` and `{1:N2}`, as `-f` does. */
+function formatted(template: string, values: Items): string {
+  return template.replace(/\{\{|\}\}|\{(\d+)([,:][^{}]*)?\}/g, (found, index, format) => {
+    if (index === undefined) return found.charAt(0);
+    // An unknown item may stand for several, which would shift those after it.
+    if (values.slice(0, Number(index) + 1).some(({ text }) => text === UNKNOWN)) return UNKNOWN;
+    const item = values[index];
+    return item && (!format || isNumber([item])) ? item.text : UNKNOWN;
+  });
 }
 
 export function asElements(value: Items): Items {

@@ -18,16 +18,7 @@ export function recordPowerShell(given: ShellText, site: Site, recordCommand: Re
   const shell = new Interpreter(site, given.environment, recordCommand);
   const placeOf = given.origin && placesIn(given.text, given.origin);
   if (placeOf) shell.chainOf = (source) => placeOf(source).chain;
-  if (file) {
-    const path = resolvePath(file, site.cwd, site.trace);
-    shell.set('pscommandpath', textValue(shell.spelled(path)));
-    const tableOf = (entries: Record<string, Items>): Items => [
-      { text: UNKNOWN, table: new Map(Object.entries(entries)) },
-    ];
-    const own = shell.get('pscommandpath');
-    shell.set('myinvocation', tableOf({ mycommand: tableOf({ path: own, definition: own }) }));
-    shell.set('psscriptroot', textValue(shell.spelled(posix.dirname(path))));
-  }
+  if (file) setScriptVariables(shell, resolvePath(file, site.cwd, site.trace));
   const text = given.text.slice(given.text[0] === '\uFEFF' ? 1 : 0);
   const isBatch = given.dialect === 'cmd';
   const args = words.map((word): GivenArgument => {
@@ -50,4 +41,15 @@ export function recordPowerShell(given: ShellText, site: Site, recordCommand: Re
   }
   const branches = shell.locations.map((location) => location.branches);
   return { output: UNKNOWN, ok: branches, failed: branches };
+}
+
+/** The variables from which a script learns its own path. */
+function setScriptVariables(shell: Interpreter, path: string): void {
+  const tableOf = (entries: Record<string, Items>): Items => [
+    { text: UNKNOWN, table: new Map(Object.entries(entries)) },
+  ];
+  const own = textValue(shell.spelled(path));
+  shell.set('pscommandpath', own);
+  shell.set('myinvocation', tableOf({ mycommand: tableOf({ path: own, definition: own }) }));
+  shell.set('psscriptroot', textValue(shell.spelled(posix.dirname(path))));
 }

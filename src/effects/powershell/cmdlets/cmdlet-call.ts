@@ -112,6 +112,7 @@ export function recordItself(call: CmdletCall, site: Site): Site {
   return recordAs(call, [call.name, ...call.words], site);
 }
 
+/** Records the cmdlet in each location that the shell may be in. */
 export function recordEverywhere(call: CmdletCall, words: (string | Item)[] = [call.name, ...call.words]): void {
   for (const site of call.shell.sites(call.source)) recordAs(call, words, site);
 }

@@ -79,19 +79,22 @@ function reading(program: string, filesOnly = false): FileCmdlet {
   return (call, site) => {
     const piped = call.bound.get('InputObject') ?? call.input;
     const files = targets(call, site, filesOnly ? (piped ?? []).filter((item) => item.listed === 'file') : piped);
-    const patterns = call.bound.get('Pattern')?.flatMap(({ text }) => ['-e', text]) ?? [];
-    const options = [call.bound.has('SimpleMatch') ? '-F' : '-P', ...(call.bound.has('CaseSensitive') ? [] : ['-i'])];
-    const shown = Object.entries({ NotMatch: '-v', Quiet: '-q' }).flatMap(([name, flag]) =>
-      call.bound.has(name) ? flag : [],
-    );
-    const context = call.bound.get('Context')?.flatMap(({ text }) => ['-C', text]) ?? [];
-    recordAs(
-      call,
-      [program, ...(program === 'grep' ? [...options, ...shown, ...context, ...patterns] : []), ...files],
-      site,
-    );
+    recordAs(call, [program, ...(program === 'grep' ? grepOptions(call) : []), ...files], site);
     return unknown();
   };
+}
+
+/** The parameters of `Select-String`, as grep takes them. */
+function grepOptions({ bound }: CmdletCall): string[] {
+  const valuesOf = (name: string, flag: string): string[] => bound.get(name)?.flatMap(({ text }) => [flag, text]) ?? [];
+  return [
+    bound.has('SimpleMatch') ? '-F' : '-P',
+    ...(bound.has('CaseSensitive') ? [] : ['-i']),
+    ...(bound.has('NotMatch') ? ['-v'] : []),
+    ...(bound.has('Quiet') ? ['-q'] : []),
+    ...valuesOf('Context', '-C'),
+    ...valuesOf('Pattern', '-e'),
+  ];
 }
 
 function writeText(call: CmdletCall, files: Item[], text: string, site: Site): void {

@@ -75,7 +75,7 @@ export function forEachObject(call: CmdletCall): Items {
 
 export function runBlock(call: CmdletCall): Items {
   const { shell, bound } = call;
-  const [{ block } = { block: undefined }] = bound.get('ScriptBlock') ?? [];
+  const block = bound.get('ScriptBlock')?.[0]?.block;
   recordEverywhere(call);
   if (!block) return hidden(call);
   const args = (bound.get('ArgumentList') ?? []).map((item) => ({ value: [item] }));

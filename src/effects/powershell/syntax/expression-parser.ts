@@ -172,5 +172,6 @@ export function typeNamed(spelled: string): string {
 function operated(operator: string, operand: Syntax): Syntax {
   if (operator === ',') return { kind: 'list', items: [operand] };
   if (operator !== '++' && operator !== '--') return { kind: 'operation', operator, operands: [operand] };
+  // Both leave some number. `-=` stands for `++` too, since `+=` could join texts.
   return { kind: 'assignment', target: operand, operator: '-=', value: { kind: 'text', text: '1' } };
 }
