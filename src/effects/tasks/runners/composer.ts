@@ -2,6 +2,7 @@ import {
   fieldsOf,
   type Plan,
   parsedFile,
+  passingArgs,
   type Recipe,
   splitAssignment,
   splitOptions,
@@ -42,7 +43,7 @@ export function planComposer(request: TaskRequest): Plan | undefined {
       else if (word in scripts) add(word, [...tail.split(/\s+/).filter(Boolean), ...passed], via);
       else if (PHP_CALLBACK.test(line)) plan.isPartial ||= !line.startsWith('Composer\\');
       else {
-        const text = line.replace(/^@| ?@(?:no_)?additional_args/g, '') + (passed.length > 0 ? ' "$@"' : '');
+        const text = passingArgs(line.replace(/^@| ?@(?:no_)?additional_args/g, ''), passed);
         plan.recipes.push({ via, text, cwd, args: passed, environment: Object.fromEntries(environment) });
       }
     }

@@ -10,6 +10,7 @@ import {
   type Mapping,
   type Plan,
   parsedFile,
+  passingArgs,
   type Recipe,
   splitOptions,
   stringsOf,
@@ -134,8 +135,9 @@ export function planMise(request: TaskRequest): Plan | undefined {
     const texts = script ? [shellQuote(`./${posix.relative(cwd, script)}`)] : stringsOf(steps);
     for (const [index, text] of texts.entries()) {
       const shebang = /^#!.*/.exec(text.trimStart())?.[0] ?? stringsOf(all.shell).map((shell) => `#!${shell}`)[0];
-      const appends = args.length > 0 && index === texts.length - 1 && !shebang && !text.includes('{{');
-      plan.recipes.push({ via, text: fill(text).trim() + (appends ? ' "$@"' : ''), cwd, args, environment, shebang });
+      const takesArgs = index === texts.length - 1 && !shebang && !text.includes('{{');
+      const command = passingArgs(fill(text).trim(), takesArgs ? args : []);
+      plan.recipes.push({ via, text: command, cwd, args, environment, shebang });
     }
   }
 

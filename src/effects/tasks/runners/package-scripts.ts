@@ -1,7 +1,16 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
 import { matchesGlob } from '../../bash/glob.ts';
-import { fieldsOf, findUpwards, type Plan, parsedFile, type Recipe, splitOptions, type TaskRequest } from './plan.ts';
+import {
+  fieldsOf,
+  findUpwards,
+  type Plan,
+  parsedFile,
+  passingArgs,
+  type Recipe,
+  splitOptions,
+  type TaskRequest,
+} from './plan.ts';
 import { wireitRecipes } from './wireit.ts';
 import { denoTasks, turboTasks, workspaceManifests } from './workspaces.ts';
 
@@ -141,7 +150,7 @@ function scriptsOf(manifests: string[], names: string[], args: string[], request
       if (typeof script !== 'string') return [];
       if (script.endsWith('wireit') && WIREIT.test(script)) return wireitRecipes({ file, name }, args, request);
       const text = script.replaceAll('$npm_execpath', 'npm');
-      return [{ via: [{ file, name }], text: args.length > 0 ? `${text} "$@"` : text, cwd, args }];
+      return [{ via: [{ file, name }], text: passingArgs(text, args), cwd, args }];
     });
   });
   const found = new Set(recipes.map(({ via }) => via[0]?.name));

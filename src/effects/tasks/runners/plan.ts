@@ -84,6 +84,11 @@ export function parsedFile(file: string, { read, parse }: TaskRequest, parser: (
   }
 }
 
+/** A command that is handed the recipe's arguments, if there are any. */
+export function passingArgs(command: string, args: string[]): string {
+  return args.length > 0 ? `${command} "$@"` : command;
+}
+
 /** `NAME=value` as its two sides. */
 export function splitAssignment(word: string): [name: string, value: string] {
   const [name = '', ...value] = word.split('=');

@@ -5,6 +5,7 @@ import {
   findUpwards,
   type Plan,
   parsedFile,
+  passingArgs,
   type Recipe,
   splitOptions,
   stringsOf,
@@ -61,7 +62,7 @@ export function planPyproject(request: TaskRequest): Plan | undefined {
       );
       // Hatch fills in other fields too, whose values are not known here.
       const filled = program === 'hatch' ? placed.replace(/(?<!\$)\{\w[^{}\s]*\}/g, '"$HATCH_FIELD"') : placed;
-      const text = placed === command && args.length > 0 ? `${filled} "$@"` : filled;
+      const text = placed === command ? passingArgs(filled, args) : filled;
       plan.recipes.push({ via, text, cwd: posix.dirname(file), args });
     }
   }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { fieldsOf, parsedFile, type Recipe, stringsOf, type TaskName, type TaskRequest } from './plan.ts';
+import { fieldsOf, parsedFile, passingArgs, type Recipe, stringsOf, type TaskName, type TaskRequest } from './plan.ts';
 
 /** What a script that only says `wireit` runs: its dependencies, in any package, and then its own command. */
 export function wireitRecipes(asked: TaskName, args: string[], request: TaskRequest): Recipe[] {
@@ -25,7 +25,7 @@ export function wireitRecipes(asked: TaskName, args: string[], request: TaskRequ
       return isInherited ? [] : stringsOf(fieldsOf(value).default ?? value).map((text) => [key, text]);
     });
     const passed = task === asked ? args : [];
-    const text = passed.length > 0 ? `${command} "$@"` : command;
+    const text = passingArgs(command, passed);
     recipes.push({ via, text, cwd, args: passed, environment: Object.fromEntries(variables) });
   }
 

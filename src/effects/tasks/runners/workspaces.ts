@@ -5,7 +5,7 @@ import { UNKNOWN } from '../../../core/effect.ts';
 import { withoutBraces } from '../../../text/without-braces.ts';
 import { matchesGlob } from '../../bash/glob.ts';
 import { pathAndFolders } from '../../paths.ts';
-import { fieldsOf, findUpwards, parsedFile, type Recipe, stringsOf, type TaskRequest } from './plan.ts';
+import { fieldsOf, findUpwards, parsedFile, passingArgs, type Recipe, stringsOf, type TaskRequest } from './plan.ts';
 
 /** `**` in a list of workspaces is followed this deep, and not through every folder of every package. */
 const DEPTHS = ['.', '*', '*/*', '*/*/*', '*/*/*/*'];
@@ -86,9 +86,9 @@ export function denoTasks(asked: string[], args: string[], request: TaskRequest)
   const reached = new Set(Object.keys(tasks).filter((name) => asked.some((pattern) => matchesGlob(pattern, name))));
   for (const name of reached) for (const other of stringsOf(fieldsOf(tasks[name]).dependencies)) reached.add(other);
   return [...reached].reverse().flatMap((name) =>
-    stringsOf(fieldsOf(tasks[name]).command ?? tasks[name]).map((text) => {
-      const takesArgs = args.length > 0 && asked.includes(name);
-      return { via: [{ file, name }], text: takesArgs ? `${text} "$@"` : text, cwd: posix.dirname(file), args };
+    stringsOf(fieldsOf(tasks[name]).command ?? tasks[name]).map((command) => {
+      const text = asked.includes(name) ? passingArgs(command, args) : command;
+      return { via: [{ file, name }], text, cwd: posix.dirname(file), args };
     }),
   );
 }
