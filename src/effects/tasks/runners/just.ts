@@ -40,13 +40,15 @@ function readJustfile(file: string, into: Justfile, request: TaskRequest, depth 
   const text = `${request.read(file) ?? ''}\n`;
   const token = new RegExp(TOKEN);
   const beside = (path: string): string => request.resolve(path, posix.dirname(file));
-  let [tokens, open, attributes]: [string[], number, string] = [[], 0, ''];
+  let tokens: string[] = [];
+  let openBrackets = 0;
+  let attributes = '';
   for (let match = token.exec(text); match; match = token.exec(text)) {
     const [word] = match;
-    if ('([{'.includes(word)) open++;
-    if (')]}'.includes(word)) open--;
+    if ('([{'.includes(word)) openBrackets++;
+    if (')]}'.includes(word)) openBrackets--;
     if (word[0] !== '#' && !word.endsWith('\n')) tokens.push(word);
-    if (word !== '\n' || open > 0 || tokens.length === 0) continue;
+    if (word !== '\n' || openBrackets > 0 || tokens.length === 0) continue;
     const [first = '', second = '', ...rest] = tokens[0] === '@' ? tokens.slice(1) : tokens;
     const path = unquoted(tokens.find((each) => /^["']/.test(each)) ?? '');
     const colon = tokens.indexOf(':');
@@ -98,11 +100,17 @@ function defaultRecipe({ recipes, file }: Justfile): JustRecipe | undefined {
   return all.find(({ attributes }) => /[[,] default\b/.test(attributes)) ?? all.find((each) => each.file === file);
 }
 
+/** `--set NAME value` means the same as `NAME=value`. */
+function withSetAsAssignment(args: string[]): string[] {
+  return args.flatMap((arg, at) => {
+    if (arg === '--set') return `${args[at + 1]}=${args[at + 2]}`;
+    return args[at - 1] === '--set' || args[at - 2] === '--set' ? [] : arg;
+  });
+}
+
 export function planJust(request: TaskRequest): Plan | undefined {
   const { cwd, resolve } = request;
-  const given = request.args.flatMap((arg, at, all) =>
-    arg === '--set' ? `${all[at + 1]}=${all[at + 2]}` : all[at - 1] === '--set' || all[at - 2] === '--set' ? [] : arg,
-  );
+  const given = withSetAsAssignment(request.args);
   const start = given.findIndex((arg, at) => !/^-|^[\w-]+=/.test(arg) && !VALUED.test(given[at - 1] ?? ''));
   const line = splitOptions(start < 0 ? given : given.slice(0, start), VALUED);
   const words = start < 0 ? [] : given.slice(start);
@@ -159,7 +167,7 @@ export function planJust(request: TaskRequest): Plan | undefined {
   function variable(name: string, justfile: Justfile): string {
     const found = justfile.variables.get(name);
     if (found && found.value === undefined) {
-      // This ends a cycle.
+      // A variable that refers to itself finds this, and not another round of evaluation.
       found.value = UNKNOWN;
       found.value = overrides.get(name) ?? evaluate(found.tokens, justfile, new Map());
     }

@@ -65,7 +65,11 @@ function noteOf(start: Start, request: TaskRequest): Note {
   const globs: Note['globs'] = [];
   const reading = readAnew(start, {
     ...request,
-    read: (file) => texts.set(file, request.read(file)).get(file),
+    read: (file) => {
+      const text = request.read(file);
+      texts.set(file, text);
+      return text;
+    },
     glob: (pattern, folder) => {
       const found = request.glob(pattern, folder);
       globs.push([pattern, folder, found.join()]);

@@ -107,7 +107,8 @@ export function planMise(request: TaskRequest): Plan | undefined {
     const fill = (text: string): string =>
       text.replace(/\{[%#].{0,1000}?[%#]\}|\{\{(.{0,1000}?)\}\}/gs, (_, inner?: string) => {
         const name = inner?.trim();
-        if (name === undefined || name === 'config_root') return name ? root : '';
+        if (name === undefined) return '';
+        if (name === 'config_root') return root;
         const value = name === 'cwd' ? request.cwd : fieldsOf(config.vars)[name.replace(/^vars\./, '')];
         return /^arg\(/.test(name) && args.length > 0 ? args.join(' ') : typeof value === 'string' ? value : UNKNOWN;
       });
@@ -119,13 +120,11 @@ export function planMise(request: TaskRequest): Plan | undefined {
     const steps = [all.run ?? []].flat();
     for (const other of [all.depends, all.depends_post, steps.filter((step) => typeof step !== 'string')].flat()) {
       const named = stringsOf([other, fieldsOf(other).task, fieldsOf(other).tasks].flat(2));
-      for (const each of named)
-        run(
-          fill(each)
-            .split(/\s+/)
-            .filter((word) => !/^\w+=/.test(word)),
-          via,
-        );
+      for (const each of named) {
+        const words = fill(each).split(/\s+/);
+        const withoutVariables = words.filter((word) => !/^\w+=/.test(word));
+        run(withoutVariables, via);
+      }
     }
     const variables = Object.entries({ ...fieldsOf(config.env), ...fieldsOf(all.env) });
     const environment = Object.fromEntries(

@@ -68,11 +68,10 @@ function planManager(manifest: string, request: TaskRequest): Plan | undefined {
   const { program } = request;
   const { command, name, args, selectors, skipsHooks } = readCommandLine(request);
   const lifecycle = LIFECYCLES.find(([pattern]) => pattern.test(command))?.[1];
-  const script = RUN.test(command)
-    ? name
-    : lifecycle && !TEST.test(command)
-      ? undefined
-      : scriptNamedBy(command, request, selectors);
+  // `npm install-test` runs the hooks of an install, and then the script `test`.
+  const runsOnlyHooks = lifecycle !== undefined && !TEST.test(command);
+  const implied = runsOnlyHooks ? undefined : scriptNamedBy(command, request, selectors);
+  const script = RUN.test(command) ? name : implied;
   if (script === undefined && !lifecycle) {
     if (!selectors || !/^(?:exec|x|dlx)$/.test(command)) return undefined;
     // Yarn counts the root among the workspaces.
@@ -157,10 +156,18 @@ function scriptsOf(manifests: string[], names: string[], args: string[], request
   return { recipes, isPartial: !names.every((name) => found.has(name)) };
 }
 
-function withHooks(manifests: string[], names: string[], args: string[], request: TaskRequest, skips = false): Plan {
+function withHooks(
+  manifests: string[],
+  names: string[],
+  args: string[],
+  request: TaskRequest,
+  skipsHooks = false,
+): Plan {
   const { recipes, isPartial } = scriptsOf(manifests, names, args, request);
   const hook = (prefix: string, { via }: Recipe): Recipe[] =>
-    skips ? [] : via.slice(0, 1).flatMap(({ file, name }) => scriptsOf([file], [prefix + name], [], request).recipes);
+    skipsHooks
+      ? []
+      : via.slice(0, 1).flatMap(({ file, name }) => scriptsOf([file], [prefix + name], [], request).recipes);
   return { recipes: recipes.flatMap((main) => [...hook('pre', main), main, ...hook('post', main)]), isPartial };
 }
 
@@ -188,11 +195,10 @@ function planMonorepo(manifest: string, request: TaskRequest): Plan | undefined 
   if (program === 'nx') {
     const [project = '', ...target] = operands[0] === 'run' ? (names[0] ?? '').split(':') : [operands[1], operands[0]];
     const many = values(/^(?:-t|--targets?)$/).flatMap((list) => list.split(','));
-    [names, selectors] =
-      many.length > 0 ? [[...many, ...operands.slice(1)], []] : [[target.join(':')], [`*${project}`]];
+    names = many.length > 0 ? [...many, ...operands.slice(1)] : [target.join(':')];
+    selectors = many.length > 0 ? [] : [`*${project}`];
   }
   const pipeline = program === 'turbo' ? turboTasks(names, request) : { names, atRoot: [] };
-  // A task that another depends on may run in any package.
   const isWidened = selectors.length === 0 || names.some((name) => name.includes(UNKNOWN));
   const asked = withHooks(
     select(isWidened ? ['*'] : selectors),
@@ -200,6 +206,7 @@ function planMonorepo(manifest: string, request: TaskRequest): Plan | undefined 
     rest,
     request,
   );
+  // A task that another depends on may run in any package.
   const needed = withHooks(
     select(['*']),
     pipeline.names.filter((name) => !names.includes(name)),
@@ -220,6 +227,6 @@ function planDeno(request: TaskRequest): Plan | undefined {
   const manifest = findUpwards(['package.json'], request);
   const recipes = denoTasks(operands, rest, request);
   return recipes.length > 0 || !manifest
-    ? { recipes, isPartial: !recipes[0] }
+    ? { recipes, isPartial: recipes.length === 0 }
     : withHooks([manifest], operands, rest, request);
 }
