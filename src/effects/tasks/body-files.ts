@@ -23,14 +23,19 @@ export function oncePerCall<Result>(job: unknown, key: string, trace: Trace, wor
   return known.get(key) as Result;
 }
 
-/** A file as a chain names it. */
+/** A file's name in an effect's chain: relative to the project or the home folder, if it is in either. */
 export function labelOf(path: string, { world }: Trace): string {
   const inHome = pathBelow(world.home, path);
   return pathInProject(path, world) ?? (inHome === undefined ? path : `~/${inHome}`);
 }
 
-export function startOf(path: string, length: number, { world: { files } }: Trace): Buffer | undefined {
+function startOf(path: string, length: number, { world: { files } }: Trace): Buffer | undefined {
   return files.readPart ? files.readPart(path, 0, length) : files.read?.(path);
+}
+
+/** The text of a file's first bytes. Empty if it cannot be read. */
+export function textAtStart(path: string, length: number, trace: Trace): string {
+  return decodeText(startOf(path, length, trace) ?? Buffer.of());
 }
 
 /** Lines end in LF afterwards, whichever system saved the file. A shell drops NUL, which must not pass for an unknown value. */

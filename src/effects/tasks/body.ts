@@ -18,7 +18,7 @@ export function joined(bodies: Body[]): Body {
   };
 }
 
-/** What could not be read is opaque, even where a committed line asks for it. */
+/** A body that cannot be read is opaque, even where a committed line runs it. */
 export function orOpaque(work: () => Body): Body {
   try {
     return work();

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/effect.ts';
-import { decodeText } from '../../text/decode-text.ts';
 import { pastLimit } from '../bash/limits.ts';
 import { codeBody } from '../code/search/search-code.ts';
 import { isTemporary } from '../is-temporary.ts';
@@ -8,7 +7,7 @@ import type { Body, InnerStep, Invocation, ShellText } from '../programs/inner-s
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
 import { joined, languageOfShebang, orOpaque } from './body.ts';
-import { editedHere, labelOf, newLinesOf, originOf, startOf, textAtHead, textsOf } from './body-files.ts';
+import { editedHere, labelOf, newLinesOf, originOf, textAtHead, textAtStart, textsOf } from './body-files.ts';
 
 /** The program that a script is given to. */
 interface Interpreter {
@@ -43,7 +42,7 @@ export function scriptBody(path: string, invocation: Invocation, site: Site, int
   const isOwn =
     (inProject !== undefined || isTemporary(path, world)) && !INSTALLED.test((inProject ?? path).toLowerCase());
   const isOpened = isOwn && !ENVIRONMENT_FILE.test(path) && !path.includes(UNKNOWN) && site.cwd !== UNKNOWN;
-  const start = isOpened ? decodeText(startOf(path, 512, trace) ?? Buffer.of()) : '';
+  const start = isOpened ? textAtStart(path, 512, trace) : '';
   const isBinary = start.split('\n', 1)[0]?.includes('\0');
   if (written.get(path) === undefined && (!isOpened || isBinary || GENERATED.test(start))) return { steps: [] };
 

@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
 import type { Skill } from '../../core/action.ts';
-import { decodeText } from '../../text/decode-text.ts';
 import { expandGlob } from '../bash/glob.ts';
 import { diskOf, resolvePath } from '../file-effects.ts';
 import { pathAndFolders } from '../paths.ts';
 import type { InnerStep } from '../programs/inner-step.ts';
 import type { Site } from '../trace.ts';
-import { diskText, labelOf, originOf, startOf, textAtHead } from './body-files.ts';
+import { diskText, labelOf, originOf, textAtHead, textAtStart } from './body-files.ts';
 import { lineFinder } from './origin.ts';
 
 const INLINE_COMMAND = /```![ \t]*\n([\s\S]*?)```|(?<![`\w])!`([^`]+)`/g;
@@ -22,7 +21,7 @@ export function skillSteps(skill: Skill, site: Site): InnerStep[] {
     return starts.flatMap((start) => matches(start).map((path) => resolvePath(path, start, trace)));
   };
   const hasName = (path: string): boolean => {
-    const name = /^name:[ \t]*["']?([^\s"']+)/m.exec(decodeText(startOf(path, 4096, trace) ?? Buffer.of()))?.[1];
+    const name = /^name:[ \t]*["']?([^\s"']+)/m.exec(textAtStart(path, 4096, trace))?.[1];
     return name === skill.name || name === skill.name.replace(/.*:/, '');
   };
   const paths = new Set([...skill.files.flatMap(find), ...skill.namedFiles.flatMap(find).filter(hasName)]);

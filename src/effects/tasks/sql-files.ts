@@ -26,14 +26,11 @@ export function sqlFiles(
   { words, input }: Invocation,
   site: Site,
 ): { code: InlineCode[]; steps: InnerStep[] } | undefined {
-  const given = values.flatMap(({ role, text }) => {
-    const file =
-      role === 'code-file'
-        ? text
-        : role === 'sql' && text.replace(RUNS_FILE, '').trim() === ''
-          ? filesRunBy(text)[0]
-          : undefined;
-    return role === 'code-file' || role === 'sql' ? { file, text } : [];
+  const given = values.flatMap(({ role, text }): { file?: string; text: string }[] => {
+    if (role === 'code-file') return [{ file: text, text }];
+    if (role !== 'sql') return [];
+    const onlyRunsFiles = text.replace(RUNS_FILE, '').trim() === '';
+    return [{ file: onlyRunsFiles ? filesRunBy(text)[0] : undefined, text }];
   });
   if (input?.from === 'file') given.push({ file: input.text, text: '' });
   if (given.every(({ file }) => file === undefined)) return undefined;

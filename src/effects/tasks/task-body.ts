@@ -46,7 +46,11 @@ export function taskBody(program: string, invocation: Invocation, site: Site): B
   const { trace, cwd } = site;
   if (cwd.includes(UNKNOWN)) return { steps: [] };
   const texts = new Map<string, string[]>();
-  const textsAt = (path: string): string[] => texts.get(path) ?? texts.set(path, textsOf(path, trace)).get(path) ?? [];
+  const textsAt = (path: string): string[] => {
+    const own = texts.get(path) ?? textsOf(path, trace);
+    texts.set(path, own);
+    return own;
+  };
   const planWith = (read: TaskRequest['read']): Plan | undefined =>
     (PLANNERS[program] ?? planPackageScripts)(requestFor(program, invocation, read, site));
 
@@ -68,10 +72,10 @@ export function taskBody(program: string, invocation: Invocation, site: Site): B
     const atHead = new Map(read.map(([path]) => [path, textAtHead(path, trace)]));
     const isUnchanged = read.every(([path, own]) => own.every((text) => text === atHead.get(path)));
     const before = isUnchanged ? recipes : committedRecipes(() => planWith((path) => atHead.get(path)));
-    const steps = recipeSteps(recipes, before, [...atHead.keys()], invocation, site);
+    const bodies = recipeBodies(recipes, before, [...atHead.keys()], invocation, site);
     const isShell = ({ shebang }: Recipe): boolean => !shebang || languageOfShebang(shebang) === 'shell';
     return {
-      ...joined(steps),
+      ...joined(bodies),
       folders,
       isWholeProgram: false,
       bodyRead: recipes.every(isShell) && plans.every((plan) => !plan?.isPartial),
@@ -125,7 +129,13 @@ function requestFor(
 }
 
 /** A line is committed if the same command line would have led to it, in the same task, before the edits. */
-function recipeSteps(recipes: Recipe[], before: Recipe[], files: string[], invocation: Invocation, site: Site): Body[] {
+function recipeBodies(
+  recipes: Recipe[],
+  before: Recipe[],
+  files: string[],
+  invocation: Invocation,
+  site: Site,
+): Body[] {
   const { trace } = site;
   const taskOf = ({ via, cwd }: Recipe): string => JSON.stringify([via.at(-1), cwd]);
   const committedTexts = new Map<string, string>();
