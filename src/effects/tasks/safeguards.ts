@@ -21,24 +21,34 @@ const TESTS = /(?:^|[^a-z])(?:tests?|e2e|jest|vitest|mocha|pytest|rspec|playwrig
 /** A script for a one-off job, where `NODE_ENV` mostly chooses the database. */
 const CHORE = /[ /](?:scripts?|tools|tasks|db)\/\S+\.[cm]?[jt]s\b/;
 
-/** What a command's options and variables switch off: git's hooks, or the distance from production. */
+/** What a command's options and variables imply: that git skips its hooks, or that production settings are used. */
 export function safeguardsOff(run: RunEffect, { usage }: Arguments, site: Site): Implication[] {
-  const { program, name, args, operands, environment } = run;
-  const variables = Object.entries(environment);
-  if (program === 'git') {
-    const [command = ''] = operands;
-    const skips = RUNS_HOOKS.test(command) && variables.some((variable) => HOOKS_OFF.test(variable.join('=')));
-    return skips ? [{ kind: 'command', words: ['git', command, '--no-verify'] }] : [];
-  }
-  if (!usage.builds && !name.includes('/') && !LOADS_SETTINGS.test(program)) return [];
+  if (run.program === 'git') return hooksOff(run);
+  const mayLoadSettings = usage.builds || run.name.includes('/') || LOADS_SETTINGS.test(run.program);
+  return mayLoadSettings ? productionSettings(run, site) : [];
+}
+
+/** A variable such as `HUSKY=0` does what `--no-verify` does. */
+function hooksOff({ operands: [command = ''], environment }: RunEffect): Implication[] {
+  const skips =
+    RUNS_HOOKS.test(command) && Object.entries(environment).some((variable) => HOOKS_OFF.test(variable.join('=')));
+  return skips ? [{ kind: 'command', words: ['git', command, '--no-verify'] }] : [];
+}
+
+/** The options that choose a program's settings, with their values. */
+function settingsOptions({ program, args }: RunEffect): [option: string, value: string][] {
   const isLoader = /dotenv|env-cmd/.test(program);
-  const options = args.flatMap((arg, at): [string, string][] => {
+  return args.flatMap((arg, at): [string, string][] => {
     const [, option = '', value = args[at + 1] ?? ''] = /^([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
     // To an interpreter or a test runner, `-e` gives code or a test's name.
     const namesSettings =
       option === '-e' ? isLoader || /^(?:rails|dotnet)$/.test(program) : SETTINGS_OPTION.test(option);
     return (namesSettings || (isLoader && /^-[fc]$/.test(option))) && !/\s/.test(value) ? [[option, value]] : [];
   });
+}
+
+function productionSettings(run: RunEffect, site: Site): Implication[] {
+  const { program, args, operands, environment } = run;
   const command = [program, ...operands, ...args.filter((arg) => arg === '--test')].join(' ');
   const context = [
     ...(site.chain?.slice(1) ?? []).map((link) => link.replace(/^package\.json|.*\/package\.json/, '')),
@@ -50,7 +60,7 @@ export function safeguardsOff(run: RunEffect, { usage }: Arguments, site: Site):
   const counts = (key: string): boolean =>
     !/^(?:(?:NODE|BABEL)_ENV|--mode|--profile)$/.test(key) ||
     (!site.chain && (isTest || CHORE.test(command) || key === '--profile') && program !== 'cargo');
-  const isKnown = (setting: string): boolean =>
+  const isRecorded = (setting: string): boolean =>
     site.chain !== undefined &&
     site.trace.effects.some(
       (effect) =>
@@ -59,8 +69,9 @@ export function safeguardsOff(run: RunEffect, { usage }: Arguments, site: Site):
         effect.implied.setting === setting &&
         effect.part === site.chain?.[0],
     );
-  return [...options, ...variables.filter(([key]) => SETTINGS_VARIABLE.test(key))]
+  const variables = Object.entries(environment).filter(([key]) => SETTINGS_VARIABLE.test(key));
+  return [...settingsOptions(run), ...variables]
     .filter(([key, value]) => PRODUCTION.test(value) && counts(key))
     .map((pair) => pair.join('='))
-    .flatMap((setting) => (isKnown(setting) ? [] : { kind: 'production', setting }));
+    .flatMap((setting) => (isRecorded(setting) ? [] : { kind: 'production', setting }));
 }
