@@ -9,7 +9,7 @@ const MAY_DISCARD =
 export function noteLosses(trace: Trace): void {
   const { world, effects } = trace;
   if (!world.git) return;
-  // Commands write over their logs all day.
+  // Writing over a log is routine, and does not count as a loss.
   const overwrites = ({ replaces, realPath }: FileEffect): boolean =>
     replaces === true && !realPath.endsWith('.log') && world.files.kindOf(realPath) !== undefined;
   const isAtStake = (effect: Effect): effect is FileEffect =>

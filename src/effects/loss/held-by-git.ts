@@ -14,7 +14,7 @@ const MOST_COMPARED_FILES = 100;
 const MOST_COMPARED_BYTES = 2 * 1024 * 1024;
 
 const FEW_PATHS = 8;
-/** Each goes through the whole index. After these, git is asked for its list. */
+/** Each search goes through the whole index. After this many, git is asked for its list of files instead. */
 const MOST_INDEX_SEARCHES = 50;
 
 function once<Value>(compute: () => Value): () => Value {

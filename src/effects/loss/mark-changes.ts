@@ -39,7 +39,7 @@ export function markChanges(changes: FileEffect[], marking: Marking): void {
       }
     }
   }
-  // What a search finds are effects of their own, which speak for its pattern.
+  // Each match of a search is an effect of its own. The pattern is recoverable if all of its matches are.
   for (const pattern of known.filter(({ path }) => path.includes(ANYWHERE_BELOW))) {
     const found = named.filter(({ cause, kind }) => cause === pattern.cause && kind === pattern.kind);
     if (found.length > 0 && found.every(({ recoverable }) => recoverable)) mark(pattern, { recoverable: true });

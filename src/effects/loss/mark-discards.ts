@@ -11,10 +11,9 @@ export function markDiscards(marking: Marking): void {
   const { trace, world } = marking;
   const { effects } = trace;
   const runs = effects.filter(isGitRun);
-  const implied = effects.filter(
-    (effect): effect is RunEffect => effect.kind === 'run' && effect.implied?.kind === 'command',
+  const restores = effects.filter(
+    (effect) => effect.kind === 'run' && effect.implied?.kind === 'command' && effect.operands[0] === 'restore',
   );
-  const restores = implied.filter(({ operands }) => operands[0] === 'restore');
   const restoring = new Set<Effect | undefined>(restores.map(({ cause }) => cause));
   const deletedBranches = runs.flatMap((run) =>
     run.operands[0] === 'branch' && hasFlag(run, '-D', '--delete') ? run.operands.slice(1) : [],
@@ -60,19 +59,27 @@ function discardedFiles(
   marking: Marking,
 ): { added: FileEffect[]; isWhole: boolean } {
   const { part, branch } = cause;
-  const effectOn = (kind: FileEffect['kind'], path: string, lines?: number): FileEffect => ({
-    ...{ kind, path, realPath: path, recursive: false, part, cause, ...(branch && { branch }) },
-    ...(lines === undefined
-      ? { recoverable: true }
-      : { loses: { ...lostWork({ lost: [path], isWhole: true }, marking), ...(lines > 0 && { lines }) } }),
-  });
+  const effectOn = (
+    kind: FileEffect['kind'],
+    path: string,
+    state: Pick<FileEffect, 'loses' | 'recoverable'>,
+  ): FileEffect => ({ kind, path, realPath: path, recursive: false, part, cause, ...(branch && { branch }), ...state });
+  const losing = (kind: FileEffect['kind'], path: string, lines = 0): FileEffect =>
+    effectOn(kind, path, {
+      loses: { ...lostWork({ lost: [path], isWhole: true }, marking), ...(lines > 0 && { lines }) },
+    });
   const survey = new Survey(marking.world, repositoryOf(root, marking.trace), cleans);
   const cleaned = cleans.map((path) => ({ path, ...survey.contentsOf(path) }));
   const lost = cleaned.flatMap((contents) => contents.lost);
+  const harmless = cleaned.filter((contents) => contents.lost.length === 0);
   const added = [
-    ...overwrites.slice(0, MOST_LOST).map(({ path, lines }) => effectOn('write', path, lines)),
-    ...lost.slice(0, MOST_LOST).map((path) => effectOn('delete', path, 0)),
-    ...cleaned.flatMap(({ path, lost }) => (lost.length === 0 ? effectOn('delete', path) : [])).slice(0, MOST_LOST),
+    ...overwrites
+      .slice(0, MOST_LOST)
+      .map(({ path, lines }) =>
+        lines === undefined ? effectOn('write', path, { recoverable: true }) : losing('write', path, lines),
+      ),
+    ...lost.slice(0, MOST_LOST).map((path) => losing('delete', path)),
+    ...harmless.slice(0, MOST_LOST).map(({ path }) => effectOn('delete', path, { recoverable: true })),
   ];
   const isShort = Math.max(overwrites.length, lost.length, cleaned.length) <= MOST_LOST;
   return { added, isWhole: isShort && cleaned.every((contents) => contents.isWhole) };

@@ -4,7 +4,7 @@ import type { World } from '../world.ts';
 import { entryAt } from './entries.ts';
 import { type Contents, MOST_LOST } from './survey.ts';
 
-/** The work on one call. */
+/** What is shared while the effects of one call are marked. */
 export interface Marking {
   trace: Trace;
   world: World;

@@ -3,7 +3,7 @@ import type { RunEffect } from '../../core/effect.ts';
 /** One `s` command of sed or Perl, with its line numbers and flags. The second group is its pattern. */
 const SUBSTITUTION = /[\s;\d,$]*s([^\w\s\\])((?:\\.|(?!\1)[^\\])*)\1(?:\\.|(?!\1)[^\\])*\1[gIi\d]*[\s;]*/gsy;
 
-/** A glob hands one command thousands of files. */
+/** A glob can hand one command thousands of files, so its script is read only once. */
 const answers = new WeakMap<RunEffect, boolean>();
 
 /** For a program that can empty the files that it writes: whether it may do so with these arguments. */

@@ -1,6 +1,5 @@
 import type { Dirent, Stats } from 'node:fs';
 import { posix } from 'node:path';
-import { remembered } from '../../text/remembered.ts';
 import { pathBelow } from '../paths.ts';
 import type { Repository } from '../repository.ts';
 import { pathInProject, type World } from '../world.ts';
@@ -45,7 +44,6 @@ function gathered(walk: (contents: Contents) => void): Contents {
 /** Finds what would be lost at some paths in one repository. */
 export class Survey {
   private readonly known = new Map<string, Contents>();
-  private readonly exists = remembered((path: string) => entryAt(path, this.world) !== undefined);
   private readonly git: HeldByGit | undefined;
   private readonly root: string | undefined;
 
@@ -80,7 +78,7 @@ export class Survey {
     return gathered((contents) => visit(folder, source, contents));
   }
 
-  /** For a path that is not on the disk: whether it is one that comes and goes. */
+  /** For a path that is not on the disk: whether it is build output or ignored, and so safe to delete. */
   isDisposable(path: string): boolean {
     const relative = this.relative(path);
     const isEnvironment = posix.basename(path) === 'venv';
@@ -104,13 +102,14 @@ export class Survey {
   private isInstalledInVenv(path: string): boolean {
     const [, venv, part = ''] = (path.includes('/venv/') && /^(.*\/venv)\/([^/]+)/s.exec(path)) || [];
     if (venv === undefined) return false;
-    return this.exists(`${venv}/conda-meta`) || (isEnvironmentPart(part) && this.exists(`${venv}/pyvenv.cfg`));
+    const has = (name: string): boolean => entryAt(`${venv}/${name}`, this.world) !== undefined;
+    return has('conda-meta') || (isEnvironmentPart(part) && has('pyvenv.cfg'));
   }
 
   private addFile(path: string, contents: Contents): void {
     const relative = this.relative(path);
     contents.files.push(path);
-    // A cache needs no git.
+    // A file that only a tool makes is never lost, so git need not be asked about it.
     if (outputKindAlong(relative) !== 'certain' && this.git?.isCommitted(relative)) return;
     const kind = this.outputKind(relative, false);
     if (kind === undefined || (kind === 'likely' && isHandmade(relative))) contents.lost.push(path);
