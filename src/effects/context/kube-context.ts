@@ -15,7 +15,7 @@ export function kubeContextOf(run: RunEffect, site: Site): string | undefined {
   const { program, args, operands } = run;
   if (OFFLINE.test(`${program} ${operands[0]}`)) return undefined;
   if (isKubeClient(program)) {
-    // These reach a cluster past the context.
+    // These options name a cluster directly, so the context does not say which one is reached.
     if (optionIn(args, /^--(?:cluster|server|kube-apiserver)$/) ?? run.flags.includes('--server')) return UNKNOWN;
     const given = optionIn(args, /^--(?:kube-?)?context$/);
     if (given) return given;
@@ -44,6 +44,7 @@ export function afterContextSwitch(run: RunEffect, context: string | true, site:
 }
 
 function variableIn(run: RunEffect, name: string, { trace }: Site): string {
+  // `variableAt` remembers the sourced files for each object that it is given, and the trace is still growing.
   return variableAt(run, name, { effects: trace.effects, world: trace.world });
 }
 

@@ -2,14 +2,12 @@ import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import type { Branches } from '../bash/listener.ts';
 import { pushOf } from '../git/push.ts';
 import type { Arguments } from '../programs/arguments.ts';
-import type { Site } from '../trace.ts';
+import type { Details, Site } from '../trace.ts';
 import { contextSwitchOf, isKubeClient } from './kube-clients.ts';
 import { afterContextSwitch, kubeContextOf } from './kube-context.ts';
 
-type Command = Omit<RunEffect, 'part' | 'cause' | 'altered' | 'branch'>;
-
 /** Adds what a command reaches without having to name it: a remote's branches, or a cluster. */
-export function withTargets(given: Command, parsed: Arguments, site: Site): Command {
+export function withTargets(given: Details<RunEffect>, parsed: Arguments, site: Site): Details<RunEffect> {
   const command = site.elsewhere ? { ...given, elsewhere: true } : given;
   const { program } = command;
   if (program === 'git' || program === 'hub')
