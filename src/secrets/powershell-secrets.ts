@@ -2,9 +2,8 @@ import { UNKNOWN } from '../core/effect.ts';
 import { parsePowerShell } from '../effects/powershell/syntax/parse.ts';
 import type { Command, Syntax } from '../effects/powershell/syntax/tree.ts';
 import { labelledValueAt, programOf, readsSecret, secretArguments } from './arguments.ts';
-import { findSecrets } from './find-secrets.ts';
 import { isHarmless, isSecretUnder, nameConfidence } from './names.ts';
-import { type PlacedSecret, type ScriptSecrets, scriptSecrets } from './script-secrets.ts';
+import { type PlacedSecret, type ScriptSecrets, scriptSecrets, secretsByShape } from './script-secrets.ts';
 
 const RUNS_ITS_TEXT = /^(?:iex|invoke-expression|pwsh|powershell|cmd|(?:ba|z)?sh|ssh|start-process|saps|start)$/i;
 const PROTECTS = /^ConvertTo-SecureString$/i;
@@ -129,8 +128,7 @@ function wordsOf({ name, elements }: Command): { text: string; node?: Syntax }[]
 export function powerShellSecrets(source: string): ScriptSecrets {
   const nodes = nodesIn(parsePowerShell(source));
   const { secrets, programs } = new Search(source, nodes);
-  const shaped = findSecrets(source).map((span) => ({ ...span, value: source.slice(span.start, span.end) }));
   // Text that is not PowerShell was most likely meant for Bash.
   const asBash = nodes.some(({ kind }) => kind === 'unreadable') ? scriptSecrets(source, 'script').secrets : [];
-  return { secrets: [...secrets, ...shaped, ...asBash], programs, commands: [] };
+  return { secrets: [...secrets, ...secretsByShape(source), ...asBash], programs, commands: [] };
 }

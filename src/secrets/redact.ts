@@ -4,7 +4,7 @@ import { readFields, type SecretField } from './fields.ts';
 import { findSecrets, type TextRange } from './find-secrets.ts';
 import { knownSecrets } from './known-secrets.ts';
 import { powerShellSecrets } from './powershell-secrets.ts';
-import { hasCue, type ScriptSecrets, scriptSecrets } from './script-secrets.ts';
+import { hasCue, type ScriptSecrets, scriptSecrets, secretsByShape } from './script-secrets.ts';
 import { rangesOf } from './spellings.ts';
 
 export const HIDDEN = '[redacted]';
@@ -30,18 +30,13 @@ export function redact(text: string): string {
   return replaceRanges(text, findSecrets(text));
 }
 
-function searchText(text: string, call: Call): ScriptSecrets {
-  const { action } = call;
-  if (action.kind !== 'change' && text.length <= LONGEST_PARSED) {
-    const isPowerShell = action.kind === 'shell' && action.dialect === 'powershell' && text === action.text;
-    if (isPowerShell && (hasCue(text) || /\bnet\b/i.test(text))) return powerShellSecrets(text);
-    return scriptSecrets(text, action.kind === 'shell' && text === action.text ? 'script' : 'text');
+function searchText(text: string, { action }: Call): ScriptSecrets {
+  if (action.kind === 'change' || text.length > LONGEST_PARSED) {
+    return { secrets: secretsByShape(text), programs: [], commands: [] };
   }
-  return {
-    secrets: findSecrets(text).map((span) => ({ ...span, value: text.slice(span.start, span.end) })),
-    programs: [],
-    commands: [],
-  };
+  if (action.kind !== 'shell' || text !== action.text) return scriptSecrets(text, 'text');
+  if (action.dialect === 'powershell' && (hasCue(text) || /\bnet\b/i.test(text))) return powerShellSecrets(text);
+  return scriptSecrets(text, 'script');
 }
 
 function secretsInList(words: string[]): SecretField[] {

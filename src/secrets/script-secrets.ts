@@ -39,6 +39,11 @@ export function hasCue(text: string): boolean {
   return hasNameCue(text) || PROGRAM_CUES.some(holds) || holds('identified') || (holds('://') && holds('@'));
 }
 
+/** The secrets that show in a text without parsing it. */
+export function secretsByShape(text: string): PlacedSecret[] {
+  return findSecrets(text).map((span) => ({ ...span, value: text.slice(span.start, span.end) }));
+}
+
 /** The words that a command reads again as a command line, from `index` on. */
 function scriptIn(words: string[]): { index: number; count: number } | undefined {
   let inShell = false;
