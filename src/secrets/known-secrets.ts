@@ -28,12 +28,11 @@ function elsewhereTest(fields: SecretField[], searched: Map<string, ScriptSecret
 /** Decides how far each secret of a call is looked for, so that hiding it blanks out nothing else. */
 export function knownSecrets(fields: SecretField[], searched: Map<string, ScriptSecrets>): KnownSecret[] {
   const standsElsewhere = elsewhereTest(fields, searched);
-  const [programs, commands] = (['programs', 'commands'] as const).map((key) =>
-    [...searched.values()].flatMap((each) => each[key]).join('\n'),
-  );
+  const programs = [...searched.values()].flatMap((each) => each.programs).join('\n');
+  const commands = [...searched.values()].flatMap((each) => each.commands).join('\n');
   const reachOf = (value: string, spellings: string[], isExpanded: boolean): KnownSecret['reach'] => {
     const isOneWord = !/[\s;&|<>()`$]/.test(value);
-    if (!spellings.some(standsElsewhere) && (isOneWord || !commands?.includes(value))) {
+    if (!spellings.some(standsElsewhere) && (isOneWord || !commands.includes(value))) {
       const isCommon = value.length < 6 || (value.length < 12 && /^[A-Za-z][a-z]*$/.test(value));
       if (!isCommon) return 'anywhere';
       return isExpanded ? 'word' : 'label';
@@ -41,7 +40,7 @@ export function knownSecrets(fields: SecretField[], searched: Map<string, Script
     if (!isOneWord) return 'context';
     const isDistinct =
       value.length >= 7 && /\d/.test(value) && /[a-z]/i.test(value) && !/^-|^[a-z\d_-]*[./][a-z]/.test(value);
-    return isDistinct && !programs?.includes(value) ? 'anywhere' : 'label';
+    return isDistinct && !programs.includes(value) ? 'anywhere' : 'label';
   };
 
   const known = new Map<string, KnownSecret>();
@@ -53,23 +52,15 @@ export function knownSecrets(fields: SecretField[], searched: Map<string, Script
   };
   for (const { name, value } of fields) {
     // A card shows a value of several lines line by line.
-    add(
-      value,
-      value.split('\n').filter((line) => line.length >= 16),
-      name,
-      () => false,
-    );
+    const longLines = value.split('\n').filter((line) => line.length >= 16);
+    add(value, longLines, name, () => false);
   }
   for (const [source, { secrets }] of searched) {
     for (const { value, variable, start, end } of secrets) {
       const lead = /[^\n;&|]*$/.exec(source.slice(Math.max(0, start - LONGEST_LEAD), start))?.[0] ?? '';
       // A reason shows a variable's value where the command has its name.
-      add(
-        value,
-        [source.slice(start, end)],
-        lead,
-        () => Boolean(variable) && new RegExp(`\\$\\{?${variable}\\b`).test(source),
-      );
+      const isExpanded = (): boolean => Boolean(variable) && new RegExp(`\\$\\{?${variable}\\b`).test(source);
+      add(value, [source.slice(start, end)], lead, isExpanded);
     }
   }
   // If the same characters follow the same lead once more, only their place tells the secret from a command.

@@ -20,28 +20,30 @@ function textOf(node: Syntax | undefined): string {
   return node?.kind === 'text' ? node.text : UNKNOWN;
 }
 
-/** Only what is written out in a string or a word is hidden, so no command can be. */
+/** Gathers the secrets of one script. It takes only the text of strings and words, so redaction cannot hide a command. */
 class Search {
   readonly secrets: PlacedSecret[] = [];
   readonly programs: string[] = [];
   private readonly secretVariables = new Set<string>();
   /** Variables whose text is run. */
   private readonly runVariables = new Set<string>();
-  private readonly source: string;
 
-  constructor(source: string, nodes: Syntax[]) {
-    this.source = source;
+  constructor(
+    private readonly source: string,
+    nodes: Syntax[],
+  ) {
     for (const node of nodes) this.visit(node);
-    for (const node of nodes) {
-      if (node.kind !== 'assignment') continue;
-      const target = node.target.kind === 'cast' ? node.target.operand : node.target;
-      const name = target.kind === 'variable' ? target.name : target.kind === 'member' ? textOf(target.name) : '';
-      const label =
-        target.kind === 'index' ? textOf(target.index) : name.replace(/^env:.*/, (all) => all.slice(4).toUpperCase());
-      if (this.runVariables.has(name)) continue;
-      if (this.secretVariables.has(name) || isSecretUnder(label, textOf(node.value)))
-        this.take(node.value, 0, Infinity, name);
-    }
+    // Assignments come last, when it is known how each variable is used.
+    for (const node of nodes) if (node.kind === 'assignment') this.assignment(node.target, node.value);
+  }
+
+  private assignment(assigned: Syntax, value: Syntax): void {
+    const target = assigned.kind === 'cast' ? assigned.operand : assigned;
+    const name = target.kind === 'variable' ? target.name : target.kind === 'member' ? textOf(target.name) : '';
+    const label =
+      target.kind === 'index' ? textOf(target.index) : name.replace(/^env:.*/, (all) => all.slice(4).toUpperCase());
+    if (this.runVariables.has(name)) return;
+    if (this.secretVariables.has(name) || isSecretUnder(label, textOf(value))) this.take(value, 0, Infinity, name);
   }
 
   private visit(node: Syntax): void {

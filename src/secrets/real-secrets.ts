@@ -1,6 +1,6 @@
-import { findSecrets, type SecretSpan } from './find-secrets.ts';
+import { findSecrets, type SecretKind, type SecretSpan } from './find-secrets.ts';
 
-/** Something in a file that would let a stranger in. */
+/** A secret in a file that looks real enough to give access to something. */
 export interface RealSecret {
   value: string;
   start: number;
@@ -8,7 +8,7 @@ export interface RealSecret {
   what: string;
 }
 
-const WHAT: Record<SecretSpan['kind'], string> = {
+const WHAT: Record<SecretKind, string> = {
   token: 'a token',
   'private-key': 'a private key',
   webhook: "a webhook's address",
@@ -40,7 +40,7 @@ const SAMPLE_FILE =
   /(?:^|[/._-])(?:tests?|specs?|e2e|fixtures?|testdata|mocks?|examples?|samples?|template|dist)(?:[/._-]|$)|Tests?\.\w+$/;
 const CODE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|cs|php|swift|c|cc|cpp|h|scala|exs?|dart|lua|vue|svelte|tf)$/;
 
-/** Words make long runs of one kind of character, and chance makes short ones. */
+/** Words have long runs of letters, while a random value keeps switching between upper case, lower case and digits. */
 function isRandom(value: string): boolean {
   const runs = value.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
   const length = runs.join('').length;
@@ -60,7 +60,7 @@ function isRealToken(value: string): boolean {
   }
   if (STAND_IN.test(value)) return false;
   if (/^A[KS]IA/.test(value)) return new Set(value.slice(4)).size > 3;
-  // A vendor's prefix is made of words, so chance shows in the rest.
+  // A vendor's prefix is made of words, so only the rest has to look random.
   return isRandom(value.replace(/^(?:[a-z]+\d{0,2}[_.-])+|^\d+:/, ''));
 }
 
@@ -77,6 +77,12 @@ function isChosenPassword(value: string): boolean {
   return value.length >= 7 && /[a-z]/i.test(value) && /\d/.test(value) && !/^[a-z\d]+(?:[-_/.][a-z\d]+)+$/i.test(value);
 }
 
+/** Whether the value alone shows that it is prose, a placeholder, a reference, a hash, a public key or made up. */
+function isNoSecret(value: string): boolean {
+  if (/[^!-~]/.test(value) || [STAND_IN, COMPUTED, HASH_OR_VERSION].some((pattern) => pattern.test(value))) return true;
+  return value.startsWith('eyJ') || /^(?:pk_|phc_|ssh-)/.test(value) || (value.length < 32 && MADE_UP_WORD.test(value));
+}
+
 function realValue(text: string, span: SecretSpan, path: string): string | undefined {
   const { kind, confidence, start, end } = span;
   const found = text.slice(start, end);
@@ -89,18 +95,12 @@ function realValue(text: string, span: SecretSpan, path: string): string | undef
     return found.length >= 40 && new Set(found).size > 8 && isKeyBody(text, start) ? found : undefined;
 
   const { value, isQuoted } = kind === 'url-password' ? { value: found, isQuoted: true } : wholeValue(text, span);
-  if (/[^!-~]/.test(value) || [STAND_IN, COMPUTED, HASH_OR_VERSION].some((pattern) => pattern.test(value)))
-    return undefined;
-  if (value.startsWith('eyJ') || /^(?:pk_|phc_|ssh-)/.test(value) || (value.length < 32 && MADE_UP_WORD.test(value)))
-    return undefined;
+  if (isNoSecret(value)) return undefined;
   const before = text.slice(Math.max(0, start - 140), start);
   const name = kind === 'labelled' ? (/(?<![\w-])([\w-]+)[^\w-]*$/.exec(before)?.[1] ?? '') : '';
-  if (
-    PUBLIC_NAME.test(name) ||
-    PUBLISHED.test(before) ||
-    (CODE_FILE.test(path) && kind === 'labelled' && !isQuoted && !/\w=$/.test(before))
-  )
-    return undefined;
+  if (PUBLIC_NAME.test(name) || PUBLISHED.test(before)) return undefined;
+  // In code, a value without quotes is an expression.
+  if (CODE_FILE.test(path) && kind === 'labelled' && !isQuoted && !/\w=$/.test(before)) return undefined;
 
   if (isSample && (/cookie/i.test(before.slice(-40)) || /^[ -~]+$/.test(Buffer.from(value, 'base64').toString())))
     return undefined;
@@ -117,7 +117,7 @@ function realValue(text: string, span: SecretSpan, path: string): string | undef
   return (kind === 'url-password' ? isRemote : isSettings) ? value : undefined;
 }
 
-/** Code that parses keys names the header too, and goes on to other things. */
+/** Whether the text follows a key's header or an earlier line of it. Code that parses keys has the header, but no body. */
 function isKeyBody(text: string, start: number): boolean {
   return /(?:-----|[\w+/]{40}|DEK-Info:.*|Version:.*)(?:\\+[rn]?|[\s"'`+,.])*$/.test(
     text.slice(Math.max(0, start - 120), start),

@@ -148,13 +148,16 @@ class Search {
     if (depth > DEEPEST_SCRIPT) return;
     const commands = writtenCommands(script);
     const shells = commands.filter(({ words }) =>
-      words.some(({ text }) => /^ssh$/.test(text) || SHELL.test(programOf(text))),
+      words.some(({ text }) => text === 'ssh' || SHELL.test(programOf(text))),
     );
     const feedsShell = new Set(shells.flatMap((shell) => [shell, shell.pipedFrom]));
     for (const command of commands) {
       this.commands.push(command.words);
       this.command(command, depth);
-      for (const word of command.input) this[feedsShell.has(command) ? 'script' : 'text'](word, depth + 1);
+      for (const word of command.input) {
+        if (feedsShell.has(command)) this.script(word, depth + 1);
+        else this.text(word, depth + 1);
+      }
     }
   }
 
