@@ -70,8 +70,9 @@ function planManager(manifest: string, request: TaskRequest): Plan | undefined {
   const lifecycle = LIFECYCLES.find(([pattern]) => pattern.test(command))?.[1];
   // `npm install-test` runs the hooks of an install, and then the script `test`.
   const runsOnlyHooks = lifecycle !== undefined && !TEST.test(command);
-  const implied = runsOnlyHooks ? undefined : scriptNamedBy(command, request, selectors);
-  const script = RUN.test(command) ? name : implied;
+  let script: string | undefined;
+  if (RUN.test(command)) script = name;
+  else if (!runsOnlyHooks) script = scriptNamedBy(command, request, selectors);
   if (script === undefined && !lifecycle) {
     if (!selectors || !/^(?:exec|x|dlx)$/.test(command)) return undefined;
     // Yarn counts the root among the workspaces.
