@@ -6,7 +6,7 @@ import { patchCalls } from '../../src/agents/translate/patch.ts';
 import { decide } from '../../src/decide/decide.ts';
 import { verdictFields } from '../../src/state/audit/call-line.ts';
 import { policyOf, rules } from '../support/judging.ts';
-import { ADAPTERS, agentOf, NOWHERE, recorded, transportFor } from './recorded.ts';
+import { ADAPTERS, agentOf, NOWHERE, recorded, shellPayload, transportFor } from './recorded.ts';
 
 const ROOT = NOWHERE.project;
 const eventOf = (name, changes?) =>
@@ -171,4 +171,13 @@ test.each([
 test("a tool's input cannot make Claude Code's payload pass for another agent's", () => {
   const tool_input = { timestamp: 1, turn_id: 'a', cursor_version: '1', path: '/rollout-1' };
   expect(senderOf(JSON.stringify({ hook_event_name: 'PreToolUse', tool_input }))).toBe('claude');
+});
+
+test.each(['codex', 'gemini', 'copilot', 'opencode'] as const)('%s passes on a warning and a failure', (agent) => {
+  const [name, payload] = shellPayload(agent, 'ls');
+  const event = ADAPTERS[agent].parse(payload, transportFor(name));
+  const replyTo = (result) => JSON.stringify(ADAPTERS[agent].reply(event, result));
+  expect(replyTo({ kind: 'pass', warning: 'the log is full' })).toContain('afk: the log is full');
+  expect(replyTo({ kind: 'deny', reason: 'no', warning: 'the log is full' })).toContain('afk: the log is full');
+  expect(replyTo({ kind: 'failed', cause: 'the daemon is gone' })).toContain('afk: the daemon is gone');
 });

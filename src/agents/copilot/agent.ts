@@ -84,10 +84,10 @@ function decision(permissionDecision: string, reason: string): Fields {
 function reply({ kind, abilities }: AgentEvent, result: Result): Reply {
   if (result.kind === 'instruct') return { output: { decision: 'block', reason: result.text } };
   if (result.kind === 'failed') return { note: `afk: ${result.cause}` };
-  if (kind !== 'call') return {};
+  const note = result.warning && `afk: ${result.warning}`;
   const decides = 'reason' in result && (result.kind !== 'allow' || abilities.grant === 'gate');
-  if (!decides && !result.context) return {};
-  return { output: { ...(decides && decision(result.kind, result.reason)), additionalContext: result.context } };
+  if (kind !== 'call' || (!decides && !result.context)) return { note };
+  return { output: { ...(decides && decision(result.kind, result.reason)), additionalContext: result.context }, note };
 }
 
 export const copilot: Agent = {

@@ -60,7 +60,8 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
 export const opencode: Agent = {
   parse,
   reply(event, result) {
-    const { kind, warning, context } = result;
+    const { kind, context } = result;
+    const warning = kind === 'failed' ? result.cause : result.warning;
     const stops = kind === 'deny' || (kind === 'ask' && event.kind === 'call');
     const decision = stops ? 'deny' : kind === 'allow' ? 'allow' : undefined;
     const reason = stops ? `afk: ${result.reason}` : undefined;
