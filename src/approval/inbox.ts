@@ -3,7 +3,7 @@ import type { Person } from '../core/person.ts';
 import { callText } from '../decide/call-text.ts';
 import { hostPlatform } from '../effects/paths.ts';
 import { latestInAudit, readAudit } from '../state/audit/reader.ts';
-import { resultOf } from '../state/audit/record.ts';
+import { loggedResult } from '../state/audit/record.ts';
 import { redactedAgain } from '../state/audit/redacted-again.ts';
 import { type SessionWork, WorkTally } from '../state/audit/work.ts';
 import { takeMessages } from '../state/mailbox.ts';
@@ -116,7 +116,7 @@ export class Inbox {
     return (await latestInAudit(home, { count })).map(redactedAgain).map((record) => {
       const call = callText(callOf(record), { platform: hostPlatform, home, root: record.project });
       const why = record.answer?.summary ?? record.rules.map(({ id }) => id).join(', ');
-      return `${clock(Date.parse(record.time))} ${resultOf(record)} ${visibleLine(call, 80)}${why && ` (${visibleLine(why, 80)})`}`;
+      return `${clock(Date.parse(record.time))} ${loggedResult(record)} ${visibleLine(call, 80)}${why && ` (${visibleLine(why, 80)})`}`;
     });
   }
 

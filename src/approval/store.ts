@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
-import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { scrub } from '../secrets/scrub.ts';
-import { readState, statePath, writeState } from '../state/files.ts';
+import { readState, removeWithFolder, statePath, writeState } from '../state/files.ts';
 import { cut } from '../text/visible.ts';
 import { messageOf } from '../user-error.ts';
 import type { Request } from './request.ts';
@@ -70,15 +70,6 @@ function parkedMark(home: string): string {
   return statePath(home, 'run', 'parked');
 }
 
-function removeWaiting(home: string, name: string): void {
-  rmSync(waitingPath(home, name), { force: true });
-  try {
-    rmdirSync(waitingPath(home));
-  } catch {
-    // Something else still waits, or has removed the folder.
-  }
-}
-
 /** Whether a daemon, running or not, has a request that could still change. */
 export function daemonHasRequests(home: string): boolean {
   return existsSync(waitingPath(home, DAEMON_MARK)) || existsSync(parkedMark(home));
@@ -88,7 +79,7 @@ export function daemonHasRequests(home: string): boolean {
 export const deskRequests = {
   read: (home: string): Request[] => readRequests(waitingPath(home)),
   write: (request: Request): void => writeRequest(waitingPath(request.origin.home), request),
-  remove: ({ id, origin }: Request): void => removeWaiting(origin.home, `${id}.json`),
+  remove: ({ id, origin }: Request): void => removeWithFolder(waitingPath(origin.home, `${id}.json`)),
 };
 
 /** Whether a later event of its session could still end the request, or correct its outcome. */
@@ -158,7 +149,7 @@ export class RequestStore {
     const marks = { waiting: all.some(needsSessionEvents), parked: all.some(({ state }) => state.kind === 'parked') };
     if (marks.waiting !== this.marks.waiting) {
       if (marks.waiting) writeState(waitingPath(this.home, DAEMON_MARK), {});
-      else removeWaiting(this.home, DAEMON_MARK);
+      else removeWithFolder(waitingPath(this.home, DAEMON_MARK));
     }
     if (marks.parked !== this.marks.parked) {
       if (marks.parked) writeState(parkedMark(this.home), {});

@@ -115,6 +115,8 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
   const effects = assumed
     ? found.map((each) => (each.kind === 'write' || each.kind === 'delete' ? { ...each, ...assumed } : each))
     : found;
+  // `variableAt` remembers what it has read for as long as it is given the same object.
+  const around = { effects, world };
   const placed = withWorktrees(policy, effects, world);
   const examined = withContents(placed, effects, call.action, world);
   const effectsOfLine = (text: string): Effect[] =>
@@ -129,7 +131,7 @@ export function decide(policy: Policy, call: Call, context: CallContext = {}): D
     now,
     isProjectTool: (run) =>
       !describedProgram(run.program, { teamPrograms: programs }) && isRunByChecks(run, world, effectsOfLine),
-    variable: (effect, name) => variableAt(effect, name, { effects, world }),
+    variable: (effect, name) => variableAt(effect, name, around),
     relocate: context.workingFolders && relocator(context.workingFolders, policy, world.files),
   };
   const judgeAll = (some: Effect[]): Judgement => judge(placed, some, circumstances);

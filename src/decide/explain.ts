@@ -30,7 +30,7 @@ export function sourceOf({ file, line }: RuleLabel, anchors: Anchors): string {
 }
 
 /** A rule without an id is already named for its place. */
-function cite(rule: RuleLabel, anchors: Anchors): string {
+export function cite(rule: RuleLabel, anchors: Anchors): string {
   const source = sourceOf(rule, anchors);
   if (rule.line === 0) return rule.id;
   return source.endsWith(rule.id) ? source : `${rule.id} at ${source}`;

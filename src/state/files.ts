@@ -1,5 +1,16 @@
-import { existsSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
+import { orNothing } from '../text/or-nothing.ts';
 import { UserError } from '../user-error.ts';
 
 const BUSY_TRIES = 40;
@@ -54,6 +65,12 @@ export function namesIn(folder: string): string[] {
     if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
     throw error;
   }
+}
+
+/** Removes a file, and then its folder unless that holds others. Hooks take such a folder as the sign that there is work. */
+export function removeWithFolder(path: string): void {
+  rmSync(path, { force: true });
+  orNothing(() => rmdirSync(dirname(path)));
 }
 
 /** Waits between two tries of a file, in code that cannot await. */

@@ -1,8 +1,8 @@
-import { existsSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import type { Person } from '../core/person.ts';
 import type { Session } from '../core/session.ts';
 import type { Verdict } from '../core/verdict.ts';
-import { namesIn, readState, writeState } from './files.ts';
+import { namesIn, readState, removeWithFolder, writeState } from './files.ts';
 import { sessionPath } from './sessions.ts';
 
 // The daemon notes each parked call in its session's folder, and adds the grant when a late approval comes. So the gate
@@ -52,12 +52,7 @@ export function noteParkedCall(session: SessionPlace, call: ParkedCall): void {
 }
 
 export function forgetParkedCall(session: SessionPlace, requestId: string): void {
-  rmSync(parkedPath(session, requestId), { force: true });
-  try {
-    rmdirSync(parkedPath(session));
-  } catch {
-    // Other calls are still parked.
-  }
+  removeWithFolder(parkedPath(session, requestId));
 }
 
 /** Gives a grant to the call with this audit id, unless another call was quicker. */

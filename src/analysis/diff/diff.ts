@@ -7,7 +7,7 @@ import { folderInProject } from '../../policy/project.ts';
 import { redactorFor } from '../../secrets/redact.ts';
 import { distinct } from '../../text/distinct.ts';
 import { shorten } from '../../text/visible.ts';
-import { judgePast, oncePerCall } from '../history/judge-past.ts';
+import { judgePast, oncePerDistinctCall } from '../history/judge-past.ts';
 import { type HistorySource, readHistory } from '../history/read-history.ts';
 import { type Counted, Tally } from '../history/tally.ts';
 import { type Change, type RuleChange, ruleChanges, settingChanges } from './rule-changes.ts';
@@ -52,7 +52,7 @@ export async function diffPolicies(
   for (const pair of pairs) {
     const [rules, settings] = [ruleChanges(pair), settingChanges(pair)];
     if (rules.length + settings.length === 0) continue;
-    const written = rules.filter(isWritten);
+    const written = rules.filter(isOfWrittenRule);
     for (const { name, before, after } of [...settings, ...written]) changes.push({ name, before, after });
 
     const loosens = (trials: Trial[], source: CallChange['source']): boolean => {
@@ -62,7 +62,7 @@ export async function diffPolicies(
     };
     loosens(testTrials(pair), 'test');
     for (const change of rules) {
-      const trials = ruleTrials(change, pair).slice(0, isWritten(change) ? undefined : perPresetRule);
+      const trials = ruleTrials(change, pair).slice(0, isOfWrittenRule(change) ? undefined : perPresetRule);
       if (!loosens(trials, 'witness') && loosensRegex(change)) unproven.push(change.name);
     }
     for (const change of settings) {
@@ -71,7 +71,7 @@ export async function diffPolicies(
   }
 
   if (history && changes.length > 0) {
-    const compare = oncePerCall((past) => {
+    const compare = oncePerDistinctCall((past) => {
       const started = `${folderInProject(past.startDir, history.project.root)}/`;
       const pair = pairs.findLast(({ folder }) => started.startsWith(`${folder}/`)) ?? pairs[0];
       return { change: pair && changeOf(past.call, pair, 'history', (policy) => judgePast(policy, past)) };
@@ -87,7 +87,7 @@ export async function diffPolicies(
   return { changes: distinct(changes), calls, unproven: distinct(unproven) };
 }
 
-function isWritten({ rules: { before, after } }: RuleChange): boolean {
+function isOfWrittenRule({ rules: { before, after } }: RuleChange): boolean {
   return !(after ?? before)?.label.preset;
 }
 

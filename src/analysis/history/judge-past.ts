@@ -49,7 +49,7 @@ const LONGEST_REMEMBERED = 1000;
 const MOST_REMEMBERED = 10_000;
 
 /** Agents repeat themselves. This does `work` once for calls that differ only in their session and their time. */
-export function oncePerCall<Result>(work: (past: PastCall) => Result): (past: PastCall) => Result {
+export function oncePerDistinctCall<Result>(work: (past: PastCall) => Result): (past: PastCall) => Result {
   const slotFor = remembered((_key: string): { result?: Result } => ({}), MOST_REMEMBERED);
   return (past) => {
     const { call, startDir, cwd, branch, permissionMode, env, kubeContext, agent, subagent } = past;

@@ -3,7 +3,7 @@ import type { LoadedPolicy } from '../../policy/layers/assemble.ts';
 import { generalise } from '../../policy/learn/generalise.ts';
 import { withoutContents } from '../../state/audit/call-line.ts';
 import type { AuditRecord } from '../../state/audit/record.ts';
-import { judgePast, oncePerCall, type PolicyAt } from './judge-past.ts';
+import { judgePast, oncePerDistinctCall, type PolicyAt } from './judge-past.ts';
 import { type HistorySource, type PastCall, readHistory } from './read-history.ts';
 import { type Counted, Tally } from './tally.ts';
 
@@ -35,7 +35,7 @@ export async function questionsIn(
   const unmatched: Unmatched[] = [];
   const denied: PastCall[] = [];
 
-  const examine = oncePerCall((past): { asks: boolean; own?: Unmatched } => {
+  const examine = oncePerDistinctCall((past): { asks: boolean; own?: Unmatched } => {
     const decision = judgePast(policyAt(past.startDir), past);
     if (!decision.question || decision.question.atDesk) return { asks: decision.verdict === 'ask-remote' };
     const grants = generalise(policyAt(past.startDir), past.call, decision, 'pattern');

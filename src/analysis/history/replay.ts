@@ -1,6 +1,6 @@
 import { type Effect, UNKNOWN } from '../../core/effect.ts';
 import type { Decision, Observation, RuleLabel, Verdict } from '../../core/verdict.ts';
-import { judgePast, oncePerCall, type PolicyAt } from './judge-past.ts';
+import { judgePast, oncePerDistinctCall, type PolicyAt } from './judge-past.ts';
 import { type HistorySource, type HistoryTotals, type PastCall, readHistory } from './read-history.ts';
 import { type Counted, Tally } from './tally.ts';
 
@@ -48,7 +48,7 @@ export async function replay(
   policyAt: PolicyAt,
   each?: (past: PastCall, judged: PastVerdict) => void,
 ): Promise<Replay> {
-  const judge = oncePerCall((past) => pastVerdictOf(judgePast(policyAt(past.startDir), past)));
+  const judge = oncePerDistinctCall((past) => pastVerdictOf(judgePast(policyAt(past.startDir), past)));
   const verdicts = { allow: 0, pass: 0, 'ask-remote': 0, deny: 0 };
   const rules = new Tally<{ verdict: Verdict; rule: RuleLabel }>();
   const unmatched = new Tally<{ verdict: Verdict; subject: string }>();

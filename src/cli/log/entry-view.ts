@@ -2,16 +2,16 @@ import { basename } from 'node:path';
 import { callOf } from '../../agents/claude/tools.ts';
 import type { RuleLabel } from '../../core/verdict.ts';
 import { callText } from '../../decide/call-text.ts';
-import { sourceOf } from '../../decide/explain.ts';
+import { cite } from '../../decide/explain.ts';
 import { canonicalPath, hostPlatform as platform } from '../../effects/paths.ts';
-import { type AuditRecord, resultOf } from '../../state/audit/record.ts';
+import { type AuditRecord, loggedResult } from '../../state/audit/record.ts';
 import { homeFolder } from '../../state/files.ts';
 import { formatDuration } from '../../text/duration.ts';
 import { visibleLine } from '../../text/visible.ts';
 import { wouldDo } from '../decision-view.ts';
 import { localTime, paint, paintVerdict } from '../output.ts';
 
-const UNANSWERED: Record<ReturnType<typeof resultOf>, string> = {
+const UNANSWERED: Record<ReturnType<typeof loggedResult>, string> = {
   allowed: 'allowed',
   denied: 'denied, with nobody to ask',
   passed: 'left to the agent',
@@ -24,7 +24,8 @@ function outcomeOf(record: AuditRecord): string | undefined {
   const { answer, verdict } = record;
   // Neither the policy nor the mode refused it: the session was stopped or paused.
   if (record.handling === 'deny' && verdict !== 'deny' && !record.mode) return `denied: ${record.reason}`;
-  if (!answer) return verdict === 'ask-remote' || record.handling === 'wait' ? UNANSWERED[resultOf(record)] : undefined;
+  if (!answer)
+    return verdict === 'ask-remote' || record.handling === 'wait' ? UNANSWERED[loggedResult(record)] : undefined;
   const via = answer.by ? ` via ${answer.by.via}` : '';
   const saysResult = /^(?:allowed|approved|denied|left to the terminal) /.test(answer.summary);
   return `${saysResult ? '' : `${answer.result}: `}${answer.summary}${via}, waited ${formatDuration(answer.waitedMs)}`;
@@ -35,10 +36,7 @@ export function entryLine(record: AuditRecord): string {
   const { time, project, verdict, rules } = record;
   const [home, root] = [canonicalPath(homeFolder(), '/', platform), canonicalPath(project, '/', platform)];
   const places = { platform, home, root };
-  const named = rules.map((rule) => {
-    const source = sourceOf(rule as RuleLabel, places);
-    return rule.line > 0 && !source.endsWith(rule.id) ? `${rule.id} at ${source}` : rule.id;
-  });
+  const named = rules.map((rule) => cite(rule as RuleLabel, places));
   const outcome = outcomeOf(record);
   return [
     paint('dim', localTime(time)),

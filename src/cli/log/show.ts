@@ -4,7 +4,7 @@ import { matchesWildcard } from '../../decide/match/wildcard.ts';
 import { folderInProject, projectOf } from '../../policy/project.ts';
 import { readAuditFiles } from '../../state/audit/audit-files.ts';
 import { latestInAudit, readAudit } from '../../state/audit/reader.ts';
-import { type AuditRecord, type CallLine, resultOf } from '../../state/audit/record.ts';
+import { type AuditRecord, type CallLine, loggedResult } from '../../state/audit/record.ts';
 import { redactedAgain } from '../../state/audit/redacted-again.ts';
 import { homeFolder } from '../../state/files.ts';
 import { plural } from '../../text/visible.ts';
@@ -94,7 +94,7 @@ export async function showLog(options: LogOptions): Promise<void> {
   const show = (stored: AuditRecord): void => {
     const record = redactedAgain(stored);
     observations.add(record);
-    print(json ? JSON.stringify({ ...record, result: resultOf(record) }) : entryLine(record));
+    print(json ? JSON.stringify({ ...record, result: loggedResult(record) }) : entryLine(record));
     shown.set(record.id, record);
     if (shown.size > MOST_REMEMBERED) shown.delete(shown.keys().next().value ?? '');
   };

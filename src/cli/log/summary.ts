@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Counted, Tally } from '../../analysis/history/tally.ts';
 import { workRows } from '../../approval/card/work-rows.ts';
-import { type AuditRecord, resultOf } from '../../state/audit/record.ts';
+import { type AuditRecord, loggedResult } from '../../state/audit/record.ts';
 import { redactedAgain } from '../../state/audit/redacted-again.ts';
 import { type SessionWork, WorkTally } from '../../state/audit/work.ts';
 import { formatDuration } from '../../text/duration.ts';
@@ -12,7 +12,7 @@ import { entryLine } from './entry-view.ts';
 
 const MOST_LISTED = 10;
 
-const RESULTS: Record<ReturnType<typeof resultOf>, string> = {
+const RESULTS: Record<ReturnType<typeof loggedResult>, string> = {
   allowed: 'allowed',
   passed: 'left to the agent',
   terminal: 'left to the terminal',
@@ -42,7 +42,7 @@ export async function summarise(records: AsyncIterable<AuditRecord>, since: numb
   const answers = new Tally<{ summary: string }>();
   const notable: AuditRecord[] = [];
   for await (const record of records) {
-    const [result, { answer }] = [resultOf(record), record];
+    const [result, { answer }] = [loggedResult(record), record];
     totals.calls++;
     work.add(record);
     results[result] = (results[result] ?? 0) + 1;

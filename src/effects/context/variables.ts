@@ -1,4 +1,5 @@
 import { type Effect, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { rememberedFor } from '../../text/remembered.ts';
 import type { World } from '../world.ts';
 
 /** A call's effects, in order, and the world that it runs in. */
@@ -61,21 +62,20 @@ function valueFor(run: RunEffect, name: string, around: Surroundings): string {
   return run.unexported[name] ?? inherited;
 }
 
-const sourcedIn = new WeakMap<Surroundings, { at: number; text: string }[]>();
+/** The text of each file that the call sources, with its place among the effects. */
+const sourcedIn = rememberedFor(({ effects, world }: Surroundings) =>
+  effects.flatMap((effect, at) => {
+    if (effect.kind !== 'read' || !/^(?:source|\.)$/.test(effect.cause?.program ?? '')) return [];
+    // A virtual environment that the same line makes sets nothing but its own paths.
+    const unread = effect.path.endsWith('/activate') ? '' : UNKNOWN;
+    const isRewritten = effects.some((other) => other.kind === 'write' && other.path === effect.path);
+    return { at, text: isRewritten ? UNKNOWN : (world.files.read?.(effect.path)?.toString() ?? unread) };
+  }),
+);
 
 /** Whether a file that names the variable, or that cannot be read, has been sourced by then. */
 function isSourcedBefore(run: RunEffect, name: string, around: Surroundings): boolean {
-  const { effects, world } = around;
-  const sourced =
-    sourcedIn.get(around) ??
-    effects.flatMap((effect, at) => {
-      if (effect.kind !== 'read' || !/^(?:source|\.)$/.test(effect.cause?.program ?? '')) return [];
-      // A virtual environment that the same line makes sets nothing but its own paths.
-      const unread = effect.path.endsWith('/activate') ? '' : UNKNOWN;
-      const isRewritten = effects.some((other) => other.kind === 'write' && other.path === effect.path);
-      return { at, text: isRewritten ? UNKNOWN : (world.files.read?.(effect.path)?.toString() ?? unread) };
-    });
-  sourcedIn.set(around, sourced);
   // An effect that is still being worked out is not in the list yet, and comes after all that is.
-  return sourced.some(({ at, text }) => (text === UNKNOWN || text.includes(name)) && effects.lastIndexOf(run, at) < 0);
+  const isEarlier = (at: number): boolean => around.effects.lastIndexOf(run, at) < 0;
+  return sourcedIn(around).some(({ at, text }) => (text === UNKNOWN || text.includes(name)) && isEarlier(at));
 }

@@ -1,5 +1,6 @@
 import { remembered } from '../../text/remembered.ts';
 import { wordSet } from '../../text/word-set.ts';
+import { lastSegment } from '../paths.ts';
 
 /** Only tools make these, so the name is evidence enough. */
 const ALWAYS = wordSet(
@@ -42,7 +43,7 @@ export type OutputKind = 'certain' | 'dependencies' | 'likely';
 
 /** What a path's own name says about it. Any kind but `certain` counts only if git ignores the path. */
 export function outputKindOf(path: string): OutputKind | undefined {
-  const name = path.slice(path.lastIndexOf('/') + 1);
+  const name = lastSegment(path);
   if (ALWAYS.has(name) || ALWAYS_ENDING.test(name)) return 'certain';
   if (DEPENDENCIES.has(name)) return 'dependencies';
   return OUTPUT.has(name) || OUTPUT_PATTERN.test(path) ? 'likely' : undefined;

@@ -1,16 +1,11 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { orNothing } from '../../text/or-nothing.ts';
 import { remembered, rememberedFor } from '../../text/remembered.ts';
 import { nativePath } from '../paths.ts';
 import type { World } from '../world.ts';
 
 const lookUpIn = rememberedFor(({ platform }: World) =>
-  remembered((path: string) => {
-    try {
-      return lstatSync(nativePath(path, platform), { throwIfNoEntry: false });
-    } catch {
-      return undefined;
-    }
-  }),
+  remembered((path: string) => orNothing(() => lstatSync(nativePath(path, platform), { throwIfNoEntry: false }))),
 );
 
 /**

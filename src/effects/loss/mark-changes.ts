@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
+import { addToGroup } from '../../text/add-to-group.ts';
 import { ANYWHERE_BELOW } from '../bash/listener.ts';
 import { repositoryOf } from '../branches.ts';
 import { isTemporary } from '../is-temporary.ts';
@@ -56,8 +57,7 @@ function byRepository(effects: FileEffect[], { trace }: Marking): Map<string | u
   for (const effect of effects) {
     const isInside = removesWorktree(effect) || (effect.kind === 'write' && effect.recursive);
     const root = repositoryOf(isInside ? effect.realPath : posix.dirname(effect.realPath), trace)?.root;
-    if (!groups.has(root)) groups.set(root, []);
-    groups.get(root)?.push(effect);
+    addToGroup(groups, root, effect);
   }
   return groups;
 }

@@ -1,18 +1,17 @@
 import type { RunEffect } from '../../core/effect.ts';
+import { rememberedFor } from '../../text/remembered.ts';
 
 /** One `s` command of sed or Perl, with its line numbers and flags. The second group is its pattern. */
 const SUBSTITUTION = /[\s;\d,$]*s([^\w\s\\])((?:\\.|(?!\1)[^\\])*)\1(?:\\.|(?!\1)[^\\])*\1[gIi\d]*[\s;]*/gsy;
 
 /** A glob can hand one command thousands of files, so its script is read only once. */
-const answers = new WeakMap<RunEffect, boolean>();
+const isSwap = rememberedFor(onlySwapsText);
 
 /** For a program that can empty the files that it writes: whether it may do so with these arguments. */
 export function replacesOutput(run: RunEffect): boolean {
   const { program, flags } = run;
   if (program === 'tee' || program === 'sponge') return !flags.includes('-a') && !flags.includes('--append');
-  if (!/^(?:g?sed|perl)$/.test(program)) return true;
-  if (!answers.has(run)) answers.set(run, !onlySwapsText(run));
-  return answers.get(run) === true;
+  return !/^(?:g?sed|perl)$/.test(program) || !isSwap(run);
 }
 
 /** Whether an edit in place keeps every line, and changes only text that it spells out, as an agent's edit tool does. */

@@ -2,7 +2,7 @@ import { UNKNOWN } from '../../core/effect.ts';
 import type { Branches, CommandResult } from '../bash/listener.ts';
 import { INHERITED_PATH } from '../bash/parameters.ts';
 import { branchAt } from '../branches.ts';
-import { nativePath } from '../paths.ts';
+import { lastSegment, nativePath } from '../paths.ts';
 import type { Invocation } from '../programs/inner-step.ts';
 import { recordImplied, recordOpaque, type Site, type Trace } from '../trace.ts';
 import type { World } from '../world.ts';
@@ -210,7 +210,7 @@ export abstract class ShellState {
     if (/^env:(?:temp|tmp|tmpdir)$/.test(name))
       return path(platform === 'win32' ? `${home}/AppData/Local/Temp` : '/tmp');
     if (/^(?:pid|lastexitcode|env:(?:random|errorlevel))$/.test(name)) return someNumber();
-    if (name === 'env:username') return textValue(home.slice(home.lastIndexOf('/') + 1));
+    if (name === 'env:username') return textValue(lastSegment(home));
     const folder = WINDOWS_FOLDERS.get(name);
     return folder ? path(folder.replace('~', () => home)) : unknown();
   }

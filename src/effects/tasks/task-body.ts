@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/effect.ts';
+import { orNothing } from '../../text/or-nothing.ts';
 import { expandGlob, matchesGlob } from '../bash/glob.ts';
 import { checkLimit } from '../bash/limits.ts';
 import { codeBody } from '../code/search/search-code.ts';
@@ -85,11 +86,7 @@ export function taskBody(program: string, invocation: Invocation, site: Site): B
 
 /** If the committed files do not parse, every line is new. */
 function committedRecipes(plan: () => Plan | undefined): Recipe[] {
-  try {
-    return plan()?.recipes ?? [];
-  } catch {
-    return [];
-  }
+  return orNothing(plan)?.recipes ?? [];
 }
 
 function requestFor(

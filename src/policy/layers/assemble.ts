@@ -1,4 +1,4 @@
-import type { RuleLabel, Timeout } from '../../core/verdict.ts';
+import { isWrittenRestriction, type RuleLabel, type Timeout } from '../../core/verdict.ts';
 import { valuedVariables } from '../../decide/match/command.ts';
 import type { Policy } from '../../decide/policy.ts';
 import { completeTimeout, FALLBACK_TIMEOUT, SAFEST_FIRST, safer } from '../../decide/question.ts';
@@ -88,7 +88,7 @@ function testedBy(
   rules: Rule[],
 ): Pick<Policy, 'variables' | 'kubeClients' | 'watchesDependencies' | 'protectsTargets'> {
   const variables = rules.flatMap(({ when = [] }) => when.flatMap(({ env = {} }) => Object.keys(env)));
-  const written = rules.filter(({ label }) => label.action !== 'allow' && !label.preset && label.layer !== 'guard');
+  const written = rules.filter(({ label }) => isWrittenRestriction(label));
   for (const { matchers } of written) variables.push(...valuedVariables(matchers));
   const programs = rules
     .flatMap(({ when, matchers }) => (when?.some(({ kubeContext }) => kubeContext) ? matchers : []))

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Program } from '../../effects/programs/program.ts';
+import { addToGroup } from '../../text/add-to-group.ts';
 import { MATCHER_KEYS } from '../syntax/compile-matchers.ts';
 import { approverIds, compileRule, type Placement } from '../syntax/compile-rule.ts';
 import { describeRule } from '../syntax/describe-rule.ts';
@@ -68,7 +69,7 @@ function sourceFinder(tree: PolicyFile[]): (file: string) => string[] {
   for (const each of tree) {
     for (const { name } of each.extends) {
       const extended = extendedFile(name, each);
-      extenders.set(extended, [...(extenders.get(extended) ?? []), each.file]);
+      addToGroup(extenders, extended, each.file);
     }
   }
   const written = tree.flatMap(({ file, preset }) => (preset ? [] : file));
@@ -86,7 +87,7 @@ export function lostFrom<T extends Restriction>(earlier: T[], current: Restricti
   const rulesByPattern = new Map<string, RuleSpec[]>();
   for (const each of current.filter((restriction) => restriction.kind === 'rule')) {
     const keys = MATCHER_KEYS.flatMap((kind) => each.spec[kind]?.map((text) => patternKey(each, kind, text)) ?? []);
-    for (const key of keys) rulesByPattern.set(key, [...(rulesByPattern.get(key) ?? []), each.spec]);
+    for (const key of keys) addToGroup(rulesByPattern, key, each.spec);
   }
   return earlier.flatMap((each) => {
     if (each.kind !== 'rule') return held.has(settingKeys(each)[0] ?? '') ? [] : each;

@@ -98,7 +98,7 @@ export function withAnswers(call: CallLine, answers: AuditAnswer[] = []): AuditR
 }
 
 /** What became of the call, as far as afk knows. */
-export function resultOf({ answer, handling }: AuditRecord): AuditAnswer['result'] | 'passed' | 'waiting' {
+export function loggedResult({ answer, handling }: AuditRecord): AuditAnswer['result'] | 'passed' | 'waiting' {
   const unanswered = { allow: 'allowed', deny: 'denied', pass: 'passed', prompt: 'terminal', wait: 'waiting' } as const;
   return answer?.result ?? unanswered[handling];
 }

@@ -1,6 +1,6 @@
 import { readState, writeState } from '../files.ts';
 import { sessionPath } from '../sessions.ts';
-import { type AuditRecord, resultOf } from './record.ts';
+import { type AuditRecord, loggedResult } from './record.ts';
 import { redactedAgain } from './redacted-again.ts';
 
 /** What one session did, as far as its calls tell. Whether a call that ran also succeeded is not known. */
@@ -59,7 +59,7 @@ export class WorkTally {
     this.sessions.delete(session);
     this.sessions.set(session, work);
     work.calls++;
-    const result = resultOf(record);
+    const result = loggedResult(record);
     if (result === 'denied') work.denied.push(redactedAgain(record));
     if (result === 'parked' && answer?.how === 'parked') work.parked.push(record);
     // A call that was approved late did not run. Its repeat has a line of its own.

@@ -2,6 +2,7 @@ import type { Addition } from '../../../analysis/team-policy.ts';
 import type { RuleAction } from '../../../core/verdict.ts';
 import { ruleEntry } from '../../../policy/learn/rule-yaml.ts';
 import type { MatcherSpec } from '../../../policy/syntax/schema.ts';
+import { addToGroup } from '../../../text/add-to-group.ts';
 
 /** A program with this many patterns gets a rule of its own. */
 const FEWEST_FOR_OWN_RULE = 3;
@@ -63,11 +64,7 @@ export function groupPieces(pieces: Piece[]): Addition[] {
   };
 
   const groups = new Map<string, Piece[]>();
-  for (const piece of pieces) {
-    const id = idOf(piece);
-    if (!groups.has(id)) groups.set(id, []);
-    groups.get(id)?.push(piece);
-  }
+  for (const piece of pieces) addToGroup(groups, idOf(piece), piece);
   return [...groups]
     .sort(([a], [b]) => (sortKey(a) < sortKey(b) ? -1 : 1))
     .map(([id, members]) => additionOf(id, members));

@@ -8,6 +8,7 @@ import {
   editTeamPolicy,
   extendPolicy,
 } from '../../../analysis/team-policy.ts';
+import { isWritten } from '../../../core/verdict.ts';
 import { withPolicyLock } from '../../../policy/learn/policy-editing.ts';
 import type { Project } from '../../../policy/project.ts';
 import { settingsFiles } from '../settings-files.ts';
@@ -41,7 +42,7 @@ export function projectSettings(project: Project): string[] {
 /** The permission rules of Claude Code's settings files, added to the text of a policy at the project's root. */
 export function importSettings(files: string[], project: Project, text: string = BLANK_POLICY): Import {
   const policy = draftPolicy(text, project);
-  const written = policy.rules.filter(({ label }) => !label.preset && label.layer !== 'guard');
+  const written = policy.rules.filter(({ label }) => isWritten(label));
   // An imported ask takes the file's defaults, as those that it already has did.
   const keysOf = (rule: (typeof written)[number]): string[] =>
     rule.matchers.map((matcher) => matcherKey({ ...rule, timeout: undefined }, matcher));

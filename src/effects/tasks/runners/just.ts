@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
+import { shellQuote } from '../../../text/shell-quote.ts';
 import { checkLimit } from '../../bash/limits.ts';
 import { findUpwards, type Plan, type Recipe, splitAssignment, splitOptions, type TaskRequest } from './plan.ts';
 
@@ -199,7 +200,7 @@ export function planJust(request: TaskRequest): Plan | undefined {
       return request.environment.get(first) ?? (first === 'HOME' ? request.home : (second ?? UNKNOWN));
     if (name === 'os' || name === 'os_family') return SYSTEMS[request.platform][name === 'os' ? 0 : 1];
     if (name === 'shell') return runEarly(first, justfile);
-    if (name === 'quote') return `'${first.replaceAll("'", "'\\''")}'`;
+    if (name === 'quote') return shellQuote(first);
     return name === 'just_executable' ? 'just' : /^(?:require|which|trim|clean)$/.test(name) ? first : UNKNOWN;
   }
 
