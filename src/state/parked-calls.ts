@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import type { Person } from '../core/person.ts';
 import type { Session } from '../core/session.ts';
 import type { Verdict } from '../core/verdict.ts';
