@@ -9,7 +9,9 @@ rules:
       - dbt {deps,parse,compile,ls,list,debug,clean,test} *
       - dbt {docs,source} {generate,serve,freshness} *
       - jupyter {nbconvert,execute} *
-      - jupyter kernelspec list
+      - jupyter {kernelspec,labextension,nbextension,server,lab,notebook} list
+      - jupyter server extension list
+      - jupyter labextension build *
       - "{jupytext,nbstripout,papermill} *"
       - marimo check *
       - dvc {status,diff,dag,list,ls,doctor} *

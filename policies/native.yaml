@@ -9,6 +9,7 @@ rules:
       - "{gcc,g++,clang,clang++}-{13,14,15,18,19,20} *"
       - "{gfortran,nvcc,emcc,em++,as,ld,nasm,ar,ranlib,strip,objcopy,addr2line,c++filt,cpplint,doxygen,ceedling} *"
       - "{autoreconf,autoconf,automake,premake5,qmake,scons,gcov,gcovr,lcov,genhtml,llvm-cov,llvm-profdata} *"
+      - xmake
       - xmake {build,test,run,clean,f,config} *
       - "{ccache,sccache} {-s,--show-stats}"
       - conan {install,build,list,search,inspect,graph} *

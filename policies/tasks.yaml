@@ -71,6 +71,8 @@ rules:
       - pre-commit validate-{config,manifest} *
       - buf {lint,format,build,generate,breaking} *
       - "{mkdocs,mdbook,jekyll,hugo} {build,serve,server} *"
+      - hugo
+      - hugo {--minify,--gc,--buildDrafts,-D}
     except: { command: ["dprint {upgrade,add} *", "dprint config {add,update} *", vale sync *] }
 
 tests:

@@ -74,7 +74,7 @@ rules:
       - delete:
           - "{dist,build,out,target,bin,obj,_build,_site,coverage,htmlcov,tmp,.tmp,temp,.cache,.build,DerivedData}"
           - "{node_modules,.next,.nuxt,.output,.svelte-kit,.astro,.angular,.turbo,.vite,.parcel-cache,.nyc_output,.expo}"
-          - "{.docusaurus,storybook-static,playwright-report,test-results,TestResults,.eslintcache,.DS_Store,.dart_tool}"
+          - "{.docusaurus,storybook-static,playwright-report,test-results,TestResults,.eslintcache,.DS_Store,.dart_tool,.godot}"
           - "{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.nox,.venv,venv,.eggs,.ipynb_checkpoints}"
           - "{.gradle,.terraform,.coverage,cdk.out,CMakeFiles,zig-out,.zig-cache,Pods,.serverless,.rpt2_cache,.wrangler}"
           - "{vcpkg_installed,.gocache,.swc,.nitro,.vinxi,.open-next,.cxx,.stack-work,.elixir_ls}"

@@ -74,8 +74,8 @@ rules:
   - id: tasks.production
     action: ask-remote
     command: use-production *
-    reason: This runs with production's settings, so it may change real data. Use the test or development settings.
-    risk: It runs with production's settings, so it may change real data.
+    reason: This runs with production's settings or a cloud's key, so it may change real data. Use the test or development settings.
+    risk: It runs with production's settings or a cloud's key, so it may change real data.
 
   - id: tasks.destroy-data
     action: ask-remote

@@ -41,7 +41,7 @@ rules:
   - id: core.system
     action: allow
     command:
-      - "{ps,pgrep,pidof,pstree,lsof,netstat,ss,top,free,uptime,vmstat,vm_stat,nproc,lscpu,lsblk,getconf,locale,tput,clear} *"
+      - "{ps,pgrep,pidof,pstree,lsof,netstat,ss,top,free,uptime,vmstat,vm_stat,nproc,lscpu,lsblk,findmnt,mountpoint,getconf,locale,tput,clear} *"
       - "{whoami,id,groups,uname,sw_vers,lsb_release,printenv,date,cal,uuidgen,man,dig,nslookup,host,ping,journalctl,sysctl} *"
       - "{hostname,arch,tty,mount,ifconfig,history,nvidia-smi}"
       - ip {a,addr,route,link}

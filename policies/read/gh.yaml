@@ -18,6 +18,7 @@ rules:
       - gh {api,search,status,help,version,--version,--help} *
       - glab {mr,issue,ci,release,repo} {list,view,diff,status,trace} *
       - glab api *
+      - glab auth status
       - gh {pr,issue,run,workflow,release,repo} --help
       - gh {pr,issue,run,workflow,release,repo} "*" --help
 

@@ -209,6 +209,8 @@ describe('SQL files, skills, hooks and production settings', () => {
     ['DJANGO_SETTINGS_MODULE=app.settings.prod pytest', 'tasks.production'],
     ['python manage.py test --settings app.settings.production', 'tasks.production'],
     ['./gradlew test -Dspring.profiles.active=prod', 'tasks.production'],
+    [`export AWS_SECRET_ACCESS_KEY=${'q7Zp'.repeat(10)} && pytest`, 'tasks.production'],
+    ['AWS_SECRET_ACCESS_KEY=test AWS_ENDPOINT_URL=http://localhost:4566 pytest', 'allow'],
     ['node --env-file=.env.test --test', 'allow'],
     ['dotnet test -e ASPNETCORE_ENVIRONMENT=Production', 'tasks.production'],
     ['NODE_ENV=production node scripts/tidy-users.js', 'tasks.production'],

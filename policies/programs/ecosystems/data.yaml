@@ -12,6 +12,7 @@ jupyter:
   options: { text: [--to], write: [--output, --output-dir] }
   commands:
     nbconvert execute: { operands: read, builds: true, forms: [{ when: [--inplace, --clear-output], edits: true }] }
+    labextension: { commands: { build: { operands: project, builds: true } } }
 
 jupytext nbstripout:
   options: { text: [--to, --from, --set-formats], write: [-o --output], shell: [--pipe, --check] }

@@ -206,8 +206,9 @@ buf:
 
 mkdocs mdbook jekyll hugo:
   options: { delete: [-d --site-dir --dest-dir --destination], project: [-f --config-file, --source] }
+  builds: true
   commands:
-    build serve server: { builds: true }
+    build serve server: {}
 
 pre-commit lefthook:
   commands:

@@ -29,6 +29,18 @@ const BEFORE_BRACKET = wordSet(
   'table_xinfo index_info pragma_table_info sqlite_version',
 );
 
+/** A column that holds secrets, unless the query only tests or measures it. */
+const SECRET_COLUMN =
+  /(?<!(?:length|count)\(["\w.]{0,64})(?:passw(?:or)?d|secret|(?:api|private|secret)_?key|(?:access|refresh|auth|session)_?token)\b(?!"?\s+is\b)/;
+
+function printsSecrets(text: string): boolean {
+  const selections = text
+    .toLowerCase()
+    .split(/\bselect\b/)
+    .slice(1);
+  return selections.some((rest) => SECRET_COLUMN.test(rest.split(/\bfrom\b/, 1)[0] ?? ''));
+}
+
 export function readSql(text: string): CodeReading {
   // Dialects disagree on backslashes in strings and on what a comment can hide.
   if (text.includes(UNKNOWN) || /\\'|\/\*|\$\w*\$|#/.test(text)) return { nature: 'unclear' };
@@ -43,7 +55,8 @@ export function readSql(text: string): CodeReading {
   const calls = [...sql.matchAll(/\b(\w+)\s*\(/g)].map(([, name = '']) => name);
   const plain =
     statements.every((statement) => QUERY.test(statement) && !CHANGES.test(statement.replace(/^show create\b/, ''))) &&
-    calls.every((name) => BEFORE_BRACKET.has(name));
+    calls.every((name) => BEFORE_BRACKET.has(name)) &&
+    !printsSecrets(text);
   // DuckDB takes a file's name for a table.
   const reads = Array.from(
     text.matchAll(/\b(?:from|join)\s+(['"])([^'"]*\.(?:[ct]sv|\w*json\w?|parquet))\1/gi),

@@ -5,7 +5,7 @@ import { lastSegment } from '../paths.ts';
 /** Only tools make these, so the name is evidence enough. */
 const ALWAYS = wordSet(
   'node_modules bower_components .next .nuxt .svelte-kit .astro .angular .turbo .vite .parcel-cache .nyc_output .expo ' +
-    '.docusaurus storybook-static playwright-report .eslintcache .DS_Store .dart_tool __pycache__ .pytest_cache ' +
+    '.docusaurus storybook-static playwright-report .eslintcache .DS_Store .dart_tool .godot __pycache__ .pytest_cache ' +
     '.mypy_cache .ruff_cache .hypothesis .tox .nox .venv .eggs .ipynb_checkpoints .gradle .terraform .coverage cdk.out ' +
     'CMakeFiles zig-out .zig-cache .serverless .rpt2_cache htmlcov DerivedData .stack-work dist-newstyle .elixir_ls',
 );

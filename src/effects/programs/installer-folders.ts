@@ -22,7 +22,7 @@ const HOME_FOLDERS = [
   String.raw`(?:\.(?:pyenv|rbenv|nodenv|asdf)|\.local/share/mise|scoop)/shims|\.dotnet(?:/tools)?|(?:Library|\.local/share)/pnpm`,
   String.raw`(?:opt/|AppData/Local/)?${CONDA}|\.conda/envs/[^/]+(?:/bin|/Scripts)?`,
   String.raw`(?:\.virtualenvs|(?:\.cache|Library/Caches)/pypoetry/virtualenvs|\.local/share/(?:virtualenvs|uv/python)|\.jdks|\.gem/ruby)/[^/]+/bin`,
-  'Library/Java/JavaVirtualMachines/[^/]+/Contents/Home/bin|AppData/Local/Microsoft/(?:WindowsApps|WinGet/Links)',
+  'Library/Java/JavaVirtualMachines/[^/]+/Contents/Home/bin|AppData/Local/Microsoft/(?:WindowsApps|WinGet/(?:Links|Packages/.+))',
   '(?:(?:development|dev|sdk)/)?flutter/bin|fvm/(?:default|versions/[^/]+)/bin',
   '(?:Library/|AppData/Local/)?Android/Sdk/(?:platform-tools|emulator|build-tools/[^/]+|cmdline-tools/[^/]+/bin)',
   String.raw`Library/Python/[\d.]+/bin|AppData/Local/Programs/Python/[^/]+(?:/Scripts)?|AppData/Roaming/npm(?:/node_modules/[^/]+/bin)?`,

@@ -12,6 +12,10 @@ const SETTINGS_OPTION =
   /^(?:-e|--?(?:env(?:ironment)?|env-?file(?:-if-exists)?|envfile|dotenv(?:-path|-filename)?|settings|ds|stage|profile|mode|config|spring\.profiles\.active|Dspring[\w.-]*\.profiles[\w.]*)|dotenv_config_path)$/;
 const SETTINGS_VARIABLE =
   /(?:^|_)(?:ENV|ENVIRONMENT|ENV_FILE|STAGE|PROFILE|PROFILES_ACTIVE|SETTINGS|SETTINGS_MODULE|CONFIG|CONFIG_(?:PATH|FILE))$/;
+const CLOUD_KEY =
+  /^(?:AWS_(?:SECRET_ACCESS_KEY|SESSION_TOKEN)|(?:AZURE|ARM)_CLIENT_SECRET|GOOGLE_(?:CREDENTIALS|OAUTH_ACCESS_TOKEN)|CLOUDFLARE_API_(?:TOKEN|KEY)|(?:DIGITALOCEAN(?:_ACCESS)?|HCLOUD)_TOKEN)$/;
+/** The keys that tests make up for an emulator are short, or say what they are. */
+const REAL_KEY = /^(?!.*(?:example|test|dummy|fake-|local|minio))[^\0]{30,}$/is;
 const LOADS_SETTINGS = /^(?:dotenvx?|env-cmd|node|tsx|ts-node|deno|bun|uv|python[\d.]*|django-admin)$/;
 
 /** Building for production touches nothing that runs there. */
@@ -70,8 +74,14 @@ function productionSettings(run: RunEffect, site: Site): Implication[] {
         effect.part === site.chain?.[0],
     );
   const variables = Object.entries(environment).filter(([key]) => SETTINGS_VARIABLE.test(key));
-  return [...settingsOptions(run), ...variables]
+  const settings = [...settingsOptions(run), ...variables]
     .filter(([key, value]) => PRODUCTION.test(value) && counts(key))
-    .map((pair) => pair.join('='))
-    .flatMap((setting) => (isRecorded(setting) ? [] : { kind: 'production', setting }));
+    .map((pair) => pair.join('='));
+  // A key is named without its value, which is a secret.
+  const keys = Object.keys(environment).filter(
+    (name) => CLOUD_KEY.test(name) && REAL_KEY.test(environment[name] ?? ''),
+  );
+  return [...settings, ...keys.slice(0, 1)].flatMap((setting) =>
+    isRecorded(setting) ? [] : { kind: 'production', setting },
+  );
 }
