@@ -16,7 +16,7 @@ const QUICK_START_OPTIONS = [
   // A random hash seed.
   '--no-rehash-snapshot',
   // Machine code, until a call has run long enough to gain from it, and even then the slowest step of making it.
-  '--baseline-batch-compilation-threshold=65536',
+  '--baseline-batch-compilation-threshold=262144',
   '--no-turbo-inlining',
   // A second mapping of V8's own code, nearer to what it compiles.
   '--no-short-builtin-calls',
