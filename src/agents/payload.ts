@@ -45,18 +45,18 @@ export function loginShell({ SHELL }: Environment): ShellDialect {
   return settingsIn({ SHELL }).shell;
 }
 
-/** What an adapter has to state. By default an agent can be woken at a terminal, and waits as long as it is told to. */
-type OwnAbilities = Omit<Abilities, 'wake' | 'longestWait'> & Partial<Abilities>;
+/** How long an agent waits for the hooks that `afk install` writes, in milliseconds. */
+export const INSTALLED_WAIT: number = HOOK_TIMEOUT_SECONDS * 1000;
 
 /**
  * What every event holds, for the agents other than Claude Code. Claude Code's own permissions are a layer of the policy
  * under every agent, so its folder is part of each session.
  */
-export function baseEvent(transport: Transport, session: Omit<Session, 'home'>, abilities: OwnAbilities): BaseEvent {
+export function baseEvent(transport: Transport, session: Omit<Session, 'home'>, abilities: Abilities): BaseEvent {
   const { home, env, clientPid } = transport;
   return {
     session: { ...session, home, configDir: settingsIn(env).configDir, pid: clientPid },
-    abilities: { wake: abilities.terminal, longestWait: HOOK_TIMEOUT_SECONDS * 1000, ...abilities },
+    abilities,
     // These agents wait for every hook, even for an entry that Claude Code would run in the background.
     transport: { ...transport, waits: false },
     isRun: false,

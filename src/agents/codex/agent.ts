@@ -2,7 +2,16 @@ import { optionalText } from '../../text/json.ts';
 import { UserError } from '../../user-error.ts';
 import type { Agent, AgentEvent, Reply, Result, Transport } from '../agent.ts';
 import { headOf } from '../history/head.ts';
-import { baseEvent, loginShell, parseFields, refuseByExit, required, unhandled, withWarning } from '../payload.ts';
+import {
+  baseEvent,
+  INSTALLED_WAIT,
+  loginShell,
+  parseFields,
+  refuseByExit,
+  required,
+  unhandled,
+  withWarning,
+} from '../payload.ts';
 import { codexCall } from './tools.ts';
 
 /** Only the transcript's first line tells `codex exec` from the terminal UI. */
@@ -33,6 +42,8 @@ function parse(payload: string, transport: Transport): AgentEvent {
       racesDialog: false,
       takesContext: true,
       endsTurn: false,
+      wake: terminal,
+      longestWait: INSTALLED_WAIT,
     }),
     turn: optionalText(fields.turn_id),
   };

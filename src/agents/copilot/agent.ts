@@ -1,6 +1,6 @@
 import { type Fields, isObject, optionalText } from '../../text/json.ts';
 import type { Agent, AgentEvent, Reply, Result, Transport } from '../agent.ts';
-import { baseEvent, parseFields, required, unhandled } from '../payload.ts';
+import { baseEvent, INSTALLED_WAIT, parseFields, required, unhandled } from '../payload.ts';
 import { clientProcess, isInteractive } from '../translate/client-process.ts';
 import { mcpServers } from './mcp-servers.ts';
 import { mayHaveDenyRules, textAt, userHooksPath } from './settings.ts';
@@ -55,6 +55,8 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
     racesDialog: false,
     takesContext: true,
     endsTurn: false,
+    wake: terminal,
+    longestWait: INSTALLED_WAIT,
   });
   if (!base.isProbe && leavesToUserHook(transport)) return undefined;
   switch (name) {

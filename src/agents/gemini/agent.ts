@@ -4,6 +4,7 @@ import type { Call } from '../../core/action.ts';
 import { type Fields, isObject, optionalText } from '../../text/json.ts';
 import { UserError } from '../../user-error.ts';
 import {
+  type Abilities,
   type Agent,
   type AgentEvent,
   HOOK_TIMEOUT_SECONDS,
@@ -11,7 +12,7 @@ import {
   type Result,
   type Transport,
 } from '../agent.ts';
-import { baseEvent, parseFields, refuseByExit, required, unhandled, withWarning } from '../payload.ts';
+import { baseEvent, INSTALLED_WAIT, parseFields, refuseByExit, required, unhandled, withWarning } from '../payload.ts';
 import { clientProcess, isInteractive } from '../translate/client-process.ts';
 import { mcpCall } from '../translate/tool-table.ts';
 import { folderOf, geminiCall, spellings, withoutOrdering } from './tools.ts';
@@ -32,13 +33,34 @@ function callIn(fields: Fields, cwd: string): Call {
   return geminiCall(name, input);
 }
 
+/** Only a question needs to know of a terminal, and on macOS finding out starts `ps`. So it is done on first use. */
+function abilitiesOf({ env, clientPid, event }: Transport): Abilities {
+  let isAtTerminal: boolean | undefined;
+  return {
+    get terminal() {
+      isAtTerminal ??= env.CI !== 'true' && env.GITHUB_ACTIONS !== 'true' && isInteractive(clientProcess(clientPid));
+      return isAtTerminal;
+    },
+    // Without its terminal UI, Gemini CLI hangs on an `ask`.
+    get ask() {
+      return this.terminal;
+    },
+    get wake() {
+      return this.terminal;
+    },
+    grant: 'never',
+    racesDialog: false,
+    takesContext: false,
+    endsTurn: true,
+    // An entry that was copied from Claude Code's settings has a timeout in seconds, which is read as milliseconds.
+    longestWait: event ? INSTALLED_WAIT : HOOK_TIMEOUT_SECONDS,
+  };
+}
+
 function parse(payload: string, transport: Transport): AgentEvent {
   const fields = parseFields(payload);
   const name = required(fields, 'hook_event_name');
   const startDir = required(fields, 'cwd');
-  const { CI, GITHUB_ACTIONS } = transport.env;
-  // Without its terminal UI, Gemini CLI hangs on an `ask`.
-  const terminal = CI !== 'true' && GITHUB_ACTIONS !== 'true' && isInteractive(clientProcess(transport.clientPid));
   const session = {
     agent: 'gemini',
     sessionId: required(fields, 'session_id'),
@@ -46,17 +68,7 @@ function parse(payload: string, transport: Transport): AgentEvent {
     cwd: folderOf(String(fields.tool_name), fields.tool_input, startDir),
     shell: 'bash',
   } as const;
-  // An entry that was copied from Claude Code's settings has a timeout in seconds, which is read as milliseconds.
-  const longestWait = HOOK_TIMEOUT_SECONDS * (transport.event ? 1000 : 1);
-  const base = baseEvent(transport, session, {
-    terminal,
-    ask: terminal,
-    grant: 'never',
-    racesDialog: false,
-    takesContext: false,
-    endsTurn: true,
-    longestWait,
-  });
+  const base = baseEvent(transport, session, abilitiesOf(transport));
   switch (name) {
     case 'BeforeTool':
       return { ...base, kind: 'call', call: callIn(fields, startDir) };

@@ -1,6 +1,6 @@
 import { optionalText } from '../../text/json.ts';
 import type { Agent, AgentEvent, Transport } from '../agent.ts';
-import { baseEvent, loginShell, parseFields, required, unhandled } from '../payload.ts';
+import { baseEvent, INSTALLED_WAIT, loginShell, parseFields, required, unhandled } from '../payload.ts';
 import { clientProcess } from '../translate/client-process.ts';
 import { folderOf, opencodeCall } from './tools.ts';
 
@@ -30,6 +30,8 @@ function parse(payload: string, transport: Transport): AgentEvent | undefined {
     racesDialog: terminal,
     takesContext: true,
     endsTurn: true,
+    wake: terminal,
+    longestWait: INSTALLED_WAIT,
   });
   switch (name) {
     case 'tool.execute.before':
