@@ -11,7 +11,10 @@ export function pinPath(home: string): string {
   return statePath(home, 'hook.sh');
 }
 
-/** Each spares a short process work that only pays off in a long one. */
+/**
+ * Each spares a short process work that only pays off in a long one. Any option of V8's also makes Node compile its own
+ * modules afresh, so a call that loads `node:child_process` loses more than these gain.
+ */
 const QUICK_START_OPTIONS = [
   // A random hash seed.
   '--no-rehash-snapshot',
