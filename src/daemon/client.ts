@@ -121,7 +121,8 @@ async function reachOrStart(home: string, signal?: AbortSignal): Promise<Connect
     release?.();
   }
   const cause = launched?.failure ?? 'it took too long';
-  throw new UserError(`the daemon did not start: ${cause}`, 'see `~/.afk/debug.log`', 1);
+  const Failure = launched?.wasKilled ? ConnectionLost : UserError;
+  throw new Failure(`the daemon did not start: ${cause}`, 'see `~/.afk/debug.log`', 1);
 }
 
 /**

@@ -11,8 +11,15 @@ const NOT_INHERITED =
 /** A small young generation keeps an idle daemon small. */
 export const DAEMON_FLAGS = ['--max-semi-space-size=2'];
 
-/** Starts a daemon that outlives this process. `failure` is set once it has exited with an error. */
-export function launchDaemon(home: string): { failure?: string } {
+interface Launch {
+  /** Set once it has exited with an error. */
+  failure?: string;
+  /** A signal ended it, so another may well start. */
+  wasKilled?: boolean;
+}
+
+/** Starts a daemon that outlives this process. */
+export function launchDaemon(home: string): Launch {
   const { spawn } = process.getBuiltinModule('node:child_process');
   const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
   const child = spawn(process.execPath, [...DAEMON_FLAGS, bundlePath('daemon'), home], {
@@ -25,10 +32,11 @@ export function launchDaemon(home: string): { failure?: string } {
     windowsHide: true,
     stdio: 'ignore',
   });
-  const launched: { failure?: string } = {};
+  const launched: Launch = {};
   child.on('error', (error) => (launched.failure = error.message));
   child.on('exit', (code, signal) => {
     if (code !== 0) launched.failure = `it exited with ${signal ?? `code ${code}`}`;
+    launched.wasKilled = signal !== null;
   });
   child.unref();
   return launched;

@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { callDaemon } from '../../src/daemon/client.ts';
+import { daemonFile } from '../../src/daemon/connection.ts';
 import { residentEndpoint } from '../../src/daemon/resident-endpoint.ts';
 import { packageRoot } from '../../src/installation.ts';
 import { setMode } from '../../src/state/modes.ts';
@@ -26,6 +28,19 @@ describe('when the daemon is killed', () => {
     phone.tap(await phone.card(), 'Approve');
     expect((await reply).verdict).toBe('allow');
     await expectInvariants(box, phone, { publish: 'allow' });
+  });
+
+  it('before the hook that started it has connected, the hook starts another', async () => {
+    const { box, phone, headless } = await gatewayWithPhone();
+    await box.afk(['daemon', 'stop']);
+    const file = daemonFile(box.home);
+    rmSync(file, { force: true });
+    const reply = headless.gate(bash(COMMAND));
+    // The hook looks only every 10 ms, so this nearly always comes first.
+    while (!existsSync(file)) await setImmediate();
+    process.kill(JSON.parse(readFileSync(file, 'utf8')).pid, 'SIGKILL');
+    phone.tap(await phone.card(), 'Approve');
+    expect((await reply).verdict).toBe('allow');
   });
 
   it('while a request waits, its card still works and is not sent again', async () => {

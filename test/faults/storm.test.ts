@@ -31,8 +31,9 @@ it.for(SEEDS)('gives each request its own answer through a storm of faults (seed
     phone.tap(card, approve ? 'Approve' : 'Deny');
     if (after === 'opposite-tap') phone.tap(card, approve ? 'Deny' : 'Approve');
     if (after === 'kill') await killDaemon(box);
-    verdicts[word] = (await reply).verdict;
-    expect(verdicts[word], word).toBe(approve ? 'allow' : 'deny');
+    const { verdict, reason } = await reply;
+    verdicts[word] = verdict;
+    expect(verdict, `${word}: ${reason}`).toBe(approve ? 'allow' : 'deny');
   }
   await box.afk(['daemon', 'start']);
   for (const { word, approve } of requests) {
