@@ -9,7 +9,7 @@ rules:
       - dbt {deps,parse,compile,ls,list,debug,clean,test} *
       - dbt {docs,source} {generate,serve,freshness} *
       - jupyter {nbconvert,execute} *
-      - jupyter {kernelspec,labextension,nbextension,server,lab,notebook} list
+      - jupyter {kernelspec,labextension,nbextension} list
       - jupyter server extension list
       - jupyter labextension build *
       - "{jupytext,nbstripout,papermill} *"

@@ -58,8 +58,8 @@ rules:
       - luarocks {list,show,search,lint,test,path} *
       - "{nim,nimble,crystal,shards,dub,odin} {c,check,build,test,spec} *"
       - forge {build,test,fmt,coverage,snapshot,clean,inspect} *
-      - "{godot,godot4,godot_v*,Godot_v*} --headless *"
-    except: { command: ["{busted,prove} -e *", "{godot*,Godot*} --export-* *", forge --ffi *, "trivy * {/*,..*} *"] }
+      - "{godot,godot4} --headless *"
+    except: { command: ["{busted,prove} -e *", "{godot,godot4} --export-* *", forge --ffi *, "trivy * {/*,..*} *"] }
 
   - id: other-languages.inline-code
     action: allow
