@@ -74,11 +74,11 @@ export async function diffPolicies(
     const compare = oncePerDistinctCall((past) => {
       const started = `${folderInProject(past.startDir, history.project.root)}/`;
       const pair = pairs.findLast(({ folder }) => started.startsWith(`${folder}/`)) ?? pairs[0];
-      return { change: pair && changeOf(past.call, pair, 'history', (policy) => judgePast(policy, past)) };
+      return pair && changeOf(past.call, pair, 'history', (policy) => judgePast(policy, past));
     });
     await readHistory(history, {
       call(past) {
-        const { change } = compare(past);
+        const change = compare(past);
         if (change) note(change);
       },
     });

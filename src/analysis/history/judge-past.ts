@@ -50,7 +50,7 @@ const MOST_REMEMBERED = 10_000;
 
 /** Agents repeat themselves. This does `work` once for calls that differ only in their session and their time. */
 export function oncePerDistinctCall<Result>(work: (past: PastCall) => Result): (past: PastCall) => Result {
-  const slotFor = remembered((_key: string): { result?: Result } => ({}), MOST_REMEMBERED);
+  const slotFor = remembered((_key: string): { done?: { result: Result } } => ({}), MOST_REMEMBERED);
   return (past) => {
     const { call, startDir, cwd, branch, permissionMode, env, kubeContext, agent, subagent } = past;
     const dialect = call.action.kind === 'shell' && call.action.dialect;
@@ -58,7 +58,7 @@ export function oncePerDistinctCall<Result>(work: (past: PastCall) => Result): (
     const key = JSON.stringify([call.tool, call.input, dialect, situation]);
     if (key.length > LONGEST_REMEMBERED) return work(past);
     const slot = slotFor(key);
-    slot.result ??= work(past);
-    return slot.result;
+    slot.done ??= { result: work(past) };
+    return slot.done.result;
   };
 }
