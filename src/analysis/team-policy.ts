@@ -3,7 +3,7 @@ import type { Call } from '../core/action.ts';
 import type { Policy } from '../decide/policy.ts';
 import type { Rule } from '../decide/rule.ts';
 import type { LoadedPolicy } from '../policy/layers/assemble.ts';
-import { editPolicy, teamPolicyOf, withoutByteOrderMark } from '../policy/learn/policy-editing.ts';
+import { editPolicy, teamPolicyOf } from '../policy/learn/policy-editing.ts';
 import { appendEntries } from '../policy/learn/splice.ts';
 import { loadFile } from '../policy/load.ts';
 import type { Project } from '../policy/project.ts';
@@ -11,6 +11,7 @@ import { nameOfTest, runTests } from '../policy/run-tests.ts';
 import { PolicyError } from '../policy/syntax/diagnostic.ts';
 import { readPolicyText } from '../policy/syntax/policy-text.ts';
 import type { TestSpec } from '../policy/syntax/schema.ts';
+import { withoutByteOrderMark } from '../text/decode-text.ts';
 import { contextsOf } from './probe.ts';
 import { witnessesOf } from './witness.ts';
 

@@ -40,6 +40,11 @@ export function kindAt(path: string, { world, created, written }: Trace): 'file'
   return world.files.kindOf(path) ?? (created.has(path) ? 'folder' : isFile ? 'file' : undefined);
 }
 
+/** What is at a path as a command gives it, which may be relative. */
+export function kindOf(path: string, { cwd, trace }: Pick<Site, 'cwd' | 'trace'>): 'file' | 'folder' | undefined {
+  return kindAt(resolvePath(path, cwd, trace), trace);
+}
+
 export function diskOf(trace: Trace): Disk {
   return {
     resolve: (path, cwd) => resolvePath(path, cwd, trace),

@@ -8,6 +8,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
+import { withoutByteOrderMark } from '../text/decode-text.ts';
 import { didYouMean } from '../text/did-you-mean.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { type Config, DEFAULTS, FOREIGN_KEYS, KEYS } from './config-keys.ts';
@@ -61,7 +62,7 @@ function readText(path: string): string {
 }
 
 function splitMark(content: string): { mark: string; text: string } {
-  const text = content.replace(/^\uFEFF/, '');
+  const text = withoutByteOrderMark(content);
   return { mark: text === content ? '' : '\uFEFF', text };
 }
 

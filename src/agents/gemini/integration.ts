@@ -1,10 +1,11 @@
 import { dirname, join, sep } from 'node:path';
 import { type Diagnosis, problem } from '../../doctor/diagnosis.ts';
-import { HOOK_TIMEOUT_SECONDS, type StartPlace } from '../agent.ts';
+import type { StartPlace } from '../agent.ts';
 import type { Hooks } from '../install/hooks.ts';
 import { type HooksFile, type HooksFormat, readHooksFile } from '../install/hooks-file.ts';
 import { callPayload, hookCommand, integrationOf, sharedFile, type Wiring } from '../install/wired-agent.ts';
 import type { Integration } from '../integration.ts';
+import { INSTALLED_WAIT } from '../payload.ts';
 import { geminiFolder, geminiHistory } from './history.ts';
 
 const EVENTS = ['BeforeTool', 'SessionStart', 'BeforeAgent', 'AfterAgent', 'SessionEnd'];
@@ -18,7 +19,7 @@ function command(event: string, { optional }: Wiring): string {
 }
 
 function hooksFor(wiring: Wiring): Hooks {
-  const handler = { type: 'command', name: 'afk', timeout: HOOK_TIMEOUT_SECONDS * 1000 };
+  const handler = { type: 'command', name: 'afk', timeout: INSTALLED_WAIT };
   return Object.fromEntries(
     EVENTS.map((event) => [event, [{ hooks: [{ ...handler, command: command(event, wiring) }] }]]),
   );

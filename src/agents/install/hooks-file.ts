@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser';
 import { replaceFile, statePath } from '../../state/files.ts';
 import { saveFile } from '../../state/save-file.ts';
+import { withoutByteOrderMark } from '../../text/decode-text.ts';
 import { isObject } from '../../text/json.ts';
 import { sha256 } from '../../text/sha256.ts';
 import { UserError } from '../../user-error.ts';
@@ -50,7 +51,7 @@ export function parseHooksFile(text: string, source: string, format: HooksFormat
   const unusable = (cause: string): UserError =>
     new UserError(`\`${source}\` ${cause}`, `${format.product} cannot use it either: mend it and try again`);
   if (text.trim() === '') return {};
-  const json = text.replace(/^\ufeff/, '');
+  const json = withoutByteOrderMark(text);
   const fault = syntaxFault(json, format);
   if (fault) throw unusable(`is not valid JSON: ${fault}`);
   const settings: unknown = JSON.parse(stripComments(json));

@@ -1,5 +1,5 @@
 import type { Action, Search } from '../../core/action.ts';
-import { type Effect, type FileEffect, flagValues, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { type Effect, type FileEffect, flagValues, hasFlag, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { canonicalPath } from '../../effects/paths.ts';
 import type { World } from '../../effects/world.ts';
 import type { EffectIndex } from './effect-index.ts';
@@ -35,8 +35,7 @@ export function listingsOf(effects: Effect[], index: EffectIndex, action: Action
 
 /** The files that a command lists without reading them. Those that it reads have effects of their own. */
 function listingOf(run: RunEffect, world: World, grepSkipsIgnored?: boolean): Listing | undefined {
-  const { program, operands, flags } = run;
-  const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
+  const { program, operands } = run;
   const at = (names: readonly string[], recursive: boolean): Listing['files'] =>
     (names.length > 0 ? names : ['.'])
       .filter((name) => !name.includes(UNKNOWN))
@@ -44,18 +43,18 @@ function listingOf(run: RunEffect, world: World, grepSkipsIgnored?: boolean): Li
       .map((path) => ({ path, realPath: world.files.realPath(path), recursive }));
 
   if (program === 'ls') return { files: at(operands, false), search: {} };
-  if (program === 'git' && operands[0] === 'ls-files' && has('-o', '--others')) {
-    const skipsIgnored = has('--exclude-standard') && !has('-i', '--ignored');
+  if (program === 'git' && operands[0] === 'ls-files' && hasFlag(run, '-o', '--others')) {
+    const skipsIgnored = hasFlag(run, '--exclude-standard') && !hasFlag(run, '-i', '--ignored');
     return { files: at(operands.slice(1), true), search: { skipsIgnored } };
   }
   if (program === 'fd' || program === 'fdfind') {
-    const skips = (...names: string[]): boolean => !has('-u', '--unrestricted', ...names);
+    const skips = (...names: string[]): boolean => !hasFlag(run, '-u', '--unrestricted', ...names);
     const globs = flagValues(run, '-e').map((extension) => `*.${extension}`);
     const search = { globs, skipsHidden: skips('-H', '--hidden'), skipsIgnored: skips('-I', '--no-ignore') };
     return { files: at(operands.slice(1), true), search };
   }
-  const search = has(...LISTS_MATCHES, ...LISTS_OTHERS) ? searchOf(run, grepSkipsIgnored) : undefined;
+  const search = hasFlag(run, ...LISTS_MATCHES, ...LISTS_OTHERS) ? searchOf(run, grepSkipsIgnored) : undefined;
   if (search?.prints !== 'names') return undefined;
-  const files = has('--files') ? at(operands, true) : [];
-  return { files, search: has(...LISTS_MATCHES) ? search : { ...search, patterns: undefined } };
+  const files = hasFlag(run, '--files') ? at(operands, true) : [];
+  return { files, search: hasFlag(run, ...LISTS_MATCHES) ? search : { ...search, patterns: undefined } };
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Search } from '../../core/action.ts';
-import { flagValues, type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { flagValues, hasFlag, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ignorePattern } from '../../effects/git/ignore-patterns.ts';
 import { orNothing } from '../../text/or-nothing.ts';
 import { withoutBraces } from '../../text/without-braces.ts';
@@ -56,11 +56,11 @@ function extended(basic: string): string {
 
 /** What a command searches for, and where. `grepSkipsIgnored`: the agent's shell has a `grep` that does. */
 export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | undefined {
-  const { program, flags, operands } = run;
+  const { program, operands } = run;
   if (program === 'git') return operands[0] === 'grep' ? gitSearchOf(run) : undefined;
   const isGrep = GREP.test(program);
   if (!isGrep && !RIPGREP.test(program)) return undefined;
-  const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
+  const has = (...names: string[]): boolean => hasFlag(run, ...names);
   const given = has('-f') ? [UNKNOWN] : has('-e') ? flagValues(run, '-e') : operands.slice(0, 1);
   const isFixed = program === 'fgrep' || has('-F', '--fixed-strings');
   const isBasic = isGrep && program !== 'egrep' && !has('-E', '-P', '--extended-regexp', '--perl-regexp');
@@ -101,7 +101,7 @@ export function searchOf(run: RunEffect, grepSkipsIgnored = false): Search | und
 
 /** `git grep` has grep's options, and some of its own. */
 function gitSearchOf(run: RunEffect): Search {
-  const has = (...names: string[]): boolean => names.some((name) => run.flags.includes(name));
+  const has = (...names: string[]): boolean => hasFlag(run, ...names);
   // With a value, `-c` is git's own option. So is `-C` with a folder.
   const hasSetting = flagValues(run, '-c').length > 0;
   const flags = run.flags.filter((flag) => !/^-C=\D/.test(flag) && !(hasSetting && flag === '-c'));

@@ -1,3 +1,4 @@
+import { withoutByteOrderMark } from '../../text/decode-text.ts';
 import { remembered } from '../../text/remembered.ts';
 import { folderOf, lastSegment } from '../paths.ts';
 import type { FileSystem } from '../world.ts';
@@ -29,7 +30,7 @@ export function ignoreText(path: string, files: FileSystem): string {
   const text = files.read?.(path)?.toString() ?? '';
   const isLink = (): boolean => files.realPath(path) !== `${files.realPath(folderOf(path))}/.gitignore`;
   if (text !== '' && path.endsWith('/.gitignore') && isLink()) return '';
-  return text[0] === '\uFEFF' ? text.slice(1) : text;
+  return withoutByteOrderMark(text);
 }
 
 type Ignores = (path: string, isFolder: boolean) => boolean | undefined;

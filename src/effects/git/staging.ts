@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type FileEffect, UNKNOWN } from '../../core/effect.ts';
+import { type FileEffect, hasFlag, UNKNOWN } from '../../core/effect.ts';
 import { addToGroup } from '../../text/add-to-group.ts';
 import { rememberedFor } from '../../text/remembered.ts';
 import { matchesGlob } from '../bash/glob.ts';
@@ -80,7 +80,7 @@ function stagedSoFar({ trace }: Site): Set<string> {
 }
 
 function selectionOf({ operands: [subcommand, ...given], flags }: Arguments): Selection | undefined {
-  const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
+  const has = (...names: string[]): boolean => hasFlag({ flags }, ...names);
   if ((subcommand !== 'add' && subcommand !== 'commit') || has('--dry-run', '--help', '-h')) return undefined;
   const isUnknown = has('--pathspec-from-file') || given.some((spec) => spec.includes(UNKNOWN));
   // In a pathspec, a star crosses folders.

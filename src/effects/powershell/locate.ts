@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../core/effect.ts';
 import { expandGlob } from '../bash/glob.ts';
 import { ANYWHERE_BELOW } from '../bash/listener.ts';
-import { diskOf, kindAt, resolvePath } from '../file-effects.ts';
+import { diskOf, resolvePath } from '../file-effects.ts';
 import type { Site } from '../trace.ts';
 import type { Item } from './value.ts';
 
@@ -27,11 +27,6 @@ export function slashed(given: string, { cwd, trace }: Pick<Site, 'cwd' | 'trace
 /** The canonical form of a path as it was typed. */
 export function resolveTyped(given: string, here: Pick<Site, 'cwd' | 'trace'>): string {
   return resolvePath(slashed(given, here), here.cwd, here.trace);
-}
-
-/** What is at a path that `slashed` has spelled. It may be relative. */
-export function kindOf(path: string, { cwd, trace }: Pick<Site, 'cwd' | 'trace'>): 'file' | 'folder' | undefined {
-  return kindAt(resolvePath(path, cwd, trace), trace);
 }
 
 /** What a wildcard matches, in any letter case and hidden files too. A pattern that matches nothing stays. */

@@ -1,8 +1,9 @@
 import { type Caseless, UNKNOWN } from '../../core/effect.ts';
 import { checkLimit } from '../bash/limits.ts';
+import { kindOf } from '../file-effects.ts';
 import { describedProgram } from '../programs/program-name.ts';
 import type { Site } from '../trace.ts';
-import { globsOf, kindOf, matchesOf, slashed } from './locate.ts';
+import { globsOf, matchesOf, slashed } from './locate.ts';
 import type { GivenArgument, ShellState } from './shell-state.ts';
 import { asText, type Item, type Items, unknown } from './value.ts';
 

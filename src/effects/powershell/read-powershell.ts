@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../core/effect.ts';
+import { withoutByteOrderMark } from '../../text/decode-text.ts';
 import type { CommandResult } from '../bash/listener.ts';
 import { resolvePath } from '../file-effects.ts';
 import type { ShellText } from '../programs/inner-step.ts';
@@ -19,7 +20,7 @@ export function recordPowerShell(given: ShellText, site: Site, recordCommand: Re
   const placeOf = given.origin && placesIn(given.text, given.origin);
   if (placeOf) shell.chainOf = (source) => placeOf(source).chain;
   if (file) setScriptVariables(shell, resolvePath(file, site.cwd, site.trace));
-  const text = given.text.slice(given.text[0] === '\uFEFF' ? 1 : 0);
+  const text = withoutByteOrderMark(given.text);
   const isBatch = given.dialect === 'cmd';
   const args = words.map((word): GivenArgument => {
     const [, parameter, value] = (!isBatch && /^-([a-z]\w*)(?::(.*))?$/is.exec(word)) || [];

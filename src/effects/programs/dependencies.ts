@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import type { Action, FileChange } from '../../core/action.ts';
 import { type RunEffect, UNKNOWN } from '../../core/effect.ts';
+import { withoutByteOrderMark } from '../../text/decode-text.ts';
 import { isObject } from '../../text/json.ts';
 import { resolvePath, textOf } from '../file-effects.ts';
 import { recordImplied, type Site } from '../trace.ts';
@@ -76,7 +77,7 @@ function addedToManifest(path: string, action: Action, { cwd, trace }: Site): st
   const after = change ? textAfter(change, before) : textOf(path, trace);
   try {
     if (after === undefined || after.includes(UNKNOWN)) return [UNKNOWN];
-    const [had, has] = [before, after].map((text) => new Set(names(text.replace(/^\uFEFF/, ''))));
+    const [had, has] = [before, after].map((text) => new Set(names(withoutByteOrderMark(text))));
     return [...(has ?? [])].filter((name) => !had?.has(name));
   } catch {
     // A manifest that does not parse may hold anything.

@@ -3,7 +3,7 @@ import { flagValues, hasFlag, UNKNOWN } from '../../core/effect.ts';
 import { wordSet } from '../../text/word-set.ts';
 import type { Branches } from '../bash/listener.ts';
 import { repositoryOf, startingTree, workingTreeOf } from '../branches.ts';
-import { kindAt, recordFile, resolvePath, textOf } from '../file-effects.ts';
+import { kindAt, kindOf, recordFile, resolvePath, textOf } from '../file-effects.ts';
 import { gitSettings } from '../git/settings.ts';
 import { recordStaging } from '../git/staging.ts';
 import type { Site } from '../trace.ts';
@@ -18,10 +18,9 @@ const LOOKS_LIKE_PATH =
  * lose work under its own name: `git restore` or `git update-ref`.
  */
 export function impliedGitCommand({ subcommands, operands, flags }: Arguments, site: Site): string[] | undefined {
-  const { cwd, trace } = site;
   const targets = operands.slice(1);
   const has = (pattern: RegExp): boolean => flags.some((flag) => pattern.test(flag));
-  const exists = (path: string): boolean => kindAt(resolvePath(path, cwd, trace), trace) !== undefined;
+  const exists = (path: string): boolean => kindOf(path, site) !== undefined;
   const namesPaths = (): boolean =>
     targets.length > 1 ||
     targets.some((target) => exists(target) || (LOOKS_LIKE_PATH.test(target) && !isBranch(target, site)));
@@ -55,7 +54,7 @@ export function recordGitFiles(parsed: Arguments, site: Site): void {
 function recordSearchedFolders({ values }: Arguments, site: Site): void {
   const named = values.flatMap(({ role, text }) => (role === 'revision' && !/^:[!^]/.test(text) ? text : []));
   for (const path of named.length > 0 ? named : ['.']) {
-    const kind = kindAt(resolvePath(path, site.cwd, site.trace), site.trace);
+    const kind = kindOf(path, site);
     const start = path[0] === ':' ? workingTreeFor(site) : '.';
     if (kind !== 'file') recordFile('read', kind ? path : start, true, site);
   }
@@ -107,8 +106,7 @@ function switchedTo(parsed: Arguments, site: Site): string | undefined {
       if (hasFlag(parsed, '--track', '-t')) return first?.replace(/^(?:refs\/)?(?:remotes\/)?[^/]+\//, '');
       if (subcommand === 'switch' || first === undefined) return first;
       if (second !== undefined || flags.includes('--patch') || words.at(-2) === '--') return undefined;
-      const isPath =
-        /[*?]|^:/.test(first) || kindAt(resolvePath(first, site.cwd, site.trace), site.trace) !== undefined;
+      const isPath = /[*?]|^:/.test(first) || kindOf(first, site) !== undefined;
       if (isBranch(first, site) || words.at(-1) === '--') return first;
       if (isPath) return undefined;
       // It is a deleted file, or a branch that only a remote has.
@@ -132,7 +130,7 @@ function switchedTo(parsed: Arguments, site: Site): string | undefined {
   }
 }
 
-function newWorkingTree(parsed: Arguments, { cwd, trace }: Site): { folder: string; branch: string } | undefined {
+function newWorkingTree(parsed: Arguments, site: Site): { folder: string; branch: string } | undefined {
   const [subcommand, first, second, third] = parsed.operands;
   const [named] = flagValues(parsed, '-b', '-B');
   if (subcommand === 'worktree' && first === 'add' && second) {
@@ -143,7 +141,7 @@ function newWorkingTree(parsed: Arguments, { cwd, trace }: Site): { folder: stri
   if (subcommand === 'clone' && first) {
     return { folder: second ?? posix.basename(first, '.git').replace(/.*:/, ''), branch: named ?? UNKNOWN };
   }
-  const isNew = subcommand === 'init' && !kindAt(resolvePath(`${first ?? '.'}/.git`, cwd, trace), trace);
+  const isNew = subcommand === 'init' && !kindOf(`${first ?? '.'}/.git`, site);
   return isNew ? { folder: first ?? '.', branch: named ?? UNKNOWN } : undefined;
 }
 

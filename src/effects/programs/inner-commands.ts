@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../core/effect.ts';
 import { wordSet } from '../../text/word-set.ts';
 import type { Dialect, Input } from '../bash/listener.ts';
-import { kindAt, resolvePath } from '../file-effects.ts';
+import { kindOf, resolvePath } from '../file-effects.ts';
 import { nativePath } from '../paths.ts';
 import { launchedText } from '../powershell/launch.ts';
 import { scriptBody } from '../tasks/script-body.ts';
@@ -180,9 +180,9 @@ function packageProgram(spec: string): string {
 const PROJECT_PACKAGE = /^(?:src|app|scripts|tools|tests)\./;
 
 /** A module of the project is named by its path, like any other script of the project. */
-function moduleProgram(module: string, { cwd, trace }: Site): string {
+function moduleProgram(module: string, site: Site): string {
   const path = module.replaceAll('.', '/');
   if (PROJECT_PACKAGE.test(module)) return `./${path}.py`;
   const candidates = [`${path}.py`, `${path}/__main__.py`].flatMap((file) => [`./${file}`, `./src/${file}`]);
-  return candidates.find((file) => kindAt(resolvePath(file, cwd, trace), trace) === 'file') ?? module;
+  return candidates.find((file) => kindOf(file, site) === 'file') ?? module;
 }

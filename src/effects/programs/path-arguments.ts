@@ -3,7 +3,7 @@ import { hasFlag, type RunEffect, UNKNOWN } from '../../core/effect.ts';
 import { ANYWHERE_BELOW, type Input } from '../bash/listener.ts';
 import { onlyShowsPage } from '../context/page-request.ts';
 import { localFileOf, recordFetch } from '../fetch-effects.ts';
-import { kindAt, recordFile, resolvePath } from '../file-effects.ts';
+import { kindAt, kindOf, recordFile, resolvePath } from '../file-effects.ts';
 import { pathBelow } from '../paths.ts';
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
@@ -41,7 +41,7 @@ export function recordPathArguments(
   }
   if (usage.unpacks) recordFile('write', '.', true, site);
   for (const path of usage.shows ?? []) {
-    if (kindAt(resolvePath(path, cwd, trace), trace) === 'file') recordFile('read', path, false, site);
+    if (kindOf(path, site) === 'file') recordFile('read', path, false, site);
   }
   const onlyLists = run.program === 'git' && run.words.length === 1 && ['branch', 'tag'].includes(run.words[0] ?? '');
   // A script of the project may change its working folder too.
@@ -69,7 +69,7 @@ function noteMade({ program, operands }: RunEffect, input: Input | undefined, { 
 function recordValue({ role, text, operand }: Value, parsed: Arguments, glob: string | undefined, site: Site): void {
   const { usage } = parsed;
   const { trace, cwd } = site;
-  const kind = (): string | undefined => kindAt(resolvePath(text, cwd, trace), trace);
+  const kind = (): string | undefined => kindOf(text, site);
   const mayBeFolder = (): boolean => (kind() ?? (FILE_NAME.test(text) ? 'file' : 'folder')) === 'folder';
   const deep = (): boolean => operand === true && usage.recursive === true && mayBeFolder();
   // Formatting a folder reaches what is in it. Formatting the whole project is just a write of the project.

@@ -1,6 +1,6 @@
 import { type Effect, type RunEffect, type Trait, UNKNOWN } from '../../core/effect.ts';
 import { wordSet } from '../../text/word-set.ts';
-import { kindAt, resolvePath, textOf } from '../file-effects.ts';
+import { kindAt, kindOf, textOf } from '../file-effects.ts';
 import { spaced, surelyChanges } from '../name-words.ts';
 import type { Site } from '../trace.ts';
 import { pathInProject } from '../world.ts';
@@ -15,9 +15,7 @@ const FETCHES_PACKAGES = /^(?:npx|bunx|pnpx|uvx|pipx)$|^(?:npm exec|(?:pnpm|yarn
 function mayBeDownloaded(program: string, { cause, cwd, trace }: Site): boolean {
   const spellings = cause ? [cause.program, `${cause.program} ${cause.words[0]}`] : [];
   if (!spellings.some((each) => FETCHES_PACKAGES.test(each)) || describedProgram(program, trace)) return false;
-  return ![cwd, trace.world.root].some((folder) =>
-    kindAt(resolvePath(`node_modules/.bin/${program}`, folder, trace), trace),
-  );
+  return ![cwd, trace.world.root].some((folder) => kindOf(`node_modules/.bin/${program}`, { cwd: folder, trace }));
 }
 
 /** `NAME --version`, or subcommands and then `--help`. An option in between might take that word as its value. */
@@ -54,20 +52,20 @@ function isListed(word: string): boolean {
 }
 
 /** `NAME status` or `NAME tasks list`. A described program has rules of its own, and a file gives a word another sense. */
-function asksForReport(program: string, args: string[], { cwd, trace }: Site): boolean {
+function asksForReport(program: string, args: string[], site: Site): boolean {
   const at = args.findIndex((word) => REPORTS.includes(word));
   const [verb = '', ...options] = args.slice(at);
   const subject = args.slice(0, at).join(' ');
   if (at < 0 || !REPORT_OPTIONS.test(['', ...options].join(' '))) return false;
-  if (describedProgram(program, trace) || MORE_THAN_A_REPORT.test(program)) return false;
+  if (describedProgram(program, site.trace) || MORE_THAN_A_REPORT.test(program)) return false;
   if (ACTS_ON_ITS_WORD.test(program) || spaced(program).split(' ').some(surelyChanges)) return false;
   // In the singular, `run` and `build` are verbs, and `node` is a program that a wrapper may start.
   const isThing =
     isListed(subject) &&
     !/^(?:run|build|test|check|tag|label|index|change|plan)$/.test(subject) &&
-    !describedProgram(subject, trace);
+    !describedProgram(subject, site.trace);
   if (at > 0 && !(isThing && ['status', 'list', 'ls'].includes(verb))) return false;
-  return kindAt(resolvePath(verb, cwd, trace), trace) === undefined;
+  return kindOf(verb, site) === undefined;
 }
 
 /** The programs that each manifest makes from the project's own code. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { statePath } from '../../state/files.ts';
 import { withLock } from '../../state/lock.ts';
 import { saveFile } from '../../state/save-file.ts';
+import { withoutByteOrderMark } from '../../text/decode-text.ts';
 import { filesAt, LOCAL_POLICY_NAMES, POLICY_NAMES } from '../layers/discovery.ts';
 import type { Project } from '../project.ts';
 import type { Placement } from '../syntax/compile-rule.ts';
@@ -33,10 +34,6 @@ export function textOf(file: string): string | undefined {
   const text = readPolicyText(file);
   if (typeof text === 'object') throw new PolicyError([text]);
   return text === undefined ? undefined : readFileSync(file, 'utf8');
-}
-
-export function withoutByteOrderMark(text: string): string {
-  return text.replace(/^\uFEFF/, '');
 }
 
 /** Throws a PolicyError unless the text loads. */

@@ -5,14 +5,7 @@ import { diffPolicies } from '../../../analysis/diff/diff.ts';
 import { pairsWith } from '../../../analysis/diff/sides.ts';
 import { BLANK_POLICY } from '../../../analysis/team-policy.ts';
 import { extendedFile, SHARED_FOLDER } from '../../../policy/layers/policy-tree.ts';
-import {
-  editPolicy,
-  parseSound,
-  teamPolicyOf,
-  textOf,
-  withoutByteOrderMark,
-  withPolicyLock,
-} from '../../../policy/learn/policy-editing.ts';
+import { editPolicy, parseSound, teamPolicyOf, textOf, withPolicyLock } from '../../../policy/learn/policy-editing.ts';
 import { appendExtends } from '../../../policy/learn/splice.ts';
 import { loadLayers } from '../../../policy/load.ts';
 import { folderInProject, type Project } from '../../../policy/project.ts';
@@ -27,6 +20,7 @@ import {
   sharedNames,
 } from '../../../policy/shared/shared-policy.ts';
 import { type ReadPolicy, readPolicyText } from '../../../policy/syntax/policy-text.ts';
+import { withoutByteOrderMark } from '../../../text/decode-text.ts';
 import { plural, visibleLine } from '../../../text/visible.ts';
 import { UserError } from '../../../user-error.ts';
 import { withProgress } from '../../analysis/bars.ts';

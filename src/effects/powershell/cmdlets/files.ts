@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { UNKNOWN } from '../../../core/effect.ts';
 import { ANYWHERE_BELOW } from '../../bash/listener.ts';
-import { recordRedirect, resolvePath } from '../../file-effects.ts';
+import { kindOf, recordRedirect, resolvePath } from '../../file-effects.ts';
 import { nativePath } from '../../paths.ts';
 import type { Site } from '../../trace.ts';
-import { kindOf, matchesOf, pathsOf, providerOf, slashed } from '../locate.ts';
+import { matchesOf, pathsOf, providerOf, slashed } from '../locate.ts';
 import { asText, type Item, type Items, someOf, unknown } from '../value.ts';
 import type { BoundCmdlet } from './catalogue.ts';
 import { type CmdletCall, recordAs, recordEverywhere, recordItself, textOfArgument } from './cmdlet-call.ts';
