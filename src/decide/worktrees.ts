@@ -1,7 +1,9 @@
+import { statSync } from 'node:fs';
 import { type Effect, UNKNOWN } from '../core/effect.ts';
 import { canonicalPath, folderOf, LONGEST_PATH, nativePath, pathBelow } from '../effects/paths.ts';
-import { findRepository, statOf } from '../effects/repository.ts';
+import { findRepository } from '../effects/repository.ts';
 import type { FileSystem, World } from '../effects/world.ts';
+import { orNothing } from '../text/or-nothing.ts';
 import { remembered } from '../text/remembered.ts';
 import { isFileEffect } from './match/effect.ts';
 import { AGENT_WORKTREES } from './match/path.ts';
@@ -11,7 +13,7 @@ export type WorktreeFinder = (path: string) => string | undefined;
 
 /** Stays the same when a folder is renamed. A new folder may reuse an inode, but not with the same time of birth. */
 export function folderId(folder: string): string | undefined {
-  const entry = statOf(folder);
+  const entry = orNothing(() => statSync(folder, { throwIfNoEntry: false }));
   return entry?.birthtimeMs ? `${entry.dev} ${entry.ino} ${entry.birthtimeMs}` : undefined;
 }
 

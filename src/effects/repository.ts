@@ -18,7 +18,7 @@ export interface Checkout extends Repository {
   branch: string;
 }
 
-export function statOf(path: string): Stats | undefined {
+function statOf(path: string): Stats | undefined {
   return orNothing(() => statSync(path, { throwIfNoEntry: false }));
 }
 
